@@ -1,0 +1,46 @@
+//! Why a call was refused.
+
+use std::fmt;
+
+/// The kind of fault. Each has its own status code in the C interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A number is NaN or infinite.
+    NotFinite,
+    /// A number, index or count is outside its range.
+    OutOfRange,
+    /// The points or triangles do not make the shape that was asked for.
+    BadGeometry,
+}
+
+/// A refused call. It changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    cause: Cause,
+    message: String,
+}
+
+/// The result of a call that can be refused.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// The message names the argument, its value and what was expected.
+    #[cold]
+    pub(crate) fn new(cause: Cause, message: impl fmt::Display) -> Self {
+        Error { cause, message: message.to_string() }
+    }
+
+    /// The kind of fault.
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

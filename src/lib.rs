@@ -1,0 +1,13 @@
+//! A 3D rigid-body physics engine. `docs/architecture.md` describes how the modules fit together.
+
+// TEMPORARY until the layers are joined.
+#![allow(dead_code, unused_imports)]
+
+mod error;
+mod math;
+#[allow(unsafe_code)]
+mod simd;
+mod solver;
+
+pub use error::{Cause, Error, Result};
+pub use math::{Frame, Point, Pose, Quat, Vec3};

@@ -1,0 +1,17 @@
+//! Vectors, rotations and small matrices, written once for `f32`, `f64` and SIMD lanes.
+
+mod aabb;
+mod matrix;
+mod pose;
+mod quaternion;
+#[cfg(test)]
+pub(crate) mod random;
+mod real;
+mod vector;
+
+pub(crate) use aabb::Aabb;
+pub(crate) use matrix::{Mat3, Sym3};
+pub use pose::{Frame, Pose};
+pub use quaternion::{Quat, Quaternion};
+pub use real::Real;
+pub use vector::{Point, Vec3, Vector};

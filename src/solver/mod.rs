@@ -1,0 +1,3 @@
+//! Turns contacts and joints into velocities, and velocities into poses.
+
+mod problem;
