@@ -8,6 +8,7 @@ mod math;
 #[allow(unsafe_code)]
 mod simd;
 mod solver;
+mod sparse;
 
 pub use error::{Cause, Error, Result};
 pub use math::{Frame, Point, Pose, Quat, Vec3};
