@@ -3,6 +3,7 @@
 // TEMPORARY until the layers are joined.
 #![allow(dead_code, unused_imports)]
 
+mod bvh;
 mod error;
 mod math;
 #[allow(unsafe_code)]
