@@ -3,6 +3,7 @@
 // TEMPORARY until the layers are joined.
 #![allow(dead_code, unused_imports)]
 
+mod broad;
 mod bvh;
 mod error;
 mod math;

@@ -88,6 +88,11 @@ impl Node {
         }
     }
 
+    /// Makes a freed node look empty to a scan, without the cost of clearing it.
+    pub fn retire(&mut self) {
+        (self.used, self.leaves, self.loose, self.stale) = (0, 0, 0, 0);
+    }
+
     /// The union of all lanes.
     #[inline]
     pub fn bounds(&self) -> Aabb {

@@ -5,7 +5,7 @@ use crate::math::{Aabb, Point, Real, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 
 /// Each node on the way down leaves at most seven siblings waiting.
-const STACK: usize = (LANES - 1) * MAX_HEIGHT + 1;
+pub(crate) const STACK: usize = (LANES - 1) * MAX_HEIGHT + 1;
 
 /// One box in every lane.
 #[derive(Clone, Copy)]

@@ -1,0 +1,147 @@
+//! Finds the colliders whose boxes overlap each other, a box or a ray.
+//!
+//! Each collider has a proxy: a box with some padding, so that small movements change nothing. Moving and static
+//! proxies have a tree each. No set of pairs is kept, because a pair is new exactly when its boxes overlap and the
+//! previous ones did not.
+
+mod padding;
+mod pairs;
+mod proxy;
+mod query;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod upkeep;
+
+use crate::math::{Aabb, Vec3};
+use proxy::{INSERTED, NOWHERE, Proxy, UNCHANGED};
+use tree::Tree;
+
+/// Indices of `BroadPhase::trees`.
+const MOVING: usize = 0;
+const STATIC: usize = 1;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BroadPhase {
+    trees: [Tree; 2],
+    /// By id.
+    proxies: Vec<Proxy>,
+    is_static: Vec<bool>,
+    has_moved: Vec<bool>,
+    /// The ids for which `has_moved` is set.
+    moved: Vec<u32>,
+    /// The ids whose `Proxy::previous` is set.
+    changed: Vec<u32>,
+    previous_bounds: Vec<Aabb>,
+    groups: Vec<pairs::Group>,
+    scratch: upkeep::Scratch,
+}
+
+impl BroadPhase {
+    /// Adds a proxy. Ids index arrays, so they should be dense.
+    pub fn insert(&mut self, id: u32, bounds: &Aabb, category: u64, mask: u64, is_static: bool) {
+        let index = id as usize;
+        if index >= self.proxies.len() {
+            self.proxies.resize(index + 1, Proxy::UNUSED);
+            self.is_static.resize(index + 1, false);
+            self.has_moved.resize(index + 1, false);
+        }
+        let proxy = &mut self.proxies[index];
+        debug_assert_eq!(proxy.slot, NOWHERE);
+        if proxy.previous == UNCHANGED {
+            self.changed.push(id);
+        }
+        let bounds = padding::pad(bounds, Vec3::ZERO, is_static);
+        *proxy = Proxy { bounds, category, mask, slot: NOWHERE, previous: INSERTED };
+        self.is_static[index] = is_static;
+        self.trees[usize::from(is_static)].insert(&mut self.proxies, id);
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        let proxy = &mut self.proxies[id as usize];
+        self.trees[usize::from(self.is_static[id as usize])].remove(proxy.slot);
+        *proxy = Proxy { previous: proxy.previous, ..Proxy::UNUSED };
+    }
+
+    /// Makes the padded box contain `bounds` all along `motion`, the displacement expected in the coming step.
+    #[inline]
+    pub fn shift(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {
+        if !padding::fits(&self.proxies[id as usize].bounds, bounds, motion) {
+            self.pad_again(id, bounds, motion);
+        }
+    }
+
+    fn pad_again(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {
+        let (proxy, is_static) = (&mut self.proxies[id as usize], self.is_static[id as usize]);
+        let old = std::mem::replace(&mut proxy.bounds, padding::pad(bounds, motion, is_static));
+        if proxy.previous == UNCHANGED {
+            proxy.previous = self.previous_bounds.len() as u32;
+            self.previous_bounds.push(old);
+            self.changed.push(id);
+        }
+        let tree = &mut self.trees[usize::from(is_static)];
+        if proxy.bounds.overlaps(&old) {
+            tree.update(proxy.slot, &proxy.bounds);
+        } else {
+            // After a jump the old neighbours say nothing about the new ones.
+            tree.remove(proxy.slot);
+            tree.insert(&mut self.proxies, id);
+        }
+    }
+
+    /// Replaces `pairs` by those that overlap now and did not at the last call: sorted, and with the lower id first.
+    /// Leaves out pairs of static proxies, and those in which a category misses the other's mask.
+    pub fn find_new_pairs(&mut self, pairs: &mut Vec<[u32; 2]>) {
+        for tree in &mut self.trees {
+            tree.maintain(&mut self.proxies, &mut self.scratch);
+        }
+        pairs.clear();
+        self.collect_new_pairs(pairs);
+        pairs.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
+
+        for id in self.moved.drain(..) {
+            self.has_moved[id as usize] = false;
+        }
+        std::mem::swap(&mut self.moved, &mut self.changed);
+        for &id in &self.moved {
+            self.has_moved[id as usize] = true;
+            self.proxies[id as usize].previous = UNCHANGED;
+        }
+        self.previous_bounds.clear();
+
+        let moving = self.trees[MOVING].len();
+        make_room(&mut self.moved, moving);
+        make_room(&mut self.changed, moving);
+        make_room(&mut self.previous_bounds, moving);
+        make_room(&mut self.groups, moving);
+        self.scratch.make_room(moving);
+    }
+
+    /// Whether the padded box changed between the last two calls of `find_new_pairs`.
+    #[inline]
+    pub fn has_moved(&self, id: u32) -> bool {
+        self.has_moved[id as usize]
+    }
+
+    /// Whether two padded boxes overlap.
+    #[inline]
+    pub fn overlap(&self, first: u32, second: u32) -> bool {
+        self.proxies[first as usize].bounds.overlaps(&self.proxies[second as usize].bounds)
+    }
+
+    #[inline]
+    pub fn padded_bounds(&self, id: u32) -> Aabb {
+        self.proxies[id as usize].bounds
+    }
+}
+
+/// Gives a list room for what a step can need, so that later steps do not allocate, and takes back the far larger
+/// room that loading a level needed.
+fn make_room<T>(list: &mut Vec<T>, len: usize) {
+    const ALWAYS_KEPT: usize = 1 << 14;
+    if list.capacity() < len {
+        list.reserve(len - list.len());
+    } else if list.capacity() > 4 * len + ALWAYS_KEPT {
+        list.shrink_to(len);
+    }
+}

@@ -1,0 +1,35 @@
+//! How much larger than its collider a proxy is. More padding changes the tree less often, but makes more idle pairs.
+
+use crate::math::{Aabb, Real, Vec3};
+
+/// The margin on all sides, as a share of the longest side, and its greatest width in metres.
+const MARGIN_SHARE: f32 = 0.05;
+const WIDEST_MARGIN: f32 = 0.04;
+/// A box reaches this many steps beyond the coming one, but no farther than its longest side.
+const STEPS_AHEAD: f32 = 2.0;
+/// Boxes are cut off here, so that the areas of endless ones stay finite.
+const FARTHEST: f32 = 1e12;
+
+#[inline(always)]
+fn margin(longest_side: f32) -> f32 {
+    (MARGIN_SHARE * longest_side).at_most(WIDEST_MARGIN)
+}
+
+pub(super) fn pad(bounds: &Aabb, motion: Vec3, is_static: bool) -> Aabb {
+    let mut padded = bounds.swept(motion);
+    if !is_static {
+        let longest_side = bounds.size().largest();
+        let ahead = (motion * STEPS_AHEAD).at_most(Vec3::splat(longest_side)).at_least(Vec3::splat(-longest_side));
+        padded = padded.swept(ahead).padded(margin(longest_side));
+    }
+    let cut = |corner: Vec3| corner.at_least(Vec3::splat(-FARTHEST)).at_most(Vec3::splat(FARTHEST));
+    Aabb { lower: cut(padded.lower), upper: cut(padded.upper) }
+}
+
+/// Whether a padded box still covers the coming step, and is not much larger than a new one would be.
+#[inline(always)]
+pub(super) fn fits(padded: &Aabb, bounds: &Aabb, motion: Vec3) -> bool {
+    let size = bounds.size();
+    let excess = padded.size() - size - motion.abs() * (2.0 + STEPS_AHEAD);
+    padded.contains(&bounds.swept(motion)) & (excess.largest() <= 5.0 * margin(size.largest()))
+}

@@ -1,0 +1,82 @@
+//! Box and ray queries. They report proxies by their padded boxes, in an order that depends on the trees' shapes.
+
+use super::BroadPhase;
+use crate::bvh::{LEAF, Node, Ray, cast, lanes_of, overlaps};
+use crate::math::{Aabb, Point, Vec3};
+use crate::simd::{Kernel, Lanes, Simd};
+
+impl BroadPhase {
+    /// Visits the proxies that overlap `bounds` and have a category in `mask`, until `visit` returns false.
+    #[inline]
+    pub fn overlaps(&self, bounds: &Aabb, mask: u64, visit: impl FnMut(u32) -> bool) {
+        Simd::widest().run(Overlaps { broad: self, bounds, mask, visit });
+    }
+
+    /// Visits the proxies with a category in `mask` that a box meets as it moves from `origin` to
+    /// `origin + direction * length`. `visit` gets the length so far and returns the new one; a negative one stops.
+    #[inline]
+    pub fn cast(
+        &self,
+        origin: Point,
+        direction: Vec3,
+        half_extent: Vec3,
+        length: f32,
+        mask: u64,
+        visit: impl FnMut(u32, f32) -> f32,
+    ) {
+        Simd::widest().run(Cast { broad: self, origin, direction, half_extent, length, mask, visit });
+    }
+
+    #[inline(always)]
+    fn is_in(&self, id: u32, mask: u64) -> bool {
+        self.proxies[id as usize].category & mask != 0
+    }
+}
+
+struct Overlaps<'a, V> {
+    broad: &'a BroadPhase,
+    bounds: &'a Aabb,
+    mask: u64,
+    visit: V,
+}
+
+impl<V: FnMut(u32) -> bool> Kernel for Overlaps<'_, V> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        let Overlaps { broad, bounds, mask, mut visit } = self;
+        for tree in &broad.trees {
+            let visit_leaves = |node: &Node, hits| {
+                lanes_of(hits).map(|lane| node.links[lane] & !LEAF).all(|id| !broad.is_in(id, mask) || visit(id))
+            };
+            if !overlaps::<F>(&tree.nodes, bounds, |node| node.categories & mask != 0, visit_leaves) {
+                return;
+            }
+        }
+    }
+}
+
+struct Cast<'a, V> {
+    broad: &'a BroadPhase,
+    origin: Point,
+    direction: Vec3,
+    half_extent: Vec3,
+    length: f32,
+    mask: u64,
+    visit: V,
+}
+
+impl<V: FnMut(u32, f32) -> f32> Kernel for Cast<'_, V> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        let Cast { broad, origin, direction, half_extent, mut length, mask, mut visit } = self;
+        let ray = Ray::<F>::new(origin, direction, half_extent);
+        for tree in &broad.trees {
+            let visit_leaf = |id, length| if broad.is_in(id, mask) { visit(id, length) } else { length };
+            length = cast(&tree.nodes, &ray, length, |node| node.categories & mask != 0, visit_leaf);
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Keeps a changing tree fast, at a cost that follows the number of changes.
+//!
+//! Every step tightens the boxes above what changed. Every change also earns some rebuilding, which goes round the
+//! stale parts from the top down, one treelet at a time: a node is opened, largest boxes first, to a counted number of
+//! leaves and whole subtrees, and built anew over those (as in Benthin et al. 2017, "Improved two-level BVHs using
+//! partial re-braiding").
+
+use super::make_room;
+use super::proxy::Proxy;
+use super::tree::{Tree, node_and_lane, slot};
+use crate::bvh::{Entry, LEAF, MAX_HEIGHT, Node, ROOT, Store, build, half_area, lanes_of};
+use crate::simd::LANES;
+
+/// Rebuilding one entry is paid for by this many changes.
+const CHANGES_PER_ENTRY: usize = 4;
+/// The entries rebuilt in a step without changes, until nothing is stale.
+const IDLE_ENTRIES: usize = 256;
+/// A treelet may have this many entries even on less credit: smaller ones cannot undo much disorder.
+const TREELET: usize = 512;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Schedule {
+    /// Since the last upkeep.
+    insertions: usize,
+    changes: usize,
+    /// Entries rebuilt before they were earned.
+    debt: usize,
+    /// The tops of the treelets left in this round. One that has since been freed or reused does no harm.
+    due: Vec<u32>,
+}
+
+impl Schedule {
+    pub fn count_insertion(&mut self) {
+        self.insertions += 1;
+    }
+
+    pub fn count_change(&mut self) {
+        self.changes += 1;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    entries: Vec<Entry>,
+    /// Branches that may be opened: the bits of the area, then the slot.
+    closed: Vec<u64>,
+}
+
+impl Scratch {
+    pub fn make_room(&mut self, proxies: usize) {
+        let entries = TREELET.max(proxies / CHANGES_PER_ENTRY) + LANES;
+        make_room(&mut self.entries, entries);
+        make_room(&mut self.closed, entries);
+    }
+}
+
+impl Tree {
+    pub fn maintain(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch) {
+        let (insertions, changes) =
+            (std::mem::take(&mut self.schedule.insertions), std::mem::take(&mut self.schedule.changes));
+        if insertions > self.len() / 2 {
+            self.rebuild_all(proxies, scratch);
+        } else {
+            self.tighten(ROOT);
+            if insertions > TREELET {
+                self.schedule.due.clear();
+            }
+            let earned = insertions + changes.div_ceil(CHANGES_PER_ENTRY);
+            self.rebuild_share(proxies, scratch, if earned == 0 { IDLE_ENTRIES } else { earned });
+        }
+        let nodes = self.len() / 2 + 2;
+        make_room(&mut self.nodes, nodes);
+        make_room(&mut self.free, nodes);
+        make_room(&mut self.schedule.due, LANES * MAX_HEIGHT);
+    }
+
+    fn tighten(&mut self, index: u32) {
+        let node = self.node_mut(index);
+        for lane in lanes_of(std::mem::take(&mut node.loose) & !node.leaves) {
+            let child = self.node(index).links[lane];
+            if self.node(child).loose != 0 {
+                self.tighten(child);
+            }
+            let bounds = self.node(child).bounds();
+            self.node_mut(index).set_lane_bounds(lane, &bounds);
+        }
+    }
+
+    fn rebuild_share(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch, earned: usize) {
+        let mut spent = self.schedule.debt;
+        while spent < earned && self.node(ROOT).stale != 0 {
+            let top = self.schedule.due.pop().unwrap_or(ROOT);
+            if self.node(top).stale != 0 {
+                self.open(top, TREELET.max(earned - spent), scratch);
+                spent += scratch.entries.len();
+                self.rebuild(proxies, top, scratch);
+                let node = &self.nodes[top as usize];
+                self.schedule.due.extend(lanes_of(node.stale).map(|lane| node.links[lane]));
+            }
+        }
+        self.schedule.debt = spent.saturating_sub(earned);
+        if self.node(ROOT).height as usize > MAX_HEIGHT {
+            self.rebuild_all(proxies, scratch);
+        }
+    }
+
+    pub fn rebuild_all(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch) {
+        scratch.entries.reserve(self.len());
+        for node in &self.nodes {
+            scratch
+                .entries
+                .extend(lanes_of(node.leaves).map(|lane| Entry::new(&node.lane_bounds(lane), node.links[lane], 1)));
+        }
+        self.nodes.truncate(1);
+        self.free.clear();
+        self.schedule.due.clear();
+        self.rebuild(proxies, ROOT, scratch);
+    }
+
+    /// Frees stale nodes below `top`, and lists at most `limit` entries that hold all that was below it.
+    fn open(&mut self, top: u32, limit: usize, Scratch { entries, closed }: &mut Scratch) {
+        let mut largest_first = std::collections::BinaryHeap::from(std::mem::take(closed));
+        let (mut index, already_free) = (top, self.free.len());
+        loop {
+            let node = self.node(index);
+            for lane in lanes_of(node.used) {
+                let (bounds, link) = (node.lane_bounds(lane), node.links[lane]);
+                let count = if link & LEAF == 0 { self.node(link).count } else { 1 };
+                // Nearly empty nodes are opened too, so that they can merge.
+                if link & LEAF == 0 && (node.stale >> lane & 1 == 1 || count <= LANES as u32 / 2) {
+                    largest_first
+                        .push(u64::from(half_area(bounds.size()).to_bits()) << 32 | u64::from(slot(index, lane)));
+                } else {
+                    entries.push(Entry::new(&bounds, link, count));
+                }
+            }
+            if entries.len() + largest_first.len() + LANES > limit {
+                break;
+            }
+            let Some(largest) = largest_first.pop() else { break };
+            let (parent, lane) = node_and_lane(largest as u32);
+            index = self.node(parent).links[lane];
+            self.free.push(index);
+        }
+        *closed = largest_first.into_vec();
+        for (parent, lane) in closed.drain(..).map(|key| node_and_lane(key as u32)) {
+            let link = self.node(parent).links[lane];
+            entries.push(Entry::new(&self.node(parent).lane_bounds(lane), link, self.node(link).count));
+        }
+        for &index in &self.free[already_free..] {
+            self.nodes[index as usize].retire();
+        }
+    }
+
+    /// Builds a new subtree at `top` over the listed entries.
+    fn rebuild(&mut self, proxies: &mut [Proxy], top: u32, scratch: &mut Scratch) {
+        build(&mut Rebuilt { tree: self, proxies }, &mut scratch.entries, top);
+        scratch.entries.clear();
+        let mut index = top;
+        while index != ROOT {
+            let (parent, lane) = node_and_lane(self.node(index).parent);
+            if self.node(index).stale == 0 {
+                self.node_mut(parent).stale &= !(1 << lane);
+            }
+            self.adopt_children(proxies, parent);
+            index = parent;
+        }
+    }
+}
+
+struct Rebuilt<'a> {
+    tree: &'a mut Tree,
+    proxies: &'a mut [Proxy],
+}
+
+impl Store for Rebuilt<'_> {
+    const LEAF_SIZE: usize = 1;
+
+    fn allocate(&mut self) -> u32 {
+        self.tree.allocate()
+    }
+
+    #[inline]
+    fn link(&mut self, entries: &mut [Entry], _start: usize) -> u32 {
+        entries[0].link()
+    }
+
+    fn put(&mut self, index: u32, node: &Node) {
+        let is_stale = |lane: usize| u8::from(self.tree.node(node.links[lane]).stale != 0) << lane;
+        let stale = lanes_of(node.branches()).map(is_stale).sum();
+        let place = self.tree.node_mut(index);
+        *place = Node { parent: place.parent, stale, ..*node };
+        self.tree.adopt_children(self.proxies, index);
+    }
+}
