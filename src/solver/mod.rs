@@ -1,3 +1,4 @@
 //! Turns contacts and joints into velocities, and velocities into poses.
 
+mod method;
 mod problem;

@@ -1,0 +1,25 @@
+//! What the methods that work row by row in `f64` share.
+
+mod linear;
+mod progress;
+mod system;
+
+pub(super) use linear::{Linear, Slope};
+pub(crate) use progress::Outcome;
+pub(super) use progress::Progress;
+pub(crate) use system::Residual;
+pub(super) use system::{Iterate, System, SystemRow};
+
+pub(super) fn refill<T: Clone>(vector: &mut Vec<T>, length: usize, value: T) {
+    vector.clear();
+    vector.resize(length, value);
+}
+
+pub(super) fn inner(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// `sum += factor * vector`.
+pub(super) fn accumulate(sum: &mut [f64], vector: &[f64], factor: f64) {
+    sum.iter_mut().zip(vector).for_each(|(sum, entry)| *sum += entry * factor);
+}

@@ -1,0 +1,5 @@
+//! The methods against independent judges, on seeded problems.
+
+mod oracle;
+mod problems;
+mod row_methods;
