@@ -72,11 +72,16 @@ impl<V: FnMut(u32, f32) -> f32> Kernel for Cast<'_, V> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Cast { broad, origin, direction, half_extent, mut length, mask, mut visit } = self;
+        let Cast { broad, origin, direction, half_extent, length, mask, mut visit } = self;
         let ray = Ray::<F>::new(origin, direction, half_extent);
-        for tree in &broad.trees {
-            let visit_leaf = |id, length| if broad.is_in(id, mask) { visit(id, length) } else { length };
-            length = cast(&tree.nodes, &ray, length, |node| node.categories & mask != 0, visit_leaf);
-        }
+        let [moving, fixed] = &broad.trees;
+        cast(
+            &[&moving.nodes, &fixed.nodes],
+            &ray,
+            length,
+            |node| node.categories & mask != 0,
+            #[inline(always)]
+            |id, length| if broad.is_in(id, mask) { visit(id, length) } else { length },
+        );
     }
 }

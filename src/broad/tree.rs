@@ -228,8 +228,9 @@ impl Kernel for Descend<'_> {
             }
             // Costs are not negative, so their bits sort as they do. The lowest bits make way for the lane.
             let mut best = u32::MAX;
-            for lane in lanes_of(node.branches()) {
-                best = best.min(slot(costs.0[lane].to_bits() / LANES as u32, lane));
+            for lane in 0..LANES {
+                let is_branch = u32::from(node.branches()) >> lane & 1 == 1;
+                best = best.min(if is_branch { slot(costs.0[lane].to_bits() / LANES as u32, lane) } else { u32::MAX });
             }
             let (_, lane) = node_and_lane(best);
             node.set_lane_bounds(lane, &node.lane_bounds(lane).union(bounds));

@@ -10,19 +10,28 @@ use super::proxy::Proxy;
 use super::tree::{Tree, node_and_lane, slot};
 use crate::bvh::{Entry, LEAF, MAX_HEIGHT, Node, ROOT, Store, build, half_area, lanes_of};
 use crate::simd::LANES;
+use std::collections::BinaryHeap;
+use std::mem::take;
 
 /// Rebuilding one entry is paid for by this many changes.
 const CHANGES_PER_ENTRY: usize = 4;
+/// An insertion counts as this many changes, since it may have been given a poor place.
+const CHANGES_PER_INSERTION: usize = 6;
+/// A step spends this share of what has been earned, which evens out bursts.
+const STEPS_TO_SPEND: usize = 8;
 /// The entries rebuilt in a step without changes, until nothing is stale.
-const IDLE_ENTRIES: usize = 256;
-/// A treelet may have this many entries even on less credit: smaller ones cannot undo much disorder.
-const TREELET: usize = 512;
+const IDLE_ENTRIES: usize = 128;
+/// Small treelets cannot undo much disorder, so one may borrow from this many later steps, within `TREELET_ON_LOAN`.
+const STEPS_TO_REPAY: usize = 8;
+const TREELET_ON_LOAN: (usize, usize) = (128, 2048);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
     /// Since the last upkeep.
     insertions: usize,
     changes: usize,
+    /// Changes that have not been spent on rebuilding.
+    savings: usize,
     /// Entries rebuilt before they were earned.
     debt: usize,
     /// The tops of the treelets left in this round. One that has since been freed or reused does no harm.
@@ -37,6 +46,15 @@ impl Schedule {
     pub fn count_change(&mut self) {
         self.changes += 1;
     }
+
+    /// The entries to rebuild in this step.
+    fn withdraw(&mut self) -> usize {
+        let earned = take(&mut self.changes) + CHANGES_PER_INSERTION * take(&mut self.insertions);
+        self.savings += earned;
+        let entries = self.savings / (STEPS_TO_SPEND * CHANGES_PER_ENTRY);
+        self.savings -= entries * CHANGES_PER_ENTRY;
+        if earned == 0 { entries.max(IDLE_ENTRIES) } else { entries }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,7 +66,7 @@ pub(super) struct Scratch {
 
 impl Scratch {
     pub fn make_room(&mut self, proxies: usize) {
-        let entries = TREELET.max(proxies / CHANGES_PER_ENTRY) + LANES;
+        let entries = proxies.min(TREELET_ON_LOAN.1).max(proxies / CHANGES_PER_ENTRY) + LANES;
         make_room(&mut self.entries, entries);
         make_room(&mut self.closed, entries);
     }
@@ -56,17 +74,11 @@ impl Scratch {
 
 impl Tree {
     pub fn maintain(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch) {
-        let (insertions, changes) =
-            (std::mem::take(&mut self.schedule.insertions), std::mem::take(&mut self.schedule.changes));
-        if insertions > self.len() / 2 {
+        if self.schedule.insertions > self.len() / 2 {
             self.rebuild_all(proxies, scratch);
         } else {
             self.tighten(ROOT);
-            if insertions > TREELET {
-                self.schedule.due.clear();
-            }
-            let earned = insertions + changes.div_ceil(CHANGES_PER_ENTRY);
-            self.rebuild_share(proxies, scratch, if earned == 0 { IDLE_ENTRIES } else { earned });
+            self.rebuild_share(proxies, scratch);
         }
         let nodes = self.len() / 2 + 2;
         make_room(&mut self.nodes, nodes);
@@ -76,7 +88,7 @@ impl Tree {
 
     fn tighten(&mut self, index: u32) {
         let node = self.node_mut(index);
-        for lane in lanes_of(std::mem::take(&mut node.loose) & !node.leaves) {
+        for lane in lanes_of(take(&mut node.loose) & !node.leaves) {
             let child = self.node(index).links[lane];
             if self.node(child).loose != 0 {
                 self.tighten(child);
@@ -86,12 +98,14 @@ impl Tree {
         }
     }
 
-    fn rebuild_share(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch, earned: usize) {
+    fn rebuild_share(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch) {
+        let earned = self.schedule.withdraw();
+        let loan = (STEPS_TO_REPAY * earned).clamp(TREELET_ON_LOAN.0, TREELET_ON_LOAN.1);
         let mut spent = self.schedule.debt;
         while spent < earned && self.node(ROOT).stale != 0 {
             let top = self.schedule.due.pop().unwrap_or(ROOT);
             if self.node(top).stale != 0 {
-                self.open(top, TREELET.max(earned - spent), scratch);
+                self.open(top, loan.max(earned - spent), scratch);
                 spent += scratch.entries.len();
                 self.rebuild(proxies, top, scratch);
                 let node = &self.nodes[top as usize];
@@ -114,20 +128,20 @@ impl Tree {
         self.nodes.truncate(1);
         self.free.clear();
         self.schedule.due.clear();
+        self.schedule = Schedule { due: take(&mut self.schedule.due), ..Schedule::default() };
         self.rebuild(proxies, ROOT, scratch);
     }
 
     /// Frees stale nodes below `top`, and lists at most `limit` entries that hold all that was below it.
     fn open(&mut self, top: u32, limit: usize, Scratch { entries, closed }: &mut Scratch) {
-        let mut largest_first = std::collections::BinaryHeap::from(std::mem::take(closed));
+        let mut largest_first = BinaryHeap::from(take(closed));
         let (mut index, already_free) = (top, self.free.len());
         loop {
             let node = self.node(index);
             for lane in lanes_of(node.used) {
                 let (bounds, link) = (node.lane_bounds(lane), node.links[lane]);
                 let count = if link & LEAF == 0 { self.node(link).count } else { 1 };
-                // Nearly empty nodes are opened too, so that they can merge.
-                if link & LEAF == 0 && (node.stale >> lane & 1 == 1 || count <= LANES as u32 / 2) {
+                if link & LEAF == 0 && (node.stale >> lane & 1 == 1 || is_misshapen(self.node(link))) {
                     largest_first
                         .push(u64::from(half_area(bounds.size()).to_bits()) << 32 | u64::from(slot(index, lane)));
                 } else {
@@ -166,6 +180,11 @@ impl Tree {
             index = parent;
         }
     }
+}
+
+/// Building around whole subtrees can leave nodes nearly empty, or in long chains.
+fn is_misshapen(node: &Node) -> bool {
+    node.count <= LANES as u32 / 2 || node.height > 2 + node.count.ilog2() / LANES.ilog2()
 }
 
 struct Rebuilt<'a> {

@@ -131,6 +131,6 @@ impl<V: FnMut(u32, f32) -> f32> Kernel for Cast<'_, V> {
             }
             length
         };
-        cast(&self.tree.nodes, &ray, self.length, |_| true, visit_leaf);
+        cast(&[&self.tree.nodes], &ray, self.length, |_| true, visit_leaf);
     }
 }

@@ -95,18 +95,16 @@ impl<F: Lanes> Ray<F> {
         let Aabb { lower, upper } = Aabb::around(Vec3::ZERO, half_extent).placed_at(origin);
         let scale = Vec3::new(1.0 / direction.x, 1.0 / direction.y, 1.0 / direction.z);
         let (mut near_plane, mut far_plane) = ([0; 3], [0; 3]);
-        let (mut front, mut back) = ([0.0; 3], [0.0; 3]);
         for axis in 0..3 {
-            let backward = usize::from(scale[axis] < 0.0);
+            let backward = usize::from(scale[axis].is_sign_negative());
             (near_plane[axis], far_plane[axis]) = (axis + 3 * backward, axis + 3 - 3 * backward);
-            let sides = [upper[axis], lower[axis]];
-            (front[axis], back[axis]) = (sides[backward], sides[1 - backward]);
         }
+        let sides = [upper.x, upper.y, upper.z, lower.x, lower.y, lower.z];
         Ray {
             near_plane,
             far_plane,
-            front: Vector::broadcast(front.into()),
-            back: Vector::broadcast(back.into()),
+            front: Vector::broadcast(near_plane.map(|plane| sides[plane]).into()),
+            back: Vector::broadcast(far_plane.map(|plane| sides[plane]).into()),
             near_scale: Vector::broadcast(scale * EARLY),
             far_scale: Vector::broadcast(scale),
         }
@@ -132,50 +130,60 @@ impl<F: Lanes> Ray<F> {
     }
 }
 
-/// Calls `visit` with each leaf that the ray meets, without `LEAF`, nearest child first. `visit` takes and returns
-/// the ray's length, and a negative one stops the walk. Returns the last length.
+/// Calls `visit` with each leaf of these trees that the ray meets, without `LEAF`, nearest child first. `visit` takes
+/// and returns the ray's length, and a negative one stops the walk.
 #[inline(always)]
 pub(crate) fn cast<F: Lanes>(
-    nodes: &[Node],
+    trees: &[&[Node]],
     ray: &Ray<F>,
     mut length: f32,
     is_wanted: impl Fn(&Node) -> bool,
     mut visit: impl FnMut(u32, f32) -> f32,
-) -> f32 {
+) {
     // The distance is in the high half. It is never negative, so its bits sort as it does.
     let (mut stack, mut len) = ([0_u64; STACK], 0);
-    let mut link = ROOT;
     let mut entries = Pack::ZERO;
-    loop {
-        if link & LEAF != 0 {
-            length = visit(link & !LEAF, length);
-        } else if is_wanted(&nodes[link as usize]) {
-            let node = &nodes[link as usize];
-            let mut lanes = lanes_of(ray.hits(node, length, &mut entries));
-            if let Some(first) = lanes.next() {
-                let key = |lane: usize| u64::from(entries.0[lane].to_bits()) << 32 | u64::from(node.links[lane]);
-                let (mut nearest, base) = (key(first), len);
-                for lane in lanes {
-                    let mut other = nearest.max(key(lane));
-                    nearest = nearest.min(key(lane));
-                    for waiting in &mut stack[base..len] {
-                        (*waiting, other) = (other.max(*waiting), other.min(*waiting));
-                    }
-                    stack[len] = other;
-                    len += 1;
-                }
-                link = nearest as u32;
-                continue;
-            }
-        }
+    'trees: for nodes in trees {
+        let mut link = ROOT;
         loop {
-            if len == 0 {
-                return length;
+            if link & LEAF != 0 {
+                length = visit(link & !LEAF, length);
+            } else if is_wanted(&nodes[link as usize]) {
+                let node = &nodes[link as usize];
+                let mut lanes = lanes_of(ray.hits(node, length, &mut entries));
+                if let Some(first) = lanes.next() {
+                    let Some(second) = lanes.next() else {
+                        link = node.links[first];
+                        continue;
+                    };
+                    let key = |lane: usize| u64::from(entries.0[lane].to_bits()) << 32 | u64::from(node.links[lane]);
+                    let (first, second, base) = (key(first), key(second), len);
+                    let mut nearest = first.min(second);
+                    stack[len] = first.max(second);
+                    len += 1;
+                    for lane in lanes {
+                        let key = key(lane);
+                        let mut other = nearest.max(key);
+                        nearest = nearest.min(key);
+                        for waiting in &mut stack[base..len] {
+                            (*waiting, other) = (other.max(*waiting), other.min(*waiting));
+                        }
+                        stack[len] = other;
+                        len += 1;
+                    }
+                    link = nearest as u32;
+                    continue;
+                }
             }
-            len -= 1;
-            if f32::from_bits((stack[len] >> 32) as u32) <= length {
-                link = stack[len] as u32;
-                break;
+            loop {
+                if len == 0 {
+                    continue 'trees;
+                }
+                len -= 1;
+                if f32::from_bits((stack[len] >> 32) as u32) <= length {
+                    link = stack[len] as u32;
+                    break;
+                }
             }
         }
     }
