@@ -74,6 +74,9 @@ impl BroadPhase {
     fn pad_again(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {
         let (proxy, is_static) = (&mut self.proxies[id as usize], self.is_static[id as usize]);
         let old = std::mem::replace(&mut proxy.bounds, padding::pad(bounds, motion, is_static));
+        if proxy.bounds == old {
+            return;
+        }
         if proxy.previous == UNCHANGED {
             proxy.previous = self.previous_bounds.len() as u32;
             self.previous_bounds.push(old);

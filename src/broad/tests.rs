@@ -1,7 +1,7 @@
 use super::tree::slot;
 use super::*;
 use crate::bvh::tests::first_touch;
-use crate::bvh::{LEAF, MAX_HEIGHT, ROOT, lanes_of};
+use crate::bvh::{LEAF, MAX_HEIGHT, ROOT, half_area, lanes_of};
 use crate::math::random::Random;
 
 /// Checks every link, box, total and mark below a node, and counts the nodes.
@@ -216,4 +216,41 @@ fn endless_boxes_pair_with_all_and_queries_stop_when_told() {
         -1.0
     });
     assert_eq!(visits, 2);
+}
+
+#[test]
+fn an_endless_box_that_stays_put_has_not_moved() {
+    let (mut broad, mut pairs) = (BroadPhase::default(), Vec::new());
+    let endless = Aabb::around(Vec3::ZERO, Vec3::new(f32::INFINITY, 1.0, f32::INFINITY));
+    broad.insert(0, &endless, 1, 1, false);
+    broad.find_new_pairs(&mut pairs);
+    broad.shift(0, &endless, Vec3::ZERO);
+    broad.find_new_pairs(&mut pairs);
+    assert!(!broad.has_moved(0));
+}
+
+/// Proportional to the number of nodes that a random ray meets.
+fn total_area(tree: &Tree) -> f32 {
+    tree.nodes.iter().filter(|node| node.used != 0).map(|node| half_area(node.bounds().size())).sum()
+}
+
+#[test]
+fn upkeep_keeps_pace_with_thorough_mixing_and_then_ends() {
+    let (mut broad, mut pairs, mut random) = (BroadPhase::default(), Vec::new(), Random::new(5));
+    let ways: Vec<_> = (0..4000).map(|_| [random.vector(0.0, 30.0), random.vector(0.0, 30.0)]).collect();
+    (0..).zip(&ways).for_each(|(id, [start, _])| broad.insert(id, &cube(*start), 1, 1, false));
+    for step in 0..300 {
+        for (id, &[start, end]) in (0..).zip(&ways) {
+            let place = |step: usize| start + (end - start) * (step.min(200) as f32 / 200.0);
+            broad.shift(id, &cube(place(step)), place(step + 1) - place(step));
+        }
+        broad.find_new_pairs(&mut pairs);
+        if step % 20 == 19 {
+            let mut fresh = broad.clone();
+            fresh.trees[MOVING].rebuild_all(&mut fresh.proxies, &mut fresh.scratch);
+            let ratio = total_area(&broad.trees[MOVING]) / total_area(&fresh.trees[MOVING]);
+            assert!(ratio < if step < 280 { 2.0 } else { 1.25 }, "{ratio} at step {step}");
+        }
+    }
+    assert_eq!(broad.trees[MOVING].node(ROOT).stale, 0);
 }

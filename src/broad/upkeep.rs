@@ -80,10 +80,15 @@ impl Tree {
             self.tighten(ROOT);
             self.rebuild_share(proxies, scratch);
         }
-        let nodes = self.len() / 2 + 2;
+        let nodes = self.node_room();
         make_room(&mut self.nodes, nodes);
         make_room(&mut self.free, nodes);
         make_room(&mut self.schedule.due, LANES * MAX_HEIGHT);
+    }
+
+    /// More nodes than a tree of this size needs in practice. Those never used take no memory.
+    fn node_room(&self) -> usize {
+        self.len() / 2 + 2
     }
 
     fn tighten(&mut self, index: u32) {
@@ -125,7 +130,14 @@ impl Tree {
                 .entries
                 .extend(lanes_of(node.leaves).map(|lane| Entry::new(&node.lane_bounds(lane), node.links[lane], 1)));
         }
-        self.nodes.truncate(1);
+        let room = self.node_room();
+        if self.nodes.capacity() < room {
+            // Growing would copy, and hold both arrays at once.
+            self.nodes = Vec::new();
+        }
+        self.nodes.clear();
+        self.nodes.reserve(room);
+        self.nodes.push(Node::EMPTY);
         self.free.clear();
         self.schedule.due.clear();
         self.schedule = Schedule { due: take(&mut self.schedule.due), ..Schedule::default() };
