@@ -6,6 +6,7 @@
 //! All that a kernel calls with its lane type must be `#[inline(always)]`, closures included: code
 //! that is not inlined is compiled without AVX2 and runs many times slower.
 
+mod doubles;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pack;
@@ -16,11 +17,13 @@ mod tests;
 mod x86;
 
 use crate::math::Real;
+pub(crate) use doubles::Doubles;
 pub(crate) use pack::{LANES, Pack, Packed, Part, packed};
 
 /// `WIDTH` floats side by side.
 pub(crate) trait Lanes: Real {
     const WIDTH: usize;
+    type Doubles: Doubles;
 
     /// Lanes `first..first + WIDTH` of a pack.
     fn load(pack: &Pack, first: usize) -> Self;

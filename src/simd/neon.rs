@@ -91,6 +91,7 @@ fn halves(pack: &Pack) -> &[float32x4_t; 2] {
 
 impl Lanes for Neon {
     const WIDTH: usize = 4;
+    type Doubles = [f64; 6];
 
     #[inline(always)]
     fn load(pack: &Pack, first: usize) -> Self {

@@ -4,6 +4,7 @@ use super::{LANES, Lanes, Pack};
 
 impl Lanes for f32 {
     const WIDTH: usize = 1;
+    type Doubles = [f64; 6];
 
     #[inline(always)]
     fn load(pack: &Pack, first: usize) -> Self {

@@ -1,9 +1,9 @@
 //! SSE2 and AVX2 lanes.
 //!
 //! The intrinsics used here touch registers only, so they are sound wherever the processor has them.
-//! Every x86-64 has SSE2. `Avx2` is private, and reaches a kernel only through `run_avx2`.
+//! Every x86-64 has SSE2. The AVX types are private, and reach a kernel only through `run_avx2`.
 
-use super::{Kernel, LANES, Lanes, Pack, operators};
+use super::{Doubles, Kernel, LANES, Lanes, Pack, operators};
 use crate::math::Real;
 use bytemuck::{cast, cast_mut, cast_ref};
 use std::arch::x86_64::*;
@@ -136,6 +136,7 @@ fn halves(pack: &Pack) -> &[__m128; 2] {
 
 impl Lanes for Sse2 {
     const WIDTH: usize = 4;
+    type Doubles = [f64; 6];
 
     #[inline(always)]
     fn load(pack: &Pack, first: usize) -> Self {
@@ -183,6 +184,7 @@ fn split(register: __m256) -> [__m128; 2] {
 
 impl Lanes for Avx2 {
     const WIDTH: usize = 8;
+    type Doubles = AvxDoubles;
 
     #[inline(always)]
     fn load(pack: &Pack, _first: usize) -> Self {
@@ -229,5 +231,47 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn bits(mask: Self) -> u32 {
         call!(_mm256_movemask_ps(mask.0)) as u32
+    }
+}
+
+#[derive(Clone, Copy)]
+struct AvxDoubles(__m256d, __m128d);
+
+impl Doubles for AvxDoubles {
+    #[inline(always)]
+    fn load(values: &[f64; 6]) -> Self {
+        let [front, back] = [&values[..4], &values[4..]];
+        AvxDoubles(cast::<[f64; 4], _>(front.try_into().unwrap()), cast::<[f64; 2], _>(back.try_into().unwrap()))
+    }
+    #[inline(always)]
+    fn splat(value: f64) -> Self {
+        let wide = call!(_mm256_set1_pd(value));
+        AvxDoubles(wide, call!(_mm256_castpd256_pd128(wide)))
+    }
+    #[inline(always)]
+    fn to_array(self) -> [f64; 6] {
+        let mut values = [0.0; 6];
+        let (front, back) = values.split_first_chunk_mut::<4>().unwrap();
+        *front = cast(self.0);
+        *back.first_chunk_mut::<2>().unwrap() = cast(self.1);
+        values
+    }
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        call!(AvxDoubles(_mm256_add_pd(self.0, other.0), _mm_add_pd(self.1, other.1)))
+    }
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        call!(AvxDoubles(_mm256_sub_pd(self.0, other.0), _mm_sub_pd(self.1, other.1)))
+    }
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        call!(AvxDoubles(_mm256_mul_pd(self.0, other.0), _mm_mul_pd(self.1, other.1)))
+    }
+    #[inline(always)]
+    fn sum(self) -> f64 {
+        let halves = call!(_mm_add_pd(_mm256_castpd256_pd128(self.0), _mm256_extractf128_pd::<1>(self.0)));
+        let [even, odd]: [f64; 2] = cast(call!(_mm_add_pd(halves, self.1)));
+        even + odd
     }
 }

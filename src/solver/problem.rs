@@ -40,6 +40,8 @@ pub(crate) struct Link {
     pub bodies: [u32; 2],
     pub rows: Range<usize>,
     pub kind: LinkKind,
+    /// From each body's centre of mass to where the link acts on it, in metres.
+    pub levers: [Vector<f64>; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

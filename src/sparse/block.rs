@@ -1,6 +1,6 @@
-//! Dense arithmetic on 6-vectors and 6x6 blocks, in loops that the compiler vectorizes.
+//! Dense arithmetic on 6-vectors and 6x6 blocks.
 
-use std::array::from_fn;
+use crate::simd::Doubles;
 
 /// A linear part, then an angular part.
 pub(crate) type Six = [f64; 6];
@@ -10,8 +10,7 @@ pub(crate) type Block = [Six; 6];
 
 #[inline(always)]
 pub(crate) fn dot(a: &Six, b: &Six) -> f64 {
-    let pairs: [f64; 2] = from_fn(|i| a[i] * b[i] + a[i + 2] * b[i + 2] + a[i + 4] * b[i + 4]);
-    pairs[0] + pairs[1]
+    a.times(*b).sum()
 }
 
 /// `sum += factor * vector`.
@@ -24,28 +23,33 @@ pub(crate) fn add_scaled(sum: &mut Six, vector: &Six, factor: f64) {
 
 /// `blockᵀ * vector`.
 #[inline(always)]
-pub(super) fn apply_transposed(block: &Block, vector: &Six) -> Six {
-    let (mut even, mut odd) = ([0.0; 6], [0.0; 6]);
-    for i in 0..6 {
-        even[i] = block[0][i] * vector[0] + block[2][i] * vector[2] + block[4][i] * vector[4];
-        odd[i] = block[1][i] * vector[1] + block[3][i] * vector[3] + block[5][i] * vector[5];
-    }
-    add_scaled(&mut even, &odd, 1.0);
-    even
+pub(super) fn apply_transposed<D: Doubles>(block: &Block, vector: &Six) -> D {
+    let even = D::load(&block[0]).scaled(vector[0]).plus(D::load(&block[2]).scaled(vector[2]));
+    let odd = D::load(&block[1]).scaled(vector[1]).plus(D::load(&block[3]).scaled(vector[3]));
+    even.plus(odd).plus(D::load(&block[4]).scaled(vector[4])).plus(D::load(&block[5]).scaled(vector[5]))
 }
 
 /// `target -= leftᵀ * right`.
 #[inline(always)]
-pub(super) fn subtract_product(target: &mut Block, left: &Block, right: &Block) {
-    for (i, row) in target.iter_mut().enumerate() {
-        let mut sum = *row;
-        for k in 0..6 {
-            for j in 0..6 {
-                sum[j] -= left[k][i] * right[k][j];
-            }
+pub(super) fn subtract_product<D: Doubles>(target: &mut Block, left: &Block, right: &Block) {
+    let mut sums = load::<D>(target);
+    for (left, right) in left.iter().zip(right) {
+        let right = D::load(right);
+        for i in 0..6 {
+            sums[i] = sums[i].minus(right.scaled(left[i]));
         }
-        *row = sum;
     }
+    store(sums, target);
+}
+
+#[inline(always)]
+pub(super) fn load<D: Doubles>([a, b, c, d, e, f]: &Block) -> [D; 6] {
+    [D::load(a), D::load(b), D::load(c), D::load(d), D::load(e), D::load(f)]
+}
+
+#[inline(always)]
+pub(super) fn store<D: Doubles>([a, b, c, d, e, f]: [D; 6], block: &mut Block) {
+    *block = [a.to_array(), b.to_array(), c.to_array(), d.to_array(), e.to_array(), f.to_array()];
 }
 
 /// A diagonal block as LDLᵀ, where L has ones on its diagonal.
@@ -70,7 +74,8 @@ impl Pivot {
                 definite &= positive;
                 let reciprocal = 1.0 / if positive { row[$k] } else { floors[$k] };
                 self.reciprocals[$k] = reciprocal;
-                for i in $k + 1..6 {
+                let next = $k + 1;
+                for i in next..6 {
                     let multiplier = row[i] * reciprocal;
                     self.upper[$k][i] = multiplier;
                     for j in i..6 {
@@ -86,14 +91,14 @@ impl Pivot {
 
     /// Replaces `block` by `L⁻¹ * block`.
     #[inline(always)]
-    pub fn forward_block(&self, block: &mut Block) {
-        for i in 1..6 {
-            let mut row = block[i];
-            for (done, multipliers) in block.iter().zip(&self.upper).take(i) {
-                add_scaled(&mut row, done, -multipliers[i]);
+    pub fn forward_block<D: Doubles>(&self, block: &mut Block) {
+        let mut rows = load::<D>(block);
+        for k in 0..5 {
+            for i in k + 1..6 {
+                rows[i] = rows[i].minus(rows[k].scaled(self.upper[k][i]));
             }
-            block[i] = row;
         }
+        store(rows, block);
     }
 
     /// `L⁻¹ * vector`.

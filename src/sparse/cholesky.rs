@@ -1,8 +1,8 @@
 //! The LDLᵀ factorization of a positive definite block matrix, column by column from the left.
 
 use super::Pattern;
-use super::block::{Block, Pivot, Six, add_scaled, apply_transposed, dot, subtract_product};
-use crate::simd::{Kernel, Lanes, Simd};
+use super::block::{Block, Pivot, Six, apply_transposed, load, store, subtract_product};
+use crate::simd::{Doubles, Kernel, Lanes, Simd};
 
 /// A pivot below this share of its diagonal entry is rounding noise.
 const LEAST_PIVOT: f64 = 1e-15;
@@ -41,16 +41,16 @@ impl Cholesky {
 
     /// Adds `weight * row * rowᵀ` for each term. A row has a part for each end of the edge with this index.
     #[inline(always)]
-    pub fn add_outer<'a>(&mut self, edge: usize, terms: impl Iterator<Item = (&'a [Six; 2], f64)> + Clone) {
+    pub fn add_outer<'a, D: Doubles>(&mut self, edge: usize, terms: impl Iterator<Item = (&'a [Six; 2], f64)> + Clone) {
         let ends = self.pattern.edges[edge];
         for (side, end) in ends.into_iter().enumerate() {
             if let Some(block) = self.diagonal.get_mut(end as usize) {
-                add_products(block, terms.clone(), side, side);
+                add_products::<D>(block, terms.clone(), side, side);
             }
         }
         if let Some(block) = self.couplings.get_mut(self.pattern.slots[edge] as usize) {
             let first = usize::from(self.pattern.place[ends[1] as usize] < self.pattern.place[ends[0] as usize]);
-            add_products(block, terms, first, 1 - first);
+            add_products::<D>(block, terms, first, 1 - first);
         }
     }
 
@@ -62,7 +62,7 @@ impl Cholesky {
             type Output = bool;
             #[inline(always)]
             fn run<F: Lanes>(self) -> bool {
-                self.0.factor_inline()
+                self.0.factor_inline::<F::Doubles>()
             }
         }
         simd.run(Factor(self))
@@ -75,14 +75,14 @@ impl Cholesky {
             type Output = ();
             #[inline(always)]
             fn run<F: Lanes>(self) {
-                self.0.solve_inline(self.1);
+                self.0.solve_inline::<F::Doubles>(self.1);
             }
         }
         simd.run(Solve(self, vector));
     }
 
     #[inline(always)]
-    fn factor_inline(&mut self) -> bool {
+    fn factor_inline<D: Doubles>(&mut self) -> bool {
         let Cholesky { pattern, diagonal, couplings, pivots } = self;
         // Until a node's turn comes, its reciprocals hold the floors of its pivots.
         for (pivot, block) in pivots.iter_mut().zip(diagonal.iter()) {
@@ -95,23 +95,22 @@ impl Cholesky {
             definite &= pivot.factor(&diagonal[node as usize], &floors);
             let column = pattern.column(node);
             let (own, rest) = couplings.split_at_mut(column.end);
-            own[column.clone()].iter_mut().for_each(
-                #[inline(always)]
-                |block| pivot.forward_block(block),
-            );
+            for block in &mut own[column.clone()] {
+                pivot.forward_block::<D>(block);
+            }
             for slot in column.clone() {
                 let mut scaled = own[slot];
                 for (row, reciprocal) in scaled.iter_mut().zip(pivot.reciprocals) {
-                    row.iter_mut().for_each(|entry| *entry *= reciprocal);
+                    *row = D::load(row).scaled(reciprocal).to_array();
                 }
                 let neighbour = pattern.later[slot];
-                subtract_product(&mut diagonal[neighbour as usize], &scaled, &own[slot]);
+                subtract_product::<D>(&mut diagonal[neighbour as usize], &scaled, &own[slot]);
                 let mut target = pattern.column(neighbour).start;
                 for (block, &other) in own[slot + 1..].iter().zip(&pattern.later[slot + 1..]) {
                     while pattern.later[target] != other {
                         target += 1;
                     }
-                    subtract_product(&mut rest[target - column.end], &scaled, block);
+                    subtract_product::<D>(&mut rest[target - column.end], &scaled, block);
                 }
                 own[slot] = scaled;
             }
@@ -120,23 +119,23 @@ impl Cholesky {
     }
 
     #[inline(always)]
-    fn solve_inline(&self, vector: &mut [Six]) {
+    fn solve_inline<D: Doubles>(&self, vector: &mut [Six]) {
         let Cholesky { pattern, couplings, pivots, .. } = self;
         for &node in &pattern.order {
             let pivot = &pivots[node as usize];
             let reduced = pivot.forward(vector[node as usize]);
             for slot in pattern.column(node) {
-                let share = apply_transposed(&couplings[slot], &reduced);
-                add_scaled(&mut vector[pattern.later[slot] as usize], &share, -1.0);
+                let entry = &mut vector[pattern.later[slot] as usize];
+                *entry = D::load(entry).minus(apply_transposed(&couplings[slot], &reduced)).to_array();
             }
-            vector[node as usize] = std::array::from_fn(|i| reduced[i] * pivot.reciprocals[i]);
+            vector[node as usize] = reduced.times(pivot.reciprocals);
         }
         for &node in pattern.order.iter().rev() {
             let mut sum = vector[node as usize];
             for slot in pattern.column(node) {
-                let known = &vector[pattern.later[slot] as usize];
+                let known = D::load(&vector[pattern.later[slot] as usize]);
                 for (entry, row) in sum.iter_mut().zip(&couplings[slot]) {
-                    *entry -= dot(row, known);
+                    *entry -= D::load(row).times(known).sum();
                 }
             }
             vector[node as usize] = pivots[node as usize].backward(sum);
@@ -146,13 +145,18 @@ impl Cholesky {
 
 /// Adds `weight * row[left] * row[right]ᵀ` for each term.
 #[inline(always)]
-fn add_products<'a>(block: &mut Block, terms: impl Iterator<Item = (&'a [Six; 2], f64)>, left: usize, right: usize) {
-    let mut sum = *block;
+fn add_products<'a, D: Doubles>(
+    block: &mut Block,
+    terms: impl Iterator<Item = (&'a [Six; 2], f64)>,
+    left: usize,
+    right: usize,
+) {
+    let mut sums = load::<D>(block);
     for (row, weight) in terms {
-        let weighted = row[right].map(|entry| entry * weight);
-        for (sum, factor) in sum.iter_mut().zip(row[left]) {
-            add_scaled(sum, &weighted, factor);
+        let weighted = D::load(&row[right]).scaled(weight);
+        for (sum, &factor) in sums.iter_mut().zip(&row[left]) {
+            *sum = sum.plus(weighted.scaled(factor));
         }
     }
-    *block = sum;
+    store(sums, block);
 }

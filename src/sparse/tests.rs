@@ -29,7 +29,7 @@ fn solve_random_system(matrix: &mut Cholesky, seed: u64, simd: Simd) -> Vec<Six>
     for (edge, ends) in edges.iter().enumerate() {
         let mut term = |_| ([six(&mut random), six(&mut random)], f64::from(random.range(0.0, 1e6)));
         let terms: Vec<_> = (0..1 + edge % 4).map(&mut term).collect();
-        matrix.add_outer(edge, terms.iter().map(|(row, weight)| (row, *weight)));
+        matrix.add_outer::<Six>(edge, terms.iter().map(|(row, weight)| (row, *weight)));
         for (row, weight) in &terms {
             let parts = || ends.iter().zip(row).filter(|(end, _)| **end != WORLD);
             let speed: f64 = parts().map(|(&end, part)| dot(part, &expected[end as usize])).sum();
@@ -78,6 +78,6 @@ fn a_singular_matrix_is_reported() {
     let mut matrix = Cholesky::default();
     matrix.analyze(1, [[0, WORLD]].into_iter(), u64::MAX).unwrap();
     matrix.clear();
-    matrix.add_outer(0, [(&[[1.0; 6]; 2], 1.0)].into_iter());
+    matrix.add_outer::<Six>(0, [(&[[1.0; 6]; 2], 1.0)].into_iter());
     assert!(!matrix.factor(Simd::widest()));
 }

@@ -166,7 +166,7 @@ impl Kernel for Assemble<'_> {
         for (edge, link) in system.links.iter().enumerate() {
             let rows = system.rows[link.rows.clone()].iter().zip(&scales[link.rows.clone()]);
             let terms = rows.map(|(row, scale)| (&row.jacobian, scale[1]));
-            cholesky.add_outer(edge, terms.filter(|&(_, weight)| weight > 0.0));
+            cholesky.add_outer::<Six>(edge, terms.filter(|&(_, weight)| weight > 0.0));
         }
     }
 }

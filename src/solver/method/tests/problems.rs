@@ -32,7 +32,7 @@ impl Builder {
 
     fn link(&mut self, bodies: [u32; 2], kind: LinkKind) {
         let start = self.problem.rows.len();
-        self.problem.links.push(Link { bodies, rows: start..start, kind });
+        self.problem.links.push(Link { bodies, rows: start..start, kind, levers: Default::default() });
     }
 
     /// A row that pushes along `force` at `point` and turns about `torque`.
