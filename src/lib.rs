@@ -5,7 +5,9 @@
 
 mod broad;
 mod bvh;
+mod collide;
 mod error;
+mod geometry;
 mod math;
 #[allow(unsafe_code)]
 mod simd;
@@ -13,4 +15,5 @@ mod solver;
 mod sparse;
 
 pub use error::{Cause, Error, Result};
+pub use geometry::{Geometry, MESH_CLOCKWISE, MESH_TWO_SIDED};
 pub use math::{Frame, Point, Pose, Quat, Vec3};

@@ -20,6 +20,14 @@ use crate::math::Real;
 pub(crate) use doubles::Doubles;
 pub(crate) use pack::{LANES, Pack, Packed, Part, packed};
 
+/// The lanes that every processor of this architecture has, for loops too short to repay a dispatch.
+#[cfg(target_arch = "x86_64")]
+pub(crate) type Baseline = x86::Sse2;
+#[cfg(target_arch = "aarch64")]
+pub(crate) type Baseline = neon::Neon;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub(crate) type Baseline = f32;
+
 /// `WIDTH` floats side by side.
 pub(crate) trait Lanes: Real {
     const WIDTH: usize;

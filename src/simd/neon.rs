@@ -9,10 +9,10 @@ use bytemuck::{cast, cast_mut, cast_ref};
 use std::arch::aarch64::*;
 
 #[derive(Clone, Copy)]
-pub(super) struct Neon(float32x4_t);
+pub(crate) struct Neon(float32x4_t);
 
 #[derive(Clone, Copy)]
-pub(super) struct Mask(uint32x4_t);
+pub(crate) struct Mask(uint32x4_t);
 
 /// Calls an intrinsic.
 macro_rules! call {

@@ -9,7 +9,7 @@ use bytemuck::{cast, cast_mut, cast_ref};
 use std::arch::x86_64::*;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sse2(__m128);
+pub(crate) struct Sse2(__m128);
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256);

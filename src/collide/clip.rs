@@ -1,0 +1,191 @@
+//! The contact points of two convex pieces: the corners of the region where their facing sides overlap.
+
+use super::{Closest, Contact, ConvexPair};
+use crate::geometry::{Core, Face};
+use crate::math::{Point, Real};
+
+/// The id of the closest point, when it is no corner of the overlap.
+const CLOSEST_ID: u32 = 0;
+
+/// A face that is steeper to the normal than this cosine cannot say where a point above it lands.
+const STEEPEST: f64 = 0.05;
+
+#[derive(Clone, Copy)]
+struct Corner {
+    position: Point,
+    id: u32,
+    /// The id of the edge that leaves it.
+    edge: u32,
+}
+
+/// Scratch space.
+#[derive(Default)]
+pub(super) struct Clipper {
+    faces: [Face; 2],
+    polygon: Vec<Corner>,
+    clipped: Vec<Corner>,
+}
+
+impl Clipper {
+    /// Appends the points with a gap under `margin`, the closest one among them.
+    #[inline]
+    pub fn contacts(&mut self, pair: &ConvexPair, closest: &Closest, margin: f64, contacts: &mut Vec<Contact>) {
+        let start = contacts.len();
+        if !matches!(pair.a.core, Core::Point) && !matches!(pair.b.core, Core::Point) {
+            self.overlap(pair, closest, |contact, _| {
+                if contact.gap < margin {
+                    contacts.push(contact);
+                }
+            });
+        }
+        let slack = 4.0 * pair.tolerance() + 0.02 * tolerance(pair);
+        if !contacts[start..].iter().any(|contact| contact.gap <= closest.distance + slack) {
+            contacts.push(Contact { position: closest.on_b(), gap: closest.distance, id: CLOSEST_ID });
+        }
+    }
+
+    /// Visits the corners of the overlap, seen along the normal, and says of each whether it is a vertex of B.
+    #[inline]
+    pub fn overlap(&mut self, pair: &ConvexPair, closest: &Closest, mut visit: impl FnMut(Contact, bool)) {
+        let normal = closest.normal;
+        let (rounding_a, rounding_b) = (f64::from(pair.a.rounding), f64::from(pair.b.rounding));
+        self.find_faces(pair, closest);
+        let [a, b] = &self.faces;
+        let alignment = |face: &Face| if face.corners.len() > 2 { face.normal.dot(normal).abs() } else { 0.0 };
+        let (alignment_a, alignment_b) = (alignment(a), alignment(b));
+        let mut emit = |on_b: Point, gap: f64, id: u32, is_vertex_of_b: bool| {
+            visit(
+                Contact { position: on_b - normal * rounding_b, gap: gap - rounding_a - rounding_b, id },
+                is_vertex_of_b,
+            );
+        };
+        if alignment_a.at_least(alignment_b) < STEEPEST {
+            if let ([(start, _), (end, _)], [(from, _), (to, _)]) = (&a.corners[..], &b.corners[..]) {
+                for (on_a, on_b, id) in side_by_side([*start, *end], [*from, *to]).into_iter().flatten() {
+                    let (offset, along) = (on_b - on_a, (on_b - on_a).dot(normal));
+                    if (offset - normal * along).length() <= 20.0 * tolerance(pair) {
+                        emit(on_b, along, id, false);
+                    }
+                }
+            }
+            return;
+        }
+        // Either face gives the same points, so A keeps the job unless it is clearly the worse.
+        let side = usize::from(alignment_a < STEEPEST || alignment_b > alignment_a + 0.2);
+        self.cut(side, if side == 0 { normal } else { -normal }, tolerance(pair));
+        let reference = &self.faces[side];
+        let slope = reference.normal * (1.0 / if side == 0 { alignment_a } else { alignment_b });
+        for corner in &self.polygon {
+            let gap = (corner.position - reference.corners[0].0).dot(slope);
+            let on_b = if side == 0 { corner.position } else { corner.position + normal * gap };
+            emit(on_b, gap, corner.id, corner.id & 3 == VERTEX_OF_B);
+        }
+    }
+
+    /// Leaves the facing sides of both cores in A's frame, with ids in place of their vertices' numbers.
+    #[inline]
+    fn find_faces(&mut self, pair: &ConvexPair, closest: &Closest) {
+        let [a, b] = &mut self.faces;
+        let (normal, placed) = (closest.normal, pair.b_in_a);
+        pair.a.core.face(normal, closest.on_a - normal * f64::from(pair.a.rounding), a);
+        let touching = placed.undo(closest.on_b() + normal * f64::from(pair.b.rounding));
+        pair.b.core.face(placed.rotation.apply_transposed(-normal), touching, b);
+        b.normal = placed.rotation.apply(b.normal);
+        a.corners.iter_mut().for_each(|corner| corner.1 = vertex_id(corner.1, VERTEX_OF_A));
+        b.corners.iter_mut().for_each(|corner| *corner = (placed.apply(corner.0), vertex_id(corner.1, VERTEX_OF_B)));
+    }
+
+    /// Leaves in `polygon` the part of the other face that is over face `side`, seen along `up` (Sutherland and
+    /// Hodgman 1974). A corner within `tolerance` of an edge stays as it is, so that aligned faces keep their ids.
+    #[inline]
+    fn cut(&mut self, side: usize, up: Point, tolerance: f64) {
+        let (reference, incident) = (&self.faces[side].corners, &self.faces[1 - side].corners);
+        self.polygon.clear();
+        for (index, &(position, id)) in incident.iter().enumerate() {
+            let next = incident.get(index + 1).unwrap_or(&incident[0]);
+            self.polygon.push(Corner { position, id, edge: edge_id(id, next.1) });
+        }
+        let count = reference.len();
+        let (mut before, mut start) = (reference[count - 2], reference[count - 1]);
+        for (index, &end) in reference.iter().enumerate() {
+            let outward = (end.0 - start.0).cross(up);
+            let slack = tolerance * outward.abs().largest();
+            let height = |corner: &Corner| (corner.position - start.0).dot(outward);
+            if self.polygon.iter().fold(false, |any, corner| any | (height(corner) > slack)) {
+                let edge = edge_id(start.1, end.1);
+                let after = reference.get(index + 1).unwrap_or(&reference[0]);
+                let crossing = |from: &Corner, to: &Corner, [low, high]: [f64; 2], edge_after: u32| Corner {
+                    position: from.position + (to.position - from.position) * (low / (low - high)),
+                    id: match from.edge {
+                        other if other == edge_id(before.1, start.1) => start.1,
+                        other if other == edge_id(end.1, after.1) => end.1,
+                        other => (other ^ edge) | CROSSING,
+                    },
+                    edge: edge_after,
+                };
+                self.clipped.clear();
+                // A segment has one edge, not two.
+                let is_segment = self.polygon.len() == 2;
+                for (at, from) in self.polygon.iter().enumerate() {
+                    let to = self.polygon.get(at + 1).unwrap_or(&self.polygon[0]);
+                    let heights = [height(from), height(to)];
+                    if heights[0] <= slack {
+                        let leaves_here = heights[0] >= -slack && heights[1] > slack;
+                        self.clipped.push(Corner { edge: if leaves_here { edge } else { from.edge }, ..*from });
+                        if heights[0] < -slack && heights[1] > slack {
+                            self.clipped.push(crossing(from, to, heights, if is_segment { from.edge } else { edge }));
+                        }
+                    } else if heights[1] < -slack && !is_segment {
+                        self.clipped.push(crossing(from, to, heights, from.edge));
+                    }
+                }
+                std::mem::swap(&mut self.polygon, &mut self.clipped);
+            }
+            (before, start) = (start, end);
+        }
+    }
+}
+
+/// Corners that are nearer to an edge than this count as on it.
+#[inline]
+fn tolerance(pair: &ConvexPair) -> f64 {
+    let [a, b] = [pair.a, pair.b].map(|piece| piece.core.thickness() + f64::from(piece.rounding));
+    let size = if a == 0.0 || b == 0.0 { a + b } else { a.at_most(b) };
+    (1e-3 * size).within(1e-6, 1e-3)
+}
+
+/// The two ends of the stretch along which nearly parallel segments lie side by side: a point of each, and an id.
+#[inline]
+pub(super) fn side_by_side([start, end]: [Point; 2], [from, to]: [Point; 2]) -> Option<[(Point, Point, u32); 2]> {
+    let (first, second) = (end - start, to - from);
+    let (square, alike) = (first.length_squared(), first.dot(second));
+    if alike * alike <= 0.98 * square * second.length_squared() {
+        return None;
+    }
+    let [begin, finish] = [from, to].map(|point| (point - start).dot(first) / square);
+    let [low, high] = [begin, finish].map(|along| along.within(0.0, 1.0));
+    let end_at = |along: f64, id| (start + first * along, from + second * ((along - begin) / (finish - begin)), id);
+    ((high - low).abs() > 1e-3).then(|| [end_at(low, 1), end_at(high, 2)])
+}
+
+/// The low two bits of an id.
+const VERTEX_OF_A: u32 = 1;
+const VERTEX_OF_B: u32 = 2;
+const CROSSING: u32 = 3;
+
+#[inline(always)]
+fn vertex_id(number: u32, kind: u32) -> u32 {
+    number << 2 | kind
+}
+
+/// The id of B's vertex with this number.
+#[inline(always)]
+pub(super) fn vertex_of_b(number: u32) -> u32 {
+    vertex_id(number, VERTEX_OF_B)
+}
+
+/// The same in either direction.
+#[inline(always)]
+fn edge_id(from: u32, to: u32) -> u32 {
+    (from.min(to) << 16 ^ from.max(to)).wrapping_mul(0x9E37_79B1).rotate_left(13)
+}

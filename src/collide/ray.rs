@@ -1,0 +1,160 @@
+//! Ray casts against one shape, in its frame. A ray that starts inside a solid misses it.
+
+use crate::geometry::{Hull, Shape, Triangle};
+use crate::math::{Point, Real, Vec3, Vector};
+use crate::simd::{Baseline, Lanes, Pack, Part};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ShapeHit {
+    pub distance: f32,
+    /// Unit, out of the surface that was hit.
+    pub normal: Vec3,
+    /// The caller's number for the triangle, or `u32::MAX`.
+    pub triangle: u32,
+}
+
+/// The first hit within `length` along the unit `direction`.
+pub(crate) fn cast_ray(shape: &Shape, origin: Vec3, direction: Vec3, length: f32) -> Option<ShapeHit> {
+    let ray = Ray { origin: origin.to_f64(), direction: direction.to_f64() };
+    let (distance, normal) = match *shape {
+        Shape::Sphere { radius } => ray.ball(Point::zero(), radius.into())?,
+        Shape::Capsule { radius, half_length } => ray.capsule(radius.into(), half_length.into())?,
+        Shape::Cuboid { half } => ray.cuboid(half.to_f64())?,
+        Shape::Hull(ref hull) => into_hull(hull, origin, direction)?,
+        Shape::Mesh(ref mesh) => {
+            let (mut best, tangents) = (None::<ShapeHit>, ray.direction.normalized().tangents());
+            mesh.cast(origin, direction, Vec3::ZERO, length, |triangle, length| {
+                let Some(hit) = ray.triangle(triangle, &tangents).filter(|hit| hit.distance <= length) else {
+                    return length;
+                };
+                if best.is_none_or(|best| (hit.distance, hit.triangle) < (best.distance, best.triangle)) {
+                    best = Some(hit);
+                }
+                hit.distance
+            });
+            return best;
+        }
+    };
+    let distance = distance as f32;
+    (distance <= length).then(|| ShapeHit { distance, normal: normal.to_f32(), triangle: u32::MAX })
+}
+
+struct Ray {
+    origin: Point,
+    direction: Point,
+}
+
+/// A distance and a normal.
+type Entry = Option<(f64, Point)>;
+
+impl Ray {
+    #[inline]
+    fn at(&self, distance: f64) -> Point {
+        self.origin + self.direction * distance
+    }
+
+    /// The direction need not be unit.
+    #[inline]
+    fn ball(&self, centre: Point, radius: f64) -> Entry {
+        let (offset, per_square) = (self.origin - centre, self.direction.length_squared().inverse_or_zero());
+        let middle = -offset.dot(self.direction) * per_square;
+        let room = radius * radius - (offset + self.direction * middle).length_squared();
+        if room < 0.0 || middle <= 0.0 || offset.length_squared() < radius * radius {
+            return None;
+        }
+        let distance = (middle - (room * per_square).sqrt()).at_least(0.0);
+        Some((distance, (offset + self.direction * distance) * (1.0 / radius)))
+    }
+
+    /// Where it enters the endless tube about y.
+    #[inline]
+    fn tube(&self, radius: f64) -> Entry {
+        let level = Point::new(1.0, 0.0, 1.0);
+        Ray { origin: self.origin.scaled(level), direction: self.direction.scaled(level) }.ball(Point::zero(), radius)
+    }
+
+    #[inline]
+    fn capsule(&self, radius: f64, half_length: f64) -> Entry {
+        let starts_in_tube = self.origin.x * self.origin.x + self.origin.z * self.origin.z < radius * radius;
+        let entry = if starts_in_tube { None } else { Some(self.tube(radius)?) };
+        let height = entry.map_or(self.origin.y, |(distance, _)| self.at(distance).y);
+        if height.abs() <= half_length {
+            return entry;
+        }
+        self.ball(Point::new(0.0, half_length.copysign(height), 0.0), radius)
+    }
+
+    #[inline]
+    fn cuboid(&self, half: Point) -> Entry {
+        let (mut enter, mut leave, mut normal) = (f64::MIN, f64::MAX, Point::zero());
+        for (axis, unit) in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().enumerate() {
+            let (origin, speed) = (self.origin[axis], self.direction[axis]);
+            if speed == 0.0 {
+                if origin.abs() > half[axis] {
+                    return None;
+                }
+                continue;
+            }
+            let (near, per_speed) = (half[axis].copysign(-speed), 1.0 / speed);
+            if (near - origin) * per_speed > enter {
+                (enter, normal) = ((near - origin) * per_speed, unit.to_f64() * near.signum());
+            }
+            leave = ((-near - origin) * per_speed).at_most(leave);
+        }
+        (0.0 <= enter && enter <= leave).then_some((enter + 0.0, normal))
+    }
+
+    /// Corners are projected along the ray, each the same for all its triangles, and the sign of an edge's side is then
+    /// never wrong, so no ray slips between triangles (Woop, Benthin and Wald 2013).
+    #[inline]
+    fn triangle(&self, triangle: &Triangle, [u, v]: &[Point; 2]) -> Option<ShapeHit> {
+        let [a, b, c] = triangle.corners.map(|corner| ((corner - self.origin).dot(*u), (corner - self.origin).dot(*v)));
+        let sides = Point::from([(a, b), (b, c), (c, a)].map(|(from, to)| from.0 * to.1 - from.1 * to.0));
+        if !(sides.largest() <= 0.0 || (triangle.two_sided && sides.smallest() >= 0.0)) {
+            return None;
+        }
+        let area = triangle.area();
+        let speed = area.dot(self.direction);
+        let distance = area.dot(triangle.corners[0] - self.origin) / speed;
+        (distance >= 0.0 && sides != Point::zero() && (speed < 0.0 || triangle.two_sided)).then(|| ShapeHit {
+            distance: distance as f32 + 0.0,
+            normal: (area.normalized() * -speed.signum()).to_f32(),
+            triangle: triangle.index,
+        })
+    }
+}
+
+#[inline]
+fn into_hull(hull: &Hull, origin: Vec3, direction: Vec3) -> Entry {
+    // Starting from near the hull keeps the precision of a ray from far away.
+    let skipped = (-origin.dot(direction) - 2.0 * hull.reach).at_least(0.0);
+    let start = (origin.to_f64() + direction.to_f64() * f64::from(skipped)).to_f32();
+    if start.cross(direction).length_squared() > 1.001 * hull.reach * hull.reach {
+        return None;
+    }
+    let (from, along) = (Vector::<Baseline>::broadcast(start), Vector::broadcast(direction));
+    let (lowest, highest, zero) = (Baseline::splat(f32::MIN), Baseline::splat(f32::MAX), Baseline::zero());
+    let (mut enters, mut blocks, mut leaves) = (Pack([f32::MIN; 8]), Pack::ZERO, Pack([f32::MAX; 8]));
+    for (block, (normals, offsets)) in hull.planes().iter().enumerate() {
+        for part in Part::<Baseline>::all() {
+            let normal = part.get(normals);
+            let (depth, speed) = (part.get(offsets) - normal.dot(from), normal.dot(along));
+            let crossing = depth / speed;
+            let enter = Baseline::select(speed.less(zero), crossing, lowest);
+            let never = Baseline::select(depth.less(zero) & zero.less_or_equal(speed), lowest, highest);
+            let (entered, block) = (part.get(&enters), Baseline::splat(block as f32));
+            let best_block = Baseline::select(entered.less(enter), block, part.get(&blocks));
+            let leave = Baseline::select(zero.less(speed), crossing, never).at_most(part.get(&leaves));
+            part.set(&mut blocks, best_block);
+            part.set(&mut enters, enter.at_least(entered));
+            part.set(&mut leaves, leave);
+        }
+    }
+    let enter = enters.0.into_iter().fold(f32::MIN, f32::at_least);
+    if enter < 0.0 || leaves.0.into_iter().fold(f32::MAX, f32::at_most) < enter {
+        return None;
+    }
+    let lane = enters.0.iter().position(|&other| other == enter)?;
+    let normal = hull.plane(blocks.0[lane] as u32 * 8 + lane as u32).0;
+    Some((f64::from(skipped) + f64::from(enter), normal.to_f64()))
+}

@@ -1,0 +1,143 @@
+//! Closed forms for the commonest pairs: spheres and capsules with each other, and a sphere with a box.
+
+use super::clip::side_by_side;
+use super::transform::unit;
+use super::{Patch, PatchPoint, Placed, Separation};
+use crate::geometry::Shape;
+use crate::math::{Point, Quat, Real, Vec3};
+
+/// Nothing if the pair is of another kind.
+#[inline]
+pub(super) fn collide(
+    a: Placed,
+    b: Placed,
+    b_from_a: Vec3,
+    margin: f32,
+    patches: &mut Vec<Patch>,
+) -> Option<Separation> {
+    let offset = b_from_a.to_f64();
+    let mut patch = Patch::default();
+    let (normal, gap, position) = match (a.shape, b.shape) {
+        (&Shape::Sphere { radius: radius_a }, &Shape::Sphere { radius }) => {
+            let (normal, distance) = direction(offset, || Vec3::Y.to_f64());
+            (normal, distance - f64::from(radius_a) - f64::from(radius), normal * f64::from(-radius))
+        }
+        (&Shape::Cuboid { half }, &Shape::Sphere { radius }) => {
+            let (normal, distance) = from_cuboid(half, a.rotation, offset);
+            (normal, distance - f64::from(radius), normal * f64::from(-radius))
+        }
+        (&Shape::Sphere { radius }, &Shape::Cuboid { half }) => {
+            let (outward, distance) = from_cuboid(half, b.rotation, -offset);
+            (-outward, distance - f64::from(radius), -offset - outward * distance)
+        }
+        (Shape::Sphere { .. } | Shape::Capsule { .. }, Shape::Sphere { .. } | Shape::Capsule { .. }) => {
+            let (axis_a, axis_b) = (half_axis(a), half_axis(b));
+            let (first, second) = ([-offset - axis_a, axis_a - offset], [-axis_b, axis_b]);
+            let (radius, radii) = (f64::from(b.shape.rounding()), f64::from(a.shape.rounding() + b.shape.rounding()));
+            let (on_a, on_b) = nearest_on_segments(first, second);
+            let (normal, distance) = direction(on_b - on_a, || square_to(axis_a, axis_b));
+            if distance - radii < f64::from(margin) {
+                let needs_closest = ends_alongside(first, second, normal, distance, |on_b, distance, id| {
+                    patch.push_under(margin, on_b - normal * radius, distance - radii, id);
+                });
+                if !needs_closest && patch.count > 0 {
+                    patch.normal = normal.to_f32();
+                    patches.push(patch);
+                    return Some(Separation { axis: patch.normal, distance: (distance - radii) as f32 });
+                }
+            }
+            (normal, distance - radii, on_b - normal * radius)
+        }
+        _ => return None,
+    };
+    patch.normal = normal.to_f32();
+    patch.push_under(margin, position, gap, 0);
+    if patch.count > 0 {
+        patches.push(patch);
+    }
+    Some(Separation { axis: patch.normal, distance: gap as f32 })
+}
+
+impl Patch {
+    #[inline(always)]
+    fn push_under(&mut self, margin: f32, position: Point, gap: f64, id: u32) {
+        if gap < f64::from(margin) {
+            self.points[self.count] = PatchPoint { position: position.to_f32(), gap: gap as f32, id };
+            self.count += 1;
+        }
+    }
+}
+
+/// For segments that lie side by side, visits each end of the shared stretch with its point on the second, its distance
+/// and an id. Returns whether the closest point, at `distance` along `normal`, is needed as well.
+#[inline]
+pub(super) fn ends_alongside(
+    first: [Point; 2],
+    second: [Point; 2],
+    normal: Point,
+    distance: f64,
+    mut visit: impl FnMut(Point, f64, u32),
+) -> bool {
+    let mut needs_closest = true;
+    for (on_a, on_b, id) in side_by_side(first, second).into_iter().flatten() {
+        let apart = (on_b - on_a).length();
+        // An end that has swung round to the side would push the wrong way.
+        if (on_b - on_a).dot(normal) >= 0.95 * apart || apart < 1e-9 {
+            needs_closest &= apart > distance * 1.000_01 + 1e-9;
+            visit(on_b, apart, id);
+        }
+    }
+    needs_closest
+}
+
+#[inline(always)]
+fn half_axis(placed: Placed) -> Point {
+    match *placed.shape {
+        Shape::Capsule { half_length, .. } => (placed.rotation.to_matrix().y * half_length).to_f64(),
+        _ => Point::zero(),
+    }
+}
+
+/// The direction and length of `offset`.
+#[inline(always)]
+fn direction(offset: Point, if_none: impl Fn() -> Point) -> (Point, f64) {
+    let length = offset.length();
+    (if length > 1e-10 { offset * (1.0 / length) } else { if_none() }, length)
+}
+
+#[cold]
+fn square_to(first: Point, second: Point) -> Point {
+    let (first, second) = (first.normalized(), second.normalized());
+    let either = if first == Point::zero() { second } else { first };
+    direction(first.cross(second), || either.tangents()[0]).0
+}
+
+/// The outward normal at the nearest point of a box, and the signed distance of the point at `offset` from its centre.
+#[inline]
+fn from_cuboid(half: Vec3, rotation: Quat, offset: Point) -> (Point, f64) {
+    let (half, rotation) = (half.to_f64(), unit(rotation));
+    let local = rotation.unrotate(offset);
+    let outside = local - local.at_most(half).at_least(-half);
+    let (mut normal, mut distance) = direction(outside, Point::zero);
+    if normal == Point::zero() {
+        let heights = local.abs() - half;
+        distance = heights.largest();
+        let axis = if heights.y == distance { 1 } else { 2 * usize::from(heights.x != distance) };
+        normal[axis] = if local[axis] < 0.0 { -1.0 } else { 1.0 };
+    }
+    (rotation.rotate(normal), distance)
+}
+
+/// The nearest points of two segments, which may have no length (Ericson 2005, section 5.1.9).
+#[inline]
+pub(super) fn nearest_on_segments([start, end]: [Point; 2], [from, to]: [Point; 2]) -> (Point, Point) {
+    let (first, second, offset) = (end - start, to - from, from - start);
+    let (square_a, square_b, alike) = (first.length_squared(), second.length_squared(), first.dot(second));
+    let (ahead_a, ahead_b) = (offset.dot(first), offset.dot(second));
+    let (per_a, per_b) = (square_a.inverse_or_zero(), square_b.inverse_or_zero());
+    let skew = (square_a * square_b - alike * alike).inverse_or_zero();
+    let along_a = ((ahead_a * square_b - ahead_b * alike) * skew).within(0.0, 1.0);
+    let along_b = ((along_a * alike - ahead_b) * per_b).within(0.0, 1.0);
+    let along_a = ((along_b * alike + ahead_a) * per_a).within(0.0, 1.0);
+    (start + first * along_a, from + second * along_b)
+}

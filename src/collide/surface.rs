@@ -1,0 +1,359 @@
+//! Contacts of a convex shape with a surface of triangles.
+//!
+//! A triangle alone would push sideways at each of its edges. Here a normal may lean over an edge only as far as the
+//! surface folds away there; past that, the triangle pushes along its own normal or not at all.
+
+use super::clip::vertex_of_b;
+use super::round::{ends_alongside, nearest_on_segments};
+use super::{Closest, Collision, Contact, ConvexPair, PairCache, Separation, Transform, View, reduce};
+use crate::geometry::{Convex, Core, Crease, Shape, Triangle};
+use crate::math::{Aabb, Point, Real, Vec3};
+
+/// Contacts whose normals agree to this cosine, about 4 degrees, share a patch.
+const SAME_PATCH: f64 = 0.9975;
+const MOST_PATCHES: usize = 8;
+
+/// Contacts with one triangle and one normal.
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    normal: Point,
+    deepest: f64,
+    contacts: [u32; 2],
+    triangle: u32,
+    /// The shape is deep under the triangle's plane and has a shorter way out sideways. Either it has sunk into a
+    /// floor of small triangles or it is pressing on the side of a ledge, and only the other triangles can tell which.
+    doubtful: bool,
+}
+
+/// The convex shape, in the surface's frame.
+struct Visitor<'a> {
+    convex: Convex<'a>,
+    placed: &'a Transform,
+    centre: Point,
+    /// The ends of the core, for a sphere or capsule.
+    ends: Option<[Point; 2]>,
+    rounding: f64,
+    margin: f64,
+    /// A point no deeper than this under a triangle is resting on it.
+    resting_depth: f64,
+    /// The normal of the deepest contact in the last call, or zero.
+    last_normal: Point,
+}
+
+/// A triangle with its front to the visitor.
+struct Facing {
+    triangle: Triangle,
+    normal: Point,
+}
+
+impl Facing {
+    #[inline(always)]
+    fn edge(&self, index: usize) -> [Point; 2] {
+        [self.triangle.corners[index], self.triangle.corners[(index + 1) % 3]]
+    }
+
+    /// In the plane and away from the triangle, as long as the edge.
+    #[inline(always)]
+    fn outward(&self, edge: usize) -> Point {
+        let [from, to] = self.edge(edge);
+        (to - from).cross(self.normal)
+    }
+
+    #[inline(always)]
+    fn height(&self, point: Point) -> f64 {
+        (point - self.triangle.corners[0]).dot(self.normal)
+    }
+
+    /// Whether a contact at a furthest point of the triangle along the unit `normal` may have that normal.
+    fn allows(&self, normal: Point) -> bool {
+        let heights = self.triangle.corners.map(|corner| (corner - self.triangle.corners[0]).dot(normal));
+        let top = heights[0].at_least(heights[1]).at_least(heights[2]);
+        let up = normal.dot(self.normal);
+        let mut allowed = true;
+        for edge in 0..3 {
+            let outward = self.outward(edge);
+            let length = outward.length();
+            let (lean, slack) = (normal.dot(outward) / length, Crease::SLACK * length);
+            let [from, to] = [heights[edge], heights[(edge + 1) % 3]].map(|height| height >= top - slack);
+            if lean > Crease::SLACK && (from || to) {
+                let within = up >= self.triangle.creases[edge].widest_cosine() * (up * up + lean * lean).sqrt();
+                if from && to {
+                    return within;
+                }
+                allowed &= within;
+            }
+        }
+        allowed && up > Crease::SLACK * Crease::SLACK - 1.0
+    }
+}
+
+impl Collision {
+    pub(super) fn collide_surface(
+        &mut self,
+        surface: &Shape,
+        other: &Shape,
+        view: &View,
+        margin: f64,
+        cache: &mut PairCache,
+    ) -> Separation {
+        let (Shape::Mesh(mesh), Some(convex)) = (surface, other.convex()) else { return Separation::default() };
+        let (placed, inner_radius) = (&view.second, f64::from(other.inner_radius()));
+        let visitor = Visitor {
+            convex,
+            placed,
+            centre: placed.apply(convex.core.centre()),
+            ends: matches!(convex.core, Core::Point | Core::Segment { .. })
+                .then(|| [0, 1].map(|end| placed.apply(convex.core.vertex(end)))),
+            rounding: convex.rounding.into(),
+            margin,
+            resting_depth: (0.05 * inner_radius).within(1e-3, 1e-2),
+            last_normal: recall_normal(*cache),
+        };
+        // A pair that is apart looks further, to learn for how long it can be left alone.
+        let sight = if cache.0 == 0 { margin + margin.at_least(2.0 * inner_radius).at_most(0.25) } else { margin };
+        let mut distance = sight;
+        self.groups.clear();
+        mesh.overlaps(&visitor.bounds(sight), |triangle| {
+            distance = self.collide_triangle(&visitor, triangle).at_most(distance);
+        });
+        *cache = remember_normal(self.merge_groups(view));
+        Separation { axis: Vec3::ZERO, distance: distance.at_least(0.0) as f32 }
+    }
+
+    /// Adds the triangle's groups, and returns how far the visitor must at least move to touch it.
+    #[inline(never)]
+    fn collide_triangle(&mut self, visitor: &Visitor, triangle: &Triangle) -> f64 {
+        let mut facing = Facing { triangle: *triangle, normal: triangle.area().normalized() };
+        let height = facing.height(visitor.centre);
+        // A shape that was resting on this side keeps to it when it is pressed in past its centre.
+        let resting_side = visitor.last_normal.dot(facing.normal);
+        let is_pressed_in = resting_side.abs() > 0.9 && resting_side * height < 0.0 && {
+            let up = facing.normal * resting_side.signum();
+            (visitor.furthest(up) - triangle.corners[0]).dot(up) + visitor.rounding > 0.0
+        };
+        if (height < 0.0) != is_pressed_in {
+            if !triangle.two_sided {
+                return -height;
+            }
+            facing = Facing { triangle: triangle.reversed(), normal: -facing.normal };
+        }
+        visitor
+            .ends
+            .and_then(|ends| self.collide_round(visitor, &facing, ends))
+            .unwrap_or_else(|| self.collide_any(visitor, &facing))
+    }
+
+    /// Nothing if the core reaches through or under the triangle.
+    #[inline(always)]
+    fn collide_round(&mut self, visitor: &Visitor, facing: &Facing, ends: [Point; 2]) -> Option<f64> {
+        let (radius, reach, normal) = (visitor.rounding, visitor.rounding + visitor.margin, facing.normal);
+        let heights = ends.map(|end| facing.height(end));
+        let lowest = heights[0].at_most(heights[1]);
+        if lowest >= reach {
+            return Some(lowest - radius);
+        }
+        // The stretch of the core that is over the triangle, and the edges that it is not wholly inside.
+        let (mut enter, mut leave, mut crossed) = ((0.0, 3), (1.0, 3), [false; 3]);
+        for (edge, crossed) in crossed.iter_mut().enumerate() {
+            let outward = facing.outward(edge);
+            let slack = Crease::SLACK * radius * outward.abs().largest();
+            let [first, second] = ends.map(|end| (end - facing.triangle.corners[edge]).dot(outward) - slack);
+            *crossed = first > 0.0 || second > 0.0;
+            if first > 0.0 && second > 0.0 {
+                let beside = first.at_most(second);
+                if beside * beside >= reach * reach * outward.length_squared() {
+                    return Some(beside / outward.length() - radius);
+                }
+                leave.0 = -1.0;
+            } else if *crossed {
+                let at = first / (first - second);
+                if first > 0.0 && at >= enter.0 {
+                    enter = (at, edge);
+                } else if second > 0.0 && at <= leave.0 {
+                    leave = (at, edge);
+                }
+            }
+        }
+        let start = self.contacts.len();
+        if enter.0 <= leave.0 {
+            let is_sphere = matches!(visitor.convex.core, Core::Point);
+            for (end, (at, edge)) in [enter, leave].into_iter().enumerate().take(2 - usize::from(is_sphere)) {
+                let height = heights[0] + (heights[1] - heights[0]) * at;
+                if height < 0.0 {
+                    self.contacts.truncate(start);
+                    return None;
+                }
+                // Where the core leaves over a ridge, it rests on this face only if it lies flat.
+                let counts = facing.triangle.creases.get(edge).is_none_or(|crease| {
+                    crease.is_ridge()
+                        && lowest - radius > -visitor.resting_depth
+                        && height - lowest < visitor.resting_depth
+                });
+                if counts && height < reach {
+                    let position = ends[0] + (ends[1] - ends[0]) * at - normal * radius;
+                    let id = if edge == 3 { vertex_of_b(end as u32) } else { ridge_id(edge, 3) };
+                    self.contacts.push(Contact { position, gap: height - radius, id });
+                }
+            }
+            self.close_group(start, facing, normal, false);
+        }
+        for edge in (0..3).filter(|&edge| crossed[edge] && facing.triangle.creases[edge].is_ridge()) {
+            let (on_edge, on_core) = nearest_on_segments(facing.edge(edge), ends);
+            let (offset, start) = (on_core - on_edge, self.contacts.len());
+            if offset.length_squared() >= reach * reach {
+                continue;
+            }
+            let distance = offset.length();
+            if distance < 1e-9 {
+                return None;
+            }
+            let normal = offset * (1.0 / distance);
+            let is_furthest = (facing.triangle.corners[(edge + 2) % 3] - on_edge).dot(normal) <= 0.0;
+            if is_furthest && facing.allows(normal) {
+                let mut add = |on_core: Point, distance: f64, id: u32| {
+                    if distance < reach {
+                        let position = on_core - normal * radius;
+                        self.contacts.push(Contact { position, gap: distance - radius, id: ridge_id(edge, id) });
+                    }
+                };
+                if ends_alongside(facing.edge(edge), ends, normal, distance, &mut add) {
+                    add(on_core, distance, 0);
+                }
+                self.close_group(start, facing, normal, false);
+            }
+        }
+        Some(lowest - radius)
+    }
+
+    fn collide_any(&mut self, visitor: &Visitor, facing: &Facing) -> f64 {
+        let (margin, start) = (visitor.margin, self.contacts.len());
+        let lowest = visitor.furthest(-facing.normal);
+        let clearance = facing.height(lowest) - visitor.rounding;
+        if clearance >= margin {
+            return clearance;
+        }
+        let triangle = Convex { core: Core::Triangle(&facing.triangle.corners), rounding: 0.0 };
+        let pair = ConvexPair { a: triangle, b: visitor.convex, b_in_a: visitor.placed };
+        let is_resting = clearance > -visitor.resting_depth;
+        let is_over = (0..3).all(|edge| (lowest - facing.triangle.corners[edge]).dot(facing.outward(edge)) <= 0.0);
+        let mut distance = clearance;
+        if !(is_resting && (is_over || !facing.triangle.creases.iter().any(|crease| crease.is_ridge()))) {
+            let closest = pair.closest(margin, &mut self.polytope);
+            distance = closest.distance;
+            if distance >= margin {
+                return distance;
+            }
+            if facing.allows(closest.normal) {
+                self.clipper.contacts(&pair, &closest, margin, &mut self.contacts);
+                self.close_group(start, facing, closest.normal, false);
+                return distance;
+            }
+        }
+        // Where the shape reaches under the plane beside the triangle, only its own vertices touch this face.
+        let on_a = lowest - facing.normal * facing.height(lowest);
+        let floor = if distance > 0.0 { -visitor.resting_depth } else { f64::MIN };
+        let contacts = &mut self.contacts;
+        self.clipper.overlap(
+            &pair,
+            &Closest { distance: clearance, normal: facing.normal, on_a },
+            |contact, is_vertex| {
+                let counts = is_resting || is_vertex || distance < -visitor.resting_depth;
+                if counts && contact.gap < margin && contact.gap > floor {
+                    contacts.push(contact);
+                }
+            },
+        );
+        let is_deep =
+            contacts[start..].iter().any(|contact| contact.gap < distance.at_most(0.0) - visitor.resting_depth);
+        self.close_group(start, facing, facing.normal, is_deep);
+        distance
+    }
+
+    /// Makes a group of the contacts from `start` on.
+    #[inline]
+    fn close_group(&mut self, start: usize, facing: &Facing, normal: Point, doubtful: bool) {
+        let (mut deepest, triangle) = (f64::MAX, facing.triangle.index);
+        for contact in &mut self.contacts[start..] {
+            deepest = contact.gap.at_most(deepest);
+            // A vertex of the visitor keeps its id from one triangle to the next.
+            if contact.id & 3 != vertex_of_b(0) {
+                contact.id ^= triangle.wrapping_add(1).wrapping_mul(0x85EB_CA6B) << 2;
+            }
+        }
+        if self.contacts.len() > start {
+            let contacts = [start as u32, self.contacts.len() as u32];
+            self.groups.push(Group { normal, deepest, contacts, triangle, doubtful });
+        }
+    }
+
+    /// Makes patches of the groups, deepest first, and returns the normal of the first.
+    fn merge_groups(&mut self, view: &View) -> Option<Point> {
+        if self.groups.iter().any(|group| !group.doubtful && group.deepest < 0.0) {
+            self.groups.retain(|group| !group.doubtful);
+        }
+        let mut first_normal = None;
+        while self.patches.len() < MOST_PATCHES
+            && let Some(&leader) = self.groups.iter().reduce(|a, b| if b.deepest < a.deepest { b } else { a })
+        {
+            self.merged.clear();
+            self.groups.retain(|group| {
+                let joins = group.normal.dot(leader.normal) > SAME_PATCH || group.contacts == leader.contacts;
+                if joins {
+                    self.merged.extend(&self.contacts[group.contacts[0] as usize..group.contacts[1] as usize]);
+                }
+                !joins
+            });
+            let count = if self.merged.len() > 1 { reduce::spread_out(&mut self.merged, leader.normal) } else { 1 };
+            for index in 0..count {
+                let (earlier, [contact, ..]) = self.merged.split_at_mut(index) else { break };
+                let in_patches =
+                    |id| self.patches.iter().any(|patch| patch.points().iter().any(|point| point.id == id));
+                while earlier.iter().any(|other| other.id == contact.id) || in_patches(contact.id) {
+                    contact.id = contact.id.wrapping_add(leader.triangle.wrapping_mul(8) | 4).rotate_left(7) ^ 1;
+                }
+            }
+            self.patches.push(view.patch(leader.normal, &mut self.merged[..count]));
+            first_normal.get_or_insert(leader.normal);
+        }
+        first_normal
+    }
+}
+
+impl Visitor<'_> {
+    /// The point of the core that is furthest along `direction`.
+    #[inline]
+    fn furthest(&self, direction: Point) -> Point {
+        self.placed.apply(self.convex.core.support(self.placed.rotation.apply_transposed(direction)).0)
+    }
+
+    #[inline]
+    fn bounds(&self, padding: f64) -> Aabb {
+        let (lower, upper) = match self.ends {
+            Some([first, second]) => (first.at_most(second), first.at_least(second)),
+            None => {
+                let extreme = |sign: f64| {
+                    Point::from(
+                        [0, 1, 2].map(|axis| self.furthest([Vec3::X, Vec3::Y, Vec3::Z][axis].to_f64() * sign)[axis]),
+                    )
+                };
+                (extreme(-1.0), extreme(1.0))
+            }
+        };
+        let half = (upper - lower) * 0.5 + Point::splat(self.rounding + padding);
+        Aabb::around(Vec3::ZERO, half.to_f32()).placed_at((lower + upper) * 0.5)
+    }
+}
+
+/// Never the id of a vertex.
+fn ridge_id(edge: usize, place: u32) -> u32 {
+    (edge as u32 * 4 + place) << 2 | 3
+}
+
+fn remember_normal(normal: Option<Point>) -> PairCache {
+    let bytes = normal.map_or([0; 3], |normal| normal.to_array().map(|value| (value * 127.0) as i8 as u8));
+    PairCache(u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]).into())
+}
+
+fn recall_normal(cache: PairCache) -> Point {
+    [0, 8, 16].map(|shift| f64::from((cache.0 >> shift) as i8) * (1.0 / 127.0)).into()
+}

@@ -1,0 +1,108 @@
+//! From a cloud of points to the polygons of its hull.
+
+use super::{Polygon, quickhull};
+use crate::math::{Aabb, Point, Real};
+
+/// Nothing if the points lie on a line. Points within `tolerance` of a line or plane count as on it.
+pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Option<Vec<Polygon>> {
+    let furthest = |distance: &dyn Fn(Point) -> f64| {
+        let distances = points.iter().map(|&point| distance(point)).zip(0..);
+        let (distance, index) = distances.fold((0.0, 0), |best, next| if next.0 > best.0 { next } else { best });
+        (index, points[index as usize], distance > 2.0 * tolerance)
+    };
+    let (a, origin, _) = furthest(&|point| (point - points[0]).length());
+    let (b, end, _) = furthest(&|point| (point - origin).length());
+    let along = (end - origin).normalized();
+    let (c, side, has_area) = furthest(&|point| (point - origin).cross(along).length());
+    let normal = along.cross(side - origin).normalized();
+    let (d, _, has_volume) = furthest(&|point| (point - origin).dot(normal).abs());
+    if !has_area {
+        return None;
+    }
+    if has_volume {
+        return Some(merged(points, &quickhull::facets(points, bounds, [a, b, c, d], tolerance), tolerance));
+    }
+    let corners = outline(points, (0..points.len() as u32).collect(), normal, tolerance);
+    let mut polygons = vec![
+        Polygon { normal, corners: corners.clone() },
+        Polygon { normal: -normal, corners: corners.iter().rev().copied().collect() },
+    ];
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let outward = (points[to as usize] - points[from as usize]).cross(normal).normalized();
+        polygons.push(Polygon { normal: outward, corners: vec![from, to] });
+    }
+    (corners.len() >= 3).then_some(polygons)
+}
+
+/// Grows a face from each facet in turn, largest first, over the neighbours that lie in its plane.
+fn merged(points: &[Point], facets: &[quickhull::Facet], tolerance: f64) -> Vec<Polygon> {
+    let area_of = |index: usize| area(points, &facets[index].corners);
+    let alive = (0..facets.len()).filter(|&index| facets[index].alive);
+    let mut seeds: Vec<(f64, usize)> = alive.map(|index| (area_of(index).length_squared(), index)).collect();
+    seeds.sort_by(|first, second| second.0.total_cmp(&first.0));
+    let (mut taken, mut polygons) = (vec![false; facets.len()], Vec::new());
+    for (_, seed) in seeds {
+        if std::mem::replace(&mut taken[seed], true) {
+            continue;
+        }
+        let (normal, origin) = (area_of(seed).normalized(), points[facets[seed].corners[0] as usize]);
+        let in_plane = |&corner: &u32| (points[corner as usize] - origin).dot(normal).abs() <= tolerance;
+        let (mut pending, mut members) = (vec![seed], Vec::new());
+        while let Some(index) = pending.pop() {
+            members.extend(facets[index].corners);
+            for neighbour in facets[index].neighbours.map(|neighbour| neighbour as usize) {
+                if !taken[neighbour] && facets[neighbour].corners.iter().all(in_plane) {
+                    taken[neighbour] = true;
+                    pending.push(neighbour);
+                }
+            }
+        }
+        let corners = outline(points, members, normal, tolerance);
+        if corners.len() >= 3 {
+            polygons.push(Polygon { normal: area(points, &corners).normalized(), corners });
+        }
+    }
+    polygons
+}
+
+/// Along the polygon's normal, and twice as long as its area.
+fn area(points: &[Point], corners: &[u32]) -> Point {
+    let spoke = |corner: u32| points[corner as usize] - points[corners[0] as usize];
+    corners[1..].windows(2).fold(Point::zero(), |sum, pair| sum + spoke(pair[0]).cross(spoke(pair[1])))
+}
+
+/// The convex outline of points in a plane, counter-clockwise about its normal (Andrew 1979).
+fn outline(points: &[Point], mut members: Vec<u32>, normal: Point, tolerance: f64) -> Vec<u32> {
+    let [u, v] = normal.tangents();
+    let flat = |index: u32| Point::new(points[index as usize].dot(u) + 0.0, points[index as usize].dot(v) + 0.0, 0.0);
+    members.sort_by(|&a, &b| flat(a).x.total_cmp(&flat(b).x).then(flat(a).y.total_cmp(&flat(b).y)));
+    members.dedup_by_key(|index| flat(*index));
+    let mut corners: Vec<u32> = Vec::new();
+    for _ in 0..2 {
+        let start = corners.len();
+        for &next in &members {
+            while let [.., before, last] = corners[start..]
+                && (flat(last) - flat(before)).cross(flat(next) - flat(before)).z <= 0.0
+            {
+                corners.pop();
+            }
+            corners.push(next);
+        }
+        corners.pop();
+        members.reverse();
+    }
+    // Corners that barely stand out are dropped afterwards: rounding may have sorted them out of order along their edge.
+    let mut index = 0;
+    while index < corners.len() && corners.len() >= 3 {
+        let [before, corner, after] =
+            [corners.len() - 1, 0, 1].map(|step| flat(corners[(index + step) % corners.len()]));
+        let chord = after - before;
+        let along = ((corner - before).dot(chord) * chord.length_squared().inverse_or_zero()).within(0.0, 1.0);
+        if (corner - before - chord * along).length() <= tolerance {
+            corners.remove(index);
+        } else {
+            index += 1;
+        }
+    }
+    corners
+}

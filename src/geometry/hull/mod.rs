@@ -1,0 +1,208 @@
+//! Convex polyhedra, stored so that lanes can scan their vertices and planes.
+
+mod faces;
+mod quickhull;
+
+use super::fingerprint::Fingerprint;
+use super::{check, mass};
+use crate::error::Result;
+use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector};
+use crate::simd::{Baseline, LANES, Lanes, Pack, Part};
+
+pub(crate) struct Hull {
+    /// The last pack is filled up with copies of the last vertex.
+    vertices: Box<[Vector<Pack>]>,
+    /// Outward unit normals and their offsets from the origin, filled up likewise.
+    planes: Box<[(Vector<Pack>, Pack)]>,
+    /// For each face, where in this same list its corners start, then the list's length, then the corners.
+    /// A flat hull has two faces back to back, and a face of two corners for each edge.
+    faces: Box<[u32]>,
+    vertex_count: u32,
+    face_count: u32,
+    /// The distance from the origin to the furthest vertex.
+    pub reach: f32,
+    /// The distance from the centre to the nearest face.
+    pub inner_radius: f32,
+    pub centre: Vec3,
+    pub fingerprint: u64,
+}
+
+/// A face as the builder finds it. Its corners are indices of points, counter-clockwise from outside.
+struct Polygon {
+    normal: Point,
+    corners: Vec<u32>,
+}
+
+impl Hull {
+    pub(super) fn new(points: &[Vec3]) -> Result<Self> {
+        check::points(points)?;
+        if points.len() < 3 {
+            return Err(check::bad_geometry(format_args!("the hull has {} points; expected at least 3", points.len())));
+        }
+        let bounds = points.iter().fold(Aabb::EMPTY, |bounds, &point| bounds.including(point));
+        let extent = bounds.size().largest();
+        if !(check::SMALLEST..=check::LARGEST).contains(&extent) {
+            return Err(check::bad_geometry(format_args!(
+                "the points are {extent:e} across; expected {:e} to {:e}",
+                check::SMALLEST,
+                check::LARGEST
+            )));
+        }
+        // Points that were meant to share a plane miss it by about this much, once rounded to `f32`.
+        let tolerance = 2e-6 * extent + 2.0 * f32::EPSILON * bounds.lower.abs().at_least(bounds.upper.abs()).largest();
+        let exact: Vec<Point> = points.iter().map(|point| point.to_f64()).collect();
+        let polygons = faces::polygons(&exact, &bounds, tolerance.into()).ok_or_else(|| {
+            check::bad_geometry(format_args!("all {} points lie on a line; expected an area or a volume", points.len()))
+        })?;
+        Ok(Self::from_polygons(points, &polygons))
+    }
+
+    fn from_polygons(points: &[Vec3], polygons: &[Polygon]) -> Self {
+        let mut used: Vec<u32> = polygons.iter().flat_map(|polygon| polygon.corners.iter().copied()).collect();
+        let mut faces = Vec::with_capacity(polygons.len() + 1 + used.len());
+        used.sort_unstable();
+        used.dedup();
+        faces.resize(polygons.len() + 1, polygons.len() as u32 + 1);
+        for (face, polygon) in polygons.iter().enumerate() {
+            faces.extend(polygon.corners.iter().map(|&corner| used.partition_point(|&other| other < corner) as u32));
+            faces[face + 1] = faces.len() as u32;
+        }
+        let vertices: Vec<Vec3> = used.iter().map(|&index| points[index as usize]).collect();
+        let plane = |polygon: &Polygon| {
+            let heights = polygon.corners.iter().map(|&corner| polygon.normal.dot(points[corner as usize].to_f64()));
+            (polygon.normal.to_f32(), heights.fold(f64::MIN, f64::at_least) as f32)
+        };
+        let mean = vertices.iter().fold(Point::zero(), |sum, vertex| sum + vertex.to_f64()) / vertices.len() as f64;
+        let mut hull = Hull {
+            vertices: vertices.chunks(LANES).map(|chunk| pack_vectors(chunk, |&vertex| vertex)).collect(),
+            planes: polygons
+                .chunks(LANES)
+                .map(|chunk| (pack_vectors(chunk, |face| face.normal.to_f32()), pack(chunk, |face| plane(face).1)))
+                .collect(),
+            faces: faces.into(),
+            vertex_count: vertices.len() as u32,
+            face_count: polygons.len() as u32,
+            reach: vertices.iter().fold(0.0, |most, vertex| vertex.length().at_least(most)),
+            inner_radius: 0.0,
+            centre: mean.to_f32(),
+            fingerprint: Fingerprint::new("hull").points(vertices.iter().copied()).0,
+        };
+        if !hull.is_flat() {
+            hull.centre = mass::hull(&hull).centre.to_f32();
+            let depths = (0..hull.face_count).map(|face| hull.plane(face).1 - hull.plane(face).0.dot(hull.centre));
+            hull.inner_radius = depths.fold(f32::MAX, f32::at_most).at_least(0.0);
+        }
+        hull
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.corners(self.face_count - 1).len() == 2
+    }
+
+    #[inline(always)]
+    pub fn vertex_count(&self) -> u32 {
+        self.vertex_count
+    }
+
+    #[inline(always)]
+    pub fn face_count(&self) -> u32 {
+        self.face_count
+    }
+
+    #[inline(always)]
+    pub fn vertex(&self, index: u32) -> Vec3 {
+        Part::lane(index as usize % LANES).get(&self.vertices[index as usize / LANES])
+    }
+
+    pub fn vertices(&self) -> impl Iterator<Item = Vec3> {
+        (0..self.vertex_count).map(|index| self.vertex(index))
+    }
+
+    /// A face's outward normal and its offset from the origin.
+    #[inline(always)]
+    pub fn plane(&self, face: u32) -> (Vec3, f32) {
+        let (lane, (normals, offsets)) = (Part::lane(face as usize % LANES), &self.planes[face as usize / LANES]);
+        (lane.get(normals), lane.get(offsets))
+    }
+
+    /// All planes, eight at a time.
+    #[inline(always)]
+    pub fn planes(&self) -> &[(Vector<Pack>, Pack)] {
+        &self.planes
+    }
+
+    /// A face's vertices, counter-clockwise from outside.
+    #[inline(always)]
+    pub fn corners(&self, face: u32) -> &[u32] {
+        &self.faces[self.faces[face as usize] as usize..self.faces[face as usize + 1] as usize]
+    }
+
+    /// The vertex that is furthest along `direction`.
+    #[inline]
+    pub fn support(&self, direction: Vec3) -> u32 {
+        let direction = Vector::<Baseline>::broadcast(direction);
+        first_largest(&self.vertices, |part, vertices| part.get(vertices).dot(direction))
+    }
+
+    /// Of the faces through the point `touching`, the one whose normal is nearest to the unit `direction`.
+    #[inline]
+    pub fn facing(&self, direction: Vec3, touching: Vec3) -> u32 {
+        // One scan serves both ends, if a face loses heavily for its distance from the point.
+        let penalty = 500.0 / self.reach;
+        let (pull, penalty) = (Vector::broadcast(direction + touching * penalty), Baseline::splat(penalty));
+        first_largest(&self.planes, |part, (normals, offsets)| {
+            part.get(normals).dot(pull) - part.get(offsets) * penalty
+        })
+    }
+
+    #[inline]
+    pub fn bounds(&self, rotation: &Mat3) -> Aabb {
+        let [x, y, z] = rotation.columns().map(Vector::<Baseline>::broadcast);
+        let (mut lower, mut upper) = (Vector::broadcast(Aabb::EMPTY.lower), Vector::broadcast(Aabb::EMPTY.upper));
+        for vertices in &self.vertices {
+            for part in Part::<Baseline>::all() {
+                let turned = Mat3 { x, y, z }.apply(part.get(vertices));
+                (lower, upper) = (lower.at_most(turned), upper.at_least(turned));
+            }
+        }
+        // Adding zero hides which of 0 and -0 won, which depends on the number of lanes.
+        let largest = |lanes: Vector<Baseline>| {
+            Vec3::new(largest_lane(lanes.x), largest_lane(lanes.y), largest_lane(lanes.z)) + Vec3::ZERO
+        };
+        Aabb { lower: -largest(-lower), upper: largest(upper) }
+    }
+}
+
+fn pack<T>(items: &[T], field: impl Fn(&T) -> f32) -> Pack {
+    Pack(std::array::from_fn(|lane| field(&items[lane.min(items.len() - 1)])))
+}
+
+fn pack_vectors<T>(items: &[T], field: impl Fn(&T) -> Vec3) -> Vector<Pack> {
+    [0, 1, 2].map(|axis| pack(items, |item| field(item)[axis])).into()
+}
+
+#[inline(always)]
+fn largest_lane(lanes: Baseline) -> f32 {
+    let mut pack = Pack::ZERO;
+    lanes.store(&mut pack, 0);
+    let last = Baseline::WIDTH - 1;
+    pack.0[0].at_least(pack.0[last / 2]).at_least(pack.0[last - last / 2].at_least(pack.0[last]))
+}
+
+/// The index of the first item with the largest score.
+#[inline(always)]
+fn first_largest<T>(packs: &[T], score: impl Fn(Part<Baseline>, &T) -> Baseline) -> u32 {
+    // Indices count downward, so that the first is the largest.
+    let mut index = Baseline::load(&Pack([0.0, -1.0, -2.0, -3.0, -4.0, -5.0, -6.0, -7.0]), 0);
+    let (mut best, mut best_index) = (Baseline::splat(f32::NEG_INFINITY), Baseline::zero());
+    for pack in packs {
+        for part in Part::<Baseline>::all() {
+            let value = score(part, pack);
+            best_index = Baseline::select(best.less(value), index, best_index);
+            best = value.at_least(best);
+            index = index - Baseline::splat(Baseline::WIDTH as f32);
+        }
+    }
+    let beaten = best.less(Baseline::splat(largest_lane(best)));
+    -largest_lane(Baseline::select(beaten, Baseline::splat(f32::MIN), best_index)) as i32 as u32
+}

@@ -1,0 +1,142 @@
+//! Turns the caller's triangles into a welded mesh with a tree and creases.
+
+use super::{Crease, Data, Record};
+use crate::bvh::StaticTree;
+use crate::error::{Cause, Error, Result};
+use crate::geometry::fingerprint::Fingerprint;
+use crate::geometry::{MESH_CLOCKWISE, MESH_TWO_SIDED, check};
+use crate::math::{Aabb, Point, Real, Vec3};
+
+const NONE: u32 = u32::MAX;
+
+pub(super) fn cook(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<Data> {
+    check_input(points, triangles, flags)?;
+    let mut records = with_area(points, triangles, flags & MESH_CLOCKWISE != 0);
+    if records.is_empty() {
+        let count = triangles.len();
+        return Err(check::bad_geometry(format_args!(
+            "none of the {count} triangles has an area; expected at least one"
+        )));
+    }
+    let vertices = weld(points, &mut records);
+    find_creases(&vertices, &mut records);
+    let bounds_of = |record: &Record| {
+        record.corners.iter().fold(Aabb::EMPTY, |bounds, &corner| bounds.including(vertices[corner as usize]))
+    };
+    let boxes: Vec<Aabb> = records.iter().map(bounds_of).collect();
+    let (tree, order) = StaticTree::build(&boxes);
+    let fingerprint = Fingerprint::new("mesh").words([flags]).points(vertices.iter().copied());
+    Ok(Data {
+        tree,
+        triangles: order.iter().map(|&index| records[index as usize]).collect(),
+        two_sided: flags & MESH_TWO_SIDED != 0,
+        typical_edge: (boxes.iter().map(|bounds| f64::from(bounds.size().largest())).sum::<f64>() / boxes.len() as f64)
+            as f32,
+        fingerprint: records.iter().fold(fingerprint, |print, record| print.words(record.corners)).0,
+        vertices: vertices.into(),
+    })
+}
+
+fn check_input(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<()> {
+    let out_of_range = |message: std::fmt::Arguments| Err(Error::new(Cause::OutOfRange, message));
+    if flags & !(MESH_TWO_SIDED | MESH_CLOCKWISE) != 0 {
+        return out_of_range(format_args!("flags is {flags}; expected only the two-sided and clockwise flags"));
+    }
+    if triangles.len() > StaticTree::MAX_ITEMS {
+        let (count, most) = (triangles.len(), StaticTree::MAX_ITEMS);
+        return out_of_range(format_args!("the mesh has {count} triangles; expected at most {most}"));
+    }
+    let indices = triangles.as_flattened();
+    if let Some(at) = indices.iter().position(|&index| index as usize >= points.len()) {
+        let (triangle, index, count) = (at / 3, indices[at], points.len());
+        return out_of_range(format_args!("triangle {triangle} has the index {index}; expected one under {count}"));
+    }
+    check::points(points)
+}
+
+/// Leaves out triangles so thin that rounding their corners decided their normal.
+fn with_area(points: &[Vec3], triangles: &[[u32; 3]], clockwise: bool) -> Vec<Record> {
+    let has_area = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| points[corner as usize].to_f64());
+        let area = (b - a).cross(c - a);
+        let longest = (b - a).length_squared().at_least((c - b).length_squared()).at_least((a - c).length_squared());
+        let rounding = a.abs().at_least(b.abs()).at_least(c.abs()).largest() * f64::from(f32::EPSILON);
+        area.length_squared() > (longest * rounding * rounding).at_least(1e-32)
+    };
+    let record = |(&[a, b, c], index): (&[u32; 3], u32)| Record {
+        corners: if clockwise { [a, c, b] } else { [a, b, c] },
+        index,
+        creases: [Crease::OPEN; 3],
+    };
+    triangles.iter().zip(0..).filter(|(corners, _)| has_area(corners)).map(record).collect()
+}
+
+/// Returns the distinct points that are in use, and makes the records refer to them.
+fn weld(points: &[Vec3], records: &mut [Record]) -> Vec<Vec3> {
+    let mut table = vec![NONE; (2 * points.len()).next_power_of_two()];
+    let (mut welded, mut vertices) = (vec![NONE; points.len()], Vec::new());
+    for corner in records.iter_mut().flat_map(|record| &mut record.corners) {
+        if welded[*corner as usize] == NONE {
+            // Adding zero turns -0 into 0.
+            let point = points[*corner as usize] + Vec3::ZERO;
+            let mut slot = (Fingerprint(0).floats(point.to_array()).0 >> 24) as usize & (table.len() - 1);
+            while table[slot] != NONE && vertices[table[slot] as usize] != point {
+                slot = (slot + 1) & (table.len() - 1);
+            }
+            if table[slot] == NONE {
+                table[slot] = vertices.len() as u32;
+                vertices.push(point);
+            }
+            welded[*corner as usize] = table[slot];
+        }
+        *corner = welded[*corner as usize];
+    }
+    vertices
+}
+
+/// Finds the crease of each edge that triangles share by its vertices.
+fn find_creases(vertices: &[Vec3], records: &mut [Record]) {
+    // An edge is numbered 3 * triangle + corner. A counting sort files each under its lower vertex.
+    let ends = |corners: [u32; 3], corner: usize| {
+        let (from, to) = (corners[corner], corners[(corner + 1) % 3]);
+        (from.min(to) as usize, from.max(to))
+    };
+    let mut cursors = vec![0_u32; vertices.len() + 1];
+    for record in records.iter() {
+        (0..3).for_each(|corner| cursors[ends(record.corners, corner).0 + 1] += 1);
+    }
+    (1..cursors.len()).for_each(|vertex| cursors[vertex] += cursors[vertex - 1]);
+    let mut filed = vec![(0, 0); 3 * records.len()];
+    for edge in 0..filed.len() {
+        let (lower, upper) = ends(records[edge / 3].corners, edge % 3);
+        filed[cursors[lower] as usize] = (upper, edge as u32);
+        cursors[lower] += 1;
+    }
+    let mut start = 0;
+    for end in cursors.into_iter().map(|end| end as usize) {
+        filed[start..end].sort_unstable();
+        for shared in filed[start..end].chunk_by(|first, second| first.0 == second.0) {
+            for &(_, edge) in shared {
+                // The limit keeps the work linear when thousands of triangles share an edge.
+                for &(_, other) in shared.iter().filter(|other| other.1 != edge).take(16) {
+                    fold(vertices, records, edge as usize, other as usize);
+                }
+            }
+        }
+        start = end;
+    }
+}
+
+/// The corners of an edge's triangle, from the edge's start on.
+fn corners_from(vertices: &[Vec3], records: &[Record], edge: usize) -> [Point; 3] {
+    [0, 1, 2].map(|step| vertices[records[edge / 3].corners[(edge + step) % 3] as usize].to_f64())
+}
+
+/// Records that `edge` has the triangle of `other` for a neighbour.
+fn fold(vertices: &[Vec3], records: &mut [Record], edge: usize, other: usize) {
+    let ([from, to, third], [base, _, tip]) =
+        (corners_from(vertices, records, edge), corners_from(vertices, records, other));
+    let found = Crease::new((to - from).cross(third - from).normalized(), (to - from).normalized(), tip - base);
+    let crease = &mut records[edge / 3].creases[edge % 3];
+    *crease = crease.joined(found);
+}

@@ -1,0 +1,61 @@
+//! How sharply a surface folds at a triangle's edge. It tells real edges from the ones that must not be felt.
+
+use crate::math::{Point, Real};
+
+/// The angle by which the neighbour folds away from the front: positive at a ridge, negative in a valley. Its size is
+/// stored as 127 sqrt(sin(angle / 2)), rounded down, which is finest where the surface is nearly flat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Crease(i8);
+
+impl Crease {
+    pub const FLAT: Self = Crease(0);
+    /// No neighbour: a ridge from both sides.
+    pub const OPEN: Self = Crease(i8::MIN);
+    /// Rounding takes no more than this many radians off half of a ridge's angle.
+    pub const SLACK: f64 = 5e-4;
+
+    /// The crease at an edge along the unit vector `along`, counter-clockwise about the unit `normal`, with a
+    /// neighbour that reaches from the edge by `reach`.
+    #[inline]
+    pub(in crate::geometry) fn new(normal: Point, along: Point, reach: Point) -> Self {
+        let (outward, down) = (reach.dot(along.cross(normal)), -reach.dot(normal));
+        // A neighbour that lies on the triangle is a copy of it, or its back.
+        if outward <= 0.0 && down.abs() <= -1e-4 * outward {
+            return Crease::OPEN;
+        }
+        let cosine = outward / (outward * outward + down * down).sqrt();
+        let size = (127.0 * (0.5 - 0.5 * cosine).at_least(0.0).sqrt().sqrt()) as i8;
+        Crease(if down < 0.0 { -size } else { size })
+    }
+
+    /// The crease of an edge that has both neighbours: each side sees the one that hides more of the edge.
+    pub(super) fn joined(self, other: Self) -> Self {
+        match (self, other) {
+            (Crease::OPEN, only) | (only, Crease::OPEN) => only,
+            _ if self.0.signum() != other.0.signum() => Crease::FLAT,
+            _ => Crease(self.0.signum() * self.0.abs().min(other.0.abs())),
+        }
+    }
+
+    /// The same edge from behind.
+    #[inline]
+    pub fn reversed(self) -> Self {
+        Crease(self.0.wrapping_neg())
+    }
+
+    /// Whether the edge can be touched from the front where neither face is.
+    #[inline]
+    pub fn is_ridge(self) -> bool {
+        self.0 > 0 || self == Crease::OPEN
+    }
+
+    /// The cosine of the largest angle by which a contact's normal may lean from the triangle's over this edge.
+    #[inline]
+    pub fn widest_cosine(self) -> f64 {
+        if self == Crease::OPEN {
+            return -2.0;
+        }
+        let root = f64::from(self.0.max(0)) * (1.0 / 127.0);
+        1.0 - 2.0 * (root * root) * (root * root)
+    }
+}
