@@ -12,6 +12,18 @@ pub enum Cause {
     OutOfRange,
     /// The points or triangles do not make the shape that was asked for.
     BadGeometry,
+    /// A quaternion or direction is far from unit length.
+    NotUnit,
+    /// A number is none of the constants that it may be.
+    UnknownConstant,
+    /// A handle is null.
+    NullHandle,
+    /// A handle names something that was removed, or never existed.
+    StaleHandle,
+    /// A handle names another kind of thing.
+    WrongHandleKind,
+    /// The arguments are each valid, but do not go together or with the object's kind.
+    Incompatible,
 }
 
 /// A refused call. It changed nothing.

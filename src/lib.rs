@@ -3,17 +3,25 @@
 // TEMPORARY until the layers are joined.
 #![allow(dead_code, unused_imports)]
 
+mod api;
 mod broad;
 mod bvh;
 mod collide;
 mod error;
 mod geometry;
+mod graph;
 mod math;
+mod narrow;
+mod query;
 #[allow(unsafe_code)]
 mod simd;
 mod solver;
 mod sparse;
+mod state;
+mod world;
 
+pub use api::*;
 pub use error::{Cause, Error, Result};
 pub use geometry::{Geometry, MESH_CLOCKWISE, MESH_TWO_SIDED};
 pub use math::{Frame, Point, Pose, Quat, Vec3};
+pub use world::World;

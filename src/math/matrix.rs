@@ -94,6 +94,17 @@ impl<T: Real> Sym3<T> {
         )
     }
 
+    /// Keeps the rows and columns for which `keep` is 1, and clears those for which it is 0.
+    #[inline(always)]
+    pub fn masked(&self, keep: Vector<T>) -> Self {
+        let matrix = self.to_matrix();
+        Self::from_columns(
+            matrix.x.scaled(keep) * keep.x,
+            matrix.y.scaled(keep) * keep.y,
+            matrix.z.scaled(keep) * keep.z,
+        )
+    }
+
     #[inline(always)]
     pub fn trace(&self) -> T {
         self.xx + self.yy + self.zz

@@ -50,6 +50,27 @@ pub(crate) trait Kernel {
     fn run<F: Lanes>(self) -> Self::Output;
 }
 
+/// A kernel that visits batches in order, each part by part. Mark `visit` `#[inline(always)]`.
+pub(crate) trait Pass<B> {
+    fn visit<F: Lanes>(&mut self, index: usize, batch: &mut B, part: Part<F>);
+}
+
+struct Over<'a, B, P>(&'a mut [B], P);
+
+impl<B, P: Pass<B>> Kernel for Over<'_, B, P> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        let Over(batches, mut pass) = self;
+        for (index, batch) in batches.iter_mut().enumerate() {
+            for part in Part::<F>::all() {
+                pass.visit(index, batch, part);
+            }
+        }
+    }
+}
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Simd(Width);
@@ -90,6 +111,13 @@ impl Simd {
             }
         }
         self.run(Count)
+    }
+
+    #[inline]
+    pub fn pass<B>(self, batches: &mut [B], pass: impl Pass<B>) {
+        if !batches.is_empty() {
+            self.run(Over(batches, pass));
+        }
     }
 
     #[inline]

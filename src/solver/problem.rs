@@ -57,6 +57,9 @@ pub(crate) enum LinkKind {
 pub(crate) struct Row {
     /// J, for each of the link's bodies.
     pub jacobian: [Six; 2],
+    /// The position error that the target answers, in m or rad: a gap, or how far a joint is out. 0 for a
+    /// row that is only about speed.
+    pub error: f64,
     /// c, in m/s or rad/s.
     pub target: f64,
     /// R: 0 for a rigid row, and positive for a spring.

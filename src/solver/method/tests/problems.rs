@@ -44,7 +44,7 @@ impl Builder {
             let turn = (point - centre).cross(force) + torque;
             [force.x, force.y, force.z, turn.x, turn.y, turn.z].map(|entry| entry * sign)
         });
-        self.problem.rows.push(Row { jacobian, target, compliance: 0.0, bound, impulse: 0.0 });
+        self.problem.rows.push(Row { error: 0.0, jacobian, target, compliance: 0.0, bound, impulse: 0.0 });
     }
 
     /// A manifold with a corner of a square for each target.

@@ -1,0 +1,70 @@
+//! The description of a collider.
+
+use super::{GeometryHandle, check};
+use crate::error::Result;
+use crate::math::Frame;
+
+/// A shape's place in a body, its material and what it collides with.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ColliderDef {
+    /// The size of this struct in the caller's build.
+    pub(crate) struct_size: u32,
+    /// kg/m³. Default 1,000.
+    pub density: f32,
+    /// The collider keeps its own reference, so the caller may release this one.
+    pub(crate) geometry: GeometryHandle,
+    /// The coefficient of sliding friction. A pair takes the geometric mean. Default 0.6.
+    pub friction: f32,
+    /// The share of an impact's speed that comes back, from 0 to 1. A pair takes the larger. Default 0.
+    pub restitution: f32,
+    /// A pair collides if each one's category shares a bit with the other's mask. Default 1.
+    pub category: u64,
+    /// Default all bits.
+    pub mask: u64,
+    /// The caller's own. Default 0.
+    pub user_data: u64,
+    /// Where the shape is in the body. Default at its origin.
+    pub frame: Frame,
+    /// The coefficient of friction at rest, where it is above `friction`. Default 0.
+    pub static_friction: f32,
+    /// A disabled collider still has mass, but does not collide or show in queries. Default 1.
+    pub is_enabled: u32,
+    /// Must be 0.
+    pub(crate) reserved: u32,
+}
+
+impl Default for ColliderDef {
+    fn default() -> Self {
+        ColliderDef {
+            struct_size: size_of::<Self>() as u32,
+            density: 1000.0,
+            geometry: GeometryHandle::default(),
+            friction: 0.6,
+            restitution: 0.0,
+            category: 1,
+            mask: u64::MAX,
+            user_data: 0,
+            frame: Frame::IDENTITY,
+            static_friction: 0.0,
+            is_enabled: 1,
+            reserved: 0,
+        }
+    }
+}
+
+impl ColliderDef {
+    pub(crate) fn checked(&self) -> Result<Self> {
+        check::not_negative("def.density", self.density)?;
+        check::within("def.friction", self.friction, 0.0, 1e6)?;
+        check::within("def.static_friction", self.static_friction, 0.0, 1e6)?;
+        check::within("def.restitution", self.restitution, 0.0, 1.0)?;
+        check::flag("def.is_enabled", self.is_enabled)?;
+        check::within("def.reserved", self.reserved, 0, 0)?;
+        Ok(ColliderDef {
+            struct_size: size_of::<Self>() as u32,
+            frame: check::frame("def.frame", &self.frame)?,
+            ..*self
+        })
+    }
+}

@@ -1,0 +1,18 @@
+//! The plain data that callers pass in and get back. Rust and C share these types.
+
+mod body;
+pub(crate) mod check;
+mod collider;
+mod handles;
+mod joint;
+mod params;
+mod query;
+mod world;
+
+pub use body::*;
+pub use collider::*;
+pub use handles::*;
+pub use joint::*;
+pub use params::*;
+pub use query::*;
+pub use world::*;

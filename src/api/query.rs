@@ -1,0 +1,71 @@
+//! The questions that can be asked of a world's shapes, and their answers.
+
+use super::{Body, Collider, check};
+use crate::error::Result;
+use crate::math::{Point, Vec3};
+
+/// A line from a point.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub origin: Point,
+    /// Of unit length.
+    pub direction: Vec3,
+    /// Metres.
+    pub length: f32,
+}
+
+impl Ray {
+    #[inline]
+    pub(crate) fn checked(&self) -> Result<Self> {
+        Ok(Ray {
+            origin: check::point("ray.origin", self.origin)?,
+            direction: check::direction("ray.direction", self.direction)?,
+            length: check::within("ray.length", self.length, 0.0, f32::MAX)?,
+        })
+    }
+}
+
+/// Where a ray met a collider.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Null for a miss.
+    pub body: Body,
+    /// Metres along the ray.
+    pub distance: f32,
+    /// Of unit length, out of the surface, in world axes.
+    pub normal: Vec3,
+    pub collider: Collider,
+    pub position: Point,
+    /// The triangle's index in its mesh, or all bits set for any other shape.
+    pub triangle: u32,
+    /// Always 0.
+    pub(crate) reserved: u32,
+}
+
+/// Which colliders a query sees.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct QueryFilter {
+    /// The size of this struct in the caller's build.
+    pub(crate) struct_size: u32,
+    /// Must be 0.
+    pub(crate) reserved: u32,
+    /// The query sees colliders whose category shares a bit with this. Default all bits.
+    pub mask: u64,
+    /// The query does not see this body. Default null.
+    pub ignored_body: Body,
+}
+
+impl Default for QueryFilter {
+    fn default() -> Self {
+        QueryFilter {
+            struct_size: size_of::<Self>() as u32,
+            reserved: 0,
+            mask: u64::MAX,
+            ignored_body: Body::default(),
+        }
+    }
+}

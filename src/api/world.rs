@@ -1,0 +1,68 @@
+//! The settings of a world.
+
+use super::check;
+use crate::error::Result;
+use crate::math::Vec3;
+
+/// The settings of a world that do not depend on its solver.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WorldDef {
+    /// The size of this struct in the caller's build.
+    pub(crate) struct_size: u32,
+    /// m/s². Default (0, -9.81, 0).
+    pub gravity: Vec3,
+    /// The most threads that a step may use, the caller's included; 1 to 256. Default 1. This version uses
+    /// only the caller's.
+    pub thread_count: u32,
+    /// Whether islands at rest stop being simulated. Default 1.
+    pub enable_sleep: u32,
+    /// A body is at rest while no point of it is faster than this, in m/s. Default 0.03.
+    pub sleep_speed: f32,
+    /// An island sleeps once all its bodies have been at rest for this many seconds. Default 0.5.
+    pub sleep_time: f32,
+    /// Slower impacts do not bounce, in m/s. Default 1.
+    pub bounce_speed: f32,
+    /// The fastest that overlapping bodies are pushed apart, in m/s. Default 3.
+    pub max_push_out_speed: f32,
+    /// The cap on the speed of a body, in m/s. Default 1,000.
+    pub max_linear_speed: f32,
+    /// The cap on the spin of a body, in rad/s. Default 250.
+    pub max_angular_speed: f32,
+    /// The most SIMD lanes that the solver may use; 0 (default) for the widest that the processor has. Every
+    /// width gives the same bits.
+    pub max_simd_lanes: u32,
+}
+
+impl Default for WorldDef {
+    fn default() -> Self {
+        WorldDef {
+            struct_size: size_of::<Self>() as u32,
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            thread_count: 1,
+            enable_sleep: 1,
+            sleep_speed: 0.03,
+            sleep_time: 0.5,
+            bounce_speed: 1.0,
+            max_push_out_speed: 3.0,
+            max_linear_speed: 1000.0,
+            max_angular_speed: 250.0,
+            max_simd_lanes: 0,
+        }
+    }
+}
+
+impl WorldDef {
+    pub(crate) fn checked(&self) -> Result<Self> {
+        check::vector_within("def.gravity", self.gravity, 1e6)?;
+        check::within("def.thread_count", self.thread_count, 1, 256)?;
+        check::flag("def.enable_sleep", self.enable_sleep)?;
+        check::not_negative("def.sleep_speed", self.sleep_speed)?;
+        check::not_negative("def.sleep_time", self.sleep_time)?;
+        check::not_negative("def.bounce_speed", self.bounce_speed)?;
+        check::not_negative("def.max_push_out_speed", self.max_push_out_speed)?;
+        check::within("def.max_linear_speed", self.max_linear_speed, 0.0, 1e8)?;
+        check::within("def.max_angular_speed", self.max_angular_speed, 0.0, 1e6)?;
+        Ok(WorldDef { struct_size: size_of::<Self>() as u32, ..*self })
+    }
+}

@@ -1,0 +1,70 @@
+//! Constraints of one colour share no dynamic body, so they can be solved side by side.
+//!
+//! A constraint keeps its colour for life. The order of a sweep then stays the same from step to step, which
+//! is what lets a warm start settle.
+
+use crate::state::{Mover, Slab, State};
+
+pub(super) const COLOURS: usize = 32;
+/// For constraints that found no free colour. These may share bodies.
+pub(super) const OVERFLOW: u8 = 24;
+const BETWEEN_DYNAMIC: u32 = (1 << OVERFLOW) - 1;
+/// These are swept last, so that the ground has the last word.
+const AGAINST_FIXED: u32 = !0 << (OVERFLOW + 1);
+
+/// Contacts and joints are swept apart, and so coloured apart.
+#[derive(Clone, Copy)]
+pub(crate) enum Palette {
+    Contacts,
+    Joints,
+}
+
+impl Palette {
+    #[inline]
+    fn of(self, mover: &mut Mover) -> Option<&mut u32> {
+        mover.is_dynamic.then_some(match self {
+            Palette::Contacts => &mut mover.contact_colours,
+            Palette::Joints => &mut mover.joint_colours,
+        })
+    }
+
+    #[inline]
+    pub fn take(self, movers: &mut Slab<Mover>, sides: [u32; 2]) -> u8 {
+        let free = match sides.map(|side| self.of(&mut movers[side]).copied()) {
+            [Some(a), Some(b)] => BETWEEN_DYNAMIC & !(a | b),
+            [Some(taken), None] | [None, Some(taken)] => AGAINST_FIXED & !taken,
+            [None, None] => 0,
+        };
+        if free == 0 {
+            return OVERFLOW;
+        }
+        let colour = free.trailing_zeros();
+        for side in sides {
+            self.of(&mut movers[side]).into_iter().for_each(|taken| *taken |= 1 << colour);
+        }
+        colour as u8
+    }
+
+    #[inline]
+    pub fn release(self, movers: &mut Slab<Mover>, sides: [u32; 2], colour: u8) {
+        for side in sides {
+            self.of(&mut movers[side]).into_iter().for_each(|taken| *taken &= !(1 << colour));
+        }
+    }
+}
+
+pub(crate) fn joint_movers(state: &State, joint: u32) -> [u32; 2] {
+    state.joints[joint].bodies.map(|body| state.bodies[body].moving_part())
+}
+
+pub(crate) fn colour_joint(state: &mut State, joint: u32) {
+    let sides = joint_movers(state, joint);
+    state.joints[joint].colour = Palette::Joints.take(&mut state.movers, sides);
+    state.graph_changed = true;
+}
+
+pub(crate) fn uncolour_joint(state: &mut State, joint: u32) {
+    let sides = joint_movers(state, joint);
+    Palette::Joints.release(&mut state.movers, sides, state.joints[joint].colour);
+    state.graph_changed = true;
+}

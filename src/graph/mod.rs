@@ -1,0 +1,9 @@
+//! The graph of bodies, contacts and joints: what is awake, and in what order it is solved.
+
+pub(crate) mod colours;
+mod islands;
+pub(crate) mod pairs;
+mod plan;
+pub(crate) mod sleep;
+
+pub(crate) use plan::{Batch, Cluster, ClusterPlan, Plan};

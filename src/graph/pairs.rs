@@ -1,0 +1,118 @@
+//! The life of a pair and its manifolds: made, active, idle and destroyed.
+
+use super::colours::Palette;
+use super::sleep;
+use crate::state::{Contact, Edge, Kind, Manifold, NONE, Pair, State};
+
+/// Makes a pair of two colliders whose boxes have come to overlap, unless they could never push each other.
+pub(crate) fn create(state: &mut State, mut colliders: [u32; 2]) {
+    let mut bodies = colliders.map(|collider| state.colliders[collider].body);
+    if state.bodies[bodies[1]].kind != Kind::Dynamic {
+        colliders.reverse();
+        bodies.reverse();
+    }
+    if bodies[0] == bodies[1] || state.bodies[bodies[1]].kind != Kind::Dynamic {
+        return;
+    }
+    let movers = bodies.map(|body| state.bodies[body].moving_part());
+    let pair = state.pairs.insert(Pair { colliders, movers, ..Pair::default() });
+    for (side, collider) in colliders.into_iter().enumerate() {
+        state.pairs.link(&mut state.colliders[collider].first_pair, Edge::new(pair, side));
+    }
+    refresh(state, pair);
+}
+
+/// Wakes what the pair held up.
+pub(crate) fn destroy(state: &mut State, pair: u32) {
+    sleep::wake_touching(state, pair);
+    deactivate(state, pair);
+    let Pair { colliders, movers, first_manifold, .. } = state.pairs[pair];
+    remove_manifolds(state, movers, first_manifold);
+    for (side, collider) in colliders.into_iter().enumerate() {
+        state.pairs.unlink(&mut state.colliders[collider].first_pair, Edge::new(pair, side));
+    }
+    state.pairs.remove(pair);
+}
+
+/// Has the next step collide the pair again, even if both its bodies sleep.
+pub(crate) fn refresh(state: &mut State, pair: u32) {
+    let record = &mut state.pairs[pair];
+    record.slack = Pair::STALE;
+    if record.active_slot != NONE {
+        return;
+    }
+    record.active_slot = state.active_pairs.len() as u32;
+    state.active_pairs.push(pair);
+    let (movers, mut manifold) = (record.movers, record.first_manifold);
+    while manifold != NONE {
+        list_contact(state, movers, manifold);
+        manifold = state.manifolds[manifold].next;
+    }
+}
+
+/// Moves the last active pair into this one's place.
+pub(crate) fn deactivate(state: &mut State, pair: u32) {
+    let slot = std::mem::replace(&mut state.pairs[pair].active_slot, NONE);
+    if slot == NONE {
+        return;
+    }
+    state.active_pairs.swap_remove(slot as usize);
+    if let Some(&moved) = state.active_pairs.get(slot as usize) {
+        state.pairs[moved].active_slot = slot;
+    }
+    let mut manifold = state.pairs[pair].first_manifold;
+    while manifold != NONE {
+        unlist_contact(state, manifold);
+        manifold = state.manifolds[manifold].next;
+    }
+}
+
+/// Adds a manifold for an active pair between these movers. The caller links it into the pair.
+pub(crate) fn add_manifold(state: &mut State, movers: [u32; 2], manifold: Manifold) -> u32 {
+    let colour = Palette::Contacts.take(&mut state.movers, movers);
+    let index = state.manifolds.insert(Manifold { colour, ..manifold });
+    list_contact(state, movers, index);
+    index
+}
+
+/// Gives a manifold of an active pair new points. It keeps its colour.
+#[inline]
+pub(crate) fn replace_manifold(state: &mut State, index: u32, manifold: Manifold) {
+    let old = &mut state.manifolds[index];
+    if old.count != manifold.count {
+        state.contacts[old.contact_slot as usize].count = manifold.count;
+        state.graph_changed = true;
+    }
+    *old = Manifold { colour: old.colour, contact_slot: old.contact_slot, ..manifold };
+}
+
+/// Removes a manifold and all that follow it.
+#[inline]
+pub(crate) fn remove_manifolds(state: &mut State, movers: [u32; 2], mut manifold: u32) {
+    while manifold != NONE {
+        let Manifold { next, colour, .. } = state.manifolds[manifold];
+        unlist_contact(state, manifold);
+        Palette::Contacts.release(&mut state.movers, movers, colour);
+        state.manifolds.remove(manifold);
+        manifold = next;
+    }
+}
+
+fn list_contact(state: &mut State, movers: [u32; 2], manifold: u32) {
+    let record = &mut state.manifolds[manifold];
+    record.contact_slot = state.contacts.len() as u32;
+    state.contacts.push(Contact { manifold, movers, colour: record.colour, count: record.count });
+    state.graph_changed = true;
+}
+
+fn unlist_contact(state: &mut State, manifold: u32) {
+    let slot = std::mem::replace(&mut state.manifolds[manifold].contact_slot, NONE);
+    if slot == NONE {
+        return;
+    }
+    state.contacts.swap_remove(slot as usize);
+    if let Some(moved) = state.contacts.get(slot as usize) {
+        state.manifolds[moved.manifold].contact_slot = slot;
+    }
+    state.graph_changed = true;
+}

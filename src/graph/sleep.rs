@@ -1,0 +1,128 @@
+//! Waking bodies and putting them to sleep.
+//!
+//! A kinematic body is awake only while it has a velocity, and keeps awake all that touches it.
+
+use super::{Plan, pairs};
+use crate::api::{Velocity, WorldDef};
+use crate::state::{NONE, STILL, State, Travel};
+
+/// Wakes a body and all the dynamic bodies that it reaches through contacts and joints.
+pub(crate) fn wake(state: &mut State, mover: u32) {
+    let mut next = state.awake.len();
+    if mover == STILL {
+        return;
+    }
+    state.movers[mover].rest_time = 0.0;
+    enlist(state, mover);
+    while let Some(&woken) = state.awake.get(next) {
+        next += 1;
+        let body = state.movers[woken].body;
+        state.for_each_collider(body, |state, collider| {
+            state.for_each_pair(collider, |state, edge| {
+                pairs::refresh(state, edge.item());
+                let pair = &state.pairs[edge.item()];
+                if pair.first_manifold != NONE {
+                    enlist_dynamic(state, pair.movers[edge.other_side()]);
+                }
+            });
+        });
+        state.for_each_joint(body, |state, edge| {
+            let other = state.joints[edge.item()].bodies[edge.other_side()];
+            enlist_dynamic(state, state.bodies[other].moving_part());
+        });
+    }
+}
+
+/// For a body that something else has disturbed, which matters only to a dynamic one.
+#[inline]
+pub(crate) fn disturb(state: &mut State, mover: u32) {
+    if state.movers[mover].is_dynamic {
+        wake(state, mover);
+    }
+}
+
+/// Disturbs both bodies of a pair, if they touch.
+pub(crate) fn wake_touching(state: &mut State, pair: u32) {
+    if state.pairs[pair].first_manifold != NONE {
+        state.pairs[pair].movers.into_iter().for_each(|mover| disturb(state, mover));
+    }
+}
+
+/// Disturbs both bodies of a joint.
+pub(crate) fn wake_joined(state: &mut State, joint: u32) {
+    for body in state.joints[joint].bodies {
+        disturb(state, state.bodies[body].moving_part());
+    }
+    state.graph_changed = true;
+}
+
+fn enlist_dynamic(state: &mut State, mover: u32) {
+    if state.movers[mover].is_dynamic {
+        enlist(state, mover);
+    }
+}
+
+fn enlist(state: &mut State, mover: u32) {
+    if state.is_awake(mover) || !state.bodies[state.movers[mover].body].is_enabled {
+        return;
+    }
+    state.awake_slot[mover as usize] = state.awake.len() as u32;
+    state.awake.push(mover);
+    state.movers[mover].rest_time = 0.0;
+    state.graph_changed = true;
+}
+
+/// Takes one body out of the simulation. Its pairs go idle when the next step sees them.
+pub(crate) fn delist(state: &mut State, mover: u32) {
+    let slot = std::mem::replace(&mut state.awake_slot[mover as usize], NONE);
+    if slot == NONE {
+        return;
+    }
+    state.awake.swap_remove(slot as usize);
+    if let Some(&moved) = state.awake.get(slot as usize) {
+        state.awake_slot[moved as usize] = slot;
+    }
+    state.travel[mover as usize] = Travel::default();
+    state.graph_changed = true;
+}
+
+pub(crate) fn put_to_sleep(state: &mut State, mover: u32) {
+    delist(state, mover);
+    state.movers[mover].velocity = Velocity::default();
+}
+
+/// Puts to sleep each island whose bodies have all been at rest for long enough.
+pub(crate) fn sleep_resting_islands(state: &mut State, plan: &Plan, settings: &WorldDef) {
+    for island in &plan.islands {
+        let movers = &plan.movers[island.movers.clone()];
+        let first = &state.movers[movers[0]];
+        let sleeps = if first.is_dynamic {
+            let is_rested = |&mover: &u32| state.movers[mover].rest_time > settings.sleep_time;
+            settings.enable_sleep == 1 && !island.is_driven && movers.iter().all(is_rested)
+        } else {
+            first.velocity == Velocity::default()
+        };
+        if sleeps {
+            movers.iter().for_each(|&mover| put_to_sleep(state, mover));
+        }
+    }
+}
+
+/// Puts a dynamic body to sleep with all that are joined to it, since a joint cannot be half asleep. It does
+/// nothing if a moving kinematic body is among them.
+pub(crate) fn put_assembly_to_sleep(state: &mut State, mover: u32) {
+    let (mut assembly, mut seen) = (vec![mover], std::collections::BTreeSet::from([mover]));
+    while let Some(member) = assembly.pop() {
+        for edge in state.joints_of(state.movers[member].body) {
+            let other = state.bodies[state.joints[edge.item()].bodies[edge.other_side()]].moving_part();
+            if state.is_awake(other) && seen.insert(other) {
+                assembly.push(other);
+            }
+        }
+    }
+    let is_driving =
+        |&member: &u32| !state.movers[member].is_dynamic && state.movers[member].velocity != Velocity::default();
+    if !seen.iter().any(is_driving) {
+        seen.into_iter().for_each(|member| put_to_sleep(state, member));
+    }
+}

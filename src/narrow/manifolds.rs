@@ -1,0 +1,101 @@
+//! Turns fresh patches into manifolds, which inherit the forces of the old ones (Catto 2005, section 8).
+
+use crate::collide::Patch;
+use crate::graph::pairs;
+use crate::math::Vec3;
+use crate::simd::Pack;
+use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NONE, Plane, State};
+
+/// A patch continues an old manifold if the cosine between their normals is above this.
+const SAME_FACE: f32 = 0.9;
+
+/// What all the patches of a pair share.
+pub(super) struct Site {
+    /// From each body's centre of mass to the origin of the second shape.
+    pub origins: [Vec3; 2],
+    pub plane: Plane<f32>,
+}
+
+#[inline]
+pub(super) fn update(state: &mut State, pair: u32, site: &Site, patches: &[Patch]) {
+    let movers = state.pairs[pair].movers;
+    let (mut unclaimed, mut first) = (state.pairs[pair].first_manifold, NONE);
+    for patch in patches {
+        let tangents = patch.normal.tangents();
+        let mut manifold = Manifold { next: first, ..from_patch(patch, &tangents, site) };
+        if let Some(old) = claim(state, &mut unclaimed, patch.normal) {
+            inherit(&mut manifold, &tangents, &state.manifolds[old]);
+            pairs::replace_manifold(state, old, manifold);
+            first = old;
+        } else {
+            first = pairs::add_manifold(state, movers, manifold);
+        }
+    }
+    pairs::remove_manifolds(state, movers, unclaimed);
+    state.pairs[pair].first_manifold = first;
+}
+
+/// Takes out of a list the manifold that faces most nearly along `normal`.
+#[inline]
+fn claim(state: &mut State, list: &mut u32, normal: Vec3) -> Option<u32> {
+    let (mut best, mut best_cosine) = (None, SAME_FACE);
+    let (mut previous, mut manifold) = (NONE, *list);
+    while manifold != NONE {
+        let cosine = state.manifolds[manifold].normal().dot(normal);
+        if cosine > best_cosine {
+            (best, best_cosine) = (Some((previous, manifold)), cosine);
+        }
+        (previous, manifold) = (manifold, state.manifolds[manifold].next);
+    }
+    let (previous, manifold) = best?;
+    let next = state.manifolds[manifold].next;
+    match previous {
+        NONE => *list = next,
+        _ => state.manifolds[previous].next = next,
+    }
+    Some(manifold)
+}
+
+/// The centre is at the deepest point, until the solver moves it to the centre of pressure.
+#[inline]
+fn from_patch(patch: &Patch, tangents: &[Vec3; 2], site: &Site) -> Manifold {
+    let points = &patch.points[..patch.count];
+    let centre = points.iter().fold(&points[0], |deepest, point| if point.gap < deepest.gap { point } else { deepest });
+    let levers = [site.origins[0] + centre.position - patch.normal * centre.gap, site.origins[1] + centre.position];
+    let mut manifold = Manifold {
+        plane: Pack(Plane { normal: patch.normal, ..site.plane }.columns()),
+        levers: Pack(Levers(levers).columns()),
+        count: patch.count as u8,
+        ..Manifold::EMPTY
+    };
+    for (index, point) in points.iter().enumerate() {
+        let offset = point.position - centre.position;
+        manifold.offsets.0[index] = offset.dot(tangents[0]);
+        manifold.offsets.0[MAX_POINTS + index] = offset.dot(tangents[1]);
+        manifold.points.0[index] = point.gap;
+        manifold.ids[index] = point.id;
+    }
+    manifold
+}
+
+/// Each old point hands its force to the new one with its feature id, or else to the nearest. The load that
+/// the manifold carries then survives a change of features.
+#[inline]
+fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold) {
+    let (count, old_tangents) = (usize::from(new.count), old.normal().tangents());
+    for source in 0..usize::from(old.count) {
+        let heir = new.ids[..count].iter().position(|&id| id == old.ids[source]).unwrap_or_else(|| {
+            let lever = old.lever_to(source, &old_tangents);
+            let distance = |point: usize| (new.lever_to(point, tangents) - lever).length_squared();
+            (1..count).fold(0, |nearest, point| if distance(point) < distance(nearest) { point } else { nearest })
+        });
+        new.points.0[MAX_POINTS + heir] += old.force(source);
+    }
+
+    let grip = Grip::from(old.grip.0);
+    let force = old_tangents[0] * grip.friction.x + old_tangents[1] * grip.friction.y;
+    let shift = Levers::from(old.levers.0).0[1] - Levers::from(new.levers.0).0[1];
+    let twist = if count > 1 { grip.friction.z + shift.cross(force).dot(new.normal()) } else { 0.0 };
+    let friction = Vec3::new(force.dot(tangents[0]), force.dot(tangents[1]), twist);
+    new.grip = Pack(Grip { friction, ..grip }.columns());
+}

@@ -1,0 +1,229 @@
+//! A cluster's bodies during a step: loaded into rows, integrated, and stored.
+
+use super::Schedule;
+use super::gyroscope::Gyroscope;
+use super::sides::{Displacement, InverseMass, Spatial};
+use crate::api::{Velocity, check};
+use crate::graph::ClusterPlan;
+use crate::math::{Quat, Quaternion, Real, Sym3, Vec3, Vector};
+use crate::simd::{LANES, Lanes, Pack, Part, Pass};
+use crate::state::{Mover, State};
+
+/// Each field has a row for each body, in the order that `Batch::rows` gives.
+#[derive(Default)]
+pub(super) struct Bodies {
+    /// `Spatial`s, padded to whole batches.
+    pub velocities: Vec<Pack>,
+    /// `Displacement`s, padded to whole batches.
+    pub displacements: Vec<Pack>,
+    /// The velocity that contacts gave each body in the last substep. Their rows do not change within a
+    /// step, so adding this is the same as applying all their impulses again.
+    pub warm_start: Vec<Pack>,
+    pub constants: Vec<Constants>,
+}
+
+/// What stays the same through the substeps.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Constants {
+    /// The `Spatial` that external forces add to the velocity in a substep.
+    pub kick: Pack,
+    /// The share of the velocity that damping leaves in a substep.
+    retained: Pack,
+    inverse_mass: Pack,
+    inverse_inertia: Pack,
+}
+
+impl Bodies {
+    pub fn load(&mut self, state: &State, plan: ClusterPlan, schedule: &Schedule) {
+        self.velocities.clear();
+        self.constants.clear();
+        self.velocities.push(Pack::ZERO);
+        self.constants.push(Constants::default());
+        for &mover in plan.movers.iter().chain(plan.ghosts) {
+            let mover = &state.movers[mover];
+            let Velocity { linear, angular } = mover.velocity;
+            let mut velocity = Spatial { linear, angular };
+            self.constants.push(if mover.is_dynamic {
+                load_dynamic(mover, state.bodies[mover.body].pose.rotation, schedule, &mut velocity)
+            } else {
+                Constants { retained: Pack([1.0; LANES]), ..Constants::default() }
+            });
+            self.velocities.push(Pack(velocity.columns()));
+        }
+        let padded = self.constants.len().next_multiple_of(LANES);
+        self.velocities.resize(padded, Pack::ZERO);
+        self.displacements.clear();
+        self.displacements.resize(padded, Displacement::NONE);
+        self.warm_start.clear();
+        self.warm_start.resize(self.constants.len(), Pack::ZERO);
+    }
+
+    #[inline(always)]
+    pub fn inverse_mass<F: Lanes>(&self, part: Part<F>, rows: &[u32; LANES]) -> InverseMass<F> {
+        let [x, y, z, ..] = self.gather_constant(part, rows, |constants| &constants.inverse_mass);
+        let [xx, yy, zz, xy, xz, yz, ..] = self.gather_constant(part, rows, |constants| &constants.inverse_inertia);
+        InverseMass { linear: Vector::new(x, y, z), angular: Sym3 { xx, yy, zz, xy, xz, yz } }
+    }
+
+    #[inline(always)]
+    pub fn gather_constant<F: Lanes>(
+        &self,
+        part: Part<F>,
+        rows: &[u32; LANES],
+        field: impl Fn(&Constants) -> &Pack,
+    ) -> [F; LANES] {
+        F::gather(
+            #[inline(always)]
+            |lane| field(&self.constants[rows[part.first + lane] as usize]),
+        )
+    }
+
+    /// Applies a substep of damping, external forces and the contacts' warm start.
+    pub fn accelerate(&mut self) {
+        for ((velocity, constants), warm) in self.velocities.iter_mut().zip(&self.constants).zip(&self.warm_start) {
+            for axis in 0..LANES {
+                velocity.0[axis] =
+                    velocity.0[axis] * constants.retained.0[axis] + constants.kick.0[axis] + warm.0[axis];
+            }
+        }
+    }
+
+    /// Runs `work` on the contacts, and adds the velocity that it gives each body to the warm start.
+    #[inline]
+    pub fn tracking_contacts(&mut self, work: impl FnOnce(&mut Self)) {
+        self.add_velocities_to_warm_start(-1.0);
+        work(self);
+        self.add_velocities_to_warm_start(1.0);
+    }
+
+    fn add_velocities_to_warm_start(&mut self, sign: f32) {
+        for (warm, velocity) in self.warm_start.iter_mut().zip(&self.velocities) {
+            for axis in 0..LANES {
+                warm.0[axis] += sign * velocity.0[axis];
+            }
+        }
+    }
+
+    /// Moves the bodies through a substep.
+    pub fn advance(&mut self, schedule: &Schedule) {
+        let velocities = self.velocities.as_chunks_mut().0;
+        schedule.simd.pass(self.displacements.as_chunks_mut().0, Advance { velocities, schedule });
+    }
+
+    pub fn store(&self, state: &mut State, movers: &[u32], schedule: &Schedule, failed: &mut Vec<u32>) {
+        for ((&index, velocity), displacement) in movers.iter().zip(&self.velocities[1..]).zip(&self.displacements[1..])
+        {
+            let mover = &mut state.movers[index];
+            let pose = &mut state.bodies[mover.body].pose;
+            let Spatial { linear, mut angular } = Spatial::from_columns(velocity.0);
+            let Displacement { shift, turn } = Displacement::from_columns(displacement.0);
+            (mover.force, mover.torque) = (Vec3::ZERO, Vec3::ZERO);
+
+            let rotation = if turn == Quat::IDENTITY { pose.rotation } else { (turn * pose.rotation).normalized() };
+            let mut position = pose.position + shift.to_f64();
+            if mover.inertia.centre != Vec3::ZERO {
+                let centre = |rotation: Quat| rotation.rotate(mover.inertia.centre).to_f64();
+                position += centre(pose.rotation) - centre(rotation);
+            }
+            let is_in_range = position.length_squared() <= 4.0 * check::MAX_COORDINATE * check::MAX_COORDINATE;
+            if !(is_in_range && (linear.length_squared() + angular.length_squared() + rotation.w).is_finite()) {
+                failed.push(index);
+                continue;
+            }
+            if is_free(mover)
+                && let Some(gyroscope) = gyroscope(mover, angular, schedule)
+            {
+                angular = rotation.rotate(gyroscope.second_half(rotation.unrotate(angular)));
+            }
+            (pose.position, pose.rotation) = (position, rotation);
+            mover.velocity = Velocity { linear, angular };
+
+            // The chord that a point at unit distance moved. Past half a turn, it may have been anywhere.
+            let chord = if turn.w > 0.0 { 2.0 * turn.vector().length() } else { 2.0 };
+            let travel = &mut state.travel[index as usize];
+            (travel.last, travel.last_turn) = (shift, chord * mover.core_reach);
+
+            // Pushing out moves a body without leaving it any speed, and an impact does the opposite.
+            let moved = (shift.length() + chord * mover.reach)
+                .at_least(schedule.step * (linear.length() + angular.length() * mover.reach));
+            let is_at_rest = mover.settings.allow_sleep && moved <= schedule.step * schedule.world.sleep_speed;
+            mover.rest_time = if is_at_rest { mover.rest_time + schedule.step } else { 0.0 };
+        }
+    }
+}
+
+#[inline]
+fn load_dynamic(mover: &Mover, rotation: Quat, schedule: &Schedule, velocity: &mut Spatial<f32>) -> Constants {
+    let (inertia, settings, substep) = (&mover.inertia, &mover.settings, schedule.substep);
+    let mut inverse_mass = Vec3::splat(inertia.inverse_mass);
+    let mut gravity = schedule.world.gravity * settings.gravity_scale;
+    let inverse_inertia = mover.inverse_inertia(rotation);
+    if settings.locked_axes != 0 {
+        let [linear, angular] = settings.freedom();
+        (inverse_mass, gravity) = (inverse_mass.scaled(linear), gravity.scaled(linear));
+        *velocity = Spatial { linear: velocity.linear.scaled(linear), angular: velocity.angular.scaled(angular) };
+    }
+    if let Some(gyroscope) = gyroscope(mover, velocity.angular, schedule) {
+        let middle = gyroscope.first_half(rotation.unrotate(velocity.angular));
+        // Constraints must have the last word on a body that has any, so it takes both halves now.
+        velocity.angular = rotation.rotate(if is_free(mover) { middle } else { gyroscope.second_half(middle) });
+    }
+    let retained = |damping: f32| Vec3::splat(1.0 / (1.0 + substep * damping));
+    let kick = Spatial {
+        linear: (gravity + inverse_mass.scaled(mover.force)) * substep,
+        angular: inverse_inertia.apply(mover.torque) * substep,
+    };
+    let Sym3 { xx, yy, zz, xy, xz, yz } = inverse_inertia;
+    Constants {
+        kick: Pack(kick.columns()),
+        retained: Pack(
+            Spatial { linear: retained(settings.linear_damping), angular: retained(settings.angular_damping) }
+                .columns(),
+        ),
+        inverse_mass: Pack(Spatial { linear: inverse_mass, angular: Vec3::ZERO }.columns()),
+        inverse_inertia: Pack([xx, yy, zz, xy, xz, yz, 0.0, 0.0]),
+    }
+}
+
+#[inline]
+fn is_free(mover: &Mover) -> bool {
+    mover.contact_colours | mover.joint_colours == 0
+}
+
+#[inline]
+fn gyroscope<'a>(mover: &'a Mover, spin: Vec3, schedule: &Schedule) -> Option<Gyroscope<'a>> {
+    let applies = mover.is_dynamic && mover.settings.is_gyroscopic && !mover.settings.locks_rotation();
+    applies.then(|| Gyroscope::new(&mover.inertia, spin, schedule.step)).flatten()
+}
+
+struct Advance<'a> {
+    velocities: &'a mut [[Pack; LANES]],
+    schedule: &'a Schedule,
+}
+
+impl Pass<[Pack; LANES]> for Advance<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, index: usize, displacements: &mut [Pack; LANES], part: Part<F>) {
+        let (velocities, world) = (&mut self.velocities[index], &self.schedule.world);
+        let mut velocity = Spatial::from_columns(part.read_rows(velocities));
+        let (max_linear, max_angular) = (F::splat(world.max_linear_speed), F::splat(world.max_angular_speed));
+        let too_fast = (max_linear * max_linear).less(velocity.linear.length_squared())
+            | (max_angular * max_angular).less(velocity.angular.length_squared());
+        if F::bits(too_fast) != 0 {
+            velocity.linear = Vector::select(too_fast, velocity.linear.no_longer_than(max_linear), velocity.linear);
+            velocity.angular = Vector::select(too_fast, velocity.angular.no_longer_than(max_angular), velocity.angular);
+            part.write_rows(velocities, velocity.columns());
+        }
+
+        // Catto 2005, equations 36 and 37, with the tangent of the half angle to third order so that fast
+        // wheels do not lag.
+        let Displacement { shift, turn } = Displacement::from_columns(part.read_rows(displacements));
+        let half = velocity.angular * F::splat(0.5 * self.schedule.substep);
+        let tangent = half * (F::one() + half.length_squared() * F::splat(1.0 / 3.0));
+        let moved = Displacement {
+            shift: shift + velocity.linear * F::splat(self.schedule.substep),
+            turn: (Quaternion::from_parts(tangent, F::one()) * turn).normalized(),
+        };
+        part.write_rows(displacements, moved.columns());
+    }
+}

@@ -1,0 +1,87 @@
+//! Restitution: once the substeps have stopped an impact, a last few sweeps send the bodies back.
+
+use super::sweep::{Sweep, sweep_batches};
+use super::{ContactBatch, Contacts};
+use crate::math::{Real, Vector};
+use crate::simd::{Lanes, Pack, Part, Pass};
+use crate::solver::Schedule;
+use crate::solver::bodies::Bodies;
+use crate::solver::schedule::Softness;
+use crate::solver::sides::Spatial;
+use crate::state::NO_POINT;
+
+/// Enough for the points of a flat landing to agree, so that it does not set the body spinning.
+const SWEEPS: u32 = 8;
+/// A point that ends the step this near, in metres, or within a substep's travel, took part in the impact.
+const NEAR: f32 = 1e-3;
+
+#[derive(Clone, Default)]
+pub(super) struct Approach {
+    pub restitution: Pack,
+    /// The normal terms of the velocity when the step began, in the lanes that have any restitution.
+    pub terms: Vector<Pack>,
+}
+
+impl Contacts {
+    /// Overwrites the rows, so it comes after `store`. A bounce is then never warm-started either.
+    pub fn bounce(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
+        let batches = self.batches();
+        if !batches.iter().any(|batch| batch.is_bouncy) {
+            return;
+        }
+        let mut has_impact = false;
+        for run in batches.split_mut(|batch| !batch.is_bouncy) {
+            schedule.simd.pass(run, Aim { bodies, schedule, has_impact: &mut has_impact });
+        }
+        // At this rate, a gap of −s asks for a speed of s.
+        let softness = Softness { rate: 1.0, ..Softness::RIGID };
+        let sweep =
+            Sweep { max_push_out_speed: f32::MAX, slop: 0.0, has_friction: false, ..Sweep::new(softness, schedule) };
+        for _ in 0..if has_impact { SWEEPS } else { 0 } {
+            for run in batches.split_mut(|batch| !batch.is_bouncy) {
+                sweep_batches(run, bodies, sweep, schedule);
+            }
+        }
+    }
+}
+
+/// Turns each point into one that asks for its speed of rebound, or into one that does nothing.
+struct Aim<'a> {
+    bodies: &'a Bodies,
+    schedule: &'a Schedule,
+    has_impact: &'a mut bool,
+}
+
+impl Pass<ContactBatch> for Aim<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, _: usize, batch: &mut ContactBatch, part: Part<F>) {
+        let [kick_a, kick_b] = [
+            Spatial::from_columns(self.bodies.gather_constant(part, &batch.plan.rows[0], |constants| &constants.kick)),
+            Spatial::from_columns(self.bodies.gather_constant(part, &batch.plan.rows[1], |constants| &constants.kick)),
+        ];
+        let kick = (kick_b.linear - kick_a.linear).dot(part.get(&batch.frame.normal));
+        let (substep, half_kick) = (F::splat(self.schedule.substep), kick * F::splat(0.5));
+        let twice_acceleration = (kick + kick) / substep;
+        let restitution = part.get(&batch.bounce.restitution);
+        let was_stopped = F::zero().less(restitution) & F::zero().less(part.get(&batch.total_impulse));
+
+        for point in &mut batch.points[..batch.point_count] {
+            // The impact fell within the step, so its speed comes from the energy at the start, and the
+            // rebound's is carried to the gap at the end. Semi-implicit Euler's speeds lag by half a substep.
+            let start = part.get(&point.gap);
+            let end = start + point.along_normal(part, part.get(&batch.opening));
+            let speed = point.along_normal(part, part.get(&batch.bounce.terms)) + half_kick;
+            let impact = (speed * speed - twice_acceleration * start).at_least(F::zero()).sqrt();
+            let rebound = restitution * impact;
+            let rebound = (rebound * rebound + twice_acceleration * end).at_least(F::zero()).sqrt() - half_kick;
+            let bounces = was_stopped
+                & speed.less(F::zero())
+                & F::splat(self.schedule.world.bounce_speed).less(impact)
+                & end.less(F::splat(NEAR) + impact * substep);
+            *self.has_impact |= F::bits(bounces) != 0;
+            part.set(&mut point.gap, F::select(bounces, -rebound, F::splat(NO_POINT)));
+            part.set(&mut point.impulse, F::zero());
+        }
+        part.set(&mut batch.opening, Vector::zero());
+    }
+}

@@ -1,0 +1,133 @@
+//! Manifolds as rows of constraints, eight at a time.
+//!
+//! The points of a manifold see only three of its six relative speeds: along the normal, and about each
+//! tangent. Those are its *normal terms*, and point (u, v) moves along the normal at their product with
+//! (1, v, −u). Its *friction terms* are the other three: along each tangent, and about the normal. A sweep works
+//! on these terms, and updates the bodies once for the whole manifold.
+
+mod bounce;
+mod prepare;
+mod store;
+mod sweep;
+
+pub(super) use sweep::Sweep;
+
+use super::sides::{Displacement, InverseMass, Spatial};
+use crate::graph::Batch;
+use crate::math::{Mat3, Real, Sym3, Vector};
+use crate::simd::{Lanes, Pack, Part, packed};
+use crate::state::MAX_POINTS;
+
+#[derive(Default)]
+pub(super) struct Contacts {
+    /// Only grows, so that a smaller cluster does not cost a refill.
+    storage: Vec<ContactBatch>,
+    count: usize,
+}
+
+impl Contacts {
+    pub fn batches(&mut self) -> &mut [ContactBatch] {
+        &mut self.storage[..self.count]
+    }
+}
+
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(super) struct ContactBatch {
+    pub plan: Batch,
+    /// The most points that any lane has.
+    pub point_count: usize,
+    is_bouncy: bool,
+    pub frame: ContactFrame<Pack>,
+    pub masses: [InverseMass<Pack>; 2],
+    /// The change in the normal terms for a unit impulse on each.
+    response: Sym3<Pack>,
+    /// The normal terms of the bodies' displacement since the step began.
+    pub opening: Vector<Pack>,
+    /// The impulse along the normal over the substeps so far.
+    pub total_impulse: Pack,
+    pub friction: Friction,
+    pub points: [ContactPoint; MAX_POINTS],
+    bounce: bounce::Approach,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ContactPoint {
+    /// u and v: from the centre, along each tangent.
+    pub offset: [Pack; 2],
+    /// When the step began.
+    pub gap: Pack,
+    mass: Pack,
+    pub impulse: Pack,
+}
+
+impl ContactPoint {
+    /// The point's row over the normal terms is (1, v, −u).
+    #[inline(always)]
+    pub fn along_normal<F: Lanes>(&self, part: Part<F>, terms: Vector<F>) -> F {
+        let [u, v] = part.get(&self.offset);
+        terms.x + (terms.y * v - terms.z * u)
+    }
+
+    /// An impulse at this point, as an impulse on the normal terms.
+    #[inline(always)]
+    pub fn spread<F: Lanes>(&self, part: Part<F>, impulse: F) -> Vector<F> {
+        let [u, v] = part.get(&self.offset);
+        Vector::new(impulse, impulse * v, -(impulse * u))
+    }
+}
+
+/// Coulomb friction at the centre of pressure: a disc for sliding, and a range for twisting.
+#[derive(Clone, Default)]
+pub(super) struct Friction {
+    /// On the friction terms.
+    pub impulse: Vector<Pack>,
+    pub coefficient: Pack,
+    /// The mean distance of the load from the centre.
+    pub radius: Pack,
+    /// Both tangents share one, which is what makes the impulse oppose the sliding exactly.
+    sliding_mass: Pack,
+    twisting_mass: Pack,
+    /// The change in the friction terms for a unit impulse on each normal term.
+    from_normal: Mat3<Pack>,
+    /// The change in the twisting speed for a unit impulse along each tangent.
+    from_sliding: [Pack; 2],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ContactFrame<T> {
+    pub normal: Vector<T>,
+    pub tangents: [Vector<T>; 2],
+    pub levers: [Vector<T>; 2],
+}
+
+packed!(ContactFrame { normal, tangents, levers });
+
+impl<T: Real> ContactFrame<T> {
+    #[inline(always)]
+    pub fn normal_terms(&self, relative: &Spatial<T>) -> Vector<T> {
+        let [first, second] = self.tangents;
+        Vector::new(relative.linear.dot(self.normal), relative.angular.dot(first), relative.angular.dot(second))
+    }
+
+    #[inline(always)]
+    pub fn friction_terms(&self, relative: &Spatial<T>) -> Vector<T> {
+        let [first, second] = self.tangents;
+        Vector::new(relative.linear.dot(first), relative.linear.dot(second), relative.angular.dot(self.normal))
+    }
+
+    /// Impulses on the normal and the friction terms, in world axes.
+    #[inline(always)]
+    pub fn to_world(&self, normal: Vector<T>, friction: Vector<T>) -> Spatial<T> {
+        let [first, second] = self.tangents;
+        Spatial {
+            linear: self.normal * normal.x + first * friction.x + second * friction.y,
+            angular: self.normal * friction.z + first * normal.y + second * normal.z,
+        }
+    }
+
+    #[inline(always)]
+    pub fn opening(&self, [a, b]: &[Displacement<T>; 2]) -> Vector<T> {
+        self.normal_terms(&Spatial::relative(&[a.linearized(), b.linearized()], &self.levers))
+    }
+}

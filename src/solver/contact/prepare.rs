@@ -1,0 +1,174 @@
+//! Builds the rows of a batch from its cached manifolds.
+
+use super::{ContactBatch, ContactFrame, Contacts};
+use crate::graph::Batch;
+use crate::math::{Mat3, Real, Sym3, Vector};
+use crate::simd::{LANES, Lanes, Pack, Part, Pass};
+use crate::solver::Schedule;
+use crate::solver::bodies::Bodies;
+use crate::solver::sides::{InverseMass, Spatial, gather_velocities};
+use crate::state::{Grip, Levers, MAX_POINTS, Manifold, Plane, Slab, State};
+
+/// A contact that slips faster than this, in m/s, has its sliding coefficient.
+const SLIDING_SPEED: f32 = 1e-3;
+/// A point this far above the lowest, in metres, is half as likely to come under load.
+const HOVERING: f32 = 1e-3;
+/// How much the shape of a manifold counts toward its centre, beside the load that it carried.
+const SHAPE_WEIGHT: f32 = 0.005;
+
+impl Contacts {
+    pub fn prepare(&mut self, state: &State, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
+        self.count = plan.len();
+        if self.storage.len() < self.count {
+            self.storage.resize_with(self.count, ContactBatch::default);
+        }
+        schedule
+            .simd
+            .pass(self.batches(), Prepare { plan, manifolds: &state.manifolds, bodies, substep: schedule.substep });
+    }
+}
+
+struct Prepare<'a> {
+    plan: &'a [Batch],
+    manifolds: &'a Slab<Manifold>,
+    bodies: &'a Bodies,
+    substep: f32,
+}
+
+impl Pass<ContactBatch> for Prepare<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
+        let plan = &self.plan[index];
+        let mut manifolds = [&Manifold::EMPTY; LANES];
+        let mut point_count = 0;
+        for (manifold, &item) in manifolds.iter_mut().zip(plan.items()) {
+            *manifold = &self.manifolds[item];
+            point_count = point_count.max(usize::from(manifold.count));
+        }
+        if part.first == 0 {
+            (batch.plan, batch.point_count, batch.is_bouncy) = (*plan, point_count, false);
+        }
+        let plane = Plane::from(gather(part, &manifolds, |manifold| &manifold.plane));
+        let Levers(levers) = Levers::from(gather(part, &manifolds, |manifold| &manifold.levers));
+        let offsets = gather(part, &manifolds, |manifold| &manifold.offsets);
+        let points = gather(part, &manifolds, |manifold| &manifold.points);
+        let mut friction = Grip::from(gather(part, &manifolds, |manifold| &manifold.grip)).friction;
+
+        let weights = load_shares(&points);
+        let (mut u, mut v) = (F::zero(), F::zero());
+        for point in 0..MAX_POINTS {
+            (u, v) = (u + weights[point] * offsets[point], v + weights[point] * offsets[MAX_POINTS + point]);
+        }
+        let tangents = plane.normal.tangents();
+        let centre = tangents[0] * u + tangents[1] * v;
+        let frame = ContactFrame { normal: plane.normal, tangents, levers: [levers[0] + centre, levers[1] + centre] };
+        friction.z = friction.z - (u * friction.y - v * friction.x);
+        let masses = [self.bodies.inverse_mass(part, &plan.rows[0]), self.bodies.inverse_mass(part, &plan.rows[1])];
+        part.set(&mut batch.frame, frame);
+        part.set(&mut batch.masses, masses);
+        let response = set_responses(batch, part, &frame, &masses);
+
+        let (substep, mut radius) = (F::splat(self.substep), F::zero());
+        for (index, point) in batch.points[..point_count].iter_mut().enumerate() {
+            let (u, v) = (offsets[index] - u, offsets[MAX_POINTS + index] - v);
+            let row = Vector::new(F::one(), v, -u);
+            part.set(&mut point.offset, [u, v]);
+            part.set(&mut point.gap, points[index]);
+            part.set(&mut point.mass, row.dot(response.apply(row)).inverse_or_zero());
+            part.set(&mut point.impulse, points[MAX_POINTS + index] * substep);
+            radius = radius + weights[index] * (u * u + v * v).sqrt();
+        }
+        part.set(&mut batch.friction.radius, radius);
+        part.set(&mut batch.friction.impulse, friction * substep);
+        part.set(&mut batch.opening, Vector::zero());
+        part.set(&mut batch.total_impulse, F::zero());
+        part.set(&mut batch.bounce.restitution, plane.restitution);
+
+        let mut coefficient = plane.friction;
+        let (is_bouncy, is_sticky) = (F::zero().less(plane.restitution), plane.friction.less(plane.static_friction));
+        if F::bits(is_bouncy | is_sticky) != 0 {
+            let relative =
+                Spatial::relative(&gather_velocities(part, &self.bodies.velocities, &plan.rows), &frame.levers);
+            let slip = frame.friction_terms(&relative);
+            let slip = Vector::new(slip.x, slip.y, slip.z * radius).length_squared();
+            let is_at_rest = slip.less(F::splat(SLIDING_SPEED * SLIDING_SPEED));
+            coefficient = F::select(is_at_rest & is_sticky, plane.static_friction, coefficient);
+            part.set(&mut batch.bounce.terms, frame.normal_terms(&relative));
+            batch.is_bouncy |= F::bits(is_bouncy) != 0;
+        }
+        part.set(&mut batch.friction.coefficient, coefficient);
+    }
+}
+
+#[inline(always)]
+fn gather<F: Lanes>(part: Part<F>, manifolds: &[&Manifold; LANES], field: impl Fn(&Manifold) -> &Pack) -> [F; LANES] {
+    F::gather(
+        #[inline(always)]
+        |lane| field(manifolds[part.first + lane]),
+    )
+}
+
+/// Each point's expected share of the load: what it last carried, or for a new manifold how low it is.
+#[inline(always)]
+fn load_shares<F: Lanes>(points: &[F; LANES]) -> [F; MAX_POINTS] {
+    let lowest = points[0].at_most(points[1]).at_most(points[2].at_most(points[3]));
+    let per_force = (points[4] + points[5] + (points[6] + points[7])).inverse_or_zero();
+    let mut weights = [F::zero(); MAX_POINTS];
+    for point in 0..MAX_POINTS {
+        let height = (points[point] - lowest) * F::splat(1.0 / HOVERING);
+        weights[point] = points[MAX_POINTS + point] * per_force + F::splat(SHAPE_WEIGHT) / (F::one() + height * height);
+        weights[point] = F::select(height.less(F::splat(1e9)), weights[point], F::zero());
+    }
+    let scale = F::one() / (weights[0] + weights[1] + (weights[2] + weights[3]));
+    [weights[0] * scale, weights[1] * scale, weights[2] * scale, weights[3] * scale]
+}
+
+/// Fills in the parts of J M⁻¹ Jᵀ over the six terms that a sweep uses, and returns that of the normal terms.
+#[inline(always)]
+fn set_responses<F: Lanes>(
+    batch: &mut ContactBatch,
+    part: Part<F>,
+    frame: &ContactFrame<F>,
+    masses: &[InverseMass<F>; 2],
+) -> Sym3<F> {
+    let (normal, [first, second]) = (frame.normal, frame.tangents);
+    let (pushed, slid_first, slid_second) =
+        (push(frame, masses, normal), push(frame, masses, first), push(frame, masses, second));
+    let inertia = masses[0].angular + masses[1].angular;
+    let (tilted_first, tilted_second) = (inertia.apply(first), inertia.apply(second));
+    let response = Sym3 {
+        xx: pushed.linear.dot(normal),
+        xy: pushed.angular.dot(first),
+        xz: pushed.angular.dot(second),
+        yy: tilted_first.dot(first),
+        yz: tilted_first.dot(second),
+        zz: tilted_second.dot(second),
+    };
+    // The matrix is symmetric, so what a tilt does to sliding is what sliding does to the tilt.
+    let from_normal = Mat3 {
+        x: frame.friction_terms(&pushed),
+        y: Vector::new(slid_first.angular.dot(first), slid_second.angular.dot(first), tilted_first.dot(normal)),
+        z: Vector::new(slid_first.angular.dot(second), slid_second.angular.dot(second), tilted_second.dot(normal)),
+    };
+    // A bound on the larger eigenvalue, so that neither direction overshoots.
+    let sliding =
+        slid_first.linear.dot(first).at_least(slid_second.linear.dot(second)) + slid_first.linear.dot(second).abs();
+    let friction = &mut batch.friction;
+    part.set(&mut friction.sliding_mass, sliding.inverse_or_zero());
+    part.set(&mut friction.twisting_mass, inertia.apply(normal).dot(normal).inverse_or_zero());
+    part.set(&mut friction.from_normal, from_normal);
+    part.set(&mut friction.from_sliding, [slid_first.angular.dot(normal), slid_second.angular.dot(normal)]);
+    part.set(&mut batch.response, response);
+    response
+}
+
+/// The relative velocity that a unit impulse along `direction` gives.
+#[inline(always)]
+fn push<F: Lanes>(frame: &ContactFrame<F>, [a, b]: &[InverseMass<F>; 2], direction: Vector<F>) -> Spatial<F> {
+    let [lever_a, lever_b] = frame.levers;
+    let (spin_a, spin_b) = (a.angular.apply(lever_a.cross(direction)), b.angular.apply(lever_b.cross(direction)));
+    Spatial {
+        linear: (a.linear + b.linear).scaled(direction) + spin_a.cross(lever_a) + spin_b.cross(lever_b),
+        angular: spin_a + spin_b,
+    }
+}

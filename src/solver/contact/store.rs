@@ -1,0 +1,94 @@
+//! Writes a batch back to the contact cache, moved on to where the bodies now are.
+
+use super::{ContactBatch, Contacts};
+use crate::math::Real;
+use crate::simd::{LANES, Lanes, Pack, Part, Pass};
+use crate::solver::Schedule;
+use crate::solver::bodies::Bodies;
+use crate::solver::sides::gather_displacements;
+use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Slab, State};
+
+/// Smaller forces are cached as 0, so that they never decay into slow subnormal numbers.
+const NEGLIGIBLE: f32 = 1e-18;
+
+impl Contacts {
+    pub fn store(&mut self, state: &mut State, bodies: &Bodies, schedule: &Schedule) {
+        let (manifolds, displacements) = (&mut state.manifolds, &bodies.displacements[..]);
+        schedule.simd.pass(self.batches(), Store { manifolds, displacements, per_substep: 1.0 / schedule.substep });
+    }
+}
+
+struct Store<'a> {
+    manifolds: &'a mut Slab<Manifold>,
+    displacements: &'a [Pack],
+    per_substep: f32,
+}
+
+impl Pass<ContactBatch> for Store<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, _: usize, batch: &mut ContactBatch, part: Part<F>) {
+        let items = batch.plan.items();
+        let (frame, displacements) =
+            (part.get(&batch.frame), gather_displacements(part, self.displacements, &batch.plan.rows));
+        let opening = frame.opening(&displacements);
+        part.set(&mut batch.opening, opening);
+
+        let per_substep = F::splat(self.per_substep);
+        let (mut offsets, mut points) = ([F::zero(); LANES], [F::zero(); LANES]);
+        for (index, point) in batch.points.iter().enumerate() {
+            points[index] = F::splat(NO_POINT);
+            if index < batch.point_count {
+                let (gap, [u, v]) = (part.get(&point.gap), part.get(&point.offset));
+                let is_there = gap.less(F::splat(NO_POINT));
+                offsets[index] = F::select(is_there, u, F::zero());
+                offsets[MAX_POINTS + index] = F::select(is_there, v, F::zero());
+                points[index] = F::select(is_there, gap + point.along_normal(part, opening), gap);
+                points[MAX_POINTS + index] = cached(part.get(&point.impulse) * per_substep);
+            }
+        }
+        let mut friction = part.get(&batch.friction.impulse) * per_substep;
+        (friction.x, friction.y, friction.z) = (cached(friction.x), cached(friction.y), cached(friction.z));
+        let grip = Grip { friction, impulse: part.get(&batch.total_impulse) };
+
+        let Plane { rounding, .. } = Plane::from(F::gather(
+            #[inline(always)]
+            |lane| items.get(part.first + lane).map_or(&Manifold::EMPTY.plane, |&item| &self.manifolds[item].plane),
+        ));
+        let (skin_a, skin_b) = (frame.normal * rounding[0], frame.normal * -rounding[1]);
+        let levers = Levers([
+            displacements[0].turn.rotate(frame.levers[0] - skin_a) + skin_a,
+            displacements[1].turn.rotate(frame.levers[1] - skin_b) + skin_b,
+        ]);
+
+        self.scatter(part, items, levers.columns(), |manifold| &mut manifold.levers);
+        self.scatter(part, items, offsets, |manifold| &mut manifold.offsets);
+        self.scatter(part, items, points, |manifold| &mut manifold.points);
+        self.scatter(part, items, grip.columns(), |manifold| &mut manifold.grip);
+    }
+}
+
+impl Store<'_> {
+    #[inline(always)]
+    fn scatter<F: Lanes>(
+        &mut self,
+        part: Part<F>,
+        items: &[u32],
+        columns: [F; LANES],
+        field: impl Fn(&mut Manifold) -> &mut Pack,
+    ) {
+        F::scatter(
+            columns,
+            #[inline(always)]
+            |lane, row| {
+                if let Some(&item) = items.get(part.first + lane) {
+                    *field(&mut self.manifolds[item]) = row;
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn cached<F: Real>(force: F) -> F {
+    F::select(F::splat(NEGLIGIBLE).less(force.abs()), force, F::zero())
+}

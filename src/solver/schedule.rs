@@ -1,0 +1,69 @@
+//! The settings of a step, in the form that the kernels use.
+
+use crate::api::*;
+use crate::math::Real;
+use crate::simd::Simd;
+use std::f32::consts::TAU;
+
+/// The stiffest springs that a sweep or two keeps stable, as a share of the rate of substeps.
+const STIFFEST_CONTACT: f32 = 0.25;
+const STIFFEST_JOINT: f32 = 0.5;
+
+pub(crate) struct Schedule {
+    pub simd: Simd,
+    pub world: WorldDef,
+    /// Seconds.
+    pub step: f32,
+    pub substep: f32,
+    pub substeps: u32,
+    pub iterations: u32,
+    pub relax_iterations: u32,
+    pub contact: Softness,
+    pub joint: Softness,
+    pub slop: f32,
+}
+
+impl Schedule {
+    pub fn new(world: &WorldDef, params: &Params, step: f32) -> Self {
+        let substeps = params.count(PARAM_SUBSTEPS);
+        let substep = step / substeps as f32;
+        let softness = |frequency: u32, damping: u32, stiffest: f32| match params.amount(frequency) {
+            0.0 => Softness { rate: params.amount(PARAM_BAUMGARTE) / substep, ..Softness::RIGID },
+            frequency => Softness::spring(frequency.at_most(stiffest / substep), params.amount(damping), substep),
+        };
+        Schedule {
+            simd: if world.max_simd_lanes == 0 { Simd::widest() } else { Simd::no_wider_than(world.max_simd_lanes) },
+            world: *world,
+            step,
+            substep,
+            substeps,
+            iterations: params.count(PARAM_ITERATIONS),
+            relax_iterations: params.count(PARAM_RELAX_ITERATIONS),
+            contact: softness(PARAM_CONTACT_FREQUENCY, PARAM_CONTACT_DAMPING, STIFFEST_CONTACT),
+            joint: softness(PARAM_JOINT_FREQUENCY, PARAM_JOINT_DAMPING, STIFFEST_JOINT),
+            slop: params.amount(PARAM_SLOP),
+        }
+    }
+}
+
+/// How a row answers its position error C. With speed y and effective mass m, a sweep adds
+/// −firmness · m · (y + rate · C) − leak · λ to its impulse λ.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Softness {
+    pub rate: f32,
+    pub firmness: f32,
+    pub leak: f32,
+}
+
+impl Softness {
+    /// Stops motion, and leaves the error as it is.
+    pub const RIGID: Self = Softness { rate: 0.0, firmness: 1.0, leak: 0.0 };
+
+    /// A damped spring on the row's effective mass, integrated by backward Euler.
+    pub fn spring(frequency: f32, damping_ratio: f32, substep: f32) -> Self {
+        let angular = TAU * frequency;
+        let drag = 2.0 * damping_ratio + substep * angular;
+        let leak = 1.0 / (1.0 + substep * angular * drag);
+        Softness { rate: angular * drag.inverse_or_zero(), firmness: 1.0 - leak, leak }
+    }
+}

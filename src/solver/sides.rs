@@ -1,0 +1,117 @@
+//! The two bodies of a constraint, as lanes.
+
+use crate::math::{Quaternion, Real, Sym3, Vector};
+use crate::simd::{LANES, Lanes, Pack, Part, packed};
+
+/// Each side's row in the cluster, for each lane.
+pub(super) type Rows = [[u32; LANES]; 2];
+
+/// A velocity, an impulse or a small displacement.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Spatial<T> {
+    pub linear: Vector<T>,
+    pub angular: Vector<T>,
+}
+
+packed!(Spatial { linear, angular });
+
+impl<T: Real> Spatial<T> {
+    #[inline(always)]
+    pub fn from_columns([x, y, z, a, b, c, _, _]: [T; LANES]) -> Self {
+        Spatial { linear: Vector::new(x, y, z), angular: Vector::new(a, b, c) }
+    }
+
+    #[inline(always)]
+    pub fn columns(self) -> [T; LANES] {
+        let Spatial { linear, angular } = self;
+        [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, T::zero(), T::zero()]
+    }
+
+    /// The second side's motion less the first's, each at the end of its lever.
+    #[inline(always)]
+    pub fn relative([a, b]: &[Self; 2], levers: &[Vector<T>; 2]) -> Self {
+        Spatial {
+            linear: (b.linear + b.angular.cross(levers[1])) - (a.linear + a.angular.cross(levers[0])),
+            angular: b.angular - a.angular,
+        }
+    }
+}
+
+/// How a body has moved since the step began.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Displacement<T> {
+    pub shift: Vector<T>,
+    pub turn: Quaternion<T>,
+}
+
+impl Displacement<f32> {
+    pub const NONE: Pack = Pack([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+}
+
+impl<T: Real> Displacement<T> {
+    #[inline(always)]
+    pub fn from_columns([x, y, z, a, b, c, w, _]: [T; LANES]) -> Self {
+        Displacement { shift: Vector::new(x, y, z), turn: Quaternion::new(a, b, c, w) }
+    }
+
+    #[inline(always)]
+    pub fn columns(self) -> [T; LANES] {
+        let Displacement { shift, turn } = self;
+        [shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w, T::zero()]
+    }
+
+    /// To first order in the angle.
+    #[inline(always)]
+    pub fn linearized(&self) -> Spatial<T> {
+        Spatial { linear: self.shift, angular: self.turn.vector() + self.turn.vector() }
+    }
+}
+
+/// In world axes, as the body was when the step began.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct InverseMass<T> {
+    /// By axis, since any may be locked.
+    pub linear: Vector<T>,
+    pub angular: Sym3<T>,
+}
+
+packed!(InverseMass { linear, angular });
+
+#[inline(always)]
+pub(super) fn gather_velocities<F: Lanes>(part: Part<F>, velocities: &[Pack], rows: &Rows) -> [Spatial<F>; 2] {
+    [Spatial::from_columns(part.gather(velocities, &rows[0])), Spatial::from_columns(part.gather(velocities, &rows[1]))]
+}
+
+#[inline(always)]
+pub(super) fn scatter_velocities<F: Lanes>(part: Part<F>, velocities: &mut [Pack], rows: &Rows, new: [Spatial<F>; 2]) {
+    part.scatter(velocities, &rows[0], new[0].columns());
+    part.scatter(velocities, &rows[1], new[1].columns());
+    // All islands share this row, and one that has turned non-finite must not harm the others.
+    velocities[0] = Pack::ZERO;
+}
+
+#[inline(always)]
+pub(super) fn gather_displacements<F: Lanes>(
+    part: Part<F>,
+    displacements: &[Pack],
+    rows: &Rows,
+) -> [Displacement<F>; 2] {
+    [
+        Displacement::from_columns(part.gather(displacements, &rows[0])),
+        Displacement::from_columns(part.gather(displacements, &rows[1])),
+    ]
+}
+
+/// Gives `impulse` to the second side and its opposite to the first, each at the end of its lever.
+#[inline(always)]
+pub(super) fn apply<F: Real>(
+    [a, b]: &mut [Spatial<F>; 2],
+    masses: &[InverseMass<F>; 2],
+    levers: &[Vector<F>; 2],
+    impulse: &Spatial<F>,
+) {
+    a.linear -= masses[0].linear.scaled(impulse.linear);
+    a.angular -= masses[0].angular.apply(levers[0].cross(impulse.linear) + impulse.angular);
+    b.linear += masses[1].linear.scaled(impulse.linear);
+    b.angular += masses[1].angular.apply(levers[1].cross(impulse.linear) + impulse.angular);
+}

@@ -1,0 +1,157 @@
+//! A body: the part that every body has, and the part that only one that can move needs.
+
+use super::{Edge, Inertia, NONE};
+use crate::api::{BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC, BodyDef, LOCK_ANGULAR_X, Mass, Velocity};
+use crate::math::{Pose, Quat, Sym3, Vec3};
+
+/// The mover that all static bodies share. It never moves, and has the default settings.
+pub(crate) const STILL: u32 = 0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Kind {
+    Dynamic = BODY_DYNAMIC as u8,
+    #[default]
+    Static = BODY_STATIC as u8,
+    Kinematic = BODY_KINEMATIC as u8,
+}
+
+impl Kind {
+    pub fn from_constant(kind: u32) -> Self {
+        [Kind::Dynamic, Kind::Static, Kind::Kinematic][kind as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct BodyRecord {
+    pub pose: Pose,
+    pub user_data: u64,
+    /// `STILL` until the body first needs a mover of its own.
+    pub mover: u32,
+    pub first_collider: u32,
+    pub first_joint: Edge,
+    pub kind: Kind,
+    pub is_enabled: bool,
+}
+
+impl Default for BodyRecord {
+    fn default() -> Self {
+        BodyRecord {
+            pose: Pose::default(),
+            user_data: 0,
+            mover: STILL,
+            first_collider: NONE,
+            first_joint: Edge::END,
+            kind: Kind::Static,
+            is_enabled: true,
+        }
+    }
+}
+
+impl BodyRecord {
+    /// The mover that a step sees. A static body's own only remembers its settings.
+    #[inline]
+    pub fn moving_part(&self) -> u32 {
+        if self.kind == Kind::Static { STILL } else { self.mover }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BodySettings {
+    pub linear_damping: f32,
+    pub angular_damping: f32,
+    pub gravity_scale: f32,
+    pub locked_axes: u8,
+    pub is_bullet: bool,
+    pub is_gyroscopic: bool,
+    pub allow_sleep: bool,
+}
+
+impl BodySettings {
+    pub fn of(def: &BodyDef) -> Self {
+        BodySettings {
+            linear_damping: def.linear_damping,
+            angular_damping: def.angular_damping,
+            gravity_scale: def.gravity_scale,
+            locked_axes: def.locked_axes as u8,
+            is_bullet: def.is_bullet == 1,
+            is_gyroscopic: def.is_gyroscopic == 1,
+            allow_sleep: def.allow_sleep == 1,
+        }
+    }
+
+    #[inline]
+    pub fn locks_rotation(&self) -> bool {
+        u32::from(self.locked_axes) >= LOCK_ANGULAR_X
+    }
+
+    /// For the linear and then the angular axes: 1 where the body is free, and 0 where it is locked.
+    #[inline]
+    pub fn freedom(&self) -> [Vec3; 2] {
+        let free = |axis: u8| f32::from(!self.locked_axes >> axis & 1);
+        [Vec3::new(free(0), free(1), free(2)), Vec3::new(free(3), free(4), free(5))]
+    }
+}
+
+impl Default for BodySettings {
+    fn default() -> Self {
+        Self::of(&BodyDef::default())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mover {
+    pub body: u32,
+    pub velocity: Velocity,
+    /// Applied since the last step, at the centre of mass.
+    pub force: Vec3,
+    pub torque: Vec3,
+    pub inertia: Inertia,
+    pub settings: BodySettings,
+    /// The farthest that the core of a collider is from the centre of mass: metres moved for a radian turned.
+    /// A sphere's core is its centre, so rolling does not count.
+    pub core_reach: f32,
+    /// The same for the colliders' surfaces.
+    pub reach: f32,
+    /// Seconds at rest.
+    pub rest_time: f32,
+    /// A bit for each colour that one of the body's manifolds has.
+    pub contact_colours: u32,
+    pub joint_colours: u32,
+    /// A copy of the body's kind, as the step asks it often.
+    pub is_dynamic: bool,
+    /// Whether the forecast of the body's motion is out of date.
+    pub is_edited: bool,
+    /// Whether its reach and its manifolds are too.
+    pub is_reshaped: bool,
+    /// The mass that the caller gave outright.
+    pub given_mass: Option<Mass>,
+}
+
+impl Mover {
+    /// In world axes, for a dynamic body. No torque turns it about a locked axis.
+    #[inline]
+    pub fn inverse_inertia(&self, rotation: Quat) -> Sym3 {
+        let to_world = |tensor: &Sym3| tensor.in_basis(&rotation.inverse().to_matrix());
+        if self.settings.locks_rotation() {
+            to_world(&self.inertia.tensor).masked(self.settings.freedom()[1]).inverse(0.0)
+        } else if self.inertia.is_round {
+            self.inertia.inverse_tensor
+        } else {
+            to_world(&self.inertia.inverse_tensor)
+        }
+    }
+}
+
+/// Bounds on how far a body's colliders move in a step, which tell a pair when to look again.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Travel {
+    /// The last step's displacement of the centre of mass.
+    pub last: Vec3,
+    /// The farthest that the last step's rotation moved a point of a core.
+    pub last_turn: f32,
+    /// The forecast for the coming step.
+    pub next: Vec3,
+    pub next_turn: f32,
+}

@@ -1,0 +1,213 @@
+//! Pairs of colliders that are near each other, and the contact cache: the manifolds of those that touch.
+
+use super::edges::Neighbours;
+use super::{Linked, NONE};
+use crate::collide::PairCache;
+use crate::math::{Real, Vec3, Vector};
+use crate::simd::{LANES, Pack};
+
+/// Two colliders whose padded boxes overlap. It fills one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Pair {
+    /// How much farther the two may move, in metres, before they are collided again.
+    pub slack: f32,
+    /// The only direction in which motion uses up the slack, or zero if all motion does.
+    pub axis: Vec3,
+    pub movers: [u32; 2],
+    /// The second is always on a dynamic body.
+    pub colliders: [u32; 2],
+    pub first_manifold: u32,
+    /// Its place among the active pairs, or `NONE`.
+    pub active_slot: u32,
+    pub cache: PairCache,
+    pub links: [Neighbours; 2],
+}
+
+impl Pair {
+    /// The slack of a pair that is new, or that an edit has touched.
+    pub const STALE: f32 = f32::NEG_INFINITY;
+    /// The slack of a pair that a joint keeps from colliding.
+    pub const MUTED: f32 = f32::INFINITY;
+}
+
+impl Default for Pair {
+    fn default() -> Self {
+        Pair {
+            slack: Self::STALE,
+            axis: Vec3::ZERO,
+            movers: [NONE; 2],
+            colliders: [NONE; 2],
+            first_manifold: NONE,
+            active_slot: NONE,
+            cache: PairCache::default(),
+            links: Default::default(),
+        }
+    }
+}
+
+impl Linked for Pair {
+    #[inline]
+    fn links(&self) -> &[Neighbours; 2] {
+        &self.links
+    }
+
+    #[inline]
+    fn links_mut(&mut self) -> &mut [Neighbours; 2] {
+        &mut self.links
+    }
+}
+
+/// What the plan needs to know of a manifold in an active pair.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    pub manifold: u32,
+    pub movers: [u32; 2],
+    pub colour: u8,
+    pub count: u8,
+}
+
+pub(crate) const MAX_POINTS: usize = 4;
+/// The gap of a point that is not there.
+pub(crate) const NO_POINT: f32 = 1e9;
+
+/// Up to four points in one plane, in world axes and relative to the bodies' centres of mass.
+///
+/// The solver moves it on with the bodies, so it stays good until the pair's slack runs out. It is stored in
+/// packs, so that eight manifolds load as lanes.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub(crate) struct Manifold {
+    /// A `Plane`.
+    pub plane: Pack,
+    /// `Levers`.
+    pub levers: Pack,
+    /// Each point's offset from the centre along the first tangent, and then along the second.
+    pub offsets: Pack,
+    /// Each point's gap, and then the force that it last carried.
+    pub points: Pack,
+    /// A `Grip`.
+    pub grip: Pack,
+    /// Each point's feature id.
+    pub ids: [u32; MAX_POINTS],
+    /// The pair's next manifold.
+    pub next: u32,
+    /// Its place among the contacts, or `NONE`.
+    pub contact_slot: u32,
+    pub colour: u8,
+    pub count: u8,
+}
+
+impl Default for Manifold {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl Manifold {
+    /// Has no points, and so fills the lanes of a batch that are not used.
+    pub const EMPTY: Self = Manifold {
+        plane: Pack([0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]),
+        levers: Pack::ZERO,
+        offsets: Pack::ZERO,
+        points: Pack([NO_POINT, NO_POINT, NO_POINT, NO_POINT, 0.0, 0.0, 0.0, 0.0]),
+        grip: Pack::ZERO,
+        ids: [0; MAX_POINTS],
+        next: NONE,
+        contact_slot: NONE,
+        colour: 0,
+        count: 0,
+    };
+
+    #[inline]
+    pub fn normal(&self) -> Vec3 {
+        Plane::from(self.plane.0).normal
+    }
+
+    #[inline]
+    pub fn gap(&self, point: usize) -> f32 {
+        self.points.0[point]
+    }
+
+    #[inline]
+    pub fn force(&self, point: usize) -> f32 {
+        self.points.0[MAX_POINTS + point]
+    }
+
+    /// From the second body's centre of mass to a point, given the normal's tangents.
+    #[inline]
+    pub fn lever_to(&self, point: usize, tangents: &[Vec3; 2]) -> Vec3 {
+        let offsets = &self.offsets.0;
+        Levers::from(self.levers.0).0[1] + tangents[0] * offsets[point] + tangents[1] * offsets[MAX_POINTS + point]
+    }
+}
+
+/// What stays the same while a manifold is reused.
+#[derive(Clone, Copy)]
+pub(crate) struct Plane<T> {
+    /// From the first body to the second.
+    pub normal: Vector<T>,
+    pub friction: T,
+    pub static_friction: T,
+    pub restitution: T,
+    /// Each shape's radius around its core. A lever turns with its body only as far as the core.
+    pub rounding: [T; 2],
+}
+
+impl<T> From<[T; LANES]> for Plane<T> {
+    #[inline(always)]
+    fn from([x, y, z, friction, static_friction, restitution, first, second]: [T; LANES]) -> Self {
+        Plane { normal: Vector::new(x, y, z), friction, static_friction, restitution, rounding: [first, second] }
+    }
+}
+
+impl<T> Plane<T> {
+    #[inline(always)]
+    pub fn columns(self) -> [T; LANES] {
+        let Plane { normal, friction, static_friction, restitution, rounding: [first, second] } = self;
+        [normal.x, normal.y, normal.z, friction, static_friction, restitution, first, second]
+    }
+}
+
+/// From each body's centre of mass to the manifold's centre on that body.
+#[derive(Clone, Copy)]
+pub(crate) struct Levers<T>(pub [Vector<T>; 2]);
+
+impl<T> From<[T; LANES]> for Levers<T> {
+    #[inline(always)]
+    fn from([ax, ay, az, bx, by, bz, _, _]: [T; LANES]) -> Self {
+        Levers([Vector::new(ax, ay, az), Vector::new(bx, by, bz)])
+    }
+}
+
+impl<T: Real> Levers<T> {
+    #[inline(always)]
+    pub fn columns(self) -> [T; LANES] {
+        let [a, b] = self.0;
+        [a.x, a.y, a.z, b.x, b.y, b.z, T::zero(), T::zero()]
+    }
+}
+
+/// What acted on the second body at the manifold's centre in the last step.
+#[derive(Clone, Copy)]
+pub(crate) struct Grip<T> {
+    /// The force along each tangent, and the torque about the normal.
+    pub friction: Vector<T>,
+    /// The impulse along the normal, over the whole step.
+    pub impulse: T,
+}
+
+impl<T> From<[T; LANES]> for Grip<T> {
+    #[inline(always)]
+    fn from([first, second, twist, impulse, _, _, _, _]: [T; LANES]) -> Self {
+        Grip { friction: Vector::new(first, second, twist), impulse }
+    }
+}
+
+impl<T: Real> Grip<T> {
+    #[inline(always)]
+    pub fn columns(self) -> [T; LANES] {
+        let Grip { friction, impulse } = self;
+        [friction.x, friction.y, friction.z, impulse, T::zero(), T::zero(), T::zero(), T::zero()]
+    }
+}

@@ -1,0 +1,144 @@
+//! A hash of the state that is the same on every platform.
+
+use super::edges::Neighbours;
+use super::*;
+use crate::api::{ColliderDef, Mass, Params, Velocity, WorldDef};
+use crate::collide::PairCache;
+use crate::geometry::Geometry;
+use crate::math::{Frame, Quaternion, Sym3, Vector};
+use crate::simd::Pack;
+
+#[derive(Default)]
+pub(crate) struct Hasher(pub u64);
+
+impl Hasher {
+    #[inline]
+    fn word(&mut self, word: u64) {
+        let mixed = (self.0 ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.0 = mixed ^ mixed >> 29;
+    }
+}
+
+pub(crate) trait Digest {
+    fn digest(&self, hasher: &mut Hasher);
+}
+
+macro_rules! words {
+    ($($type:ty: |$value:ident| $word:expr),* $(,)?) => {$(
+        impl Digest for $type {
+            #[inline]
+            fn digest(&self, hasher: &mut Hasher) {
+                let $value = self;
+                hasher.word(u64::from($word));
+            }
+        }
+    )*};
+}
+
+words!(
+    bool: |value| *value,
+    u8: |value| *value,
+    u32: |value| *value,
+    u64: |value| *value,
+    f32: |value| value.to_bits(),
+    f64: |value| value.to_bits(),
+    Kind: |kind| *kind as u8,
+    Edge: |edge| edge.0,
+    Body: |body| body.id,
+    PairCache: |cache| cache.bits(),
+    Geometry: |geometry| geometry.shape().fingerprint(),
+);
+
+/// Every field must be named, as hashed or after `except`, so that a new one cannot be forgotten.
+macro_rules! fields {
+    ($($type:ty { $($field:ident),* $(; except $($skipped:ident),*)? })*) => {$(
+        impl Digest for $type {
+            fn digest(&self, hasher: &mut Hasher) {
+                let Self { $($field,)* $($($skipped: _,)*)? } = self;
+                $($field.digest(hasher);)*
+            }
+        }
+    )*};
+}
+
+fields! {
+    Vector<f32> { x, y, z }
+    Vector<f64> { x, y, z }
+    Quaternion<f32> { x, y, z, w }
+    Sym3 { xx, yy, zz, xy, xz, yz }
+    Pose { position, rotation }
+    Frame { position, rotation }
+    Velocity { linear, angular }
+    Mass { mass, centre, inertia, inertia_rotation }
+    Params { solver, values }
+    WorldDef {
+        gravity, enable_sleep, sleep_speed, sleep_time, bounce_speed, max_push_out_speed, max_linear_speed,
+        max_angular_speed;
+        except struct_size, thread_count, max_simd_lanes
+    }
+    // User data is often an address, which differs between machines that are in step.
+    ColliderDef {
+        density, friction, restitution, category, mask, frame, static_friction, is_enabled;
+        except struct_size, geometry, user_data, reserved
+    }
+    BodyRecord { pose, mover, first_collider, first_joint, kind, is_enabled; except user_data }
+    BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep }
+    Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
+    Mover {
+        body, velocity, force, torque, inertia, settings, core_reach, reach, rest_time, contact_colours,
+        joint_colours, is_dynamic, is_edited, is_reshaped, given_mass
+    }
+    Travel { last, last_turn, next, next_turn }
+    ColliderRecord { geometry, body, next, first_pair, is_offset, is_present, def }
+    JointRecord { bodies, frames, force, torque, controls, kind, colour, collide_connected, links; except user_data }
+    AxisControl { limit, motor_speed, max_motor_force, position, limit_force, motor_force }
+    Neighbours { previous, next }
+    Pair { slack, axis, movers, colliders, first_manifold, active_slot, cache, links }
+    Manifold { plane, levers, offsets, points, grip, ids, next, contact_slot, colour, count }
+    Contact { manifold, movers, colour, count }
+    State {
+        bodies, movers, travel, awake_slot, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
+        contacts;
+        except graph_changed
+    }
+}
+
+impl Digest for Pack {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.0.digest(hasher);
+    }
+}
+
+impl<T: Digest, const N: usize> Digest for [T; N] {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.iter().for_each(|item| item.digest(hasher));
+    }
+}
+
+impl<T: Digest> Digest for Vec<T> {
+    fn digest(&self, hasher: &mut Hasher) {
+        hasher.word(self.len() as u64);
+        self.iter().for_each(|item| item.digest(hasher));
+    }
+}
+
+impl<T: Digest> Digest for Option<T> {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.is_some().digest(hasher);
+        self.iter().for_each(|item| item.digest(hasher));
+    }
+}
+
+impl<T: Digest> Digest for Slab<T> {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.items.digest(hasher);
+        self.free.digest(hasher);
+    }
+}
+
+impl<H, T: Digest> Digest for Pool<H, T> {
+    fn digest(&self, hasher: &mut Hasher) {
+        self.slab.digest(hasher);
+        self.generations.digest(hasher);
+    }
+}

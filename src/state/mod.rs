@@ -1,0 +1,138 @@
+//! All that lasts from one step to the next, as plain arrays linked by index.
+
+mod body;
+mod collider;
+mod contact;
+mod digest;
+mod edges;
+mod joint;
+mod mass;
+mod pool;
+
+pub(crate) use body::{BodyRecord, BodySettings, Kind, Mover, STILL, Travel};
+pub(crate) use collider::ColliderRecord;
+pub(crate) use contact::{Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane};
+pub(crate) use digest::{Digest, Hasher};
+pub(crate) use edges::{Edge, Linked};
+pub(crate) use joint::{AxisControl, JointRecord};
+pub(crate) use mass::Inertia;
+pub(crate) use pool::{NONE, Pool, Slab};
+
+use crate::api::{Body, Collider, Joint};
+use crate::math::{Point, Pose};
+
+/// The static body at the origin that a joint's null body stands for. No handle names it.
+pub(crate) const WORLD_BODY: u32 = 0;
+
+#[derive(Clone)]
+pub(crate) struct State {
+    pub bodies: Pool<Body, BodyRecord>,
+    pub movers: Slab<Mover>,
+    /// By mover.
+    pub travel: Vec<Travel>,
+    /// By mover: its place in `awake`, or `NONE`.
+    pub awake_slot: Vec<u32>,
+    pub colliders: Pool<Collider, ColliderRecord>,
+    pub joints: Pool<Joint, JointRecord>,
+    pub controls: Slab<[AxisControl; 6]>,
+    pub pairs: Slab<Pair>,
+    pub manifolds: Slab<Manifold>,
+    /// The movers that the next step simulates.
+    pub awake: Vec<u32>,
+    /// The pairs that the next step looks at: all that have an awake side, and those just edited.
+    pub active_pairs: Vec<u32>,
+    /// The manifolds of the active pairs.
+    pub contacts: Vec<Contact>,
+    /// Whether `awake`, `contacts` or the joints have changed since the last plan was made.
+    pub graph_changed: bool,
+}
+
+impl State {
+    pub fn new() -> Self {
+        let mut state = State {
+            bodies: Pool::default(),
+            movers: Slab::default(),
+            travel: Vec::new(),
+            awake_slot: Vec::new(),
+            colliders: Pool::default(),
+            joints: Pool::default(),
+            controls: Slab::default(),
+            pairs: Slab::default(),
+            manifolds: Slab::default(),
+            awake: Vec::new(),
+            active_pairs: Vec::new(),
+            contacts: Vec::new(),
+            graph_changed: true,
+        };
+        state.bodies.insert_unnamed(BodyRecord::default());
+        state.add_mover(WORLD_BODY);
+        state
+    }
+
+    pub fn add_mover(&mut self, body: u32) -> u32 {
+        let mover = self.movers.insert(Mover { body, ..Mover::default() });
+        self.travel.resize(self.movers.len(), Travel::default());
+        self.awake_slot.resize(self.movers.len(), NONE);
+        mover
+    }
+
+    #[inline]
+    pub fn is_awake(&self, mover: u32) -> bool {
+        self.awake_slot[mover as usize] != NONE
+    }
+
+    #[inline]
+    pub fn collider_pose(&self, collider: u32) -> Pose {
+        let collider = &self.colliders[collider];
+        collider.pose_on(&self.bodies[collider.body].pose)
+    }
+
+    /// A static body counts its origin as its centre.
+    #[inline]
+    pub fn centre_of_mass(&self, body: u32) -> Point {
+        let body = &self.bodies[body];
+        body.pose.to_world(self.movers[body.moving_part()].inertia.centre)
+    }
+
+    pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> {
+        let link = |collider: u32| (collider != NONE).then_some(collider);
+        std::iter::successors(link(self.bodies[body].first_collider), move |&at| link(self.colliders[at].next))
+    }
+
+    pub fn joints_of(&self, body: u32) -> impl Iterator<Item = Edge> {
+        self.joints.edges(self.bodies[body].first_joint)
+    }
+
+    /// Calls `visit` for each collider of a body. It may remove the one that it is given.
+    #[inline]
+    pub fn for_each_collider(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut collider = self.bodies[body].first_collider;
+        while collider != NONE {
+            let next = self.colliders[collider].next;
+            visit(self, collider);
+            collider = next;
+        }
+    }
+
+    /// Calls `visit` for each pair of a collider. It may remove the one that it is given.
+    #[inline]
+    pub fn for_each_pair(&mut self, collider: u32, mut visit: impl FnMut(&mut Self, Edge)) {
+        let mut edge = self.colliders[collider].first_pair;
+        while edge != Edge::END {
+            let next = self.pairs.next(edge);
+            visit(self, edge);
+            edge = next;
+        }
+    }
+
+    /// Calls `visit` for each joint of a body. It may remove the one that it is given.
+    #[inline]
+    pub fn for_each_joint(&mut self, body: u32, mut visit: impl FnMut(&mut Self, Edge)) {
+        let mut edge = self.bodies[body].first_joint;
+        while edge != Edge::END {
+            let next = self.joints.next(edge);
+            visit(self, edge);
+            edge = next;
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Adding, changing and removing bodies.
+
+use super::World;
+use crate::api::{Body, BodyDef, Mass, MovedBody, Velocity, check};
+use crate::error::Result;
+use crate::graph::{colours, pairs, sleep};
+use crate::math::Pose;
+use crate::state::{BodyRecord, BodySettings, Inertia, Kind, NONE, STILL};
+
+impl World {
+    /// Adds a body, awake and with no colliders.
+    pub fn add_body(&mut self, def: &BodyDef) -> Result<Body> {
+        let def = def.checked()?;
+        let record = BodyRecord { pose: def.pose, is_enabled: def.is_enabled == 1, ..BodyRecord::default() };
+        let body = self.state.bodies.insert(record);
+        self.redefine_body(body, &def);
+        Ok(self.state.bodies.handle(body))
+    }
+
+    /// Removes a body with its colliders and joints, and wakes what it touched or held.
+    pub fn remove_body(&mut self, body: Body) -> Result<()> {
+        let body = self.state.bodies.find("body", body)?;
+        while let Some(edge) = { self.state.joints_of(body).next() } {
+            self.destroy_joint(edge.item());
+        }
+        self.enable_body(body, false);
+        self.state.for_each_collider(body, |state, collider| state.colliders.remove(collider));
+        let mover = self.state.bodies[body].mover;
+        if mover != STILL {
+            self.state.movers.remove(mover);
+            self.forecast.forget_removed(&self.state);
+        }
+        self.state.bodies.remove(body);
+        Ok(())
+    }
+
+    /// Every body in the world.
+    pub fn bodies(&self) -> impl Iterator<Item = Body> {
+        self.state.bodies.indices().map(|body| self.state.bodies.handle(body))
+    }
+
+    /// The bodies that the last step moved and that still exist, as they are now.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = MovedBody> {
+        self.moved.iter().filter_map(|&body| {
+            let record = &self.state.bodies[self.state.bodies.get(body)?];
+            Some(MovedBody {
+                body,
+                user_data: record.user_data,
+                pose: record.pose,
+                is_awake: self.state.is_awake(record.mover).into(),
+                has_failed: self.failed.binary_search(&body).is_ok().into(),
+            })
+        })
+    }
+
+    /// All of a body's settings, with its present pose and velocity.
+    pub fn body_def(&self, body: Body) -> Result<BodyDef> {
+        let record = &self.state.bodies[self.state.bodies.find("body", body)?];
+        let mover = &self.state.movers[record.mover];
+        Ok(BodyDef {
+            kind: record.kind as u32,
+            pose: record.pose,
+            user_data: record.user_data,
+            velocity: mover.velocity,
+            linear_damping: mover.settings.linear_damping,
+            angular_damping: mover.settings.angular_damping,
+            gravity_scale: mover.settings.gravity_scale,
+            locked_axes: mover.settings.locked_axes.into(),
+            is_bullet: mover.settings.is_bullet.into(),
+            is_gyroscopic: mover.settings.is_gyroscopic.into(),
+            is_enabled: record.is_enabled.into(),
+            allow_sleep: mover.settings.allow_sleep.into(),
+            ..BodyDef::default()
+        })
+    }
+
+    /// Changes any of a body's settings, and wakes what the change concerns. A body with a mesh cannot be dynamic.
+    pub fn set_body_def(&mut self, body: Body, def: &BodyDef) -> Result<()> {
+        let (body, def) = (self.state.bodies.find("body", body)?, def.checked()?);
+        self.check_kind("def.kind", body, Kind::from_constant(def.kind))?;
+        self.redefine_body(body, &def);
+        Ok(())
+    }
+
+    /// Makes a body dynamic, static or kinematic, by a `BODY_*` constant. A static one loses its velocity.
+    pub fn set_body_kind(&mut self, body: Body, kind: u32) -> Result<()> {
+        let body = self.state.bodies.find("body", body)?;
+        let kind = Kind::from_constant(check::constant("kind", kind, 3, "DOLMEN_BODY_")?);
+        self.check_kind("kind", body, kind)?;
+        self.change_kind(body, kind);
+        Ok(())
+    }
+
+    /// Takes a body out of the simulation or puts it back. It keeps its state, colliders and joints meanwhile.
+    pub fn set_body_enabled(&mut self, body: Body, is_enabled: bool) -> Result<()> {
+        self.enable_body(self.state.bodies.find("body", body)?, is_enabled);
+        Ok(())
+    }
+
+    /// The pose of a body's origin.
+    #[inline]
+    pub fn pose(&self, body: Body) -> Result<Pose> {
+        Ok(self.state.bodies[self.state.bodies.find("body", body)?].pose)
+    }
+
+    /// Teleports a body, and wakes it and what it touched.
+    pub fn set_pose(&mut self, body: Body, pose: &Pose) -> Result<()> {
+        self.teleport(self.state.bodies.find("body", body)?, check::pose("pose", pose)?);
+        Ok(())
+    }
+
+    /// Whether the next step simulates a body. A static one never is, and a kinematic one only while it moves.
+    pub fn is_awake(&self, body: Body) -> Result<bool> {
+        Ok(self.state.is_awake(self.state.bodies[self.state.bodies.find("body", body)?].mover))
+    }
+
+    /// Wakes a body's island, or stops a dynamic body and puts it to sleep. It wakes again in the next step if it
+    /// touches a body that is awake.
+    pub fn set_awake(&mut self, body: Body, is_awake: bool) -> Result<()> {
+        let mover = self.state.bodies[self.state.bodies.find("body", body)?].moving_part();
+        if is_awake {
+            sleep::wake(&mut self.state, mover);
+        } else if self.state.movers[mover].is_dynamic && self.settings.enable_sleep == 1 {
+            sleep::put_assembly_to_sleep(&mut self.state, mover);
+        }
+        Ok(())
+    }
+
+    /// The mass that a body has when it is dynamic. One whose colliders have none counts as a ball of 1 kg.
+    pub fn mass(&self, body: Body) -> Result<Mass> {
+        let body = self.state.bodies.find("body", body)?;
+        let mover = &self.state.movers[self.state.bodies[body].mover];
+        Ok(mover.given_mass.unwrap_or_else(|| self.inertia_of_colliders(body).principal()))
+    }
+
+    /// Gives a body its mass outright or, with `None`, has it follow from the colliders' densities again.
+    pub fn set_mass(&mut self, body: Body, mass: Option<&Mass>) -> Result<()> {
+        let (body, mass) = (self.state.bodies.find("body", body)?, mass.map(Mass::checked).transpose()?);
+        let mover = self.own_mover(body);
+        self.state.movers[mover].given_mass = mass;
+        self.weigh(body);
+        Ok(())
+    }
+
+    fn redefine_body(&mut self, body: u32, def: &BodyDef) {
+        self.state.bodies[body].user_data = def.user_data;
+        if def.is_enabled == 0 {
+            self.enable_body(body, false);
+        }
+        let settings = BodySettings::of(def);
+        if settings != self.state.movers[self.state.bodies[body].mover].settings {
+            let mover = self.own_mover(body);
+            self.state.movers[mover].settings = settings;
+            self.touch(body);
+        }
+        self.change_kind(body, Kind::from_constant(def.kind));
+        self.teleport(body, def.pose);
+        self.change_velocity(body, def.velocity);
+        self.enable_body(body, def.is_enabled == 1);
+    }
+
+    fn check_kind(&self, name: &str, body: u32, kind: Kind) -> Result<()> {
+        let mut colliders = self.state.colliders_of(body).filter(|_| kind == Kind::Dynamic);
+        colliders.try_for_each(|collider| Self::check_can_be_dynamic(name, self.state.colliders[collider].geometry()))
+    }
+
+    fn change_kind(&mut self, body: u32, kind: Kind) {
+        if kind == self.state.bodies[body].kind {
+            return;
+        }
+        let was_enabled = self.state.bodies[body].is_enabled;
+        self.enable_body(body, false);
+        self.state.for_each_joint(body, |state, edge| colours::uncolour_joint(state, edge.item()));
+        let index = self.own_mover(body);
+        let mover = &mut self.state.movers[index];
+        mover.is_dynamic = kind == Kind::Dynamic;
+        (mover.force, mover.torque) = Default::default();
+        if kind == Kind::Static {
+            mover.velocity = Velocity::default();
+        }
+        self.state.bodies[body].kind = kind;
+        self.state.for_each_joint(body, |state, edge| colours::colour_joint(state, edge.item()));
+        self.weigh(body);
+        self.enable_body(body, was_enabled);
+    }
+
+    pub(super) fn enable_body(&mut self, body: u32, is_enabled: bool) {
+        if std::mem::replace(&mut self.state.bodies[body].is_enabled, is_enabled) == is_enabled {
+            return;
+        }
+        let mut collider = self.state.bodies[body].first_collider;
+        while collider != NONE {
+            self.update_presence(collider);
+            collider = self.state.colliders[collider].next;
+        }
+        self.state.for_each_joint(body, |state, edge| sleep::wake_joined(state, edge.item()));
+        if is_enabled {
+            self.touch(body);
+        } else {
+            let mover = self.state.bodies[body].mover;
+            sleep::delist(&mut self.state, mover);
+        }
+    }
+
+    fn teleport(&mut self, body: u32, pose: Pose) {
+        if std::mem::replace(&mut self.state.bodies[body].pose, pose) == pose {
+            return;
+        }
+        self.state.for_each_collider(body, |state, collider| {
+            if state.colliders[collider].is_present {
+                self.broad.shift(collider, &self.forecast.bounds_at_rest(state, collider), Default::default());
+            }
+            state.for_each_pair(collider, |state, edge| {
+                sleep::wake_touching(state, edge.item());
+                pairs::refresh(state, edge.item());
+            });
+        });
+        self.state.for_each_joint(body, |state, edge| sleep::wake_joined(state, edge.item()));
+        self.touch(body);
+    }
+
+    /// Wakes a body after an edit, and has the next step forecast its motion again.
+    pub(super) fn touch(&mut self, body: u32) {
+        let mover = self.state.bodies[body].moving_part();
+        sleep::wake(&mut self.state, mover);
+        self.forecast.mark_edited(&mut self.state, mover);
+    }
+
+    /// Works out a body's mass afresh. The centre of mass keeps its velocity, wherever it now is.
+    pub(super) fn weigh(&mut self, body: u32) {
+        let mover = self.state.bodies[body].moving_part();
+        if mover != STILL {
+            let given = self.state.movers[mover].given_mass;
+            self.change_inertia(
+                body,
+                given.map_or_else(|| self.inertia_of_colliders(body), |mass| Inertia::given(&mass)),
+            );
+        }
+    }
+
+    pub(super) fn change_inertia(&mut self, body: u32, inertia: Inertia) {
+        let mover = self.state.bodies[body].mover;
+        self.state.movers[mover].inertia = inertia;
+        self.forecast.mark_reshaped(&mut self.state, mover);
+        self.touch(body);
+    }
+
+    fn inertia_of_colliders(&self, body: u32) -> Inertia {
+        self.state
+            .colliders_of(body)
+            .map(|collider| &self.state.colliders[collider])
+            .fold(Inertia::default(), |sum, collider| {
+                sum.with_part(&collider.shape().mass(collider.def.density), &collider.def.frame)
+            })
+    }
+
+    fn own_mover(&mut self, body: u32) -> u32 {
+        if self.state.bodies[body].mover == STILL {
+            self.state.bodies[body].mover = self.state.add_mover(body);
+        }
+        self.state.bodies[body].mover
+    }
+}

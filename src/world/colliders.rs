@@ -1,0 +1,162 @@
+//! Adding, changing and removing colliders.
+
+use super::World;
+use crate::api::{Body, Collider, ColliderDef, Mass};
+use crate::error::{Cause, Error, Result};
+use crate::geometry::Geometry;
+use crate::graph::{pairs, sleep};
+use crate::state::{ColliderRecord, Kind, STILL};
+
+impl World {
+    /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a mesh.
+    pub fn add_collider(&mut self, body: Body, geometry: &Geometry, def: &ColliderDef) -> Result<Collider> {
+        let body = self.state.bodies.find("body", body)?;
+        let def = self.check_collider(body, geometry, def)?;
+        let mut record =
+            ColliderRecord { body, next: self.state.bodies[body].first_collider, ..ColliderRecord::default() };
+        record.define(geometry, &def);
+        let collider = self.state.colliders.insert(record);
+        self.state.bodies[body].first_collider = collider;
+        self.update_presence(collider);
+
+        let mover = self.state.bodies[body].moving_part();
+        if mover != STILL {
+            // Adding to the sum keeps a body of many colliders from costing their number squared.
+            let mover = &self.state.movers[mover];
+            let inertia = match mover.given_mass {
+                Some(_) => mover.inertia,
+                None => mover.inertia.with_part(&geometry.shape().mass(def.density), &def.frame),
+            };
+            self.change_inertia(body, inertia);
+        }
+        Ok(self.state.colliders.handle(collider))
+    }
+
+    /// Removes a collider with its mass, and wakes what it touched.
+    pub fn remove_collider(&mut self, collider: Collider) -> Result<()> {
+        let collider = self.state.colliders.find("collider", collider)?;
+        self.withdraw(collider);
+        let ColliderRecord { body, next, .. } = self.state.colliders[collider];
+        let previous = self.state.colliders_of(body).take_while(|&other| other != collider).last();
+        match previous {
+            Some(previous) => self.state.colliders[previous].next = next,
+            None => self.state.bodies[body].first_collider = next,
+        }
+        self.state.colliders.remove(collider);
+        self.weigh(body);
+        Ok(())
+    }
+
+    /// A body's colliders, newest first.
+    pub fn colliders(&self, body: Body) -> Result<impl Iterator<Item = Collider>> {
+        let body = self.state.bodies.find("body", body)?;
+        Ok(self.state.colliders_of(body).map(|collider| self.state.colliders.handle(collider)))
+    }
+
+    /// The body that a collider is on.
+    pub fn collider_body(&self, collider: Collider) -> Result<Body> {
+        Ok(self.state.bodies.handle(self.collider(collider)?.body))
+    }
+
+    /// A collider's shape.
+    pub fn collider_geometry(&self, collider: Collider) -> Result<&Geometry> {
+        Ok(self.collider(collider)?.geometry())
+    }
+
+    /// All of a collider's settings.
+    pub fn collider_def(&self, collider: Collider) -> Result<ColliderDef> {
+        Ok(self.collider(collider)?.def)
+    }
+
+    /// Changes any of a collider's settings, and its shape too if one is given. It wakes what the change concerns.
+    pub fn set_collider_def(
+        &mut self,
+        collider: Collider,
+        geometry: Option<&Geometry>,
+        def: &ColliderDef,
+    ) -> Result<()> {
+        let collider = self.state.colliders.find("collider", collider)?;
+        let ColliderRecord { body, def: old, .. } = self.state.colliders[collider];
+        let old_geometry = self.state.colliders[collider].geometry();
+        let geometry = geometry.unwrap_or(old_geometry).clone();
+        let def = self.check_collider(body, &geometry, def)?;
+
+        let is_reshaped = !std::ptr::eq(geometry.shape(), old_geometry.shape()) || def.frame != old.frame;
+        if is_reshaped || (def.category, def.mask) != (old.category, old.mask) {
+            self.withdraw(collider);
+        } else if (ColliderDef { user_data: old.user_data, geometry: old.geometry, ..def }) != old {
+            self.state.for_each_pair(collider, |state, edge| {
+                sleep::wake_touching(state, edge.item());
+                pairs::refresh(state, edge.item());
+            });
+        }
+        self.state.colliders[collider].define(&geometry, &def);
+        self.update_presence(collider);
+        if is_reshaped || def.density != old.density {
+            self.weigh(body);
+        }
+        Ok(())
+    }
+
+    /// Takes a collider out of collisions and queries, or puts it back. It keeps its mass meanwhile.
+    pub fn set_collider_enabled(&mut self, collider: Collider, is_enabled: bool) -> Result<()> {
+        let collider = self.state.colliders.find("collider", collider)?;
+        self.state.colliders[collider].def.is_enabled = is_enabled.into();
+        self.update_presence(collider);
+        Ok(())
+    }
+
+    fn collider(&self, collider: Collider) -> Result<&ColliderRecord> {
+        Ok(&self.state.colliders[self.state.colliders.find("collider", collider)?])
+    }
+
+    fn check_collider(&self, body: u32, geometry: &Geometry, def: &ColliderDef) -> Result<ColliderDef> {
+        let def = def.checked()?;
+        if self.state.bodies[body].kind == Kind::Dynamic {
+            Self::check_can_be_dynamic("def.geometry", geometry)?;
+        }
+        let mass = geometry.shape().mass(def.density);
+        if mass.mass <= Mass::RANGE[1] && mass.inertia.trace() <= 3.0 * Mass::INERTIA_RANGE[1] {
+            return Ok(def);
+        }
+        let message = format_args!(
+            "def.density is {}, which gives this shape {} kg; expected at most {:e} kg and {:e} kg m²",
+            def.density,
+            mass.mass,
+            Mass::RANGE[1],
+            Mass::INERTIA_RANGE[1]
+        );
+        Err(Error::new(Cause::OutOfRange, message))
+    }
+
+    pub(super) fn check_can_be_dynamic(name: &str, geometry: &Geometry) -> Result<()> {
+        if geometry.shape().is_solid() {
+            return Ok(());
+        }
+        let message =
+            format_args!("{name} would put a mesh on a dynamic body; expected a solid shape or another kind of body");
+        Err(Error::new(Cause::Incompatible, message))
+    }
+
+    /// Puts a collider into the broad phase or takes it out, as it and its body are enabled or not.
+    pub(super) fn update_presence(&mut self, collider: u32) {
+        let record = &self.state.colliders[collider];
+        let body = &self.state.bodies[record.body];
+        if !body.is_enabled || record.def.is_enabled == 0 {
+            self.withdraw(collider);
+        } else if !record.is_present {
+            let bounds = self.forecast.bounds_at_rest(&self.state, collider);
+            self.broad.insert(collider, &bounds, record.def.category, record.def.mask, body.kind == Kind::Static);
+            let mover = body.moving_part();
+            self.state.colliders[collider].is_present = true;
+            self.forecast.mark_edited(&mut self.state, mover);
+        }
+    }
+
+    fn withdraw(&mut self, collider: u32) {
+        if std::mem::take(&mut self.state.colliders[collider].is_present) {
+            self.state.for_each_pair(collider, |state, edge| pairs::destroy(state, edge.item()));
+            self.broad.remove(collider);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Velocities, and the forces and impulses that change them.
+
+use super::World;
+use crate::api::{Body, Velocity, check};
+use crate::error::Result;
+use crate::math::{Point, Vec3};
+use crate::state::STILL;
+
+impl World {
+    /// Zero for a body that is static or asleep.
+    #[inline]
+    pub fn velocity(&self, body: Body) -> Result<Velocity> {
+        Ok(self.state.movers[self.state.bodies[self.state.bodies.find("body", body)?].mover].velocity)
+    }
+
+    /// Sets a body's velocity, and wakes it if that is a change. A static body ignores it.
+    pub fn set_velocity(&mut self, body: Body, velocity: &Velocity) -> Result<()> {
+        self.change_velocity(self.state.bodies.find("body", body)?, velocity.checked("velocity")?);
+        Ok(())
+    }
+
+    /// Where a body's centre of mass is in the world. For a static body, that is its origin.
+    pub fn centre_of_mass(&self, body: Body) -> Result<Point> {
+        Ok(self.state.centre_of_mass(self.state.bodies.find("body", body)?))
+    }
+
+    /// Adds a force in newtons, which acts all through the next step, at a point in the world or else at the
+    /// centre of mass. Only an enabled dynamic body heeds forces and impulses, and they wake it.
+    pub fn apply_force(&mut self, body: Body, force: Vec3, point: Option<Point>) -> Result<()> {
+        let (body, force) = (self.state.bodies.find("body", body)?, check::vector("force", force)?);
+        self.add_force(body, force, self.moment(body, force, point)?);
+        Ok(())
+    }
+
+    /// Adds a torque in N m, which acts all through the next step.
+    pub fn apply_torque(&mut self, body: Body, torque: Vec3) -> Result<()> {
+        self.add_force(self.state.bodies.find("body", body)?, Vec3::ZERO, check::vector("torque", torque)?);
+        Ok(())
+    }
+
+    /// Applies an impulse in N s at once, at a point in the world or else at the centre of mass.
+    pub fn apply_impulse(&mut self, body: Body, impulse: Vec3, point: Option<Point>) -> Result<()> {
+        let (body, impulse) = (self.state.bodies.find("body", body)?, check::vector("impulse", impulse)?);
+        self.add_impulse(body, impulse, self.moment(body, impulse, point)?)
+    }
+
+    /// Applies an angular impulse in N m s at once.
+    pub fn apply_angular_impulse(&mut self, body: Body, impulse: Vec3) -> Result<()> {
+        self.add_impulse(self.state.bodies.find("body", body)?, Vec3::ZERO, check::vector("impulse", impulse)?)
+    }
+
+    pub(super) fn change_velocity(&mut self, body: u32, velocity: Velocity) {
+        let mover = self.state.bodies[body].moving_part();
+        if mover != STILL && std::mem::replace(&mut self.state.movers[mover].velocity, velocity) != velocity {
+            self.touch(body);
+        }
+    }
+
+    fn moment(&self, body: u32, force: Vec3, point: Option<Point>) -> Result<Vec3> {
+        let Some(point) = point else { return Ok(Vec3::ZERO) };
+        Ok((check::point("point", point)? - self.state.centre_of_mass(body)).to_f32().cross(force))
+    }
+
+    /// The body's mover, if forces act on it.
+    fn pushable(&self, body: u32) -> Option<u32> {
+        let body = &self.state.bodies[body];
+        (body.is_enabled && self.state.movers[body.mover].is_dynamic).then_some(body.mover)
+    }
+
+    fn add_force(&mut self, body: u32, force: Vec3, torque: Vec3) {
+        if let Some(mover) = self.pushable(body).filter(|_| force != Vec3::ZERO || torque != Vec3::ZERO) {
+            self.state.movers[mover].force += force;
+            self.state.movers[mover].torque += torque;
+            self.touch(body);
+        }
+    }
+
+    fn add_impulse(&mut self, body: u32, linear: Vec3, angular: Vec3) -> Result<()> {
+        let Some(mover) = self.pushable(body).map(|mover| &self.state.movers[mover]) else { return Ok(()) };
+        let velocity = Velocity {
+            linear: mover.velocity.linear + linear.scaled(mover.settings.freedom()[0]) * mover.inertia.inverse_mass,
+            angular: mover.velocity.angular
+                + mover.inverse_inertia(self.state.bodies[body].pose.rotation).apply(angular),
+        };
+        self.change_velocity(body, velocity.checked("the velocity after impulse")?);
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Where each body is about to go, so that the coming step finds its contacts in time.
+
+use crate::api::WorldDef;
+use crate::broad::BroadPhase;
+use crate::graph::pairs;
+use crate::math::{Aabb, Real};
+use crate::narrow;
+use crate::state::{Kind, NONE, STILL, State};
+
+/// A step leaves a forecast for another of the same length. Edits make it stale, body by body.
+#[derive(Clone, Default)]
+pub(super) struct Forecast {
+    step: f32,
+    fall: f32,
+    max_linear_speed: f32,
+    edited: Vec<u32>,
+}
+
+impl Forecast {
+    /// How far a body at rest can fall in a step.
+    pub fn fall(&self) -> f32 {
+        self.fall
+    }
+
+    /// Notes that a body's pose, velocity or forces have changed.
+    pub fn mark_edited(&mut self, state: &mut State, mover: u32) {
+        if mover != STILL && !std::mem::replace(&mut state.movers[mover].is_edited, true) {
+            self.edited.push(mover);
+        }
+    }
+
+    /// Notes that its colliders or centre of mass have.
+    pub fn mark_reshaped(&mut self, state: &mut State, mover: u32) {
+        self.mark_edited(state, mover);
+        state.movers[mover].is_reshaped = mover != STILL;
+    }
+
+    /// Drops a mover that is being removed, once enough such have gathered.
+    pub fn forget_removed(&mut self, state: &State) {
+        if self.edited.len() > 2 * state.movers.len() {
+            self.edited.sort_unstable();
+            self.edited.dedup();
+        }
+    }
+
+    /// Makes every forecast good for a step of this length.
+    pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, step: f32) {
+        let (fall, speed) = (settings.gravity.length() * step * step, settings.max_linear_speed);
+        let has_changed = (step, fall, speed) != (self.step, self.fall, self.max_linear_speed);
+        (self.step, self.fall, self.max_linear_speed) = (step, fall, speed);
+        for index in 0..self.edited.len() {
+            let mover = self.edited[index];
+            if std::mem::take(&mut state.movers[mover].is_reshaped) {
+                measure_reach(state, mover);
+            }
+            if std::mem::take(&mut state.movers[mover].is_edited) && state.is_awake(mover) && !has_changed {
+                self.update(state, broad, mover);
+            }
+        }
+        self.edited.clear();
+        if has_changed {
+            (0..state.awake.len()).for_each(|slot| self.update(state, broad, state.awake[slot]));
+        }
+    }
+
+    #[inline]
+    pub fn update(&self, state: &mut State, broad: &mut BroadPhase, index: u32) {
+        let mover = &state.movers[index];
+        let body = &state.bodies[mover.body];
+        let mut velocity = mover.velocity.linear;
+        if mover.is_dynamic {
+            // Gravity at its usual scale is in `fall`.
+            velocity += mover.force * (mover.inertia.inverse_mass * self.step).at_most(1e9);
+        }
+        let travel = &mut state.travel[index as usize];
+        travel.next = velocity.no_longer_than(self.max_linear_speed) * self.step;
+        travel.next_turn = (mover.velocity.angular.length() * self.step).at_most(2.0) * mover.core_reach;
+
+        let (motion, padding) = (travel.next, travel.next_turn + narrow::look_ahead(self.fall));
+        let mut collider = body.first_collider;
+        while collider != NONE {
+            let record = &state.colliders[collider];
+            if record.is_present {
+                let pose = record.pose_on(&body.pose);
+                broad.shift(
+                    collider,
+                    &record.shape().bounds(pose.rotation).padded(padding).placed_at(pose.position),
+                    motion,
+                );
+            }
+            collider = record.next;
+        }
+    }
+
+    /// A collider's box as it stands now, for the broad phase to hold until the next step.
+    pub fn bounds_at_rest(&self, state: &State, collider: u32) -> Aabb {
+        let (record, pose) = (&state.colliders[collider], state.collider_pose(collider));
+        let is_static = state.bodies[record.body].kind == Kind::Static;
+        let padding = if is_static { 0.0 } else { narrow::look_ahead(self.fall) };
+        record.shape().bounds(pose.rotation).padded(padding).placed_at(pose.position)
+    }
+}
+
+/// Also has the body's pairs collided again, as their levers start at the centre of mass.
+fn measure_reach(state: &mut State, mover: u32) {
+    let (body, centre) = (state.movers[mover].body, state.movers[mover].inertia.centre);
+    let (mut core_reach, mut reach) = (0.0, 0.0);
+    state.for_each_collider(body, |state, collider| {
+        let record = &state.colliders[collider];
+        let to_core = record.shape().core_reach(record.def.frame.to_local(centre));
+        (core_reach, reach) = (to_core.at_least(core_reach), (to_core + record.shape().rounding()).at_least(reach));
+        state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
+    });
+    // A body with no size still should not sleep while it spins.
+    (state.movers[mover].core_reach, state.movers[mover].reach) = (core_reach, if reach > 0.0 { reach } else { 0.5 });
+}

@@ -1,0 +1,120 @@
+//! A world, and all that can be done to one. Each call checks its arguments before it changes anything.
+
+mod bodies;
+mod colliders;
+mod forces;
+mod forecast;
+mod joints;
+mod queries;
+mod step;
+
+use crate::api::{Body, Params, SOLVER_AUTO, WorldDef};
+use crate::broad::BroadPhase;
+use crate::error::Result;
+use crate::graph::{Plan, sleep};
+use crate::narrow::NarrowPhase;
+use crate::solver::Solver;
+use crate::state::{Digest, Hasher, State};
+use forecast::Forecast;
+
+/// Bodies, their colliders and the joints between them.
+///
+/// ```
+/// use dolmen::{BodyDef, ColliderDef, Geometry, World, WorldDef};
+///
+/// let mut world = World::new(&WorldDef::default())?;
+/// let ball = world.add_body(&BodyDef::default())?;
+/// world.add_collider(ball, &Geometry::sphere(0.5)?, &ColliderDef::default())?;
+/// for _ in 0..60 {
+///     world.step(1.0 / 60.0)?;
+/// }
+/// assert!((world.pose(ball)?.position.y + 9.81 / 2.0).abs() < 0.03);
+/// # Ok::<(), dolmen::Error>(())
+/// ```
+pub struct World {
+    settings: WorldDef,
+    params: Params,
+    state: State,
+    broad: BroadPhase,
+    forecast: Forecast,
+    /// The bodies that the last step moved, and those of them that it disabled.
+    moved: Vec<Body>,
+    failed: Vec<Body>,
+    plan: Plan,
+    scratch: Scratch,
+}
+
+/// Memory that is kept only so that a step need not allocate it.
+#[derive(Default)]
+struct Scratch {
+    new_pairs: Vec<[u32; 2]>,
+    narrow: NarrowPhase,
+    solver: Solver,
+    failed_movers: Vec<u32>,
+}
+
+impl World {
+    /// Makes an empty world.
+    pub fn new(def: &WorldDef) -> Result<Self> {
+        Ok(World {
+            settings: def.checked()?,
+            params: Params::defaults(SOLVER_AUTO)?,
+            state: State::new(),
+            broad: BroadPhase::default(),
+            forecast: Forecast::default(),
+            moved: Vec::new(),
+            failed: Vec::new(),
+            plan: Plan::default(),
+            scratch: Scratch::default(),
+        })
+    }
+
+    /// The world's settings.
+    pub fn def(&self) -> WorldDef {
+        self.settings
+    }
+
+    /// Changes the world's settings. New gravity, or turning sleep off, wakes every body.
+    pub fn set_def(&mut self, def: &WorldDef) -> Result<()> {
+        let old = std::mem::replace(&mut self.settings, def.checked()?);
+        if def.gravity != old.gravity || def.enable_sleep < old.enable_sleep {
+            for mover in 0..self.state.movers.len() as u32 {
+                sleep::disturb(&mut self.state, mover);
+            }
+        }
+        Ok(())
+    }
+
+    /// A `SOLVER_*` constant.
+    pub fn solver(&self) -> u32 {
+        self.params.solver
+    }
+
+    /// Picks a solver by its `SOLVER_*` constant, and resets the parameters to its defaults.
+    pub fn set_solver(&mut self, solver: u32) -> Result<()> {
+        self.params = Params::defaults(solver)?;
+        self.state.graph_changed = true;
+        Ok(())
+    }
+
+    /// Reads a parameter by its `PARAM_*` constant.
+    pub fn param(&self, param: u32) -> Result<f64> {
+        self.params.get(param)
+    }
+
+    /// Sets a parameter by its `PARAM_*` constant.
+    pub fn set_param(&mut self, param: u32, value: f64) -> Result<()> {
+        self.params.set(param, value)?;
+        self.state.graph_changed = true;
+        Ok(())
+    }
+
+    /// A hash of the simulation's state, without user data. The same calls give the same hash on every platform.
+    pub fn hash(&self) -> u64 {
+        let mut hasher = Hasher::default();
+        self.settings.digest(&mut hasher);
+        self.params.digest(&mut hasher);
+        self.state.digest(&mut hasher);
+        hasher.0
+    }
+}

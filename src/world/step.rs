@@ -1,0 +1,53 @@
+//! The order of a step.
+
+use super::World;
+use crate::api::{Velocity, check};
+use crate::error::Result;
+use crate::graph::{pairs, sleep};
+use crate::solver::Schedule;
+
+const LONGEST_STEP: f32 = 10.0;
+/// Shorter steps count as 0, since dividing by them would turn rounding into speed.
+const SHORTEST_STEP: f32 = 1e-6;
+
+impl World {
+    /// Moves the world on by `dt` seconds, from 0 to 10. A step under a microsecond changes nothing.
+    pub fn step(&mut self, dt: f32) -> Result<()> {
+        if check::within("dt", dt, 0.0, LONGEST_STEP)? < SHORTEST_STEP {
+            return Ok(());
+        }
+        let schedule = Schedule::new(&self.settings, &self.params, dt);
+        let World { settings, state, broad, forecast, moved, plan, scratch, .. } = self;
+
+        forecast.catch_up(state, broad, settings, dt);
+        broad.find_new_pairs(&mut scratch.new_pairs);
+        scratch.new_pairs.iter().for_each(|&colliders| pairs::create(state, colliders));
+        scratch.narrow.update(state, broad, forecast.fall());
+        plan.update(state);
+
+        moved.clear();
+        for cluster in &plan.clusters {
+            let cluster = plan.of(cluster);
+            scratch.solver.solve(state, cluster, &schedule, &mut scratch.failed_movers);
+            for &mover in cluster.movers {
+                forecast.update(state, broad, mover);
+                moved.push(state.bodies.handle(state.movers[mover].body));
+            }
+        }
+
+        sleep::sleep_resting_islands(state, plan, settings);
+        self.disable_failed_bodies();
+        Ok(())
+    }
+
+    fn disable_failed_bodies(&mut self) {
+        self.failed.clear();
+        while let Some(mover) = self.scratch.failed_movers.pop() {
+            let body = self.state.movers[mover].body;
+            self.state.movers[mover].velocity = Velocity::default();
+            self.enable_body(body, false);
+            self.failed.push(self.state.bodies.handle(body));
+        }
+        self.failed.sort_unstable();
+    }
+}
