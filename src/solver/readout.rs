@@ -18,7 +18,7 @@ const FREE: Bound = Bound::Between { lower: f64::NEG_INFINITY, upper: f64::INFIN
 
 #[derive(Default)]
 pub(super) struct Readout {
-    problem: Problem,
+    pub problem: Problem,
     /// In order of island. An island's joints come before its contacts.
     sources: Vec<Source>,
     /// The velocities before this substep's external forces.
@@ -42,47 +42,61 @@ impl Solver {
         schedule: &Schedule,
         mut solve: impl FnMut(usize, &mut Problem),
     ) {
-        let Solver { bodies, contacts, joints, readout, .. } = self;
-        readout.list_sources(plan);
-        let Readout { problem, sources, last_velocities } = readout;
+        self.readout.list_sources(plan);
         for _ in 0..schedule.substeps {
-            last_velocities.clone_from(&bodies.velocities);
-            bodies.accelerate();
-            joints.refresh(bodies, schedule, false);
-            for sources in sources.chunk_by(|a, b| a.island == b.island) {
-                let island = sources[0].island as usize;
-                let rows = plan.rows_of(island);
-                let mut reader = Reader { problem, bodies, island: rows.clone(), schedule };
-                reader.read_bodies(last_velocities);
-                for source in sources {
-                    let (batch, lane) = (source.batch as usize, Part::lane(source.lane.into()));
-                    match source.is_contact {
-                        true => reader.read_contact(&contacts.batches()[batch], lane),
-                        false => reader.read_joint(joints, batch, lane),
-                    }
-                }
-                solve(island, problem);
-                for (row, body) in bodies.velocities[rows].iter_mut().zip(&problem.bodies) {
-                    row.0[..6].copy_from_slice(&body.velocity.map(|speed| speed as f32));
-                }
-                for (source, link) in sources.iter().zip(&problem.links) {
-                    let (batch, lane) = (source.batch as usize, Part::lane(source.lane.into()));
-                    let rows = &problem.rows[link.rows.clone()];
-                    match link.kind {
-                        LinkKind::Contact { normals } => {
-                            write_contact(&mut contacts.batches()[batch], lane, rows, normals)
-                        }
-                        LinkKind::Joint => write_joint(joints, batch, lane, rows),
-                    }
-                }
+            self.begin_substep(schedule);
+            let mut first = 0;
+            while let Some(&Source { island, .. }) = self.readout.sources.get(first) {
+                let links = first..self.readout.sources.partition_point(|source| source.island <= island);
+                self.read_island(links.clone(), plan, schedule);
+                solve(island as usize, &mut self.readout.problem);
+                self.write_island(links.clone(), plan);
+                first = links.end;
             }
-            bodies.advance(schedule);
+            self.bodies.advance(schedule);
+        }
+    }
+
+    pub(super) fn begin_substep(&mut self, schedule: &Schedule) {
+        self.readout.last_velocities.clone_from(&self.bodies.velocities);
+        self.bodies.accelerate();
+        self.joints.refresh(&mut self.bodies, schedule, false);
+    }
+
+    /// Fills in the problem for the island whose sources these are.
+    pub(super) fn read_island(&mut self, links: Range<usize>, plan: ClusterPlan, schedule: &Schedule) {
+        let Solver { bodies, contacts, joints, readout: Readout { problem, sources, last_velocities }, .. } = self;
+        let mut reader =
+            Reader { problem, bodies, island: plan.rows_of(sources[links.start].island as usize), schedule };
+        reader.read_bodies(last_velocities);
+        for source in &sources[links] {
+            let (batch, lane) = (source.batch as usize, Part::lane(source.lane.into()));
+            match source.is_contact {
+                true => reader.read_contact(&contacts.batches()[batch], lane),
+                false => reader.read_joint(joints, batch, lane),
+            }
+        }
+    }
+
+    pub(super) fn write_island(&mut self, links: Range<usize>, plan: ClusterPlan) {
+        let Solver { bodies, contacts, joints, readout: Readout { problem, sources, .. }, .. } = self;
+        let rows = plan.rows_of(sources[links.start].island as usize);
+        for (row, body) in bodies.velocities[rows].iter_mut().zip(&problem.bodies) {
+            row.0[..6].copy_from_slice(&body.velocity.map(|speed| speed as f32));
+        }
+        for (source, link) in sources[links].iter().zip(&problem.links) {
+            let (batch, lane) = (source.batch as usize, Part::lane(source.lane.into()));
+            let rows = &problem.rows[link.rows.clone()];
+            match link.kind {
+                LinkKind::Contact { normals } => write_contact(&mut contacts.batches()[batch], lane, rows, normals),
+                LinkKind::Joint => write_joint(joints, batch, lane, rows),
+            }
         }
     }
 }
 
 impl Readout {
-    fn list_sources(&mut self, plan: ClusterPlan) {
+    pub fn list_sources(&mut self, plan: ClusterPlan) {
         self.sources.clear();
         for (is_contact, batches) in [(false, plan.joints), (true, plan.contacts)] {
             for (index, batch) in batches.iter().enumerate() {
