@@ -24,6 +24,20 @@ pub enum Cause {
     WrongHandleKind,
     /// The arguments are each valid, but do not go together or with the object's kind.
     Incompatible,
+    /// A pointer from C is null.
+    NullPointer,
+    /// An array from C is not aligned for its elements.
+    Misaligned,
+    /// A size or stride from C is impossible.
+    BadSize,
+    /// A def from C sets a field of a later release.
+    UnknownField,
+    /// A call from C conflicts with another that is running.
+    Busy,
+    /// A call from C panicked.
+    Internal,
+    /// An earlier call from C panicked while it used this world.
+    Poisoned,
 }
 
 /// A refused call. It changed nothing.

@@ -8,6 +8,8 @@ mod broad;
 mod bvh;
 mod collide;
 mod error;
+#[allow(unsafe_code)]
+mod ffi;
 mod geometry;
 mod graph;
 mod math;
@@ -22,6 +24,6 @@ mod world;
 
 pub use api::*;
 pub use error::{Cause, Error, Result};
-pub use geometry::{Geometry, MESH_CLOCKWISE, MESH_TWO_SIDED};
+pub use geometry::Geometry;
 pub use math::{Frame, Point, Pose, Quat, Vec3};
 pub use world::World;

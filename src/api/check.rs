@@ -100,6 +100,15 @@ pub(crate) fn frame(name: impl Display, frame: &Frame) -> Result<Frame> {
     })
 }
 
+/// Checks each element of the array `name`, and puts the index of a bad one before its message.
+#[inline]
+pub(crate) fn each<T, U>(name: &str, items: impl IntoIterator<Item = T>, check: impl Fn(T) -> Result<U>) -> Result<()> {
+    for (index, item) in items.into_iter().enumerate() {
+        check(item).map_err(|error| Error::new(error.cause(), format_args!("in {name}[{index}], {error}")))?;
+    }
+    Ok(())
+}
+
 /// The error for an id that names no live object of the kind `wanted`.
 #[cold]
 pub(crate) fn bad_handle(name: impl Display, id: u64, wanted: u32) -> Error {

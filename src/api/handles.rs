@@ -31,6 +31,13 @@ pub(crate) struct GeometryHandle {
     pub id: u64,
 }
 
+/// A world: bodies, their colliders and the joints between them. An id of 0 is null.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct WorldHandle {
+    pub id: u64,
+}
+
 /// An id, taken apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Id {
@@ -77,4 +84,4 @@ macro_rules! handle {
     )*};
 }
 
-handle!(Body = 1, Collider = 2, Joint = 3, GeometryHandle = 5);
+handle!(Body = 1, Collider = 2, Joint = 3, WorldHandle = 4, GeometryHandle = 5);

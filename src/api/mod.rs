@@ -3,6 +3,7 @@
 mod body;
 pub(crate) mod check;
 mod collider;
+mod geometry;
 mod handles;
 mod joint;
 mod params;
@@ -11,6 +12,7 @@ mod world;
 
 pub use body::*;
 pub use collider::*;
+pub use geometry::*;
 pub use handles::*;
 pub use joint::*;
 pub use params::*;

@@ -8,6 +8,7 @@ mod mass;
 mod mesh;
 mod shape;
 
+use crate::api::{MESH_CLOCKWISE, MESH_TWO_SIDED};
 use crate::error::Result;
 use crate::math::Vec3;
 pub(crate) use convex::{Convex, Core, Face};
@@ -16,11 +17,6 @@ pub(crate) use mass::MassProperties;
 pub(crate) use mesh::{Crease, Mesh, Triangle};
 pub(crate) use shape::Shape;
 use std::sync::Arc;
-
-/// A mesh flag: triangles collide and stop rays on both sides.
-pub const MESH_TWO_SIDED: u32 = 1;
-/// A mesh flag: triangles wind clockwise when seen from outside.
-pub const MESH_CLOCKWISE: u32 = 2;
 
 /// An immutable shape. Clones share it, and any number of colliders in any worlds may use it. Sizes are in metres.
 #[derive(Clone)]

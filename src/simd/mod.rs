@@ -7,6 +7,7 @@
 //! that is not inlined is compiled without AVX2 and runs many times slower.
 
 mod doubles;
+mod float_mode;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pack;
@@ -18,6 +19,7 @@ mod x86;
 
 use crate::math::Real;
 pub(crate) use doubles::Doubles;
+pub(crate) use float_mode::in_standard_mode;
 pub(crate) use pack::{LANES, Pack, Packed, Part, packed};
 
 /// The lanes that every processor of this architecture has, for loops too short to repay a dispatch.

@@ -1,5 +1,6 @@
 //! A world, and all that can be done to one. Each call checks its arguments before it changes anything.
 
+mod batch;
 mod bodies;
 mod colliders;
 mod forces;

@@ -1,0 +1,214 @@
+//! Bodies.
+
+use super::call::{call, read, write};
+use super::pointers::{Def, OutArray, get, get_def, get_def_over, get_if_given, put, put_def, put_if_wanted};
+use super::status::Status;
+use crate::api::{Body, BodyDef, Mass, Velocity, WorldHandle, check};
+use crate::math::{Point, Pose, Vec3};
+
+// SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
+unsafe impl Def for BodyDef {}
+
+/// Fills the `size` bytes of a def with the defaults.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_def_init(def: *mut BodyDef, size: u32) -> Status {
+    call(|| put_def("def", def, "size", size, BodyDef::default()))
+}
+
+/// Adds a body, awake and with no colliders. `out` may be null.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_add_body(world: WorldHandle, def: *const BodyDef, out: *mut Body) -> Status {
+    write(world, |world| put_if_wanted(out, world.add_body(&get_def("def", def)?)?))
+}
+
+/// Removes a body with its colliders and joints, and wakes what it touched or held.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_world_remove_body(world: WorldHandle, body: Body) -> Status {
+    write(world, |world| world.remove_body(body))
+}
+
+/// Copies up to `capacity` of the world's bodies to `out`, and their number to `out_count`.
+/// `out_total`, which may be null, gets the number that there are.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_list_bodies(
+    world: WorldHandle,
+    out: *mut Body,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| OutArray::new("out", out, capacity)?.put_list(world.bodies(), out_count, out_total))
+}
+
+/// Reads all of a body's settings, with its present pose and velocity.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_def(
+    world: WorldHandle,
+    body: Body,
+    out: *mut BodyDef,
+    out_size: u32,
+) -> Status {
+    read(world, |world| put_def("out", out, "out_size", out_size, world.body_def(body)?))
+}
+
+/// Changes any of a body's settings, its pose and velocity included, and wakes what the change concerns.
+///
+/// Errors: `ERROR_INCOMPATIBLE` if a body with a mesh would be dynamic.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_def(world: WorldHandle, body: Body, def: *const BodyDef) -> Status {
+    write(world, |world| world.set_body_def(body, &get_def_over("def", def, world.body_def(body)?)?))
+}
+
+/// Reads the `user_data` of a body.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_user_data(world: WorldHandle, body: Body, out: *mut u64) -> Status {
+    read(world, |world| put("out", out, world.body_def(body)?.user_data))
+}
+
+/// Makes a body dynamic, static or kinematic, by a `DOLMEN_BODY_*` constant. A static one loses its velocity.
+///
+/// Errors: `ERROR_INCOMPATIBLE` if a body with a mesh would be dynamic.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_body_set_kind(world: WorldHandle, body: Body, kind: u32) -> Status {
+    write(world, |world| world.set_body_kind(body, kind))
+}
+
+/// Takes a body out of the simulation or puts it back. It keeps its state, colliders and joints meanwhile.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_body_set_enabled(world: WorldHandle, body: Body, is_enabled: u32) -> Status {
+    write(world, |world| world.set_body_enabled(body, check::flag("is_enabled", is_enabled)?))
+}
+
+/// Reads whether the next step simulates a body. A static one never is awake, and a kinematic one only while it moves.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_is_awake(world: WorldHandle, body: Body, out: *mut u32) -> Status {
+    read(world, |world| put("out", out, world.is_awake(body)?.into()))
+}
+
+/// Wakes a body's island, or stops a dynamic body and puts it to sleep. It wakes again in the next step if it touches
+/// a body that is awake.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_body_set_awake(world: WorldHandle, body: Body, is_awake: u32) -> Status {
+    write(world, |world| world.set_awake(body, check::flag("is_awake", is_awake)?))
+}
+
+/// Reads the pose of a body's origin.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_pose(world: WorldHandle, body: Body, out: *mut Pose) -> Status {
+    read(world, |world| put("out", out, world.pose(body)?))
+}
+
+/// Teleports a body, and wakes it and what it touched.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_pose(world: WorldHandle, body: Body, pose: *const Pose) -> Status {
+    write(world, |world| world.set_pose(body, &get("pose", pose)?))
+}
+
+/// Reads a body's velocity, which is zero if it is static or asleep.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_velocity(world: WorldHandle, body: Body, out: *mut Velocity) -> Status {
+    read(world, |world| put("out", out, world.velocity(body)?))
+}
+
+/// Sets a body's velocity, and wakes it if that is a change. A static body ignores it.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_velocity(world: WorldHandle, body: Body, velocity: *const Velocity) -> Status {
+    write(world, |world| world.set_velocity(body, &get("velocity", velocity)?))
+}
+
+/// Reads the mass that a body has when it is dynamic. One whose colliders have none counts as a ball of 1 kg.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_mass(world: WorldHandle, body: Body, out: *mut Mass) -> Status {
+    read(world, |world| put("out", out, world.mass(body)?))
+}
+
+/// Gives a body its mass outright. `mass` may be null, to have it follow from the colliders' densities again.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_mass(world: WorldHandle, body: Body, mass: *const Mass) -> Status {
+    write(world, |world| world.set_mass(body, get_if_given(mass).as_ref()))
+}
+
+/// Reads where a body's centre of mass is in the world. For a static body, that is its origin.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_centre_of_mass(world: WorldHandle, body: Body, out: *mut Point) -> Status {
+    read(world, |world| put("out", out, world.centre_of_mass(body)?))
+}
+
+/// Adds a force in newtons, in world axes, which acts all through the next step. `point` is in the world, and may be
+/// null for the centre of mass. Only an enabled dynamic body heeds forces and impulses, and they wake it.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_apply_force(
+    world: WorldHandle,
+    body: Body,
+    force: *const Vec3,
+    point: *const Point,
+) -> Status {
+    write(world, |world| world.apply_force(body, get("force", force)?, get_if_given(point)))
+}
+
+/// Adds a torque in N m, in world axes, which acts all through the next step.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_apply_torque(world: WorldHandle, body: Body, torque: *const Vec3) -> Status {
+    write(world, |world| world.apply_torque(body, get("torque", torque)?))
+}
+
+/// Applies an impulse in N s, in world axes, at once. `point` is in the world, and may be null for the centre of mass.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_apply_impulse(
+    world: WorldHandle,
+    body: Body,
+    impulse: *const Vec3,
+    point: *const Point,
+) -> Status {
+    write(world, |world| world.apply_impulse(body, get("impulse", impulse)?, get_if_given(point)))
+}
+
+/// Applies an angular impulse in N m s, in world axes, at once.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_apply_angular_impulse(
+    world: WorldHandle,
+    body: Body,
+    impulse: *const Vec3,
+) -> Status {
+    write(world, |world| world.apply_angular_impulse(body, get("impulse", impulse)?))
+}

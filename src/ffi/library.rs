@@ -1,0 +1,40 @@
+//! Calls about the library as a whole.
+
+use super::call::{WORLDS, call};
+use super::messages::set_log;
+use super::pointers::OutArray;
+use super::status::Status;
+use crate::api::WorldHandle;
+
+/// The release that this header belongs to, as 10,000 major + 100 minor + patch.
+pub const VERSION: u32 = 100;
+
+/// The release of the library that is loaded, in the form of `DOLMEN_VERSION`. A program works with the release that it
+/// was built against and with every later one.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_version() -> u32 {
+    VERSION
+}
+
+/// Copies up to `capacity` of the process's live worlds to `out`, and their number to `out_count`. `out_total`, which
+/// may be null, gets the number that there are.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_list_worlds(
+    out: *mut WorldHandle,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    call(|| OutArray::new("out", out, capacity)?.put_list(WORLDS.live_handles(), out_count, out_total))
+}
+
+/// Drops every callback, and returns once none is running. Call it before unloading the code that they point to, as an
+/// editor does when it reloads scripts. Worlds stay alive and usable; `dolmen_list_worlds` finds them.
+///
+/// Errors: `DOLMEN_ERROR_BUSY` inside a callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_detach() -> Status {
+    call(|| set_log(None, std::ptr::null_mut()))
+}

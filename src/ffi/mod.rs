@@ -1,0 +1,36 @@
+//! The C interface. It only checks pointers, handles and sizes, and translates; `world` checks the values.
+//!
+//! The comments of exported functions become the header, so they are written for C programmers.
+//! `docs/c-interface.md` says how to add a function.
+//!
+//! # Safety
+//! Every exported function has the same contract, which the header states: a pointer that is not null is good for its
+//! whole value or array until the call returns. The bodies use their pointers only through `pointers`, whose functions
+//! ask for just that, so they carry no `unsafe` blocks or comments of their own.
+#![allow(unsafe_op_in_unsafe_fn)]
+
+// The header lists constants and functions in this order.
+mod status;
+
+mod library;
+mod messages;
+
+mod geometry;
+
+mod world;
+
+mod body;
+
+mod collider;
+
+mod joint;
+
+mod batch;
+mod query;
+
+mod call;
+mod pointers;
+mod registry;
+#[cfg(test)]
+mod tests;
+mod vectors;

@@ -1,0 +1,69 @@
+/* The valid values that the misuse test cannot infer. It looks here by name, in this order:
+ *
+ * - A macro PREPARE_<function> runs after that function's arguments are filled in, and may change them.
+ * - valid_<name> is the value of every argument, or handle in a def, that has this name.
+ * - valid_<type> and stale_<type> are a live and a dead handle of each type. */
+
+static DolmenWorld valid_world, stale_world;
+static DolmenGeometry valid_geometry, stale_geometry;
+static DolmenBody valid_body, valid_body_b, stale_body;
+static DolmenCollider valid_collider, stale_collider;
+static DolmenJoint valid_joint, stale_joint;
+
+#define valid_axis DOLMEN_AXIS_ANGULAR_X
+
+#define TETRAHEDRON (points[0].x = points[1].y = points[2].z = -1)
+#define PREPARE_dolmen_geometry_create_hull TETRAHEDRON, count = 4
+#define PREPARE_dolmen_geometry_create_mesh TETRAHEDRON, point_count = 3, triangle_count = 1, indices[1] = 1, indices[2] = 2
+#define PREPARE_dolmen_world_set_param value = 2
+
+/* Two balls that touch, on a hinge. */
+static void add_pair(DolmenBody *body, DolmenCollider *collider, DolmenJoint *joint) {
+    DolmenBodyDef body_def;
+    DolmenColliderDef collider_def;
+    DolmenJointDef joint_def;
+    must(dolmen_body_def_init(&body_def, sizeof body_def));
+    must(dolmen_collider_def_init(&collider_def, sizeof collider_def));
+    must(dolmen_joint_def_init(&joint_def, sizeof joint_def));
+
+    must(dolmen_world_add_body(valid_world, &body_def, &valid_body_b));
+    body_def.pose.position.x = 1;
+    must(dolmen_world_add_body(valid_world, &body_def, body));
+
+    collider_def.geometry = valid_geometry;
+    must(dolmen_body_add_collider(valid_world, valid_body_b, &collider_def, NULL));
+    must(dolmen_body_add_collider(valid_world, *body, &collider_def, collider));
+
+    joint_def.kind = DOLMEN_JOINT_HINGE;
+    joint_def.body_a = *body;
+    joint_def.body_b = valid_body_b;
+    joint_def.frame_b.position.x = 1;
+    joint_def.collide_connected = 1;
+    must(dolmen_world_add_joint(valid_world, &joint_def, joint));
+}
+
+/* Each stale object is made and destroyed first, so that a live one takes its slot. */
+static void set_up(void) {
+    DolmenWorldDef world_def;
+    must(dolmen_world_def_init(&world_def, sizeof world_def));
+    must(dolmen_world_create(&world_def, &stale_world));
+    must(dolmen_world_destroy(stale_world));
+    must(dolmen_world_create(&world_def, &valid_world));
+
+    must(dolmen_geometry_create_sphere(0.5f, &stale_geometry));
+    must(dolmen_geometry_release(stale_geometry));
+    must(dolmen_geometry_create_sphere(0.5f, &valid_geometry));
+
+    add_pair(&stale_body, &stale_collider, &stale_joint);
+    must(dolmen_world_remove_body(valid_world, stale_body));
+    must(dolmen_world_remove_body(valid_world, valid_body_b));
+    add_pair(&valid_body, &valid_collider, &valid_joint);
+
+    must(dolmen_world_step(valid_world, 0.01f));
+}
+
+/* The call under test may have destroyed either already. */
+static void tear_down(void) {
+    dolmen_world_destroy(valid_world);
+    dolmen_geometry_release(valid_geometry);
+}

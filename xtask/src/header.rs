@@ -1,0 +1,110 @@
+//! `cargo xtask header`: generates the C header from the Rust source.
+
+use crate::{Result, root};
+use std::fs;
+
+const HEADER: &str = "include/dolmen.h";
+/// Every exported function and `pub const` in these modules goes into the header, with the types that they use.
+const SOURCES: [&str; 3] = ["src/ffi/mod.rs", "src/api/mod.rs", "src/math/pose.rs"];
+const WIDTH: usize = 120;
+
+pub fn run(_: &[String]) -> Result {
+    Ok(fs::write(root().join(HEADER), generate()?)?)
+}
+
+fn generate() -> Result<String> {
+    let builder = cbindgen::Builder::new().with_config(cbindgen::Config::from_file(root().join("cbindgen.toml"))?);
+    let mut bytes = Vec::new();
+    SOURCES.iter().fold(builder, |builder, source| builder.with_src(root().join(source))).generate()?.write(&mut bytes);
+    // Tags let a C++ header declare our structs without including ours.
+    let header = String::from_utf8(bytes)?.lines().collect::<Vec<_>>().join("\n");
+    let header = header.split_inclusive("\n\n").map(add_tag).collect::<String>();
+    Ok(refill_comments(&use_c_names(&drop_associated_constants(&header))))
+}
+
+/// Turns `typedef struct {...} Name;` into `typedef struct Name {...} Name;`.
+fn add_tag(paragraph: &str) -> String {
+    let name = paragraph.lines().find_map(struct_name).unwrap_or_default();
+    paragraph.replace("typedef struct {", &format!("typedef struct Dolmen{name} {{"))
+}
+
+/// The name, without its prefix, of the struct that this line ends.
+fn struct_name(line: &str) -> Option<&str> {
+    line.strip_prefix("} Dolmen")?.strip_suffix(';')
+}
+
+fn constant_name(line: &str) -> Option<&str> {
+    line.strip_prefix("#define Dolmen")?.split(' ').next()
+}
+
+/// cbindgen writes `Type::NAME` as `Type_NAME`. Such constants are for Rust alone.
+fn drop_associated_constants(header: &str) -> String {
+    let mut lines: Vec<&str> = Vec::new();
+    for line in header.lines() {
+        if constant_name(line).is_some_and(|name| name.contains(char::is_lowercase)) {
+            while lines.pop_if(|last| last.starts_with("//")).is_some() {}
+            lines.pop_if(|last| last.is_empty());
+        } else {
+            lines.push(line);
+        }
+    }
+    lines.join("\n")
+}
+
+/// cbindgen has one prefix for types and constants, and leaves the Rust names in comments.
+fn use_c_names(header: &str) -> String {
+    let constants: Vec<&str> = header.lines().filter_map(constant_name).collect();
+    let types: Vec<&str> = header.lines().filter_map(struct_name).collect();
+    let renamed: String = header
+        .split_inclusive(|character: char| !is_in_name(character))
+        .scan(false, |is_quoted, piece| {
+            let name = piece.trim_end_matches(|character| !is_in_name(character));
+            let bare = name.strip_prefix("Dolmen").or(is_quoted.then_some(name)).unwrap_or_default();
+            let prefix = match (constants.contains(&bare), types.contains(&bare)) {
+                (true, _) => "DOLMEN_",
+                (_, true) => "Dolmen",
+                _ => "",
+            };
+            *is_quoted = piece.ends_with('`');
+            Some(if prefix.is_empty() { piece.to_string() } else { format!("{prefix}{bare}{}", &piece[name.len()..]) })
+        })
+        .collect();
+    renamed.replace("[`", "`").replace("`]", "`")
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// Fills comments again now that names are longer.
+fn refill_comments(header: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    let mut is_overflow = false;
+    for line in header.lines() {
+        let Some((indent, text)) = line.split_once("// ").filter(|(indent, _)| indent.trim().is_empty()) else {
+            lines.push(line.to_string());
+            is_overflow = false;
+            continue;
+        };
+        if !is_overflow {
+            lines.push(format!("{indent}//"));
+        }
+        is_overflow = false;
+        for word in text.split(' ') {
+            match lines.last_mut() {
+                Some(last) if last.chars().count() + word.chars().count() < WIDTH => *last += &format!(" {word}"),
+                _ => {
+                    lines.push(format!("{indent}// {word}"));
+                    is_overflow = true;
+                }
+            }
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+#[test]
+fn the_committed_header_is_current() {
+    let committed = fs::read_to_string(root().join(HEADER)).unwrap().replace("\r\n", "\n");
+    assert!(committed == generate().unwrap(), "{HEADER} is stale: run `cargo xtask header`");
+}
