@@ -1,0 +1,52 @@
+//! Scenes for tests, benchmarks and the testbed, each defined once on the public interface.
+//!
+//! A [`Stage`] is a world with a terse way to fill, step and measure it. It panics where the world gives an error.
+//!
+//! ```
+//! use dolmen_scenes::prelude::*;
+//!
+//! let mut stage = Stage::new();
+//! stage.add(ground(40.0));
+//! let ball = stage.add(sphere(0.5).at([0, 3, 0]));
+//! stage.run_for(2.0);
+//! assert!((stage.position(ball).y - 0.5).abs() < 0.005);
+//! ```
+//!
+//! The [`catalogue`] lists the named scenes. To add a family of them, put a file with a `SCENES` constant in its
+//! topic's folder, and name it in that folder's `mod.rs`.
+
+/// Lists a topic's modules, each of which has a `SCENES` constant.
+macro_rules! families {
+    ($($family:ident,)*) => {
+        pub(crate) const FAMILIES: &[&[crate::Scene]] = &[$($family::SCENES),*];
+    };
+}
+
+pub mod benchmarks;
+mod catalogue;
+pub mod features;
+pub mod hard;
+mod joints;
+mod measure;
+pub mod papers;
+mod part;
+mod random;
+mod space;
+mod stage;
+
+pub use catalogue::{Scene, Size, Topic, catalogue, find};
+pub use joints::WORLD;
+pub use measure::{percent_error, worse, worst};
+pub use part::*;
+pub use random::Random;
+pub use space::*;
+pub use stage::{GRAVITY, Stage};
+
+/// All that a scene or a test needs.
+pub mod prelude {
+    pub use crate::part::*;
+    pub use crate::space::*;
+    pub use crate::{GRAVITY, Random, Scene, Size, Stage, WORLD, percent_error, worse, worst};
+    pub use dolmen::*;
+    pub use std::f32::consts::PI;
+}

@@ -1,0 +1,3 @@
+//! The experiments of the papers that the solvers come from.
+
+families! {}

@@ -1,0 +1,153 @@
+//! A body with one collider, described before it is added.
+
+use crate::{Xyz, vec3};
+use dolmen::{BODY_KINEMATIC, BODY_STATIC, BodyDef, ColliderDef, Geometry, Quat, Vec3};
+
+/// A shape with a material, a place and a motion. It starts dynamic and at rest at the origin, with density 1,000,
+/// friction 0.6 and no bounce. Clones share their geometry.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub body: BodyDef,
+    pub collider: ColliderDef,
+    pub geometry: Geometry,
+    /// Overrides the collider's density.
+    pub(crate) mass: Option<f32>,
+}
+
+/// A part from the result of any of `Geometry`'s constructors.
+#[track_caller]
+pub fn shape(geometry: dolmen::Result<Geometry>) -> Part {
+    Part { body: BodyDef::default(), collider: ColliderDef::default(), geometry: geometry.unwrap(), mass: None }
+}
+
+pub fn sphere(radius: f32) -> Part {
+    shape(Geometry::sphere(radius))
+}
+
+/// A box, from its full edge lengths.
+pub fn cuboid(size: impl Xyz) -> Part {
+    shape(Geometry::cuboid(size.vector() * 0.5))
+}
+
+/// A box one metre each way.
+pub fn cube() -> Part {
+    cuboid([1, 1, 1])
+}
+
+/// An upright capsule.
+pub fn capsule(radius: f32, half_length: f32) -> Part {
+    shape(Geometry::capsule(radius, half_length))
+}
+
+pub fn hull(points: &[Vec3]) -> Part {
+    shape(Geometry::hull(points))
+}
+
+/// The corners of a box with these full edge lengths.
+pub fn corners(size: impl Xyz) -> [Vec3; 8] {
+    let size = size.vector();
+    std::array::from_fn(|corner| [0, 1, 2].map(|axis| size[axis] * ((corner >> axis & 1) as f32 - 0.5)).into())
+}
+
+/// A static square slab, 2 m thick, whose top is y = 0.
+pub fn ground(side: f32) -> Part {
+    cuboid([side, 2.0, side]).at([0, -1, 0]).fixed()
+}
+
+/// A static mesh of `count` by `count` squares about the origin, at `height(x, z)`.
+pub fn terrain(count: u32, width: f32, height: impl Fn(f32, f32) -> f32) -> Part {
+    let place = |index: u32| width * index as f32 - 0.5 * width * count as f32;
+    let (mut points, mut triangles) = (Vec::new(), Vec::new());
+    for row in 0..=count {
+        for column in 0..=count {
+            let (x, z) = (place(column), place(row));
+            points.push(vec3(x, height(x, z), z));
+            if row < count && column < count {
+                let [near, far] = [row, row + 1].map(|row| (count + 1) * row + column);
+                triangles.extend([[near, far, near + 1], [near + 1, far, far + 1]]);
+            }
+        }
+    }
+    shape(Geometry::mesh(&points, &triangles, 0)).fixed()
+}
+
+/// A level [`terrain`].
+pub fn grid(count: u32, width: f32) -> Part {
+    terrain(count, width, |_, _| 0.0)
+}
+
+impl Part {
+    /// Changes any setting of the body.
+    pub fn with_body(mut self, change: impl FnOnce(&mut BodyDef)) -> Self {
+        change(&mut self.body);
+        self
+    }
+
+    /// Changes any setting of the collider.
+    pub fn with_collider(mut self, change: impl FnOnce(&mut ColliderDef)) -> Self {
+        change(&mut self.collider);
+        self
+    }
+
+    pub fn at(self, position: impl Xyz) -> Self {
+        self.with_body(|body| body.pose.position = position.point())
+    }
+
+    pub fn turned(self, rotation: Quat) -> Self {
+        self.with_body(|body| body.pose.rotation = rotation)
+    }
+
+    pub fn moving(self, velocity: impl Xyz) -> Self {
+        self.with_body(|body| body.velocity.linear = velocity.vector())
+    }
+
+    pub fn spinning(self, spin: impl Xyz) -> Self {
+        self.with_body(|body| body.velocity.angular = spin.vector())
+    }
+
+    /// Takes a `BODY_*` constant.
+    pub fn kind(self, kind: u32) -> Self {
+        self.with_body(|body| body.kind = kind)
+    }
+
+    /// Makes the body static.
+    pub fn fixed(self) -> Self {
+        self.kind(BODY_STATIC)
+    }
+
+    pub fn kinematic(self) -> Self {
+        self.kind(BODY_KINEMATIC)
+    }
+
+    /// Takes `LOCK_*` bits.
+    pub fn locked(self, axes: u32) -> Self {
+        self.with_body(|body| body.locked_axes = axes)
+    }
+
+    pub fn bullet(self) -> Self {
+        self.with_body(|body| body.is_bullet = 1)
+    }
+
+    pub fn density(self, density: f32) -> Self {
+        self.with_collider(|collider| collider.density = density)
+    }
+
+    /// Picks the density that gives this many kilograms.
+    pub fn mass(self, mass: f32) -> Self {
+        Part { mass: Some(mass), ..self }
+    }
+
+    pub fn friction(self, friction: f32) -> Self {
+        self.with_collider(|collider| collider.friction = friction)
+    }
+
+    pub fn restitution(self, restitution: f32) -> Self {
+        self.with_collider(|collider| collider.restitution = restitution)
+    }
+
+    /// Parts that share a group, from 1 to 63, do not collide with each other.
+    pub fn group(self, group: u32) -> Self {
+        assert!((1..64).contains(&group), "group is {group}; expected 1 to 63");
+        self.with_collider(|collider| (collider.category, collider.mask) = (1 << group, !(1 << group)))
+    }
+}
