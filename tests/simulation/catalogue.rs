@@ -1,0 +1,26 @@
+//! Every named scene runs.
+
+use crate::support::*;
+use dolmen_scenes::prelude::*;
+use dolmen_scenes::{catalogue, find};
+
+#[test]
+fn scenes_have_names_of_their_own() {
+    for scene in catalogue() {
+        assert_eq!(find(scene.name).unwrap().description, scene.description, "two are called {}", scene.name);
+    }
+}
+
+#[test]
+fn every_scene_stays_finite_under_every_solver() {
+    for scene in catalogue() {
+        for solver in SOLVERS {
+            let mut stage = scene.build(Size::Reduced);
+            stage.world.set_solver(solver).unwrap();
+            for step in 0..120 {
+                stage.step();
+                assert!(stage.is_sound(), "{} under solver {solver}, step {step}", scene.name);
+            }
+        }
+    }
+}
