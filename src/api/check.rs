@@ -4,6 +4,7 @@ use super::Id;
 use crate::error::{Cause, Error, Result};
 use crate::math::{Frame, Point, Pose, Quat, Vec3};
 use std::fmt::{Debug, Display};
+use std::ops::Neg;
 
 /// The farthest that a position may be from the origin along any axis, in metres.
 pub(crate) const MAX_COORDINATE: f64 = 1e9;
@@ -43,10 +44,26 @@ pub(crate) fn constant(name: impl Display, value: u32, count: u32, family: &str)
 
 #[inline]
 pub(crate) fn vector_within(name: impl Display, vector: Vec3, limit: f32) -> Result<Vec3> {
-    for (axis, value) in [('x', vector.x), ('y', vector.y), ('z', vector.z)] {
-        within(format_args!("{name}.{axis}"), value, -limit, limit)?;
+    components_within(name, vector.to_array(), limit).map(|()| vector)
+}
+
+/// Naming a component costs more than checking it, so names wait until one is known to be bad.
+#[inline(always)]
+fn components_within<T: Copy + Debug + Into<f64> + Neg<Output = T>>(
+    name: impl Display,
+    values: [T; 3],
+    limit: T,
+) -> Result<()> {
+    #[cold]
+    fn explain<T: Copy + Debug + Into<f64>>(name: &dyn Display, values: [T; 3], lower: T, upper: T) -> Result<()> {
+        let mut named = ['x', 'y', 'z'].into_iter().zip(values);
+        named.try_for_each(|(axis, value)| within(format_args!("{name}.{axis}"), value, lower, upper).map(drop))
     }
-    Ok(vector)
+    if values.iter().all(|&value| value.into().abs() <= limit.into()) {
+        Ok(())
+    } else {
+        explain(&name, values, -limit, limit)
+    }
 }
 
 #[inline]
@@ -56,10 +73,7 @@ pub(crate) fn vector(name: impl Display, vector: Vec3) -> Result<Vec3> {
 
 #[inline]
 pub(crate) fn point(name: impl Display, point: Point) -> Result<Point> {
-    for (axis, value) in [('x', point.x), ('y', point.y), ('z', point.z)] {
-        within(format_args!("{name}.{axis}"), value, -MAX_COORDINATE, MAX_COORDINATE)?;
-    }
-    Ok(point)
+    components_within(name, point.to_array(), MAX_COORDINATE).map(|()| point)
 }
 
 /// Whether something that should be of unit length needs normalising. One that is unit to rounding is left

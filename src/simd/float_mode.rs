@@ -6,19 +6,16 @@
 /// Runs `work` with rounding to nearest, subnormal numbers kept and no traps, then puts the thread's mode back.
 #[inline(always)]
 pub(crate) fn in_standard_mode<T>(work: impl FnOnce() -> T) -> T {
-    in_mode(FloatMode::STANDARD, work)
+    if FloatMode::current() == FloatMode::STANDARD { work() } else { in_mode(FloatMode::STANDARD, work) }
 }
 
 /// Runs `work` in `mode`, then puts the thread's mode back, even after a panic.
-#[inline(always)]
+#[cold]
 pub(crate) fn in_mode<T>(mode: FloatMode, work: impl FnOnce() -> T) -> T {
-    struct Restore(Option<FloatMode>);
+    struct Restore(FloatMode);
     impl Drop for Restore {
-        #[inline(always)]
         fn drop(&mut self) {
-            if let Some(mode) = self.0 {
-                register::write(mode.0);
-            }
+            register::write(self.0.0);
         }
     }
     // The compiler does not know that arithmetic depends on the mode. A call keeps it between the two writes.
@@ -27,11 +24,8 @@ pub(crate) fn in_mode<T>(mode: FloatMode, work: impl FnOnce() -> T) -> T {
         work()
     }
 
-    let before = FloatMode::current();
-    let _restore = Restore((before != mode).then(|| {
-        register::write(mode.0);
-        before
-    }));
+    let _restore = Restore(FloatMode::current());
+    register::write(mode.0);
     apart(work)
 }
 
