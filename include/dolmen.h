@@ -231,6 +231,22 @@ typedef struct DolmenWorldDef {
     uint32_t max_simd_lanes;
 } DolmenWorldDef;
 
+// What an editor needs to show a parameter.
+typedef struct DolmenParamInfo {
+    // The `DOLMEN_PARAM_*` constant.
+    uint32_t param;
+    // Whether only whole numbers are accepted.
+    uint32_t is_whole;
+    // In the parameter's unit.
+    double least;
+    // In the parameter's unit.
+    double most;
+    // For the solver that was asked about, in the parameter's unit.
+    double default_value;
+    // Lower-case words joined by underscores, ending in a zero byte.
+    char name[32];
+} DolmenParamInfo;
+
 // A position in the world, in metres.
 typedef struct DolmenPoint {
     double x;
@@ -543,6 +559,18 @@ DolmenStatus dolmen_world_get_param(DolmenWorld world, uint32_t param, double *o
 //
 // Errors: `DOLMEN_ERROR_OUT_OF_RANGE` outside the parameter's range, or for a count that is not whole.
 DolmenStatus dolmen_world_set_param(DolmenWorld world, uint32_t param, double value);
+
+// Describes up to `capacity` parameters in `out`, in `element_size` bytes each, with their defaults for a
+// `DOLMEN_SOLVER_*` constant. `out_count` gets their number. `out_total`, which may be null, gets the number that there
+// are.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_list_params(uint32_t solver,
+                                DolmenParamInfo *out,
+                                uint32_t element_size,
+                                uint32_t capacity,
+                                uint32_t *out_count,
+                                uint32_t *out_total);
 
 // Reads a hash of the simulation's state, without user data. The same calls give the same hash on every platform.
 //

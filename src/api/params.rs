@@ -2,6 +2,7 @@
 
 use super::check;
 use crate::error::{Cause, Error, Result};
+use std::ffi::c_char;
 
 /// The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing sweep.
 pub const SOLVER_AUTO: u32 = 0;
@@ -56,6 +57,47 @@ const PARAMS: [Param; 9] = [
     amount("baumgarte", [0.0, 1.0], [0.2, 0.2]),
     amount("slop", [0.0, 1.0], [0.0, 0.0005]),
 ];
+
+/// What an editor needs to show a parameter.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ParamInfo {
+    /// The `DOLMEN_PARAM_*` constant.
+    pub param: u32,
+    /// Whether only whole numbers are accepted.
+    pub is_whole: u32,
+    /// In the parameter's unit.
+    pub least: f64,
+    /// In the parameter's unit.
+    pub most: f64,
+    /// For the solver that was asked about, in the parameter's unit.
+    pub default_value: f64,
+    /// Lower-case words joined by underscores, ending in a zero byte.
+    pub(crate) name: [c_char; 32],
+}
+
+impl ParamInfo {
+    /// Every parameter, with its default for a `SOLVER_*` constant.
+    pub fn list(solver: u32) -> Result<impl Iterator<Item = ParamInfo>> {
+        Ok((0..).zip(&PARAMS).zip(Params::defaults(solver)?.values).map(|((param, row), default_value)| {
+            let name = std::array::from_fn(|index| row.name.bytes().nth(index).unwrap_or(0) as c_char);
+            ParamInfo {
+                param,
+                is_whole: row.is_whole.into(),
+                least: row.range[0],
+                most: row.range[1],
+                default_value,
+                name,
+            }
+        }))
+    }
+
+    /// Lower-case words joined by underscores.
+    pub fn name(&self) -> &'static str {
+        PARAMS[self.param as usize].name
+    }
+}
 
 /// A solver with a value for each parameter.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,9 +2,9 @@
 
 use super::call::{WORLDS, call, read, write};
 use super::messages::refuse_inside_callback;
-use super::pointers::{Def, Out, get_def, get_def_over, put, put_def};
+use super::pointers::{Def, Out, OutArray, get_def, get_def_over, put, put_def};
 use super::status::Status;
-use crate::api::{WorldDef, WorldHandle};
+use crate::api::{ParamInfo, WorldDef, WorldHandle};
 use crate::world::World;
 
 // SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
@@ -94,6 +94,26 @@ pub unsafe extern "C" fn dolmen_world_get_param(world: WorldHandle, param: u32, 
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_world_set_param(world: WorldHandle, param: u32, value: f64) -> Status {
     write(world, |world| world.set_param(param, value))
+}
+
+/// Describes up to `capacity` parameters in `out`, in `element_size` bytes each, with their defaults for a
+/// `DOLMEN_SOLVER_*` constant. `out_count` gets their number. `out_total`, which may be null, gets the number that there
+/// are.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_list_params(
+    solver: u32,
+    out: *mut ParamInfo,
+    element_size: u32,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    call(|| {
+        let out = OutArray::sized("out", out, "element_size", element_size, capacity)?;
+        out.put_list(ParamInfo::list(solver)?, out_count, out_total)
+    })
 }
 
 /// Reads a hash of the simulation's state, without user data. The same calls give the same hash on every platform.

@@ -22,6 +22,25 @@ static void world_settings(void) {
     ASSERT(solver == DOLMEN_SOLVER_PGS && iterations == 17);
 }
 
+static void listed_params(uint32_t solver) {
+    DolmenParamInfo params[64];
+    uint32_t count, total;
+    check(dolmen_world_set_solver(world, solver));
+    check(dolmen_list_params(solver, params, sizeof params[0], 64, &count, &total));
+    ASSERT(count == total && params[0].param == DOLMEN_PARAM_SUBSTEPS && !strcmp(params[0].name, "substeps"));
+    for (const DolmenParamInfo *info = params; info < params + count; info++) {
+        double value;
+        check(dolmen_world_get_param(world, info->param, &value));
+        ASSERT(value == info->default_value && info->name[sizeof info->name - 1] == 0);
+        check(dolmen_world_set_param(world, info->param, info->least));
+        check(dolmen_world_set_param(world, info->param, info->most));
+        REFUSED(OUT_OF_RANGE, dolmen_world_set_param(world, info->param, info->most + 1));
+        value = info->least + fmin(0.5, (info->most - info->least) / 2);
+        ASSERT((dolmen_world_set_param(world, info->param, value) != DOLMEN_OK) == (info->is_whole == 1));
+        check(dolmen_world_set_param(world, info->param, info->default_value));
+    }
+}
+
 static void body_settings(DolmenBody body) {
     DolmenBodyDef def, read;
     uint64_t user_data;
@@ -138,6 +157,8 @@ int main(void) {
     check(dolmen_world_list_bodies(world, listed, 2, &count, NULL));
     ASSERT(count == 1 && listed[0].id == body.id);
 
+    listed_params(DOLMEN_SOLVER_AUTO);
+    listed_params(DOLMEN_SOLVER_PGS);
     world_settings();
     body_settings(body);
     mass_and_forces(body);
