@@ -81,7 +81,7 @@ impl ParamInfo {
     /// Every parameter, with its default for a `SOLVER_*` constant.
     pub fn list(solver: u32) -> Result<impl Iterator<Item = ParamInfo>> {
         Ok((0..).zip(&PARAMS).zip(Params::defaults(solver)?.values).map(|((param, row), default_value)| {
-            let name = std::array::from_fn(|index| row.name.bytes().nth(index).unwrap_or(0) as c_char);
+            let name = std::array::from_fn(|index| row.name.as_bytes().get(index).map_or(0, |&byte| byte as c_char));
             ParamInfo {
                 param,
                 is_whole: row.is_whole.into(),
