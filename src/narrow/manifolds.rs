@@ -1,6 +1,6 @@
 //! Turns fresh patches into manifolds, which inherit the forces of the old ones (Catto 2005, section 8).
 
-use crate::collide::Patch;
+use crate::collide::{Patch, PatchPoint};
 use crate::graph::pairs;
 use crate::math::Vec3;
 use crate::simd::Pack;
@@ -9,20 +9,34 @@ use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NONE, Plane, State};
 /// A patch continues an old manifold if the cosine between their normals is above this.
 const SAME_FACE: f32 = 0.9;
 
-/// What all the patches of a pair share.
-pub(super) struct Site {
+/// A patch, with all else that its manifold needs.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub patch: Patch,
     /// From each body's centre of mass to the origin of the second shape.
     pub origins: [Vec3; 2],
+    /// How far the second body moves along the first before they touch like this.
+    pub slide: Vec3,
+    /// All but the normal.
     pub plane: Plane<f32>,
 }
 
+impl Touch {
+    #[inline]
+    pub fn deepest(&self) -> &PatchPoint {
+        let points = self.patch.points();
+        points.iter().fold(&points[0], |deepest, point| if point.gap < deepest.gap { point } else { deepest })
+    }
+}
+
+/// Replaces a pair's manifolds. A touch with no points is left out.
 #[inline]
-pub(super) fn update(state: &mut State, pair: u32, site: &Site, patches: &[Patch]) {
+pub(super) fn update(state: &mut State, pair: u32, touches: &[Touch]) {
     let movers = state.pairs[pair].movers;
     let (mut unclaimed, mut first) = (state.pairs[pair].first_manifold, NONE);
-    for patch in patches {
-        let tangents = patch.normal.tangents();
-        let mut manifold = Manifold { next: first, ..from_patch(patch, &tangents, site) };
+    for touch in touches.iter().filter(|touch| touch.patch.count > 0) {
+        let (patch, tangents) = (&touch.patch, touch.patch.normal.tangents());
+        let mut manifold = Manifold { next: first, ..from_touch(touch, &tangents) };
         if let Some(old) = claim(state, &mut unclaimed, patch.normal) {
             inherit(&mut manifold, &tangents, &state.manifolds[old]);
             pairs::replace_manifold(state, old, manifold);
@@ -58,12 +72,11 @@ fn claim(state: &mut State, list: &mut u32, normal: Vec3) -> Option<u32> {
 
 /// The centre is at the deepest point, until the solver moves it to the centre of pressure.
 #[inline]
-fn from_patch(patch: &Patch, tangents: &[Vec3; 2], site: &Site) -> Manifold {
-    let points = &patch.points[..patch.count];
-    let centre = points.iter().fold(&points[0], |deepest, point| if point.gap < deepest.gap { point } else { deepest });
-    let levers = [site.origins[0] + centre.position - patch.normal * centre.gap, site.origins[1] + centre.position];
+fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
+    let (Touch { patch, origins, .. }, points, centre) = (touch, touch.patch.points(), touch.deepest());
+    let levers = [origins[0] + centre.position - patch.normal * centre.gap, origins[1] + centre.position];
     let mut manifold = Manifold {
-        plane: Pack(Plane { normal: patch.normal, ..site.plane }.columns()),
+        plane: Pack(Plane { normal: patch.normal, ..touch.plane }.columns()),
         levers: Pack(Levers(levers).columns()),
         count: patch.count as u8,
         ..Manifold::EMPTY

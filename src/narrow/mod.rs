@@ -1,32 +1,44 @@
 //! Keeps the manifolds of the active pairs up to date, and collides as few of them as it can.
 
+mod examine;
 mod manifolds;
+mod seams;
 
 use crate::broad::BroadPhase;
-use crate::collide::{Collision, Placed, Separation};
+use crate::collide::PairCache;
 use crate::graph::{pairs, sleep};
 use crate::math::{Real, Vec3};
-use crate::state::{ColliderRecord, NONE, Pair, Plane, State, Travel};
-use manifolds::Site;
+use crate::state::{NONE, Pair, State, Travel};
+use examine::Examiner;
+use manifolds::Touch;
+use seams::Seams;
+use std::ops::Range;
 
 /// Points this near are solved even if they are not closing, since another contact may drive them together.
 const MARGIN: f32 = 0.015;
-/// A thin shape's margin is at most this share of its inner radius.
-const MARGIN_SHARE: f32 = 0.25;
-/// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The
-/// idea is Box3D's contact recycling.
-const REUSE_SHARE: f32 = 0.02;
-/// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
-const WAKING_OVERLAP: f32 = 0.25;
 
 /// How near two shapes at rest must be for a step to look at them: the margin, and a step of free fall.
 pub(crate) fn look_ahead(fall: f32) -> f32 {
     MARGIN + fall
 }
 
+/// What colliding a pair has found, before the state is told.
+struct Outcome {
+    pair: u32,
+    slack: f32,
+    axis: Vec3,
+    cache: PairCache,
+    touches: Range<u32>,
+    /// Whether an edit has made the two overlap.
+    wakes: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct NarrowPhase {
-    collision: Collision,
+    examiner: Examiner,
+    seams: Seams,
+    /// Outcomes that wait until all else that their moving collider touches is known.
+    at_seams: Vec<Outcome>,
 }
 
 impl NarrowPhase {
@@ -57,62 +69,49 @@ impl NarrowPhase {
             }
             slot += 1;
         }
+        self.resolve_seams(state);
     }
 
     #[inline(never)]
-    fn collide(&mut self, state: &mut State, index: u32, fall: f32) {
-        let pair = &mut state.pairs[index];
-        let (movers, is_stale) = (pair.movers, pair.slack == Pair::STALE);
-        let colliders = pair.colliders.map(|collider| &state.colliders[collider]);
-        let bodies = colliders.map(|collider| collider.body);
-        if is_stale && are_joined_apart(state, bodies) {
-            let pair = &mut state.pairs[index];
-            pair.slack = Pair::MUTED;
-            let first = std::mem::replace(&mut pair.first_manifold, NONE);
-            return pairs::remove_manifolds(state, movers, first);
+    fn collide(&mut self, state: &mut State, pair: u32, fall: f32) {
+        let outcome = self.examiner.examine(state, pair, fall);
+        if !outcome.touches.is_empty() && seams::may_have_seam(state, pair) {
+            return self.at_seams.push(outcome);
         }
+        commit(state, &outcome, &self.examiner.touches);
+        self.examiner.touches.truncate(outcome.touches.start as usize);
+    }
 
-        let poses = [0, 1].map(|side| colliders[side].pose_on(&state.bodies[bodies[side]].pose));
-        let shapes = colliders.map(ColliderRecord::shape);
-        let size = shapes[0].inner_radius().at_least(MARGIN).at_most(shapes[1].inner_radius());
-        let margin = (MARGIN_SHARE * size).at_most(MARGIN) + fall;
-        let [a, b] = movers.map(|mover| &state.travel[mover as usize]);
-        let (approach, turn) = (a.next - b.next, a.next_turn + b.next_turn);
-        let mut separation = self.collision.collide(
-            Placed::new(shapes[0], poses[0].rotation),
-            Placed::new(shapes[1], poses[1].rotation),
-            (poses[1].position - poses[0].position).to_f32(),
-            margin + approach.length() + turn,
-            &mut state.pairs[index].cache,
-        );
-
-        // Much of the motion may be along the surface, and then the patch cannot be reached.
-        let is_convex = shapes[0].is_solid() && shapes[1].is_solid();
-        let mut deepest = f32::INFINITY;
-        self.collision.patches.retain(|patch| {
-            let gap = patch.points[..patch.count].iter().fold(f32::INFINITY, |least, point| least.at_most(point.gap));
-            deepest = deepest.at_most(gap);
-            separation = Separation { axis: if is_convex { patch.normal } else { Vec3::ZERO }, distance: deepest };
-            gap < margin + approach.dot(patch.normal).at_least(0.0) + turn
-        });
-
-        if self.collision.patches.is_empty() {
-            let pair = &mut state.pairs[index];
-            (pair.axis, pair.slack) = (separation.axis, separation.distance.at_most(f32::MAX) - margin);
-            let first = std::mem::replace(&mut pair.first_manifold, NONE);
-            return pairs::remove_manifolds(state, movers, first);
-        }
-
-        let site = Site {
-            origins: bodies.map(|body| (poses[1].position - state.centre_of_mass(body)).to_f32()),
-            plane: surface_between(colliders),
+    fn resolve_seams(&mut self, state: &mut State) {
+        let key = |state: &State, outcome: &Outcome| {
+            let pair = &state.pairs[outcome.pair];
+            (pair.colliders[1], pair.movers[0])
         };
-        manifolds::update(state, index, &site, &self.collision.patches);
-        let pair = &mut state.pairs[index];
-        (pair.axis, pair.slack) = (Vec3::ZERO, (REUSE_SHARE * size).at_most(0.5 * MARGIN));
-        if is_stale && deepest < -WAKING_OVERLAP * margin {
-            sleep::wake_touching(state, index);
+        self.at_seams.sort_unstable_by_key(|outcome| (key(state, outcome), outcome.pair));
+        let touches = &mut self.examiner.touches;
+        for outcomes in self.at_seams.chunk_by(|a, b| key(state, a) == key(state, b)) {
+            self.seams.hide(state, outcomes, touches);
         }
+        self.at_seams.drain(..).for_each(|outcome| commit(state, &outcome, touches));
+        touches.clear();
+    }
+}
+
+#[inline]
+fn commit(state: &mut State, outcome: &Outcome, touches: &[Touch]) {
+    let touches = &touches[outcome.touches.start as usize..outcome.touches.end as usize];
+    manifolds::update(state, outcome.pair, touches);
+    let pair = &mut state.pairs[outcome.pair];
+    (pair.slack, pair.axis, pair.cache) = (outcome.slack, outcome.axis, outcome.cache);
+    // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
+    if touches.iter().any(|touch| touch.patch.count == 0) {
+        pair.slack = 0.0;
+        if pair.first_manifold == NONE {
+            pair.cache = PairCache::default();
+        }
+    }
+    if outcome.wakes {
+        sleep::wake_touching(state, outcome.pair);
     }
 }
 
@@ -125,26 +124,4 @@ fn spend_slack(pair: &mut Pair, [a, b]: [&Travel; 2]) -> bool {
     let coming = if is_free { next.length() } else { next.dot(pair.axis).at_least(0.0) };
     pair.slack -= spent + a.last_turn + b.last_turn;
     pair.slack < coming + a.next_turn + b.next_turn
-}
-
-/// Whether a joint keeps two bodies from colliding. The second is dynamic, so its list is seldom long.
-fn are_joined_apart(state: &State, bodies: [u32; 2]) -> bool {
-    state.joints_of(bodies[1]).any(|edge| {
-        let joint = &state.joints[edge.item()];
-        joint.bodies[edge.other_side()] == bodies[0] && !joint.collide_connected
-    })
-}
-
-/// All but the normal.
-#[inline]
-fn surface_between([a, b]: [&ColliderRecord; 2]) -> Plane<f32> {
-    let mean = |a: f32, b: f32| if a == b { a } else { (a * b).sqrt() };
-    let at_rest = |collider: &ColliderRecord| collider.def.static_friction.at_least(collider.def.friction);
-    Plane {
-        normal: Vec3::ZERO,
-        friction: mean(a.def.friction, b.def.friction),
-        static_friction: mean(at_rest(a), at_rest(b)),
-        restitution: a.def.restitution.at_least(b.def.restitution),
-        rounding: [a.shape().rounding(), b.shape().rounding()],
-    }
 }

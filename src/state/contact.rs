@@ -129,6 +129,12 @@ impl Manifold {
         self.points.0[point]
     }
 
+    /// The point with the least gap.
+    #[inline]
+    pub fn deepest(&self) -> usize {
+        (1..MAX_POINTS).fold(0, |deepest, point| if self.gap(point) < self.gap(deepest) { point } else { deepest })
+    }
+
     #[inline]
     pub fn force(&self, point: usize) -> f32 {
         self.points.0[MAX_POINTS + point]

@@ -99,6 +99,11 @@ impl State {
         std::iter::successors(link(self.bodies[body].first_collider), move |&at| link(self.colliders[at].next))
     }
 
+    pub fn manifolds_of(&self, pair: u32) -> impl Iterator<Item = u32> {
+        let link = |manifold: u32| (manifold != NONE).then_some(manifold);
+        std::iter::successors(link(self.pairs[pair].first_manifold), move |&at| link(self.manifolds[at].next))
+    }
+
     pub fn joints_of(&self, body: u32) -> impl Iterator<Item = Edge> {
         self.joints.edges(self.bodies[body].first_joint)
     }
