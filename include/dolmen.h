@@ -113,6 +113,41 @@
 // A bit of `locked_axes`: no rotation about the world's z.
 #define DOLMEN_LOCK_ANGULAR_Z 32
 
+// A bit of `DolmenDrawDef.flags`: the outlines of shapes.
+#define DOLMEN_DRAW_SHAPES 1
+
+// A bit of `DolmenDrawDef.flags`: each collider's bounding box.
+#define DOLMEN_DRAW_BOUNDS 2
+
+// A bit of `DolmenDrawDef.flags`: each dynamic body's principal axes, from its centre of mass.
+#define DOLMEN_DRAW_CENTRES 4
+
+// A bit of `DolmenDrawDef.flags`: a cross at each contact point, red if it pushes and blue if not, with a yellow line
+// for its impulse in the last step, friction included.
+#define DOLMEN_DRAW_CONTACTS 8
+
+// A bit of `DolmenDrawDef.flags`: each joint's two frames, the gap between them, and its limits.
+#define DOLMEN_DRAW_JOINTS 16
+
+// A bit of `DolmenDrawDef.flags`: each island gives its shapes a colour of their own, and has a box around it in the
+// colour of its state.
+#define DOLMEN_DRAW_ISLANDS 32
+
+// The state of a static body, which is drawn grey.
+#define DOLMEN_DRAW_STATE_STATIC 0
+
+// The state of a kinematic body, which is drawn green.
+#define DOLMEN_DRAW_STATE_KINEMATIC 1
+
+// The state of a sleeping dynamic body, which is drawn blue.
+#define DOLMEN_DRAW_STATE_ASLEEP 2
+
+// The state of an awake dynamic body, which is drawn orange.
+#define DOLMEN_DRAW_STATE_AWAKE 3
+
+// The state of an awake dynamic body that took the accurate path in the last step, which is drawn purple.
+#define DOLMEN_DRAW_STATE_ACCURATE 4
+
 // A mesh flag: triangles collide and stop rays on both sides.
 #define DOLMEN_MESH_TWO_SIDED 1
 
@@ -442,6 +477,65 @@ typedef struct DolmenHit {
     // Always 0.
     uint32_t reserved;
 } DolmenHit;
+
+// What to draw, and where.
+typedef struct DolmenDrawDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // `DOLMEN_DRAW_*` bits. Default shapes and joints.
+    uint32_t flags;
+    // All positions are given relative to this point, in metres. Near the camera, it keeps them precise. Default 0.
+    DolmenPoint origin;
+    // Only what reaches into the box between this and `region_upper` is drawn. In metres from `origin`. By default
+    // the box holds the whole world.
+    DolmenVec3 region_lower;
+    // In metres from `origin`.
+    DolmenVec3 region_upper;
+    // The length of a drawn axis, in metres. Other marks are in proportion. Default 0.25.
+    float mark_size;
+    // Metres of line for an impulse of 1 N s. Default 0.005.
+    float impulse_scale;
+} DolmenDrawDef;
+
+// A line to draw. It never grows.
+typedef struct DolmenDrawLine {
+    // Metres.
+    DolmenVec3 start;
+    // Metres.
+    DolmenVec3 end;
+    // Red, green and blue, as 0xRRGGBB.
+    uint32_t colour;
+} DolmenDrawLine;
+
+// A triangle to draw. It never grows.
+typedef struct DolmenDrawTriangle {
+    // In metres, counter-clockwise from outside.
+    DolmenVec3 corners[3];
+    // The surface's outward unit normal at each corner.
+    DolmenVec3 normals[3];
+    // Bit i is set if the side from corner i to the next is part of the shape's outline.
+    uint32_t outline;
+    // Red, green and blue, as 0xRRGGBB.
+    uint32_t colour;
+} DolmenDrawTriangle;
+
+// Where to draw a collider's shape.
+typedef struct DolmenDrawInstance {
+    // The collider that is drawn.
+    DolmenCollider collider;
+    // The body that it is on.
+    DolmenBody body;
+    // A hash of the shape, its scale included. Colliders with one key have the same triangles, in any world.
+    uint64_t geometry_key;
+    // Takes the shape's triangles to their place, relative to the def's origin.
+    DolmenFrame frame;
+    // Red, green and blue, as 0xRRGGBB.
+    uint32_t colour;
+    // A `DOLMEN_DRAW_STATE_*` constant.
+    uint32_t state;
+    // With `DOLMEN_DRAW_ISLANDS`, a number that only the dynamic bodies of one island share. Otherwise 0.
+    uint32_t island;
+} DolmenDrawInstance;
 
 #ifdef __cplusplus
 extern "C" {
@@ -917,6 +1011,57 @@ DolmenStatus dolmen_world_cast_rays(DolmenWorld world,
                                     const DolmenQueryFilter *filter,
                                     DolmenHit *out,
                                     uint32_t hit_size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_draw_def_init(DolmenDrawDef *def, uint32_t size);
+
+// Copies up to `capacity` of the lines that the def's flags ask for to `out`, and their number to `out_count`.
+// `out_total`, which may be null, gets the number that there are. `def` may be null, for the defaults.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` if the region's corners are the wrong way round.
+DolmenStatus dolmen_world_draw_lines(DolmenWorld world,
+                                     const DolmenDrawDef *def,
+                                     DolmenDrawLine *out,
+                                     uint32_t capacity,
+                                     uint32_t *out_count,
+                                     uint32_t *out_total);
+
+// Copies up to `capacity` triangles of the enabled colliders in the def's region to `out`, and their number to
+// `out_count`. `out_total`, which may be null, gets the number that there are. `def` may be null, for the defaults.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` if the region's corners are the wrong way round.
+DolmenStatus dolmen_world_draw_triangles(DolmenWorld world,
+                                         const DolmenDrawDef *def,
+                                         DolmenDrawTriangle *out,
+                                         uint32_t capacity,
+                                         uint32_t *out_count,
+                                         uint32_t *out_total);
+
+// Copies up to `capacity` instances of `out_size` bytes to `out`, one for each enabled collider in the def's region,
+// and their number to `out_count`. `out_total`, which may be null, gets the number that there are. `def` may be null,
+// for the defaults. For a key that is new, get the triangles from `dolmen_collider_get_geometry` and
+// `dolmen_geometry_draw_triangles`.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` if the region's corners are the wrong way round.
+DolmenStatus dolmen_world_draw_instances(DolmenWorld world,
+                                         const DolmenDrawDef *def,
+                                         DolmenDrawInstance *out,
+                                         uint32_t out_size,
+                                         uint32_t capacity,
+                                         uint32_t *out_count,
+                                         uint32_t *out_total);
+
+// Copies up to `capacity` of a shape's triangles, in its own frame and white, to `out`, and their number to
+// `out_count`. `out_total`, which may be null, gets the number that there are.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_geometry_draw_triangles(DolmenGeometry geometry,
+                                            DolmenDrawTriangle *out,
+                                            uint32_t capacity,
+                                            uint32_t *out_count,
+                                            uint32_t *out_total);
 
 #ifdef __cplusplus
 }  // extern "C"

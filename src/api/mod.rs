@@ -3,6 +3,7 @@
 mod body;
 pub(crate) mod check;
 mod collider;
+mod draw;
 mod geometry;
 mod handles;
 mod joint;
@@ -12,6 +13,7 @@ mod world;
 
 pub use body::*;
 pub use collider::*;
+pub use draw::*;
 pub use geometry::*;
 pub use handles::*;
 pub use joint::*;

@@ -28,6 +28,8 @@ mod joint;
 mod batch;
 mod query;
 
+mod draw;
+
 mod call;
 mod pointers;
 mod registry;

@@ -216,6 +216,25 @@ impl<T> OutArray<T> {
         }
         out_count.put(written)
     }
+
+    /// As [`Self::put_list`], for a list that is given to a visitor.
+    pub unsafe fn put_visited(
+        self,
+        list: impl FnOnce(&mut dyn FnMut(T)) -> Result<()>,
+        out_count: *mut u32,
+        out_total: *mut u32,
+    ) -> Result<()> {
+        let (out_count, mut total) = (Out::new("out_count", out_count)?, 0u32);
+        list(&mut |value| {
+            if (total as usize) < self.capacity {
+                let pointer = self.pointer.wrapping_byte_add(total as usize * self.stride);
+                let _never_fails = Out { pointer, size: self.size }.put(value);
+            }
+            total = total.saturating_add(1);
+        })?;
+        put_if_wanted(out_total, total)?;
+        out_count.put(total.min(self.capacity as u32))
+    }
 }
 
 #[inline]

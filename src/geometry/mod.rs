@@ -7,6 +7,7 @@ mod hull;
 mod mass;
 mod mesh;
 mod shape;
+mod tessellate;
 
 use crate::api::{MESH_CLOCKWISE, MESH_TWO_SIDED};
 use crate::error::Result;

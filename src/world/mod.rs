@@ -3,6 +3,7 @@
 mod batch;
 mod bodies;
 mod colliders;
+mod draw;
 mod forces;
 mod forecast;
 mod joints;

@@ -1,0 +1,126 @@
+//! Shapes as triangles, for drawing.
+
+use super::shape::turned;
+use super::{Convex, Core, Geometry, Shape};
+use crate::api::DrawTriangle;
+use crate::math::{Aabb, Quat, Vec3};
+use std::f32::consts::TAU;
+
+/// The facets around a round shape. A multiple of 4, so that there are corners on the axes.
+const SEGMENTS: usize = 24;
+const QUARTER: usize = SEGMENTS / 4;
+const WHITE: u32 = 0xff_ff_ff;
+
+type Visit<'a> = &'a mut dyn FnMut(DrawTriangle);
+
+impl Geometry {
+    /// Visits the triangles of the shape's surface, in its own frame and white. Curved surfaces have 24 facets around.
+    pub fn draw_triangles(&self, mut visit: impl FnMut(DrawTriangle)) {
+        self.shape().tessellate(&Aabb::around(Vec3::ZERO, Vec3::splat(1e12)), Quat::IDENTITY, &mut visit);
+    }
+}
+
+impl Shape {
+    /// Gives triangles in the shape's frame. A shape of many pieces leaves out those that are clear of `region` once
+    /// it is turned by `rotation`.
+    pub fn tessellate(&self, region: &Aabb, rotation: Quat, visit: Visit) {
+        let bounds = &turned(region, &rotation.inverse().to_matrix());
+        match self {
+            Shape::Mesh(mesh) => mesh.overlaps(bounds, |triangle| {
+                convex(&Convex { core: Core::Triangle(&triangle.corners), rounding: 0.0 }, visit);
+            }),
+            _ => self.convex().iter().for_each(|piece| convex(piece, visit)),
+        }
+    }
+}
+
+fn convex(piece: &Convex, visit: Visit) {
+    match piece.core {
+        Core::Point => capsule(piece.rounding, 0.0, visit),
+        Core::Segment { half_length } => capsule(piece.rounding, half_length, visit),
+        Core::Cuboid { half } => {
+            for axis in 0..3 {
+                let [normal, u, v] = [0, 1, 2].map(|turn| [Vec3::X, Vec3::Y, Vec3::Z][(axis + turn) % 3]);
+                for (normal, u, v) in [(normal, u, v), (-normal, v, u)] {
+                    let corners = [u + v, v - u, -u - v, u - v].map(|offset| (normal + offset).scaled(half));
+                    polygon(normal, 4, |index| corners[index], visit);
+                }
+            }
+        }
+        Core::Hull(hull) => {
+            for face in 0..hull.face_count() {
+                let corners = hull.corners(face);
+                polygon(hull.plane(face).0, corners.len(), |index| hull.vertex(corners[index]), visit);
+            }
+        }
+        Core::Triangle(&[a, b, c]) => {
+            polygon((b - a).cross(c - a).normalized().to_f32(), 3, |index| [a, b, c][index].to_f32(), visit);
+        }
+    }
+}
+
+/// A convex polygon, as a fan.
+fn polygon(normal: Vec3, count: usize, corner: impl Fn(usize) -> Vec3, visit: Visit) {
+    for last in 2..count {
+        let outline = u32::from(last == 2) | 2 | u32::from(last == count - 1) << 2;
+        visit(DrawTriangle { corners: [0, last - 1, last].map(&corner), normals: [normal; 3], outline, colour: WHITE });
+    }
+}
+
+/// The sine and cosine of so many segments, exact on the axes.
+fn sine_and_cosine(segments: usize) -> (f32, f32) {
+    let (sine, cosine) = libm::sincosf(TAU * (segments % QUARTER) as f32 / SEGMENTS as f32);
+    [(sine, cosine), (cosine, -sine), (-sine, -cosine), (-cosine, sine)][segments / QUARTER % 4]
+}
+
+/// A circle about y, on a surface of revolution.
+#[derive(Clone, Copy)]
+struct Ring {
+    /// The radius and the height.
+    place: (f32, f32),
+    /// The normal's outward and upward parts.
+    normal: (f32, f32),
+    is_outlined: bool,
+}
+
+fn capsule(radius: f32, half_length: f32, visit: Visit) {
+    let ring = |from_bottom: usize, centre: f32| {
+        let (outward, downward) = sine_and_cosine(from_bottom);
+        let place = (radius * outward, centre - radius * downward);
+        Ring { place, normal: (outward, -downward), is_outlined: from_bottom == QUARTER }
+    };
+    let lower = (0..=QUARTER).map(|index| ring(index, -half_length));
+    revolve(lower.chain((QUARTER..=2 * QUARTER).map(|index| ring(index, half_length))), visit);
+}
+
+/// Joins rings that run from the bottom of the axis to its top. Four meridians are outlined.
+fn revolve(mut rings: impl Iterator<Item = Ring>, visit: Visit) {
+    let spokes: [_; SEGMENTS + 1] = std::array::from_fn(sine_and_cosine);
+    let Some(mut lower) = rings.next() else { return };
+    for upper in rings {
+        for segment in (0..SEGMENTS).filter(|_| lower.place != upper.place) {
+            let mut triangle = |vertices: [(Ring, usize); 3], outline: [bool; 3]| {
+                let around = |(out, up): (f32, f32), at: usize| Vec3::new(out * spokes[at].0, up, out * spokes[at].1);
+                visit(DrawTriangle {
+                    corners: vertices.map(|(ring, spoke)| around(ring.place, spoke)),
+                    normals: vertices.map(|(ring, spoke)| around(ring.normal, spoke)),
+                    outline: (0..3).map(|side| u32::from(outline[side]) << side).sum(),
+                    colour: WHITE,
+                });
+            };
+            let (left, right) = (segment, segment + 1);
+            let [on_left, on_right] = [left, right].map(|spoke| spoke % QUARTER == 0);
+            // At a pole one triangle of the two has no area, and its meridian becomes the other's diagonal.
+            let [starts_at_pole, ends_at_pole] = [lower, upper].map(|ring| ring.place.0 == 0.0);
+            if !starts_at_pole {
+                let outline = [lower.is_outlined, on_right, ends_at_pole && on_left];
+                triangle([(lower, left), (lower, right), (upper, right)], outline);
+            }
+            if !ends_at_pole {
+                let outline = [starts_at_pole && on_right, upper.is_outlined, on_left];
+                triangle([(lower, left), (upper, right), (upper, left)], outline);
+            }
+        }
+        lower = upper;
+    }
+}
