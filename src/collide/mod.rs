@@ -4,6 +4,7 @@
 
 mod clip;
 mod distance;
+mod impact;
 mod penetration;
 mod ray;
 mod reduce;
@@ -15,6 +16,7 @@ mod transform;
 use crate::geometry::{Convex, Shape};
 use crate::math::{Point, Quat, Vec3};
 pub(crate) use distance::{Closest, ConvexPair};
+pub(crate) use impact::{Course, Goal, Impact, MovingPair};
 pub(crate) use penetration::Polytope;
 pub(crate) use ray::{ShapeHit, cast_ray};
 pub(crate) use transform::Transform;
