@@ -8,20 +8,6 @@ const USAGE: &str =
     "usage: run SCENE[:CASE] [solver=NAME] [steps=N] [size=reduced] [lanes=N] [threads=N] [PARAM=VALUE]...
 A scene with cases runs them all, unless one is given.";
 
-/// In the order of their constants.
-const SOLVERS: &[&str] = &["auto", "pgs"];
-const PARAMS: &[&str] = &[
-    "substeps",
-    "iterations",
-    "relax_iterations",
-    "contact_frequency",
-    "contact_damping",
-    "joint_frequency",
-    "joint_damping",
-    "baumgarte",
-    "slop",
-];
-
 type Outcome<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() {
@@ -54,15 +40,16 @@ fn constant(names: &[&str], name: &str) -> Outcome<u32> {
 
 fn run(mut scene: Scene, options: &[(&str, &str)]) -> Outcome {
     let mut stage = scene.build(if options.contains(&("size", "reduced")) { Size::Reduced } else { Size::Full });
+    let params: Vec<&str> = ParamInfo::list(SOLVER_AUTO)?.map(|param| param.name()).collect();
     for &(key, value) in options {
         let mut def = stage.world.def();
         match key {
             "size" => _ = constant(&["full", "reduced"], value)?,
-            "solver" => stage.world.set_solver(constant(SOLVERS, value)?)?,
+            "solver" => stage.world.set_solver(constant(solver_names(), value)?)?,
             "steps" => scene.steps = value.parse()?,
             "lanes" => def.max_simd_lanes = value.parse()?,
             "threads" => def.thread_count = value.parse()?,
-            _ => stage.world.set_param(constant(PARAMS, key)?, value.parse()?)?,
+            _ => stage.world.set_param(constant(&params, key)?, value.parse()?)?,
         }
         stage.world.set_def(&def)?;
     }

@@ -9,6 +9,7 @@ mod handles;
 mod joint;
 mod params;
 mod query;
+mod report;
 mod world;
 
 pub use body::*;
@@ -19,4 +20,5 @@ pub use handles::*;
 pub use joint::*;
 pub use params::*;
 pub use query::*;
+pub use report::*;
 pub use world::*;

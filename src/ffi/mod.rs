@@ -27,6 +27,7 @@ mod joint;
 
 mod batch;
 mod query;
+mod report;
 
 mod draw;
 

@@ -4,7 +4,7 @@ use crate::collide::{Patch, PatchPoint};
 use crate::graph::pairs;
 use crate::math::Vec3;
 use crate::simd::Pack;
-use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NONE, Plane, State};
+use crate::state::{CacheKey, Grip, Levers, MAX_POINTS, Manifold, NONE, Plane, State};
 
 /// A patch continues an old manifold if the cosine between their normals is above this.
 const SAME_FACE: f32 = 0.9;
@@ -38,7 +38,7 @@ pub(super) fn update(state: &mut State, pair: u32, touches: &[Touch]) {
         let (patch, tangents) = (&touch.patch, touch.patch.normal.tangents());
         let mut manifold = Manifold { next: first, ..from_touch(touch, &tangents) };
         if let Some(old) = claim(state, &mut unclaimed, patch.normal) {
-            inherit(&mut manifold, &tangents, &state.manifolds[old]);
+            inherit(&mut manifold, &tangents, &state.manifolds[old], state.cache_key);
             pairs::replace_manifold(state, old, manifold);
             first = old;
         } else {
@@ -94,15 +94,20 @@ fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
 /// Each old point hands its force to the new one with its feature id, or else to the nearest. The load that
 /// the manifold carries then survives a change of features.
 #[inline]
-fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold) {
+fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold, cache: CacheKey) {
     let (count, old_tangents) = (usize::from(new.count), old.normal().tangents());
+    let mut has_heir = false;
     for source in 0..usize::from(old.count) {
-        let heir = new.ids[..count].iter().position(|&id| id == old.ids[source]).unwrap_or_else(|| {
+        let heir = new.ids[..count].iter().position(|&id| cache.by_feature && id == old.ids[source]).or_else(|| {
             let lever = old.lever_to(source, &old_tangents);
             let distance = |point: usize| (new.lever_to(point, tangents) - lever).length_squared();
-            (1..count).fold(0, |nearest, point| if distance(point) < distance(nearest) { point } else { nearest })
+            let nearest = (1..count).fold(0, |best, point| if distance(point) < distance(best) { point } else { best });
+            (distance(nearest) <= cache.distance * cache.distance.abs()).then_some(nearest)
         });
-        new.points.0[MAX_POINTS + heir] += old.force(source);
+        if let Some(heir) = heir {
+            new.points.0[MAX_POINTS + heir] += old.force(source);
+            has_heir = true;
+        }
     }
 
     let grip = Grip::from(old.grip.0);
@@ -110,5 +115,9 @@ fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold) {
     let shift = Levers::from(old.levers.0).0[1] - Levers::from(new.levers.0).0[1];
     let twist = if count > 1 { grip.friction.z + shift.cross(force).dot(new.normal()) } else { 0.0 };
     let friction = Vec3::new(force.dot(tangents[0]), force.dot(tangents[1]), twist);
-    new.grip = Pack(Grip { friction, ..grip }.columns());
+    let slip = old_tangents[0] * grip.slip.x + old_tangents[1] * grip.slip.y - new.normal().cross(shift) * grip.slip.z;
+    let slip = Vec3::new(slip.dot(tangents[0]), slip.dot(tangents[1]), grip.slip.z);
+    if has_heir {
+        new.grip = Pack(Grip { friction, slip, ..grip }.columns());
+    }
 }

@@ -4,21 +4,27 @@ mod bodies;
 mod contact;
 mod gyroscope;
 mod joint;
+mod measure;
 mod method;
 mod problem;
 mod readout;
+mod rule;
 mod schedule;
 mod sides;
 mod substeps;
 
 pub(crate) use joint::twist_angle;
+pub(crate) use method::Budget;
 pub(crate) use schedule::Schedule;
 
+use crate::api::{CACHE_OFF, PARAM_CACHE, SOLVER_AUTO};
 use crate::graph::ClusterPlan;
 use crate::state::State;
 use bodies::Bodies;
 use contact::Contacts;
 use joint::Joints;
+use measure::Log;
+use method::Methods;
 use readout::Readout;
 
 /// The scratch memory in which a cluster is solved. Nothing in it outlasts a step.
@@ -28,6 +34,9 @@ pub(crate) struct Solver {
     contacts: Contacts,
     joints: Joints,
     readout: Readout,
+    methods: Methods,
+    /// What was measured of each cluster so far, for the caller to take.
+    pub log: Log,
 }
 
 impl Solver {
@@ -35,11 +44,20 @@ impl Solver {
     /// added to `failed`.
     pub fn solve(&mut self, state: &mut State, plan: ClusterPlan, schedule: &Schedule, failed: &mut Vec<u32>) {
         self.bodies.load(state, plan, schedule);
+        if schedule.params.count(PARAM_CACHE) == CACHE_OFF {
+            Contacts::forget_forces(state, plan.contacts);
+        }
         self.contacts.prepare(state, plan.contacts, &self.bodies, schedule);
+        self.contacts.prepare_extras(state, &self.bodies, schedule);
         self.joints.prepare(state, plan.joints, &self.bodies, schedule);
-        self.sweep_substeps(schedule);
+        self.begin_log(state, plan, schedule);
+        match schedule.params.solver {
+            SOLVER_AUTO => self.sweep_substeps(plan, schedule),
+            _ => self.method_substeps(plan, schedule),
+        }
         self.joints.store(state, schedule);
         self.contacts.store(state, &self.bodies, schedule);
+        self.log_errors(plan, schedule);
         self.contacts.bounce(&mut self.bodies, schedule);
         self.bodies.store(state, plan.movers, schedule, failed);
     }

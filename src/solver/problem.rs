@@ -29,7 +29,7 @@ pub(crate) struct ProblemBody {
     pub inverse_inertia: Sym3<f64>,
     /// v*: the velocity after external forces, before any constraint impulse.
     pub free_velocity: Six,
-    /// The last substep's velocity on entry, and the solution on exit.
+    /// The velocity as it stands on entry, and the solution on exit.
     pub velocity: Six,
 }
 

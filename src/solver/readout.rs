@@ -1,13 +1,14 @@
-//! The substeps of a cluster whose islands are each solved as a `Problem`.
+//! Reads a cluster's islands out of its batches, each as a `Problem`, and writes the solutions back.
 //!
 //! The rows come from the same batches as the wide kernels use, so every kind of constraint works with every solver.
 
 use super::bodies::Bodies;
-use super::contact::{ContactBatch, Sweep};
+use super::contact::{ContactBatch, Contacts, Sweep};
 use super::joint::{BoundedRow, Joints};
 use super::problem::{Bound, FIXED, Link, LinkKind, Problem, ProblemBody, Row, Six};
 use super::sides::{Rows, Spatial, gather_displacements};
 use super::{Schedule, Solver};
+use crate::api::{FRICTION_CONE, FRICTION_CONSTANT};
 use crate::graph::{Batch, ClusterPlan};
 use crate::math::{Real, Sym3, Vec3};
 use crate::simd::{LANES, Pack, Part};
@@ -23,6 +24,8 @@ pub(super) struct Readout {
     sources: Vec<Source>,
     /// The velocities before this substep's external forces.
     last_velocities: Vec<Pack>,
+    /// v*, for a caller that has since applied impulses and means to solve. Otherwise empty.
+    pub free_velocities: Vec<Pack>,
 }
 
 /// Where a link's rows come from.
@@ -35,25 +38,29 @@ struct Source {
 }
 
 impl Solver {
-    /// Calls `solve` for each island with constraints in each substep, with the island's index in the cluster.
-    pub(super) fn solve_substeps(
+    /// Reads each island with constraints that is `wanted` into the problem, with the impulses already in its
+    /// velocities, and calls `visit` with its index in the cluster. If that returns true, it is written back.
+    pub(super) fn for_each_problem(
         &mut self,
         plan: ClusterPlan,
         schedule: &Schedule,
-        mut solve: impl FnMut(usize, &mut Problem),
+        wanted: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(&mut Self, usize) -> bool,
     ) {
+        if !(0..plan.islands.len()).any(&wanted) {
+            return;
+        }
         self.readout.list_sources(plan);
-        for _ in 0..schedule.substeps {
-            self.begin_substep(schedule);
-            let mut first = 0;
-            while let Some(&Source { island, .. }) = self.readout.sources.get(first) {
-                let links = first..self.readout.sources.partition_point(|source| source.island <= island);
-                self.read_island(links.clone(), plan, schedule);
-                solve(island as usize, &mut self.readout.problem);
-                self.write_island(links.clone(), plan);
-                first = links.end;
+        let mut first = 0;
+        while let Some(&Source { island, .. }) = self.readout.sources.get(first) {
+            let links = first..self.readout.sources.partition_point(|source| source.island <= island);
+            first = links.end;
+            if wanted(island as usize) {
+                self.read(links.clone(), plan, schedule, true);
+                if visit(self, island as usize) {
+                    self.write(links, plan);
+                }
             }
-            self.bodies.advance(schedule);
         }
     }
 
@@ -63,32 +70,53 @@ impl Solver {
         self.joints.refresh(&mut self.bodies, schedule, false);
     }
 
-    /// Fills in the problem for the island whose sources these are.
+    /// Fills in the problem for the island whose sources these are, after `begin_substep`.
     pub(super) fn read_island(&mut self, links: Range<usize>, plan: ClusterPlan, schedule: &Schedule) {
-        let Solver { bodies, contacts, joints, readout: Readout { problem, sources, last_velocities }, .. } = self;
-        let mut reader =
-            Reader { problem, bodies, island: plan.rows_of(sources[links.start].island as usize), schedule };
-        reader.read_bodies(last_velocities);
+        self.read(links, plan, schedule, false);
+    }
+
+    /// Ends the substep of a cluster that is one island.
+    pub(super) fn write_island(&mut self, links: Range<usize>, plan: ClusterPlan) {
+        self.write(links, plan);
+        self.contacts.count_impulses();
+    }
+
+    fn read(&mut self, links: Range<usize>, plan: ClusterPlan, schedule: &Schedule, are_applied: bool) {
+        let Solver { bodies, contacts, joints, readout, .. } = self;
+        let Readout { problem, sources, last_velocities, free_velocities } = readout;
+        let island = plan.rows_of(sources[links.start].island as usize);
+        let mut reader = Reader { problem, bodies, island, schedule };
+        match are_applied {
+            true if free_velocities.is_empty() => reader.read_bodies(&bodies.velocities, &bodies.velocities),
+            true => reader.read_bodies(free_velocities, &bodies.velocities),
+            false => reader.read_bodies(&bodies.velocities, last_velocities),
+        }
         for source in &sources[links] {
             let (batch, lane) = (source.batch as usize, Part::lane(source.lane.into()));
             match source.is_contact {
-                true => reader.read_contact(&contacts.batches()[batch], lane),
+                true => reader.read_contact(contacts, batch, lane),
                 false => reader.read_joint(joints, batch, lane),
             }
         }
     }
 
-    pub(super) fn write_island(&mut self, links: Range<usize>, plan: ClusterPlan) {
-        let Solver { bodies, contacts, joints, readout: Readout { problem, sources, .. }, .. } = self;
-        let rows = plan.rows_of(sources[links.start].island as usize);
-        for (row, body) in bodies.velocities[rows].iter_mut().zip(&problem.bodies) {
+    pub(super) fn write_velocities(&mut self, rows: Range<usize>) {
+        for (row, body) in self.bodies.velocities[rows].iter_mut().zip(&self.readout.problem.bodies) {
             row.0[..6].copy_from_slice(&body.velocity.map(|speed| speed as f32));
         }
+    }
+
+    fn write(&mut self, links: Range<usize>, plan: ClusterPlan) {
+        self.write_velocities(plan.rows_of(self.readout.sources[links.start].island as usize));
+        let Solver { contacts, joints, readout: Readout { problem, sources, .. }, .. } = self;
         for (source, link) in sources[links].iter().zip(&problem.links) {
             let (batch, lane) = (source.batch as usize, Part::lane(source.lane.into()));
             let rows = &problem.rows[link.rows.clone()];
             match link.kind {
-                LinkKind::Contact { normals } => write_contact(&mut contacts.batches()[batch], lane, rows, normals),
+                LinkKind::Contact { normals } => {
+                    let heading = heading(contacts, batch, lane);
+                    write_contact(&mut contacts.batches()[batch], lane, rows, normals, heading);
+                }
                 LinkKind::Joint => write_joint(joints, batch, lane, rows),
             }
         }
@@ -150,7 +178,7 @@ impl Wish {
 }
 
 impl Reader<'_> {
-    fn read_bodies(&mut self, last_velocities: &[Pack]) {
+    fn read_bodies(&mut self, free_velocities: &[Pack], velocities: &[Pack]) {
         let problem = &mut *self.problem;
         problem.substep = self.schedule.substep.into();
         problem.links.clear();
@@ -162,13 +190,15 @@ impl Reader<'_> {
             ProblemBody {
                 inverse_mass: mass.linear.to_f64(),
                 inverse_inertia: Sym3::from_columns(inertia.x.to_f64(), inertia.y.to_f64(), inertia.z.to_f64()),
-                free_velocity: six(&self.bodies.velocities[row]),
-                velocity: six(&last_velocities[row]),
+                free_velocity: six(&free_velocities[row]),
+                velocity: six(&velocities[row]),
             }
         }));
     }
 
-    fn read_contact(&mut self, batch: &ContactBatch, lane: Part<f32>) {
+    fn read_contact(&mut self, contacts: &Contacts, index: usize, lane: Part<f32>) {
+        let (batch, options) =
+            (contacts.batch(index), self.schedule.options.map(|options| (options, &contacts.extras[index])));
         let (first, frame) = (self.problem.rows.len(), lane.get(&batch.frame));
         let sides = Sides::new(&batch.plan, lane, frame.levers);
         let opening = frame.opening(&gather_displacements(lane, &self.bodies.displacements, &batch.plan.rows));
@@ -176,7 +206,10 @@ impl Reader<'_> {
         for point in batch.points[..batch.point_count].iter().take_while(|point| lane.get(&point.gap) < NO_POINT) {
             let Spatial { linear, angular } = frame.to_world(point.spread(lane, 1.0), Vec3::ZERO);
             let error = lane.get(&point.gap) + point.along_normal(lane, opening);
-            let target = sweep.target(error, 1.0 / self.schedule.substep);
+            let mut target = sweep.target(error, 1.0 / self.schedule.substep);
+            if let Some((options, extras)) = options {
+                target = options.stabilized(target, error, point.along_normal(lane, lane.get(&extras.rebound)));
+            }
             let leak = if error > 0.0 { 0.0 } else { sweep.softness.leak };
             let bound = Bound::Between { lower: 0.0, upper: f64::INFINITY };
             self.push(&sides, Wish { linear, angular, error, target, leak, bound, impulse: lane.get(&point.impulse) });
@@ -185,17 +218,24 @@ impl Reader<'_> {
 
         let (ratio, impulse) = (f64::from(lane.get(&batch.friction.coefficient)), lane.get(&batch.friction.impulse));
         if ratio > 0.0 {
-            self.push(
-                &sides,
-                Wish { linear: frame.tangents[0], bound: Bound::Disc { ratio }, impulse: impulse.x, ..Wish::RIGID },
-            );
-            self.push(
-                &sides,
-                Wish { linear: frame.tangents[1], bound: Bound::DiscPartner, impulse: impulse.y, ..Wish::RIGID },
-            );
-            if normals > 1 {
-                let bound = Bound::Proportional { ratio: ratio * f64::from(lane.get(&batch.friction.radius)) };
-                self.push(&sides, Wish { angular: frame.normal, bound, impulse: impulse.z, ..Wish::RIGID });
+            let model = options.map_or(FRICTION_CONE, |(options, _)| options.friction_model);
+            let (target, weight) = options
+                .map_or((Vec3::ZERO, 0.0), |(_, extras)| (lane.get(&extras.slip_target), lane.get(&extras.weight)));
+            let alone = |ratio: f64| match model {
+                FRICTION_CONSTANT => {
+                    Bound::Between { lower: -ratio * f64::from(weight), upper: ratio * f64::from(weight) }
+                }
+                _ => Bound::Proportional { ratio },
+            };
+            let [along, across] =
+                if model == FRICTION_CONE { [Bound::Disc { ratio }, Bound::DiscPartner] } else { [alone(ratio); 2] };
+            let twist = alone(ratio * f64::from(lane.get(&batch.friction.radius)));
+            let [cos, sin] = heading(contacts, index, lane);
+            let rows = [(Vec3::new(cos, sin, 0.0), along), (Vec3::new(-sin, cos, 0.0), across), (Vec3::Z, twist)];
+            for (terms, bound) in rows.into_iter().take(if normals > 1 { 3 } else { 2 }) {
+                let Spatial { linear, angular } = frame.to_world(Vec3::ZERO, terms);
+                let (target, impulse) = (target.dot(terms), impulse.dot(terms));
+                self.push(&sides, Wish { linear, angular, target, bound, impulse, ..Wish::RIGID });
             }
         }
         self.link(&sides, first, LinkKind::Contact { normals });
@@ -281,13 +321,17 @@ impl Reader<'_> {
     }
 }
 
-fn write_contact(batch: &mut ContactBatch, lane: Part<f32>, rows: &[Row], normals: usize) {
+fn write_contact(batch: &mut ContactBatch, lane: Part<f32>, rows: &[Row], normals: usize, [cos, sin]: [f32; 2]) {
     for (point, row) in batch.points.iter_mut().zip(&rows[..normals]) {
         lane.set(&mut point.impulse, row.impulse as f32);
-        batch.total_impulse.0[lane.first] += row.impulse as f32;
     }
-    let friction = [0, 1, 2].map(|term| rows.get(normals + term).map_or(0.0, |row| row.impulse as f32));
-    lane.set(&mut batch.friction.impulse, friction.into());
+    let [along, across, twist] = [0, 1, 2].map(|term| rows.get(normals + term).map_or(0.0, |row| row.impulse as f32));
+    lane.set(&mut batch.friction.impulse, Vec3::new(cos * along - sin * across, sin * along + cos * across, twist));
+}
+
+/// The cosine and sine of the angle from the first tangent to the first friction row.
+fn heading(contacts: &Contacts, batch: usize, lane: Part<f32>) -> [f32; 2] {
+    contacts.extras.get(batch).map_or([1.0, 0.0], |extras| lane.get(&extras.heading))
 }
 
 /// Takes the rows in the order that `read_joint` gave them.

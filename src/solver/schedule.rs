@@ -1,5 +1,7 @@
 //! The settings of a step, in the form that the kernels use.
 
+use super::contact::Options;
+use super::method::Budget;
 use crate::api::*;
 use crate::math::Real;
 use crate::simd::Simd;
@@ -21,6 +23,12 @@ pub(crate) struct Schedule {
     pub contact: Softness,
     pub joint: Softness,
     pub slop: f32,
+    /// `None` while they are all off.
+    pub options: Option<Options>,
+    pub params: Params,
+    /// A `REPORT_*` constant.
+    pub report_level: u32,
+    pub budget: Budget,
 }
 
 impl Schedule {
@@ -31,6 +39,10 @@ impl Schedule {
             0.0 => Softness { rate: params.amount(PARAM_BAUMGARTE) / substep, ..Softness::RIGID },
             frequency => Softness::spring(frequency.at_most(stiffest / substep), params.amount(damping), substep),
         };
+        let contact = match params.count(PARAM_STABILIZATION) {
+            STABILIZATION_NORMAL => Softness { rate: 1.0 / substep, ..Softness::RIGID },
+            _ => softness(PARAM_CONTACT_FREQUENCY, PARAM_CONTACT_DAMPING, STIFFEST_CONTACT),
+        };
         Schedule {
             simd: if world.max_simd_lanes == 0 { Simd::widest() } else { Simd::no_wider_than(world.max_simd_lanes) },
             world: *world,
@@ -39,9 +51,13 @@ impl Schedule {
             substeps,
             iterations: params.count(PARAM_ITERATIONS),
             relax_iterations: params.count(PARAM_RELAX_ITERATIONS),
-            contact: softness(PARAM_CONTACT_FREQUENCY, PARAM_CONTACT_DAMPING, STIFFEST_CONTACT),
+            contact,
             joint: softness(PARAM_JOINT_FREQUENCY, PARAM_JOINT_DAMPING, STIFFEST_JOINT),
             slop: params.amount(PARAM_SLOP),
+            options: Options::new(world, params, substep),
+            params: params.clone(),
+            report_level: REPORT_OFF,
+            budget: Budget::default(),
         }
     }
 }

@@ -27,6 +27,11 @@ impl<T: Real> Spatial<T> {
         [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, T::zero(), T::zero()]
     }
 
+    #[inline(always)]
+    pub fn times(self, factor: T) -> Self {
+        Spatial { linear: self.linear * factor, angular: self.angular * factor }
+    }
+
     /// The second side's motion less the first's, each at the end of its lever.
     #[inline(always)]
     pub fn relative([a, b]: &[Self; 2], levers: &[Vector<T>; 2]) -> Self {

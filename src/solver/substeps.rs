@@ -3,9 +3,10 @@
 use super::contact::Sweep;
 use super::schedule::Softness;
 use super::{Schedule, Solver};
+use crate::graph::ClusterPlan;
 
 impl Solver {
-    pub(super) fn sweep_substeps(&mut self, schedule: &Schedule) {
+    pub(super) fn sweep_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let mut has_moved = false;
         for substep in 0..schedule.substeps {
             self.bodies.accelerate();
@@ -17,6 +18,7 @@ impl Solver {
                 let (measures, is_last) = (std::mem::take(&mut has_moved), left + schedule.relax_iterations == 0);
                 self.sweep(Sweep { measures, is_last, ..Sweep::new(schedule.contact, schedule) }, schedule);
             }
+            self.log_sweeps(plan, schedule, schedule.iterations);
             self.bodies.advance(schedule);
             has_moved = true;
             for left in (0..schedule.relax_iterations).rev() {

@@ -2,6 +2,7 @@
 
 use super::edges::Neighbours;
 use super::{Linked, NONE};
+use crate::api::{CACHE_FEATURE, CACHE_POSITION, PARAM_CACHE, PARAM_CACHE_DISTANCE, Params};
 use crate::collide::PairCache;
 use crate::math::{Real, Vec3, Vector};
 use crate::simd::{LANES, Pack};
@@ -65,6 +66,24 @@ pub(crate) struct Contact {
     pub movers: [u32; 2],
     pub colour: u8,
     pub count: u8,
+}
+
+/// How an old point of a manifold finds its heir.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct CacheKey {
+    pub by_feature: bool,
+    /// How far away the nearest point may be, if no feature matches. Negative if none will do.
+    pub distance: f32,
+}
+
+impl CacheKey {
+    pub fn new(params: &Params) -> Self {
+        match params.count(PARAM_CACHE) {
+            CACHE_FEATURE => CacheKey { by_feature: true, distance: -1.0 },
+            CACHE_POSITION => CacheKey { by_feature: false, distance: params.amount(PARAM_CACHE_DISTANCE) },
+            _ => CacheKey { by_feature: true, distance: f32::INFINITY },
+        }
+    }
 }
 
 pub(crate) const MAX_POINTS: usize = 4;
@@ -201,19 +220,21 @@ pub(crate) struct Grip<T> {
     pub friction: Vector<T>,
     /// The impulse along the normal, over the whole step.
     pub impulse: T,
+    /// How far the contact has slipped from its friction anchor: along each tangent, and about the normal.
+    pub slip: Vector<T>,
 }
 
 impl<T> From<[T; LANES]> for Grip<T> {
     #[inline(always)]
-    fn from([first, second, twist, impulse, _, _, _, _]: [T; LANES]) -> Self {
-        Grip { friction: Vector::new(first, second, twist), impulse }
+    fn from([first, second, twist, impulse, x, y, z, _]: [T; LANES]) -> Self {
+        Grip { friction: Vector::new(first, second, twist), impulse, slip: Vector::new(x, y, z) }
     }
 }
 
 impl<T: Real> Grip<T> {
     #[inline(always)]
     pub fn columns(self) -> [T; LANES] {
-        let Grip { friction, impulse } = self;
-        [friction.x, friction.y, friction.z, impulse, T::zero(), T::zero(), T::zero(), T::zero()]
+        let Grip { friction, impulse, slip } = self;
+        [friction.x, friction.y, friction.z, impulse, slip.x, slip.y, slip.z, T::zero()]
     }
 }

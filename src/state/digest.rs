@@ -99,7 +99,7 @@ fields! {
     State {
         bodies, movers, travel, awake_slot, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
         contacts;
-        except graph_changed
+        except graph_changed, cache_key
     }
 }
 

@@ -11,7 +11,7 @@ mod pool;
 
 pub(crate) use body::{BodyRecord, BodySettings, Kind, Mover, STILL, Travel};
 pub(crate) use collider::ColliderRecord;
-pub(crate) use contact::{Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane};
+pub(crate) use contact::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane};
 pub(crate) use digest::{Digest, Hasher};
 pub(crate) use edges::{Edge, Linked};
 pub(crate) use joint::{AxisControl, JointRecord};
@@ -45,6 +45,8 @@ pub(crate) struct State {
     pub contacts: Vec<Contact>,
     /// Whether `awake`, `contacts` or the joints have changed since the last plan was made.
     pub graph_changed: bool,
+    /// Each step sets it from the parameters.
+    pub cache_key: CacheKey,
 }
 
 impl State {
@@ -63,6 +65,7 @@ impl State {
             active_pairs: Vec::new(),
             contacts: Vec::new(),
             graph_changed: true,
+            cache_key: CacheKey::default(),
         };
         state.bodies.insert_unnamed(BodyRecord::default());
         state.add_mover(WORLD_BODY);

@@ -43,9 +43,9 @@ impl Forecast {
         }
     }
 
-    /// Makes every forecast good for a step of this length.
-    pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, step: f32) {
-        let (fall, speed) = (settings.gravity.length() * step * step, settings.max_linear_speed);
+    /// Makes every forecast good for a step of this length, which needs contacts at gaps of up to `reach`.
+    pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, step: f32, reach: f32) {
+        let (fall, speed) = ((settings.gravity.length() * step * step).at_least(reach), settings.max_linear_speed);
         let has_changed = (step, fall, speed) != (self.step, self.fall, self.max_linear_speed);
         (self.step, self.fall, self.max_linear_speed) = (step, fall, speed);
         for index in 0..self.edited.len() {

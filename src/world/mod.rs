@@ -8,6 +8,7 @@ mod forces;
 mod forecast;
 mod joints;
 mod queries;
+mod report;
 mod step;
 
 use crate::api::{Body, Params, SOLVER_AUTO, WorldDef};
@@ -18,6 +19,7 @@ use crate::narrow::NarrowPhase;
 use crate::solver::Solver;
 use crate::state::{Digest, Hasher, State};
 use forecast::Forecast;
+use report::Report;
 
 /// Bodies, their colliders and the joints between them.
 ///
@@ -43,6 +45,7 @@ pub struct World {
     moved: Vec<Body>,
     failed: Vec<Body>,
     plan: Plan,
+    report: Report,
     scratch: Scratch,
 }
 
@@ -67,6 +70,7 @@ impl World {
             moved: Vec::new(),
             failed: Vec::new(),
             plan: Plan::default(),
+            report: Report::default(),
             scratch: Scratch::default(),
         })
     }

@@ -1,10 +1,11 @@
 //! The order of a step.
 
 use super::World;
-use crate::api::{Velocity, check};
+use crate::api::{PARAM_ENVELOPE, Velocity, check};
 use crate::error::Result;
 use crate::graph::{pairs, sleep};
-use crate::solver::Schedule;
+use crate::solver::{Budget, Schedule};
+use crate::state::CacheKey;
 
 const LONGEST_STEP: f32 = 10.0;
 /// Shorter steps count as 0, since dividing by them would turn rounding into speed.
@@ -16,14 +17,22 @@ impl World {
         if check::within("dt", dt, 0.0, LONGEST_STEP)? < SHORTEST_STEP {
             return Ok(());
         }
-        let schedule = Schedule::new(&self.settings, &self.params, dt);
-        let World { settings, state, broad, forecast, moved, plan, scratch, .. } = self;
+        let mut schedule = Schedule::new(&self.settings, &self.params, dt);
+        schedule.report_level = self.report.level;
+        let World { settings, params, state, broad, forecast, moved, plan, report, scratch, .. } = self;
+        report.begin();
 
-        forecast.catch_up(state, broad, settings, dt);
+        forecast.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
         broad.find_new_pairs(&mut scratch.new_pairs);
         scratch.new_pairs.iter().for_each(|&colliders| pairs::create(state, colliders));
+        report.end_stage(|step| &mut step.broad_phase_seconds);
+        state.cache_key = CacheKey::new(params);
         scratch.narrow.update(state, broad, forecast.fall());
+        report.end_stage(|step| &mut step.narrow_phase_seconds);
         plan.update(state);
+        schedule.budget = Budget::new(params, &plan.islands);
+        report.count(state, plan);
+        report.end_stage(|step| &mut step.plan_seconds);
 
         moved.clear();
         for cluster in &plan.clusters {
@@ -34,9 +43,12 @@ impl World {
                 moved.push(state.bodies.handle(state.movers[mover].body));
             }
         }
+        report.collect(&mut scratch.solver.log.islands, &mut scratch.solver.log.trace.entries);
+        report.end_stage(|step| &mut step.solve_seconds);
 
         sleep::sleep_resting_islands(state, plan, settings);
         self.disable_failed_bodies();
+        self.report.finish();
         Ok(())
     }
 

@@ -6,10 +6,12 @@
 //! on these terms, and updates the bodies once for the whole manifold.
 
 mod bounce;
+mod options;
 mod prepare;
 mod store;
 mod sweep;
 
+pub(super) use options::{Extras, Options};
 pub(super) use sweep::Sweep;
 
 use super::sides::{Displacement, InverseMass, Spatial};
@@ -23,11 +25,37 @@ pub(super) struct Contacts {
     /// Only grows, so that a smaller cluster does not cost a refill.
     storage: Vec<ContactBatch>,
     count: usize,
+    /// One for each batch, while any of the `Options` is on.
+    pub extras: Vec<Extras>,
+    /// By body, for constant friction.
+    touching_points: Vec<u32>,
 }
 
 impl Contacts {
     pub fn batches(&mut self) -> &mut [ContactBatch] {
         &mut self.storage[..self.count]
+    }
+
+    pub fn batch(&self, index: usize) -> &ContactBatch {
+        &self.storage[index]
+    }
+
+    /// Visits every impulse, with the index of its batch, in an order that holds for the step.
+    #[inline]
+    pub fn for_each_impulse(&mut self, mut visit: impl FnMut(usize, &mut Pack)) {
+        for (index, batch) in self.batches().iter_mut().enumerate() {
+            batch.points[..batch.point_count].iter_mut().for_each(|point| visit(index, &mut point.impulse));
+            (0..3).for_each(|term| visit(index, &mut batch.friction.impulse[term]));
+        }
+    }
+
+    /// Adds the impulses to the step's total, in place of a sweep that `is_last`.
+    pub fn count_impulses(&mut self) {
+        for batch in self.batches() {
+            for point in &batch.points[..batch.point_count] {
+                batch.total_impulse.0.iter_mut().zip(point.impulse.0).for_each(|(total, impulse)| *total += impulse);
+            }
+        }
     }
 }
 

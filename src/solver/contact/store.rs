@@ -1,7 +1,7 @@
 //! Writes a batch back to the contact cache, moved on to where the bodies now are.
 
 use super::{ContactBatch, Contacts};
-use crate::math::Real;
+use crate::math::{Real, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
@@ -15,6 +15,9 @@ impl Contacts {
     pub fn store(&mut self, state: &mut State, bodies: &Bodies, schedule: &Schedule) {
         let (manifolds, displacements) = (&mut state.manifolds, &bodies.displacements[..]);
         schedule.simd.pass(self.batches(), Store { manifolds, displacements, per_substep: 1.0 / schedule.substep });
+        if let Some(options) = schedule.options.filter(|options| options.anchor_rate > 0.0) {
+            self.store_anchors(state, bodies, &options);
+        }
     }
 }
 
@@ -48,7 +51,7 @@ impl Pass<ContactBatch> for Store<'_> {
         }
         let mut friction = part.get(&batch.friction.impulse) * per_substep;
         (friction.x, friction.y, friction.z) = (cached(friction.x), cached(friction.y), cached(friction.z));
-        let grip = Grip { friction, impulse: part.get(&batch.total_impulse) };
+        let grip = Grip { friction, impulse: part.get(&batch.total_impulse), slip: Vector::zero() };
 
         let Plane { rounding, .. } = Plane::from(F::gather(
             #[inline(always)]

@@ -1,10 +1,12 @@
 //! Projected Gauss-Seidel over the manifolds (Catto 2005, algorithm 4).
 
-use super::{ContactBatch, Contacts, Friction};
+use super::{ContactBatch, Contacts, Extras, Friction, Options};
+use crate::api::{FRICTION_CONE, FRICTION_CONSTANT};
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
+use crate::solver::rule::{Plain, Rule};
 use crate::solver::schedule::Softness;
 use crate::solver::sides::{Spatial, apply, gather_displacements, gather_velocities, scatter_velocities};
 
@@ -49,13 +51,21 @@ impl Contacts {
     }
 
     pub fn sweep(&mut self, bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
-        sweep_batches(self.batches(), bodies, sweep, schedule);
+        match schedule.options {
+            None => sweep_batches(self.batches(), bodies, sweep, schedule),
+            Some(_) => self.sweep_by(Plain, bodies, sweep, schedule),
+        }
+    }
+
+    pub fn sweep_by(&mut self, rule: impl Rule, bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
+        let options = schedule.options.as_ref().map(|options| (options, &self.extras[..]));
+        let solve = Solve::<_, true> { options, ..Solve::new(rule, bodies, sweep, schedule) };
+        schedule.simd.pass(&mut self.storage[..self.count], solve);
     }
 }
 
 pub(super) fn sweep_batches(batches: &mut [ContactBatch], bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
-    let (velocities, displacements) = (&mut bodies.velocities[..], &bodies.displacements[..]);
-    schedule.simd.pass(batches, Solve { velocities, displacements, sweep, per_substep: 1.0 / schedule.substep });
+    schedule.simd.pass(batches, Solve::<_, false>::new(Plain, bodies, sweep, schedule));
 }
 
 struct WarmStart<'a> {
@@ -77,17 +87,32 @@ impl Pass<ContactBatch> for WarmStart<'_> {
     }
 }
 
-struct Solve<'a> {
+/// Without `OPTIONAL`, the options are compiled out.
+struct Solve<'a, R, const OPTIONAL: bool> {
     velocities: &'a mut [Pack],
     displacements: &'a [Pack],
     sweep: Sweep,
     per_substep: f32,
+    rule: R,
+    options: Option<(&'a Options, &'a [Extras])>,
 }
 
-impl Pass<ContactBatch> for Solve<'_> {
+impl<'a, R, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
+    fn new(rule: R, bodies: &'a mut Bodies, sweep: Sweep, schedule: &Schedule) -> Self {
+        let (velocities, displacements) = (&mut bodies.velocities[..], &bodies.displacements[..]);
+        Solve { velocities, displacements, sweep, per_substep: 1.0 / schedule.substep, rule, options: None }
+    }
+}
+
+impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL> {
     #[inline(always)]
-    fn visit<F: Lanes>(&mut self, _: usize, batch: &mut ContactBatch, part: Part<F>) {
-        let (sweep, rows) = (&self.sweep, &batch.plan.rows);
+    fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
+        let (sweep, rows, rule) = (&self.sweep, &batch.plan.rows, &mut self.rule);
+        let options = match self.options {
+            Some((options, extras)) if OPTIONAL => Some((options, &extras[index])),
+            _ => None,
+        };
+        rule.begin(index);
         if sweep.measures {
             let opening = part.get(&batch.frame).opening(&gather_displacements(part, self.displacements, rows));
             part.set(&mut batch.opening, opening);
@@ -105,12 +130,18 @@ impl Pass<ContactBatch> for Solve<'_> {
             let old = part.get(&point.impulse);
             let kept = old * F::select(is_open, F::one(), F::splat(1.0 - sweep.softness.leak));
             // All that does not wait on the point before is summed first.
-            let unloaded = kept + mass * sweep.target(gap, F::splat(self.per_substep));
+            let mut target = sweep.target(gap, F::splat(self.per_substep));
+            if let Some((options, extras)) = options {
+                target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
+            }
+            let unloaded = kept + mass * target;
             let response = part.get(&batch.response).apply(point.spread(part, F::one()));
-            let new = (unloaded - mass * point.along_normal(part, terms)).at_least(F::zero());
+            let aim = rule.aim(part, old, unloaded - mass * point.along_normal(part, terms));
+            let new = aim.value.at_least(F::zero());
+            let passed = rule.update(aim, new - old).passed;
             part.set(&mut point.impulse, new);
-            terms += response * (new - old);
-            normal += point.spread(part, new - old);
+            terms += response * passed;
+            normal += point.spread(part, passed);
             load = load + new;
         }
         if sweep.is_last {
@@ -121,7 +152,7 @@ impl Pass<ContactBatch> for Solve<'_> {
         let mut friction = Vector::zero();
         if sweep.has_friction {
             let slip = slip + part.get(&batch.friction.from_normal).apply(normal);
-            friction = solve_friction(&mut batch.friction, part, slip, load);
+            friction = solve_friction(rule, options, &mut batch.friction, part, slip, load);
         }
         let frame = part.get(&batch.frame);
         apply(&mut velocities, &part.get(&batch.masses), &frame.levers, &frame.to_world(normal, friction));
@@ -129,19 +160,40 @@ impl Pass<ContactBatch> for Solve<'_> {
     }
 }
 
-/// Returns the change in the impulse.
+/// Returns the impulse to pass to the bodies.
 #[inline(always)]
-fn solve_friction<F: Lanes>(friction: &mut Friction, part: Part<F>, slip: Vector<F>, load: F) -> Vector<F> {
+fn solve_friction<F: Lanes>(
+    rule: &mut impl Rule,
+    options: Option<(&Options, &Extras)>,
+    friction: &mut Friction,
+    part: Part<F>,
+    mut slip: Vector<F>,
+    mut load: F,
+) -> Vector<F> {
+    if let Some((options, extras)) = options {
+        slip -= part.get(&extras.slip_target);
+        if options.friction_model == FRICTION_CONSTANT {
+            load = part.get(&extras.weight);
+        }
+    }
     let (old, limit) = (part.get(&friction.impulse), part.get(&friction.coefficient) * load);
     let mass = part.get(&friction.sliding_mass);
-    let (x, y) = (old.x - mass * slip.x, old.y - mass * slip.y);
-    let scale = (limit / (x * x + y * y).sqrt()).at_most(F::one());
-    let (x, y) = (x * scale, y * scale);
+    let aims = [rule.aim(part, old.x, old.x - mass * slip.x), rule.aim(part, old.y, old.y - mass * slip.y)];
+    let (x, y) = (aims[0].value, aims[1].value);
+    let [x, y] = match options {
+        Some((options, extras)) if options.friction_model != FRICTION_CONE => extras.within_square(part, [x, y], limit),
+        _ => {
+            let scale = (limit / (x * x + y * y).sqrt()).at_most(F::one());
+            [x * scale, y * scale]
+        }
+    };
+    let passed = [rule.update(aims[0], x - old.x).passed, rule.update(aims[1], y - old.y).passed];
 
     let [from_x, from_y] = part.get(&friction.from_sliding);
-    let twisting = slip.z + from_x * (x - old.x) + from_y * (y - old.y);
+    let twisting = slip.z + from_x * passed[0] + from_y * passed[1];
     let limit = limit * part.get(&friction.radius);
-    let new = Vector::new(x, y, (old.z - part.get(&friction.twisting_mass) * twisting).within(-limit, limit));
+    let aim = rule.aim(part, old.z, old.z - part.get(&friction.twisting_mass) * twisting);
+    let new = Vector::new(x, y, aim.value.within(-limit, limit));
     part.set(&mut friction.impulse, new);
-    new - old
+    Vector::new(passed[0], passed[1], rule.update(aim, new.z - old.z).passed)
 }

@@ -6,6 +6,7 @@
 //! The rows are rebuilt every substep, and keep their position bias in every sweep. A swinging body then moves
 //! along chords of its circle, and keeps its energy.
 
+mod impulses;
 mod prepare;
 mod refresh;
 mod sweep;

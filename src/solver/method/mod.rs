@@ -1,68 +1,129 @@
-//! The solvers that a user can pick, one to a folder.
+//! The solvers that a user can pick besides `auto`, one to a folder.
+//!
+//! PGS, NNCG and the modulus family sweep a whole cluster on the wide kernels. PGS-SM and Fischer-Newton start
+//! with such sweeps, and then take each island that the budget covers, row by row in `f64`.
 
+mod budget;
 mod fischer_newton;
+mod modulus;
+mod nncg;
 mod rows;
 mod subspace;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod wide;
 
+pub(crate) use budget::Budget;
+pub(super) use rows::{Outcome, Residual};
+pub(super) use trace::Trace;
+
+use super::contact::Sweep;
 use super::problem::Problem;
-use crate::simd::Simd;
-use rows::{Iterate, Linear, Outcome, Progress, System};
+use super::schedule::Softness;
+use super::{Schedule, Solver};
+use crate::api::*;
+use crate::graph::ClusterPlan;
+use rows::{Limits, Shared};
 
-/// A method that improves an iterate of one island, row by row in `f64`.
-trait Method {
-    type Options;
-    /// Offers each iterate to `shared.progress`, and pays it for all work.
-    fn solve(&mut self, options: &Self::Options, shared: &mut Shared);
+/// The scratch memory of every method.
+#[derive(Default)]
+pub(super) struct Methods {
+    tracker: wide::Tracker,
+    nncg: nncg::Nncg,
+    modulus: modulus::Modulus,
+    shared: Shared,
+    subspace: subspace::Subspace,
+    fischer_newton: fischer_newton::FischerNewton,
 }
 
-/// The problem in hand, and the scratch memory that any method may use.
-#[derive(Clone)]
-struct Shared {
-    system: System,
-    iterate: Iterate,
-    progress: Progress,
-    linear: Linear,
-    simd: Simd,
-    /// The residual that is good enough, in m/s.
-    tolerance: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Limits {
-    tolerance: f64,
-    budget: u64,
-    keep_best: bool,
-}
-
-impl Default for Shared {
-    fn default() -> Self {
-        let (system, iterate, progress, linear) = Default::default();
-        Shared { system, iterate, progress, linear, simd: Simd::widest(), tolerance: 0.0 }
+impl Methods {
+    /// Of the velocities and impulses that the problem has now.
+    pub fn residual(&mut self, problem: &mut Problem) -> Residual {
+        self.shared.residual(problem)
     }
 }
 
-impl Shared {
-    fn is_finished(&self) -> bool {
-        self.progress.converged(self.tolerance) || self.progress.outcome.over_budget
-    }
-
-    fn solve<M: Method>(
-        &mut self,
-        method: &mut M,
-        options: &M::Options,
-        limits: Limits,
-        problem: &mut Problem,
-    ) -> Outcome {
-        self.tolerance = limits.tolerance;
-        self.system.load(problem, &mut self.iterate);
-        self.progress.begin(&self.system, &self.iterate, limits.budget, limits.keep_best);
-        if !self.is_finished() {
-            method.solve(options, self);
+impl Solver {
+    pub(super) fn method_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+        for _ in 0..schedule.substeps {
+            self.bodies.accelerate();
+            self.readout.free_velocities.clone_from(&self.bodies.velocities);
+            self.apply_impulses(schedule);
+            self.log.trace.start(schedule.report_level);
+            self.trace_islands(plan, schedule);
+            match schedule.params.solver {
+                SOLVER_PGS_SM | SOLVER_FISCHER_NEWTON => self.solve_row_by_row(plan, schedule),
+                solver => {
+                    match solver {
+                        SOLVER_NNCG => self.solve_by_nncg(plan, schedule),
+                        SOLVER_AMGS => self.solve_by_modulus(plan, schedule),
+                        _ => self.solve_by_pgs(plan, schedule, schedule.iterations),
+                    }
+                    self.log_islands(
+                        plan,
+                        schedule,
+                        |_| true,
+                        Outcome { iterations: schedule.iterations, ..Outcome::default() },
+                    );
+                }
+            }
+            self.log.trace.finish_substep();
+            self.bodies.advance(schedule);
+            (0..schedule.relax_iterations).for_each(|done| self.sweep_once(Softness::RIGID, done == 0, schedule));
+            self.contacts.count_impulses();
         }
-        self.system.store(&self.progress.kept, problem);
-        self.progress.outcome
+        self.readout.free_velocities.clear();
+    }
+
+    /// Adds every row's impulse to the bodies' velocities.
+    fn apply_impulses(&mut self, schedule: &Schedule) {
+        self.joints.refresh(&mut self.bodies, schedule, true);
+        self.contacts.warm_start(&mut self.bodies, schedule);
+    }
+
+    /// One sweep of projected Gauss-Seidel. The first after the bodies have moved must measure their gaps.
+    fn sweep_once(&mut self, softness: Softness, measures: bool, schedule: &Schedule) {
+        self.joints.sweep(&mut self.bodies, schedule);
+        self.contacts.sweep(&mut self.bodies, Sweep { measures, ..Sweep::new(softness, schedule) }, schedule);
+    }
+
+    fn solve_by_pgs(&mut self, plan: ClusterPlan, schedule: &Schedule, sweeps: u32) {
+        for done in 0..sweeps {
+            self.sweep_once(schedule.contact, done == 0, schedule);
+            self.trace_islands(plan, schedule);
+        }
+    }
+
+    fn solve_row_by_row(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+        let (params, share) = (&schedule.params, |island: usize| schedule.budget.share(&plan.islands[island]));
+        self.solve_by_pgs(plan, schedule, params.count(PARAM_SWEEPS));
+        self.log_islands(
+            plan,
+            schedule,
+            |island| share(island).is_none(),
+            Outcome { over_budget: true, ..Outcome::default() },
+        );
+        self.log.trace.pause();
+        let swept = self.log.trace.spent;
+
+        let (tolerance, keep_best) = (params.exact(PARAM_TOLERANCE), params.is_on(PARAM_KEEP_BEST));
+        self.methods.shared.simd = schedule.simd;
+        let solve = |Solver { readout, methods, log, .. }: &mut Solver, island: usize| {
+            let Methods { shared, subspace, fischer_newton, .. } = methods;
+            log.follow(island);
+            log.trace.spent = swept;
+            log.trace.resume();
+            std::mem::swap(&mut log.trace, &mut shared.progress.trace);
+            let limits = Limits { tolerance, budget: share(island).unwrap_or(0), keep_best };
+            let outcome = match params.solver {
+                SOLVER_PGS_SM => shared.solve(subspace, &params.into(), limits, &mut readout.problem),
+                _ => shared.solve(fischer_newton, &params.into(), limits, &mut readout.problem),
+            };
+            std::mem::swap(&mut log.trace, &mut shared.progress.trace);
+            log.add(island, outcome, schedule);
+            true
+        };
+        self.for_each_problem(plan, schedule, |island| share(island).is_some(), solve);
     }
 }

@@ -1,50 +1,51 @@
 //! The residual after each iteration, for those who ask.
 
-use super::rows::Residual;
+use super::Residual;
+use crate::api::{Body, IterationReport, REPORT_ITERATIONS};
 use std::time::{Duration, Instant};
-
-/// Where a solve stood after one iteration.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct IterationReport {
-    /// The largest error in any row's velocity, in m/s or rad/s.
-    pub residual: f64,
-    /// Half the sum of each row's squared error times its effective mass, in joules.
-    pub merit: f64,
-    /// The time spent iterating so far, less the time spent measuring.
-    pub seconds: f64,
-}
 
 /// Records nothing until it is started. The clock is only ever written down.
 #[derive(Clone, Default)]
 pub(crate) struct Trace {
     pub entries: Vec<IterationReport>,
-    spent: Duration,
+    /// What the next entries are about.
+    pub body: Body,
+    pub substep: u32,
+    /// Up to the last pause.
+    pub spent: Duration,
+    /// `None` while the trace is off.
     resumed: Option<Instant>,
 }
 
 impl Trace {
-    pub fn start(&mut self) {
-        self.entries.clear();
-        (self.spent, self.resumed) = (Duration::ZERO, Some(Instant::now()));
+    pub fn start(&mut self, report_level: u32) {
+        (self.spent, self.resumed) = (Duration::ZERO, (report_level >= REPORT_ITERATIONS).then(Instant::now));
     }
 
-    pub fn stop(&mut self) {
-        self.resumed = None;
+    pub fn finish_substep(&mut self) {
+        (self.substep, self.resumed) = (self.substep + 1, None);
     }
 
-    #[inline(always)]
-    pub fn is_on(&self) -> bool {
-        self.resumed.is_some()
+    /// Stops the clock while the caller measures. Returns whether the trace is on.
+    #[inline]
+    pub fn pause(&mut self) -> bool {
+        self.resumed.inspect(|resumed| self.spent += resumed.elapsed()).is_some()
     }
 
-    #[inline(always)]
+    pub fn resume(&mut self) {
+        self.resumed = self.resumed.map(|_| Instant::now());
+    }
+
+    pub fn push(&mut self, Residual { worst, merit }: Residual) {
+        let (body, substep, seconds) = (self.body, self.substep, self.spent.as_secs_f32());
+        self.entries.push(IterationReport { body, substep, residual: worst as f32, merit: merit as f32, seconds });
+    }
+
+    #[inline]
     pub fn record(&mut self, measure: impl FnOnce() -> Residual) {
-        if let Some(resumed) = self.resumed {
-            self.spent += resumed.elapsed();
-            let Residual { worst, merit } = measure();
-            self.entries.push(IterationReport { residual: worst, merit, seconds: self.spent.as_secs_f64() });
-            self.resumed = Some(Instant::now());
+        if self.pause() {
+            self.push(measure());
+            self.resume();
         }
     }
 }

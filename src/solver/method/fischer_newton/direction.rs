@@ -1,8 +1,7 @@
 //! The two ways to solve the Newton equation HΔ = −Φ (eq 31).
 
 use super::function::{Linearization, weighted_inner};
-use crate::solver::method::Shared;
-use crate::solver::method::rows::{Linear, accumulate, inner, refill};
+use crate::solver::method::rows::{Linear, Shared, accumulate, inner, refill};
 
 #[derive(Clone, Default)]
 pub(super) struct Direction {

@@ -3,8 +3,8 @@
 mod direction;
 mod function;
 
-use super::rows::{Iterate, accumulate};
-use super::{Method, Shared};
+use super::rows::{Iterate, Method, Shared, accumulate};
+use crate::api::*;
 use direction::Direction;
 use function::{Form, Linearization, merit, stiffness_for, weighted_inner};
 
@@ -25,6 +25,19 @@ pub(crate) struct Options {
     pub staggered: bool,
     /// How many sweeps move the iterate on when the line search fails. With none, the solve ends there.
     pub sweeps: u32,
+}
+
+impl From<&Params> for Options {
+    fn from(params: &Params) -> Self {
+        Options {
+            iterations: params.count(PARAM_ITERATIONS),
+            factorize: params.count(PARAM_SUBSOLVER) == SUBSOLVER_FACTORIZATION,
+            subsolver_iterations: params.count(PARAM_SUBSOLVER_ITERATIONS),
+            line_search_trials: params.count(PARAM_LINE_SEARCH_TRIALS),
+            staggered: params.is_on(PARAM_STAGGER),
+            sweeps: params.count(PARAM_SWEEPS),
+        }
+    }
 }
 
 #[derive(Clone, Default)]

@@ -4,8 +4,8 @@
 
 mod conjugate_gradients;
 
-use super::rows::{Iterate, Linear, Slope, System, accumulate, refill};
-use super::{Method, Shared};
+use super::rows::{Iterate, Linear, Method, Shared, Slope, System, accumulate, refill};
+use crate::api::*;
 use crate::math::Real;
 use crate::solver::problem::Bound;
 use conjugate_gradients::ConjugateGradients;
@@ -31,6 +31,23 @@ pub(crate) struct Options {
     pub lazy_bounds: bool,
     /// Section 5.1: steps alternate between the friction rows and all the others.
     pub staggered: bool,
+}
+
+impl From<&Params> for Options {
+    fn from(params: &Params) -> Self {
+        Options {
+            rounds: params.count(PARAM_ITERATIONS),
+            sweeps: params.count(PARAM_SWEEPS),
+            steps: params.count(PARAM_SUBSPACE_STEPS),
+            factorize: params.count(PARAM_SUBSOLVER) == SUBSOLVER_FACTORIZATION,
+            stop_on_same_set: params.is_on(PARAM_STOP_ON_SAME_SET),
+            stagnation: params.exact(PARAM_STAGNATION),
+            sweep_stagnation: Some(params.exact(PARAM_SWEEP_STAGNATION)).filter(|&share| share > 0.0),
+            regularization: [PARAM_REGULARIZATION, PARAM_FRICTION_REGULARIZATION].map(|param| params.exact(param)),
+            lazy_bounds: params.is_on(PARAM_LAZY_BOUNDS),
+            staggered: params.is_on(PARAM_STAGGER),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

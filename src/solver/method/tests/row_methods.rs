@@ -2,10 +2,10 @@
 
 use super::oracle;
 use super::problems::{self, FALL, Friction};
+use crate::api::REPORT_ITERATIONS;
 use crate::solver::method::fischer_newton::{self, FischerNewton};
-use crate::solver::method::rows::Outcome;
+use crate::solver::method::rows::{Limits, Outcome, Shared};
 use crate::solver::method::subspace::{self, Subspace};
-use crate::solver::method::{Limits, Shared};
 use crate::solver::problem::Problem;
 
 const LIMITS: Limits = Limits { tolerance: 1e-8, budget: 1 << 40, keep_best: true };
@@ -109,9 +109,9 @@ fn redundant_points_that_disagree_do_not_upset_a_heavy_stack() {
 #[test]
 fn newton_converges_quadratically() {
     let (mut shared, mut problem) = (Shared::default(), problems::stack(&[1.0, 1.0], 2.0, 0.0));
-    shared.progress.trace.start();
+    shared.progress.trace.start(REPORT_ITERATIONS);
     VARIANTS[1].solve_in(&mut shared, LIMITS, &mut problem);
-    let residuals: Vec<f64> = shared.progress.trace.entries.iter().map(|entry| entry.residual).collect();
+    let residuals: Vec<f64> = shared.progress.trace.entries.iter().map(|entry| entry.residual.into()).collect();
     let near: Vec<&[f64]> = residuals.windows(2).filter(|pair| pair[0] < 1e-2).collect();
     assert!(!near.is_empty(), "{residuals:?}");
     assert!(near.iter().all(|pair| pair[1] < 100.0 * pair[0] * pair[0] + 1e-9), "{residuals:?}");
@@ -122,7 +122,6 @@ fn a_solve_that_is_cut_short_says_so_and_returns_its_best_iterate() {
     for (variant, budget) in VARIANTS.into_iter().flat_map(|variant| [0, 1000, 3000].map(|budget| (variant, budget))) {
         let (mut shared, mut problem) = (Shared::default(), problems::stack(&[1.0, 30.0, 1.0, 1e4], 1.0, 1e-3));
         let start = variant.solve_in(&mut shared, Limits { budget: 0, ..LIMITS }, &mut problem).residual.merit;
-        shared.progress.trace.start();
         let outcome = variant.solve_in(&mut shared, Limits { budget, ..LIMITS }, &mut problem);
         assert!(outcome.over_budget && outcome.residual.merit <= start, "{variant:?}: {outcome:?}");
         let returned = variant.solve_in(&mut shared, Limits { budget: 0, ..LIMITS }, &mut problem).residual.merit;

@@ -1,0 +1,148 @@
+//! Measures a cluster's islands for the step's report. Nothing here changes a result.
+
+use super::method::{Outcome, Residual, Trace};
+use super::problem::{Bound, LinkKind, Problem};
+use super::{Schedule, Solver};
+use crate::api::{IslandReport, PARAM_TOLERANCE, REPORT_ISLANDS};
+use crate::graph::ClusterPlan;
+use crate::math::Real;
+use crate::state::State;
+
+#[derive(Default)]
+pub(crate) struct Log {
+    pub islands: Vec<IslandReport>,
+    pub trace: Trace,
+    /// Where this cluster's islands start.
+    first: usize,
+}
+
+impl Log {
+    /// An island of this cluster, if islands are being measured.
+    pub(super) fn island(&mut self, island: usize) -> Option<&mut IslandReport> {
+        self.islands.get_mut(self.first + island)
+    }
+
+    /// Adds one substep's solve to an island's report.
+    pub(super) fn add(&mut self, island: usize, outcome: Outcome, schedule: &Schedule) {
+        if let Some(report) = self.island(island) {
+            report.iterations += outcome.iterations;
+            report.factorizations += outcome.factorizations;
+            report.is_over_budget |= u32::from(outcome.over_budget);
+            report.has_converged &= u32::from(outcome.residual.worst <= schedule.params.exact(PARAM_TOLERANCE));
+            report.residual = report.residual.at_least(outcome.residual.worst as f32);
+        }
+    }
+
+    /// Has the trace's next entries be about this island.
+    pub(super) fn follow(&mut self, island: usize) {
+        self.trace.body = self.island(island).map(|report| report.body).unwrap_or_default();
+    }
+}
+
+impl Solver {
+    pub(super) fn begin_log(&mut self, state: &State, plan: ClusterPlan, schedule: &Schedule) {
+        self.log.first = self.log.islands.len();
+        self.log.trace.substep = 0;
+        if schedule.report_level >= REPORT_ISLANDS {
+            self.log.islands.extend(plan.islands.iter().enumerate().map(|(index, island)| IslandReport {
+                body: state.bodies.handle(state.movers[plan.movers[plan.rows_of(index).start - 1]].body),
+                bodies: island.movers.len() as u32,
+                constraints: island.constraints,
+                has_converged: 1,
+                ..IslandReport::default()
+            }));
+        }
+    }
+
+    /// Notes that a substep of `auto` ended after this many sweeps.
+    #[inline]
+    pub(super) fn log_sweeps(&mut self, plan: ClusterPlan, schedule: &Schedule, iterations: u32) {
+        if schedule.report_level >= REPORT_ISLANDS {
+            self.log.trace.start(schedule.report_level);
+            self.trace_islands(plan, schedule);
+            self.log_islands(plan, schedule, |_| true, Outcome { iterations, ..Outcome::default() });
+            self.log.trace.finish_substep();
+        }
+    }
+
+    /// Gives the islands that are `wanted` this outcome, with the residual that they now have.
+    pub(super) fn log_islands(
+        &mut self,
+        plan: ClusterPlan,
+        schedule: &Schedule,
+        wanted: impl Fn(usize) -> bool,
+        outcome: Outcome,
+    ) {
+        if schedule.report_level >= REPORT_ISLANDS {
+            self.measure(plan, schedule, wanted, |log, island, residual| {
+                log.add(island, Outcome { residual, ..outcome }, schedule)
+            });
+        }
+    }
+
+    /// Adds every island's residual to the trace, if it is on.
+    #[inline]
+    pub(super) fn trace_islands(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+        if self.log.trace.pause() {
+            self.measure(
+                plan,
+                schedule,
+                |_| true,
+                |log, island, residual| {
+                    log.follow(island);
+                    log.trace.push(residual);
+                },
+            );
+            self.log.trace.resume();
+        }
+    }
+
+    fn measure(
+        &mut self,
+        plan: ClusterPlan,
+        schedule: &Schedule,
+        wanted: impl Fn(usize) -> bool,
+        mut note: impl FnMut(&mut Log, usize, Residual),
+    ) {
+        self.for_each_problem(plan, schedule, wanted, |solver, island| {
+            note(&mut solver.log, island, solver.methods.residual(&mut solver.readout.problem));
+            false
+        });
+    }
+
+    /// Measures overlaps and joints where the step left them. It rebuilds the joints' rows, so they must be stored.
+    pub(super) fn log_errors(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+        if schedule.report_level >= REPORT_ISLANDS {
+            self.joints.refresh(&mut self.bodies, schedule, false);
+            self.for_each_problem(
+                plan,
+                schedule,
+                |_| true,
+                |Solver { log, readout, .. }, island| {
+                    log.island(island).into_iter().for_each(|report| add_errors(report, &readout.problem));
+                    false
+                },
+            );
+        }
+    }
+}
+
+fn add_errors(report: &mut IslandReport, problem: &Problem) {
+    for link in &problem.links {
+        let mut squares = [0.0; 2];
+        for row in &problem.rows[link.rows.clone()] {
+            // A row is in error only on a side where its force has no limit.
+            let Bound::Between { lower, upper } = row.bound else { continue };
+            let is_violated = if row.error < 0.0 { upper.is_infinite() } else { lower.is_infinite() };
+            let error = if is_violated { row.error.abs() as f32 } else { 0.0 };
+            match link.kind {
+                LinkKind::Contact { .. } => report.penetration = report.penetration.at_least(error),
+                LinkKind::Joint => {
+                    squares[usize::from(row.jacobian.iter().all(|side| side[..3] == [0.0; 3]))] += error * error
+                }
+            }
+        }
+        report.joint_distance = report.joint_distance.at_least(squares[0].sqrt());
+        report.joint_angle = report.joint_angle.at_least(squares[1].sqrt());
+    }
+}
