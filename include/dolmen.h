@@ -187,10 +187,22 @@
 // Projected Gauss-Seidel with a contact cache and Baumgarte stabilization (Catto 2005).
 #define DOLMEN_SOLVER_PGS 1
 
+// Nonsmooth nonlinear conjugate gradients: projected Gauss-Seidel with momentum.
+#define DOLMEN_SOLVER_NNCG 2
+
+// Accelerated modulus-based Gauss-Seidel, or another member of its family.
+#define DOLMEN_SOLVER_AMGS 3
+
+// Projected Gauss-Seidel with subspace minimization.
+#define DOLMEN_SOLVER_PGS_SM 4
+
+// Newton's method on the Fischer function.
+#define DOLMEN_SOLVER_FISCHER_NEWTON 5
+
 // The parts into which a step is cut. Collisions are found once for all of them.
 #define DOLMEN_PARAM_SUBSTEPS 0
 
-// The sweeps over all constraints in a substep, before the bodies move.
+// In each substep: the sweeps over all constraints, or the most rounds of PGS-SM, or the most Newton steps.
 #define DOLMEN_PARAM_ITERATIONS 1
 
 // The sweeps after the bodies have moved, which take back the speed that pushed overlaps apart.
@@ -213,6 +225,145 @@
 
 // The overlap that is left alone, in metres.
 #define DOLMEN_PARAM_SLOP 8
+
+// The residual at which an island has converged, in m/s. PGS-SM and Fischer-Newton stop there.
+#define DOLMEN_PARAM_TOLERANCE 9
+
+// How contacts find their impulses of the last step: a `DOLMEN_CACHE_*` constant.
+#define DOLMEN_PARAM_CACHE 10
+
+// How far a point may have moved and still be found by its position, in metres.
+#define DOLMEN_PARAM_CACHE_DISTANCE 11
+
+// What bounds friction: a `DOLMEN_FRICTION_*` constant.
+#define DOLMEN_PARAM_FRICTION_MODEL 12
+
+// How contacts correct their gaps: a `DOLMEN_STABILIZATION_*` constant.
+#define DOLMEN_PARAM_STABILIZATION 13
+
+// The thickness of the collision envelope, in metres. Stabilization acts on gaps of up to half of it.
+#define DOLMEN_PARAM_ENVELOPE 14
+
+// The share of a sticking contact's slip that a step takes back; 0 for no friction anchors.
+#define DOLMEN_PARAM_ANCHOR_RATE 15
+
+// The slip that friction anchors leave alone, in metres.
+#define DOLMEN_PARAM_ANCHOR_TOLERANCE 16
+
+// 1 to fall back on the best iterate when a solve fails, and 0 to return the last.
+#define DOLMEN_PARAM_KEEP_BEST 17
+
+// The modulus method's splitting: a `DOLMEN_MODULUS_*` constant.
+#define DOLMEN_PARAM_MODULUS_SPLITTING 18
+
+// 1 for the accelerated modulus methods, and 0 for the plain ones.
+#define DOLMEN_PARAM_MODULUS_ACCELERATED 19
+
+// The modulus methods' alpha: their matrix Omega over the diagonal. Smaller is bolder; Jacobi needs 4 or more.
+#define DOLMEN_PARAM_MODULUS_ALPHA 20
+
+// The relaxation factor of the SOR and AOR splittings.
+#define DOLMEN_PARAM_MODULUS_OMEGA 21
+
+// The acceleration factor of the AOR splitting.
+#define DOLMEN_PARAM_MODULUS_BETA 22
+
+// The work that a step may spend after its first sweeps, in row updates. An island that its share cannot
+// cover keeps the result of those sweeps.
+#define DOLMEN_PARAM_WORK_BUDGET 23
+
+// The sweeps before each round of PGS-SM, or before Newton's method and after each failed line search.
+#define DOLMEN_PARAM_SWEEPS 24
+
+// How linear systems are solved: a `DOLMEN_SUBSOLVER_*` constant.
+#define DOLMEN_PARAM_SUBSOLVER 25
+
+// 1 to solve the other rows apart from friction: by turns in PGS-SM, and first in Fischer-Newton.
+#define DOLMEN_PARAM_STAGGER 26
+
+// The most subspace solves in a round of PGS-SM.
+#define DOLMEN_PARAM_SUBSPACE_STEPS 27
+
+// 1 to stop PGS-SM when a round's sweeps leave the active set as it was.
+#define DOLMEN_PARAM_STOP_ON_SAME_SET 28
+
+// PGS-SM stops when a round changes the merit by less than this share.
+#define DOLMEN_PARAM_STAGNATION 29
+
+// PGS-SM sweeps on for as long as each sweep lowers the merit by this share; 0 for a fixed count.
+#define DOLMEN_PARAM_SWEEP_STAGNATION 30
+
+// The share of its diagonal that is added to each row of the subspace, other than friction.
+#define DOLMEN_PARAM_REGULARIZATION 31
+
+// The share of its diagonal that is added to each friction row of the subspace.
+#define DOLMEN_PARAM_FRICTION_REGULARIZATION 32
+
+// 1 to leave the bounds of friction as they are through a round's subspace solves.
+#define DOLMEN_PARAM_LAZY_BOUNDS 33
+
+// The most iterations that solve one Newton equation.
+#define DOLMEN_PARAM_SUBSOLVER_ITERATIONS 34
+
+// The most step lengths that Newton's line search tries; 0 to take every step whole.
+#define DOLMEN_PARAM_LINE_SEARCH_TRIALS 35
+
+// Every contact starts each step from zero.
+#define DOLMEN_CACHE_OFF 0
+
+// A point inherits from the old one with its feature id.
+#define DOLMEN_CACHE_FEATURE 1
+
+// A point inherits from the old ones to which it is the nearest, within `DOLMEN_PARAM_CACHE_DISTANCE`.
+#define DOLMEN_CACHE_POSITION 2
+
+// By feature id where there is a match, and otherwise by the nearest point, however far.
+#define DOLMEN_CACHE_FEATURE_OR_NEAREST 3
+
+// Coulomb's law, the same in every direction.
+#define DOLMEN_FRICTION_CONE 0
+
+// Coulomb's law on each tangent alone, with the first along the sliding direction.
+#define DOLMEN_FRICTION_PYRAMID 1
+
+// As the pyramid, but bounded by the body's own weight whatever load it carries (Catto 2005, section 4.3).
+#define DOLMEN_FRICTION_CONSTANT 2
+
+// A gap is corrected by a share in each substep, or by a spring if contacts are soft.
+#define DOLMEN_STABILIZATION_BAUMGARTE 0
+
+// A gap is corrected whole, at no more than the world's push-out speed, and never on top of a bounce.
+#define DOLMEN_STABILIZATION_NORMAL 1
+
+// The Jacobi splitting.
+#define DOLMEN_MODULUS_JACOBI 0
+
+// The Gauss-Seidel splitting.
+#define DOLMEN_MODULUS_GAUSS_SEIDEL 1
+
+// Successive over-relaxation.
+#define DOLMEN_MODULUS_SOR 2
+
+// Accelerated over-relaxation.
+#define DOLMEN_MODULUS_AOR 3
+
+// Conjugate gradients: the subspace solve as published, and Newton's quasi subsolver.
+#define DOLMEN_SUBSOLVER_CONJUGATE_GRADIENTS 0
+
+// A sparse factorization on the bodies: Newton's exact subsolver.
+#define DOLMEN_SUBSOLVER_FACTORIZATION 1
+
+// Nothing is measured, and the report is all zero. The default.
+#define DOLMEN_REPORT_OFF 0
+
+// Counts, and the time of each stage.
+#define DOLMEN_REPORT_TIMES 1
+
+// Also each island's iterations, residual and errors. This can take longer than the step.
+#define DOLMEN_REPORT_ISLANDS 2
+
+// Also the residual after each iteration.
+#define DOLMEN_REPORT_ITERATIONS 3
 
 // `DOLMEN_OK` or a `DOLMEN_ERROR_*` constant.
 typedef int32_t DolmenStatus;
@@ -280,6 +431,10 @@ typedef struct DolmenParamInfo {
     double default_value;
     // Lower-case words joined by underscores, ending in a zero byte.
     char name[32];
+    // Whether the parameter has any effect on the solver that was asked about.
+    uint32_t is_used;
+    // One line of ASCII with the unit, ending in a zero byte.
+    char meaning[124];
 } DolmenParamInfo;
 
 // A position in the world, in metres.
@@ -477,6 +632,91 @@ typedef struct DolmenHit {
     // Always 0.
     uint32_t reserved;
 } DolmenHit;
+
+// The last step, over the awake islands. A field is 0 unless the report level covers it.
+typedef struct DolmenStepReport {
+    // The bodies that were simulated.
+    uint32_t awake_bodies;
+    // The groups of them that contacts and joints connect. A lone body is one.
+    uint32_t islands;
+    // The pairs of colliders that were near enough to be looked at.
+    uint32_t pairs;
+    // The patches of contact that were solved.
+    uint32_t manifolds;
+    // Their points.
+    uint32_t contact_points;
+    // The joints that were solved.
+    uint32_t joints;
+    // The most iterations that an island took.
+    uint32_t iterations;
+    // The sparse factorizations of all islands.
+    uint32_t factorizations;
+    // The islands that did not converge.
+    uint32_t unconverged_islands;
+    // The islands that the work budget cut short.
+    uint32_t over_budget_islands;
+    // The worst island's residual, in m/s.
+    float residual;
+    // The deepest overlap, in metres.
+    float penetration;
+    // The worst error in a joint's position, in metres.
+    float joint_distance;
+    // The worst error in a joint's angle, in radians.
+    float joint_angle;
+    // The time spent finding new pairs, in seconds.
+    float broad_phase_seconds;
+    // The time spent finding contact points, in seconds.
+    float narrow_phase_seconds;
+    // The time spent forming islands and batches, in seconds.
+    float plan_seconds;
+    // The time spent solving, measuring and moving the bodies, in seconds.
+    float solve_seconds;
+    // The time that the whole step took, in seconds.
+    float step_seconds;
+    // 0.
+    uint32_t reserved;
+} DolmenStepReport;
+
+// How well one island was solved in the last step.
+typedef struct DolmenIslandReport {
+    // One of its bodies, which names it.
+    DolmenBody body;
+    // How many bodies it has.
+    uint32_t bodies;
+    // How many manifolds and joints it has.
+    uint32_t constraints;
+    // Over all substeps, in the units of `DOLMEN_PARAM_ITERATIONS`.
+    uint32_t iterations;
+    // Sparse factorizations, over all substeps.
+    uint32_t factorizations;
+    // 1 if the residual is within `DOLMEN_PARAM_TOLERANCE`.
+    uint32_t has_converged;
+    // 1 if the work budget cut its solve short, or left it to sweeps.
+    uint32_t is_over_budget;
+    // The largest error that any substep left in the velocity of any row, in m/s. An angular row counts rad/s.
+    float residual;
+    // The deepest overlap after the step, in metres.
+    float penetration;
+    // The worst error in a joint's position after the step, in metres.
+    float joint_distance;
+    // The worst error in a joint's angle after the step, in radians.
+    float joint_angle;
+} DolmenIslandReport;
+
+// Where an island stood before its first iteration in a substep, or after one. Each sweep, subspace solve and
+// Newton step is an iteration here. `auto` gives only the end of each substep.
+typedef struct DolmenIterationReport {
+    // As in the island's report.
+    DolmenBody body;
+    // From 0.
+    uint32_t substep;
+    // As in the island's report, in m/s.
+    float residual;
+    // Half the sum of each row's squared error times its effective mass, in joules.
+    float merit;
+    // The time spent iterating so far in this substep, without measuring. Small islands share their sweeps.
+    float seconds;
+} DolmenIterationReport;
 
 // What to draw, and where.
 typedef struct DolmenDrawDef {
@@ -1011,6 +1251,44 @@ DolmenStatus dolmen_world_cast_rays(DolmenWorld world,
                                     const DolmenQueryFilter *filter,
                                     DolmenHit *out,
                                     uint32_t hit_size);
+
+// Picks what the coming steps measure, by a `DOLMEN_REPORT_*` constant. It changes no result.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_set_report_level(DolmenWorld world, uint32_t level);
+
+// Reads the `DOLMEN_REPORT_*` constant in use.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_get_report_level(DolmenWorld world, uint32_t *out);
+
+// Reads the report of the last step into the `out_size` bytes of `out`.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_get_step_report(DolmenWorld world, DolmenStepReport *out, uint32_t out_size);
+
+// Reads up to `capacity` islands of the last step into `out`, in `element_size` bytes each. `out_count` gets their
+// number. `out_total`, which may be null, gets the number that there are: 0 below `DOLMEN_REPORT_ISLANDS`.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_get_island_reports(DolmenWorld world,
+                                             DolmenIslandReport *out,
+                                             uint32_t element_size,
+                                             uint32_t capacity,
+                                             uint32_t *out_count,
+                                             uint32_t *out_total);
+
+// Reads up to `capacity` iterations of the last step into `out`, in `element_size` bytes each. Each island's are in
+// order, mixed with the others'. `out_count` gets their number. `out_total`, which may be null, gets the number that
+// there are: 0 below `DOLMEN_REPORT_ITERATIONS`.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_get_iteration_reports(DolmenWorld world,
+                                                DolmenIterationReport *out,
+                                                uint32_t element_size,
+                                                uint32_t capacity,
+                                                uint32_t *out_count,
+                                                uint32_t *out_total);
 
 // Fills the `size` bytes of a def with the defaults.
 //
