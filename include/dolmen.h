@@ -154,6 +154,12 @@
 // A mesh flag: triangles wind clockwise when seen from outside.
 #define DOLMEN_MESH_CLOCKWISE 2
 
+// In place of a material's number: the triangle, cell or child has its collider's material.
+#define DOLMEN_NO_MATERIAL 65535
+
+// In place of a material's number: the heightfield has no surface in this cell.
+#define DOLMEN_HOLE 65534
+
 // Holds the origins of the two frames together.
 #define DOLMEN_JOINT_BALL 0
 

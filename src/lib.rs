@@ -24,6 +24,6 @@ mod world;
 
 pub use api::*;
 pub use error::{Cause, Error, Result};
-pub use geometry::Geometry;
+pub use geometry::{Child, Geometry, Heights};
 pub use math::{Frame, Point, Pose, Quat, Vec3};
 pub use world::World;

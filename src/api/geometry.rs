@@ -4,3 +4,8 @@
 pub const MESH_TWO_SIDED: u32 = 1;
 /// A mesh flag: triangles wind clockwise when seen from outside.
 pub const MESH_CLOCKWISE: u32 = 2;
+
+/// In place of a material's number: the triangle, cell or child has its collider's material.
+pub const NO_MATERIAL: u16 = 0xFFFF;
+/// In place of a material's number: the heightfield has no surface in this cell.
+pub const HOLE: u16 = 0xFFFE;

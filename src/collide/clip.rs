@@ -1,7 +1,7 @@
 //! The contact points of two convex pieces: the corners of the region where their facing sides overlap.
 
-use super::{Closest, Contact, ConvexPair};
-use crate::geometry::{Core, Face};
+use super::{Closest, Contact, ConvexPair, Transform};
+use crate::geometry::{Convex, Core, Face};
 use crate::math::{Point, Real};
 
 /// The id of the closest point, when it is no corner of the overlap.
@@ -32,7 +32,7 @@ impl Clipper {
     pub fn contacts(&mut self, pair: &ConvexPair, closest: &Closest, margin: f64, contacts: &mut Vec<Contact>) {
         let start = contacts.len();
         if !matches!(pair.a.core, Core::Point) && !matches!(pair.b.core, Core::Point) {
-            self.overlap(pair, closest, |contact, _| {
+            self.overlap(pair, closest, |contact| {
                 if contact.gap < margin {
                     contacts.push(contact);
                 }
@@ -44,27 +44,48 @@ impl Clipper {
         }
     }
 
-    /// Visits the corners of the overlap, seen along the normal, and says of each whether it is a vertex of B.
+    /// Appends the corners of the face at the core's `lowest` point that are within `margin` of a plane through the
+    /// origin, and that point itself if it is none of them.
+    pub fn on_plane(
+        &mut self,
+        convex: Convex,
+        placed: &Transform,
+        normal: Point,
+        lowest: Point,
+        margin: f64,
+        contacts: &mut Vec<Contact>,
+    ) {
+        let contact = |(corner, id): (Point, u32)| {
+            let position = placed.apply(corner) - normal * f64::from(convex.rounding);
+            Contact { position, gap: position.dot(normal), id }
+        };
+        convex.core.face(placed.rotation.apply_transposed(-normal), lowest, &mut self.faces[1]);
+        let corners = self.faces[1].corners.iter().map(|&(corner, number)| contact((corner, vertex_of_b(number))));
+        contacts.extend(corners.filter(|contact| contact.gap < margin));
+        let lowest = contact((lowest, CLOSEST_ID));
+        if !contacts.iter().any(|contact| contact.gap <= lowest.gap + 1e-4 * convex.core.thickness() + 1e-6) {
+            contacts.push(lowest);
+        }
+    }
+
+    /// Visits the corners of the overlap, seen along the normal.
     #[inline]
-    pub fn overlap(&mut self, pair: &ConvexPair, closest: &Closest, mut visit: impl FnMut(Contact, bool)) {
+    pub fn overlap(&mut self, pair: &ConvexPair, closest: &Closest, mut visit: impl FnMut(Contact)) {
         let normal = closest.normal;
         let (rounding_a, rounding_b) = (f64::from(pair.a.rounding), f64::from(pair.b.rounding));
         self.find_faces(pair, closest);
         let [a, b] = &self.faces;
         let alignment = |face: &Face| if face.corners.len() > 2 { face.normal.dot(normal).abs() } else { 0.0 };
         let (alignment_a, alignment_b) = (alignment(a), alignment(b));
-        let mut emit = |on_b: Point, gap: f64, id: u32, is_vertex_of_b: bool| {
-            visit(
-                Contact { position: on_b - normal * rounding_b, gap: gap - rounding_a - rounding_b, id },
-                is_vertex_of_b,
-            );
+        let mut emit = |on_b: Point, gap: f64, id: u32| {
+            visit(Contact { position: on_b - normal * rounding_b, gap: gap - rounding_a - rounding_b, id });
         };
         if alignment_a.at_least(alignment_b) < STEEPEST {
             if let ([(start, _), (end, _)], [(from, _), (to, _)]) = (&a.corners[..], &b.corners[..]) {
                 for (on_a, on_b, id) in side_by_side([*start, *end], [*from, *to]).into_iter().flatten() {
                     let (offset, along) = (on_b - on_a, (on_b - on_a).dot(normal));
                     if (offset - normal * along).length() <= 20.0 * tolerance(pair) {
-                        emit(on_b, along, id, false);
+                        emit(on_b, along, id << 2);
                     }
                 }
             }
@@ -75,10 +96,14 @@ impl Clipper {
         self.cut(side, if side == 0 { normal } else { -normal }, tolerance(pair));
         let reference = &self.faces[side];
         let slope = reference.normal * (1.0 / if side == 0 { alignment_a } else { alignment_b });
+        // Over a steep face, a capsule's side is nearer than it looks along the normal.
+        let (rounding, is_steep) = (rounding_a + rounding_b, alignment_a.at_least(alignment_b) < 0.95);
+        let widest = if is_steep && rounding > 0.0 { closest.distance + 1.1 * rounding } else { f64::MAX };
         for corner in &self.polygon {
             let gap = (corner.position - reference.corners[0].0).dot(slope);
-            let on_b = if side == 0 { corner.position } else { corner.position + normal * gap };
-            emit(on_b, gap, corner.id, corner.id & 3 == VERTEX_OF_B);
+            if gap <= widest {
+                emit(if side == 0 { corner.position } else { corner.position + normal * gap }, gap, corner.id);
+            }
         }
     }
 
@@ -149,7 +174,7 @@ impl Clipper {
 /// Corners that are nearer to an edge than this count as on it.
 #[inline]
 fn tolerance(pair: &ConvexPair) -> f64 {
-    let [a, b] = [pair.a, pair.b].map(|piece| piece.core.thickness() + f64::from(piece.rounding));
+    let [a, b] = [pair.a, pair.b].map(|piece| piece.thickness());
     let size = if a == 0.0 || b == 0.0 { a + b } else { a.at_most(b) };
     (1e-3 * size).within(1e-6, 1e-3)
 }
@@ -182,6 +207,11 @@ fn vertex_id(number: u32, kind: u32) -> u32 {
 #[inline(always)]
 pub(super) fn vertex_of_b(number: u32) -> u32 {
     vertex_id(number, VERTEX_OF_B)
+}
+
+#[inline(always)]
+pub(super) fn is_vertex_of_b(id: u32) -> bool {
+    id & 3 == VERTEX_OF_B
 }
 
 /// The same in either direction.

@@ -139,11 +139,12 @@ impl ConvexPair<'_> {
             };
             normal = gap.normal;
             let depth = simplex.point(0).dot(normal);
-            if simplex.count == 3 && depth > 0.0 {
-                simplex.shrink_towards(Point::zero());
-                if simplex.count == 3 {
-                    return Some(Gap { normal, width: -depth });
-                }
+            // On a curve the simplex is tiny, and the origin is only ever nearly under it.
+            if depth > 0.0
+                && simplex.shrink_towards(Point::zero()).length_squared()
+                    <= depth * depth * (1.0 + 1e-9) + tolerance * tolerance
+            {
+                return Some(Gap { normal, width: -depth });
             }
         }
         None

@@ -3,18 +3,24 @@
 //! A pair is worked out in `f64`, in the frame of one of its shapes, so a small shape on a vast one loses nothing.
 
 mod clip;
+mod compound;
 mod distance;
+mod facing;
 mod impact;
+mod merge;
 mod penetration;
 mod ray;
 mod reduce;
 mod round;
 mod simplex;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod transform;
 
-use crate::geometry::{Convex, Shape};
-use crate::math::{Point, Quat, Vec3};
+use crate::api::NO_MATERIAL;
+use crate::geometry::{Convex, Shape, Triangle};
+use crate::math::{Point, Quat, Real, Vec3};
 pub(crate) use distance::{Closest, ConvexPair};
 pub(crate) use impact::{Course, Goal, Impact, MovingPair};
 pub(crate) use penetration::Polytope;
@@ -50,15 +56,32 @@ impl PairCache {
 }
 
 /// Up to four contact points that share a normal.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Patch {
     /// Unit, in world axes, from A to B.
     pub normal: Vec3,
     pub count: usize,
     pub points: [PatchPoint; 4],
+    /// The radius that A rolls on here, and B.
+    pub rounding: [f32; 2],
+    /// The materials of A's part and of B's.
+    pub materials: [u16; 2],
 }
 
 impl Patch {
+    const EMPTY: Self = Patch {
+        normal: Vec3::ZERO,
+        count: 0,
+        points: [PatchPoint { position: Vec3::ZERO, gap: 0.0, id: 0 }; 4],
+        rounding: [0.0; 2],
+        materials: [NO_MATERIAL; 2],
+    };
+
+    #[inline]
+    pub fn deepest(&self) -> f32 {
+        self.points().iter().fold(f32::MAX, |least, point| point.gap.at_most(least))
+    }
+
     #[inline]
     pub fn points(&self) -> &[PatchPoint] {
         &self.points[..self.count]
@@ -97,7 +120,9 @@ struct Contact {
 pub(crate) struct Collision {
     pub patches: Vec<Patch>,
     contacts: Vec<Contact>,
-    groups: Vec<surface::Group>,
+    groups: Vec<merge::Group>,
+    triangles: Vec<Triangle>,
+    touched: Vec<compound::Touch>,
     merged: Vec<Contact>,
     clipper: clip::Clipper,
     polytope: Polytope,
@@ -109,18 +134,27 @@ impl Collision {
     #[inline]
     pub fn collide(&mut self, a: Placed, b: Placed, b_from_a: Vec3, margin: f32, cache: &mut PairCache) -> Separation {
         self.patches.clear();
-        self.contacts.clear();
+        self.append(a, b, b_from_a, margin, cache)
+    }
+
+    /// Like `collide`, and keeps the patches that are there.
+    fn append(&mut self, a: Placed, b: Placed, b_from_a: Vec3, margin: f32, cache: &mut PairCache) -> Separation {
         if let Some(separation) = round::collide(a, b, b_from_a, margin, &mut self.patches) {
             return separation;
         }
-        let margin = f64::from(margin);
-        match (a.shape.convex(), b.shape.convex()) {
-            (Some(first), Some(second)) => {
-                self.collide_convex(first, second, &View::new(a, b, b_from_a, false), margin, cache)
-            }
-            (None, Some(_)) => self.collide_surface(a.shape, b.shape, &View::new(a, b, b_from_a, false), margin, cache),
-            (Some(_), None) => self.collide_surface(b.shape, a.shape, &View::new(b, a, -b_from_a, true), margin, cache),
-            (None, None) => Separation { axis: Vec3::ZERO, distance: f32::MAX },
+        self.contacts.clear();
+        if let (Some(first), Some(second)) = (a.shape.convex(), b.shape.convex()) {
+            return self.collide_convex(first, second, &View::new(a, b, b_from_a, false), margin.into(), cache);
+        }
+        let swapped = !matches!(a.shape, Shape::Compound(_))
+            && (matches!(b.shape, Shape::Compound(_)) || a.shape.convex().is_some());
+        let (first, second, offset) = if swapped { (b, a, -b_from_a) } else { (a, b, b_from_a) };
+        let view = View::new(first, second, offset, swapped);
+        match (first.shape, second.shape.convex()) {
+            (Shape::Compound(compound), _) => self.collide_compound(compound, second, offset, &view, margin, cache),
+            (&Shape::Plane { up }, Some(convex)) => self.collide_plane(up, convex, &view, margin.into()),
+            (surface, Some(convex)) => self.collide_surface(surface, convex, &view, margin.into(), cache),
+            (_, None) => Separation { axis: Vec3::ZERO, distance: f32::MAX },
         }
     }
 
@@ -129,10 +163,31 @@ impl Collision {
         let closest = pair.track(margin, cache, &mut self.polytope);
         if closest.distance < margin {
             self.clipper.contacts(&pair, &closest, margin, &mut self.contacts);
-            self.patches.push(view.patch(closest.normal, &mut self.contacts));
+            let rounding = [a.rolling_radius(|| closest.normal), view.rolling_radius(b, closest.normal)];
+            self.patches.push(view.patch(closest.normal, &mut self.contacts, rounding, [NO_MATERIAL; 2]));
         }
         Separation { axis: view.to_world(closest.normal), distance: closest.distance as f32 }
     }
+
+    fn collide_plane(&mut self, up: f32, convex: Convex, view: &View, margin: f64) -> Separation {
+        let normal = (Vec3::Y * up).to_f64();
+        let down = view.second.rotation.apply_transposed(-normal);
+        let lowest = convex.core.support(down).0;
+        let distance = view.second.apply(lowest).dot(normal) - f64::from(convex.rounding);
+        if distance < margin {
+            self.clipper.on_plane(convex, &view.second, normal, lowest, margin, &mut self.contacts);
+            let rounding = [0.0, view.rolling_radius(convex, normal)];
+            self.patches.push(view.patch(normal, &mut self.contacts, rounding, [NO_MATERIAL; 2]));
+        }
+        Separation { axis: view.to_world(if view.swapped { -normal } else { normal }), distance: distance as f32 }
+    }
+}
+
+/// How far a shape of this thickness looks for triangles or children. A pair that is apart looks
+/// further, to learn for how long it can be left alone.
+#[inline]
+fn sight(margin: f64, thickness: f64, cache: PairCache) -> f64 {
+    if cache.0 == 0 { margin + margin.at_least(2.0 * thickness).at_most(0.25) } else { margin }
 }
 
 /// The frame of a pair's first shape, in which the pair is worked out.
@@ -155,12 +210,22 @@ impl View {
         self.rotation.rotate(vector.to_f32())
     }
 
-    /// The patch of the best four contacts. `normal` points from the first shape to the second.
+    /// The second shape's, where it touches with `normal`.
     #[inline]
-    fn patch(&self, normal: Point, contacts: &mut [Contact]) -> Patch {
+    fn rolling_radius(&self, second: Convex, normal: Point) -> f32 {
+        second.rolling_radius(|| self.second.rotation.apply_transposed(-normal))
+    }
+
+    /// The patch of the best four contacts. All arguments go from the first shape to the second.
+    #[inline]
+    fn patch(&self, normal: Point, contacts: &mut [Contact], rounding: [f32; 2], materials: [u16; 2]) -> Patch {
         let count = reduce::keep_best(contacts, normal);
-        let mut patch =
-            Patch { normal: self.to_world(if self.swapped { -normal } else { normal }), count, ..Patch::default() };
+        let mut patch = Patch { normal: self.to_world(normal), count, rounding, materials, ..Patch::EMPTY };
+        if self.swapped {
+            patch.normal = -patch.normal;
+            patch.rounding.reverse();
+            patch.materials.reverse();
+        }
         for (point, contact) in patch.points.iter_mut().zip(&contacts[..count]) {
             let shift = if self.swapped { normal * contact.gap } else { self.second.position };
             let position = self.to_world(contact.position - shift);

@@ -1,6 +1,6 @@
 //! Ray casts against one shape, in its frame. A ray that starts inside a solid misses it.
 
-use crate::geometry::{Hull, Shape, Triangle};
+use crate::geometry::{BoxSweep, Crease, Hull, Label, Revolved, Shape, Triangle};
 use crate::math::{Point, Real, Vec3, Vector};
 use crate::simd::{Baseline, Lanes, Pack, Part};
 
@@ -9,34 +9,46 @@ pub(crate) struct ShapeHit {
     pub distance: f32,
     /// Unit, out of the surface that was hit.
     pub normal: Vec3,
-    /// The caller's number for the triangle, or `u32::MAX`.
-    pub triangle: u32,
+    pub label: Label,
 }
 
 /// The first hit within `length` along the unit `direction`.
+#[inline]
 pub(crate) fn cast_ray(shape: &Shape, origin: Vec3, direction: Vec3, length: f32) -> Option<ShapeHit> {
-    let ray = Ray { origin: origin.to_f64(), direction: direction.to_f64() };
-    let (distance, normal) = match *shape {
-        Shape::Sphere { radius } => ray.ball(Point::zero(), radius.into())?,
-        Shape::Capsule { radius, half_length } => ray.capsule(radius.into(), half_length.into())?,
-        Shape::Cuboid { half } => ray.cuboid(half.to_f64())?,
-        Shape::Hull(ref hull) => into_hull(hull, origin, direction)?,
-        Shape::Mesh(ref mesh) => {
-            let (mut best, tangents) = (None::<ShapeHit>, ray.direction.normalized().tangents());
-            mesh.cast(origin, direction, Vec3::ZERO, length, |triangle, length| {
-                let Some(hit) = ray.triangle(triangle, &tangents).filter(|hit| hit.distance <= length) else {
-                    return length;
-                };
-                if best.is_none_or(|best| (hit.distance, hit.triangle) < (best.distance, best.triangle)) {
-                    best = Some(hit);
-                }
-                hit.distance
-            });
-            return best;
-        }
-    };
+    if matches!(shape, Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_)) {
+        return cast_at_parts(shape, &BoxSweep { origin, direction, half: Vec3::ZERO }, length);
+    }
+    let (distance, normal) = Ray { origin: origin.to_f64(), direction: direction.to_f64() }.convex(shape)?;
     let distance = distance as f32;
-    (distance <= length).then(|| ShapeHit { distance, normal: normal.to_f32(), triangle: u32::MAX })
+    (distance <= length).then(|| ShapeHit { distance, normal: normal.to_f32(), label: Label::WHOLE })
+}
+
+#[inline(never)]
+fn cast_at_parts(shape: &Shape, sweep: &BoxSweep, length: f32) -> Option<ShapeHit> {
+    let mut best = None::<ShapeHit>;
+    let mut keep = |hit: Option<ShapeHit>, length: f32| {
+        let Some(hit) = hit.filter(|hit| hit.distance <= length) else { return length };
+        if best.is_none_or(|best| (hit.distance, hit.label) < (best.distance, best.label)) {
+            best = Some(hit);
+        }
+        hit.distance
+    };
+    if let Shape::Compound(compound) = shape {
+        compound.cast(sweep, length, |index, child, length| {
+            let (BoxSweep { origin, direction, .. }, rotation) = (sweep.in_frame(&child.frame), child.frame.rotation);
+            let outside = |hit: ShapeHit| ShapeHit {
+                normal: rotation.rotate(hit.normal),
+                label: hit.label.within(index, child),
+                ..hit
+            };
+            keep(cast_ray(child.geometry.shape(), origin, direction, length).map(outside), length)
+        });
+    } else {
+        let ray = Ray { origin: sweep.origin.to_f64(), direction: sweep.direction.to_f64() };
+        let tangents = ray.direction.normalized().tangents();
+        shape.triangles_along(sweep, length, |triangle, length| keep(ray.triangle(triangle, &tangents), length));
+    }
+    best
 }
 
 struct Ray {
@@ -48,6 +60,54 @@ struct Ray {
 type Entry = Option<(f64, Point)>;
 
 impl Ray {
+    #[inline]
+    fn convex(&self, shape: &Shape) -> Entry {
+        match *shape {
+            Shape::Sphere { radius } => self.ball(Point::zero(), radius.into()),
+            Shape::Capsule { radius, half_length } => self.capsule(radius.into(), half_length.into()),
+            Shape::Cuboid { half } => self.cuboid(half.to_f64()),
+            Shape::Revolved(ref revolved) => self.revolved(revolved),
+            Shape::Hull(ref hull) => self.hull(hull),
+            Shape::Stretched(ref stretched) => {
+                let direction = stretched.inverse.apply(self.direction);
+                let inside = Ray { origin: stretched.inverse.apply(self.origin), direction: direction.normalized() };
+                let (distance, normal) = inside.convex(stretched.base.shape())?;
+                Some((distance / direction.length(), stretched.normal(normal)))
+            }
+            Shape::Plane { up } => {
+                let normal = (Vec3::Y * up).to_f64();
+                let (height, sinking) = (self.origin.dot(normal), -self.direction.dot(normal));
+                (height >= 0.0 && sinking > 0.0).then(|| (height / sinking, normal))
+            }
+            Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_) => None,
+        }
+    }
+
+    /// Where it enters the side or a disc. A convex solid has one such point at most.
+    #[inline(never)]
+    fn revolved(&self, shape: &Revolved) -> Entry {
+        let (base, half) = (f64::from(shape.radius), f64::from(shape.half_length));
+        let taper = (shape.top_radius() - base) / (2.0 * half);
+        let radius_at = |height: f64| base + taper * (height + half);
+        let level = |vector: Point| Point::new(vector.x, 0.0, vector.z);
+        let facing = -self.direction.y.signum();
+        let to_disc = (facing * half - self.origin.y) / self.direction.y;
+        if to_disc >= 0.0 && level(self.at(to_disc)).length() <= radius_at(facing * half) {
+            return Some((to_disc + 0.0, Point::new(0.0, facing, 0.0)));
+        }
+        // The side's quadratic, from the ray's nearest point to the origin, where it is well conditioned.
+        let skipped = -self.origin.dot(self.direction);
+        let (start, along) = (self.at(skipped), level(self.direction));
+        let (radius, growth) = (radius_at(start.y), taper * self.direction.y);
+        let (a, b) = (along.length_squared() - growth * growth, level(start).dot(along) - radius * growth);
+        let c = level(start).length_squared() - radius * radius;
+        let root = (b * b - a * c).at_least(0.0).sqrt();
+        let distance = skipped + if b < 0.0 { c / (root - b) } else { -(b + root) / a };
+        let point = self.at(distance);
+        let is_hit = b * b - a * c >= -1e-14 * base * base && distance >= 0.0 && point.y.abs() <= half * (1.0 + 1e-9);
+        is_hit.then(|| (distance, shape.side_normal(level(point).normalized())))
+    }
+
     #[inline]
     fn at(&self, distance: f64) -> Point {
         self.origin + self.direction * distance
@@ -110,7 +170,13 @@ impl Ray {
     fn triangle(&self, triangle: &Triangle, [u, v]: &[Point; 2]) -> Option<ShapeHit> {
         let [a, b, c] = triangle.corners.map(|corner| ((corner - self.origin).dot(*u), (corner - self.origin).dot(*v)));
         let sides = Point::from([(a, b), (b, c), (c, a)].map(|(from, to)| from.0 * to.1 - from.1 * to.0));
-        if !(sides.largest() <= 0.0 || (triangle.two_sided && sides.smallest() >= 0.0)) {
+        let mut slack = Point::zero();
+        // An open edge may be one side of a T-junction, whose sides were rounded apart.
+        if triangle.creases.contains(&Crease::OPEN) {
+            let lengths = [(a, b), (b, c), (c, a)].map(|(from, to)| (to.0 - from.0).abs() + (to.1 - from.1).abs());
+            slack = Point::from(lengths) * triangle.rounding();
+        }
+        if !((sides - slack).largest() <= 0.0 || (triangle.two_sided && (sides + slack).smallest() >= 0.0)) {
             return None;
         }
         let area = triangle.area();
@@ -119,42 +185,41 @@ impl Ray {
         (distance >= 0.0 && sides != Point::zero() && (speed < 0.0 || triangle.two_sided)).then(|| ShapeHit {
             distance: distance as f32 + 0.0,
             normal: (area.normalized() * -speed.signum()).to_f32(),
-            triangle: triangle.index,
+            label: triangle.label(),
         })
     }
-}
-
-#[inline]
-fn into_hull(hull: &Hull, origin: Vec3, direction: Vec3) -> Entry {
-    // Starting from near the hull keeps the precision of a ray from far away.
-    let skipped = (-origin.dot(direction) - 2.0 * hull.reach).at_least(0.0);
-    let start = (origin.to_f64() + direction.to_f64() * f64::from(skipped)).to_f32();
-    if start.cross(direction).length_squared() > 1.001 * hull.reach * hull.reach {
-        return None;
-    }
-    let (from, along) = (Vector::<Baseline>::broadcast(start), Vector::broadcast(direction));
-    let (lowest, highest, zero) = (Baseline::splat(f32::MIN), Baseline::splat(f32::MAX), Baseline::zero());
-    let (mut enters, mut blocks, mut leaves) = (Pack([f32::MIN; 8]), Pack::ZERO, Pack([f32::MAX; 8]));
-    for (block, (normals, offsets)) in hull.planes().iter().enumerate() {
-        for part in Part::<Baseline>::all() {
-            let normal = part.get(normals);
-            let (depth, speed) = (part.get(offsets) - normal.dot(from), normal.dot(along));
-            let crossing = depth / speed;
-            let enter = Baseline::select(speed.less(zero), crossing, lowest);
-            let never = Baseline::select(depth.less(zero) & zero.less_or_equal(speed), lowest, highest);
-            let (entered, block) = (part.get(&enters), Baseline::splat(block as f32));
-            let best_block = Baseline::select(entered.less(enter), block, part.get(&blocks));
-            let leave = Baseline::select(zero.less(speed), crossing, never).at_most(part.get(&leaves));
-            part.set(&mut blocks, best_block);
-            part.set(&mut enters, enter.at_least(entered));
-            part.set(&mut leaves, leave);
+    #[inline]
+    fn hull(&self, hull: &Hull) -> Entry {
+        // Starting from near the hull keeps the precision of a ray from far away.
+        let skipped = (-self.origin.dot(self.direction) - 2.0 * f64::from(hull.reach)).at_least(0.0);
+        let (start, direction) = (self.at(skipped).to_f32(), self.direction.to_f32());
+        if start.cross(direction).length_squared() > 1.001 * hull.reach * hull.reach {
+            return None;
         }
+        let (from, along) = (Vector::<Baseline>::broadcast(start), Vector::broadcast(direction));
+        let (lowest, highest, zero) = (Baseline::splat(f32::MIN), Baseline::splat(f32::MAX), Baseline::zero());
+        let (mut enters, mut blocks, mut leaves) = (Pack([f32::MIN; 8]), Pack::ZERO, Pack([f32::MAX; 8]));
+        for (block, (normals, offsets)) in hull.planes().iter().enumerate() {
+            for part in Part::<Baseline>::all() {
+                let normal = part.get(normals);
+                let (depth, speed) = (part.get(offsets) - normal.dot(from), normal.dot(along));
+                let crossing = depth / speed;
+                let enter = Baseline::select(speed.less(zero), crossing, lowest);
+                let never = Baseline::select(depth.less(zero) & zero.less_or_equal(speed), lowest, highest);
+                let (entered, block) = (part.get(&enters), Baseline::splat(block as f32));
+                let best_block = Baseline::select(entered.less(enter), block, part.get(&blocks));
+                let leave = Baseline::select(zero.less(speed), crossing, never).at_most(part.get(&leaves));
+                part.set(&mut blocks, best_block);
+                part.set(&mut enters, enter.at_least(entered));
+                part.set(&mut leaves, leave);
+            }
+        }
+        let enter = enters.0.into_iter().fold(f32::MIN, f32::at_least);
+        if enter < 0.0 || leaves.0.into_iter().fold(f32::MAX, f32::at_most) < enter {
+            return None;
+        }
+        let lane = enters.0.iter().position(|&other| other == enter)?;
+        let normal = hull.plane(blocks.0[lane] as u32 * 8 + lane as u32).0;
+        Some((skipped + f64::from(enter), normal.to_f64()))
     }
-    let enter = enters.0.into_iter().fold(f32::MIN, f32::at_least);
-    if enter < 0.0 || leaves.0.into_iter().fold(f32::MAX, f32::at_most) < enter {
-        return None;
-    }
-    let lane = enters.0.iter().position(|&other| other == enter)?;
-    let normal = hull.plane(blocks.0[lane] as u32 * 8 + lane as u32).0;
-    Some((f64::from(skipped) + f64::from(enter), normal.to_f64()))
 }

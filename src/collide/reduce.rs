@@ -1,6 +1,7 @@
 //! Chooses the four contacts that best stand for many.
 
 use super::Contact;
+use super::clip::is_vertex_of_b;
 use crate::math::{Point, Real};
 
 /// A later contact must be this much better to win, so that ties do not flicker.
@@ -56,7 +57,8 @@ pub(super) fn spread_out(contacts: &mut [Contact], normal: Point) -> usize {
 fn choose(contacts: &mut [Contact], slot: usize, floor: f64, score: impl Fn(&Contact) -> f64) -> bool {
     let (mut best, mut to_beat) = (None, floor);
     for (index, contact) in contacts.iter().enumerate().skip(slot) {
-        let value = score(contact);
+        // A vertex stays where it is on the shape, while the crossings beside it come and go.
+        let value = score(contact) * if is_vertex_of_b(contact.id) { 1.05 } else { 1.0 };
         if value > to_beat {
             (best, to_beat) = (Some(index), value * BIAS);
         }

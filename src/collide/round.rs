@@ -16,7 +16,7 @@ pub(super) fn collide(
     patches: &mut Vec<Patch>,
 ) -> Option<Separation> {
     let offset = b_from_a.to_f64();
-    let mut patch = Patch::default();
+    let mut patch = Patch { rounding: [a.shape.rounding(), b.shape.rounding()], ..Patch::EMPTY };
     let (normal, gap, position) = match (a.shape, b.shape) {
         (&Shape::Sphere { radius: radius_a }, &Shape::Sphere { radius }) => {
             let (normal, distance) = direction(offset, || Vec3::Y.to_f64());

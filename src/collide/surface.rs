@@ -3,27 +3,14 @@
 //! A triangle alone would push sideways at each of its edges. Here a normal may lean over an edge only as far as the
 //! surface folds away there; past that, the triangle pushes along its own normal or not at all.
 
-use super::clip::vertex_of_b;
+use super::clip::{is_vertex_of_b, vertex_of_b};
+use super::facing::Facing;
+use super::merge::Group;
 use super::round::{ends_alongside, nearest_on_segments};
-use super::{Closest, Collision, Contact, ConvexPair, PairCache, Separation, Transform, View, reduce};
+use super::{Closest, Collision, Contact, ConvexPair, PairCache, Separation, Transform, View, sight};
+use crate::api::NO_MATERIAL;
 use crate::geometry::{Convex, Core, Crease, Shape, Triangle};
 use crate::math::{Aabb, Point, Real, Vec3};
-
-/// Contacts whose normals agree to this cosine, about 4 degrees, share a patch.
-const SAME_PATCH: f64 = 0.9975;
-const MOST_PATCHES: usize = 8;
-
-/// Contacts with one triangle and one normal.
-#[derive(Clone, Copy)]
-pub(super) struct Group {
-    normal: Point,
-    deepest: f64,
-    contacts: [u32; 2],
-    triangle: u32,
-    /// The shape is deep under the triangle's plane and has a shorter way out sideways. Either it has sunk into a
-    /// floor of small triangles or it is pressing on the side of a ledge, and only the other triangles can tell which.
-    doubtful: bool,
-}
 
 /// The convex shape, in the surface's frame.
 struct Visitor<'a> {
@@ -40,64 +27,16 @@ struct Visitor<'a> {
     last_normal: Point,
 }
 
-/// A triangle with its front to the visitor.
-struct Facing {
-    triangle: Triangle,
-    normal: Point,
-}
-
-impl Facing {
-    #[inline(always)]
-    fn edge(&self, index: usize) -> [Point; 2] {
-        [self.triangle.corners[index], self.triangle.corners[(index + 1) % 3]]
-    }
-
-    /// In the plane and away from the triangle, as long as the edge.
-    #[inline(always)]
-    fn outward(&self, edge: usize) -> Point {
-        let [from, to] = self.edge(edge);
-        (to - from).cross(self.normal)
-    }
-
-    #[inline(always)]
-    fn height(&self, point: Point) -> f64 {
-        (point - self.triangle.corners[0]).dot(self.normal)
-    }
-
-    /// Whether a contact at a furthest point of the triangle along the unit `normal` may have that normal.
-    fn allows(&self, normal: Point) -> bool {
-        let heights = self.triangle.corners.map(|corner| (corner - self.triangle.corners[0]).dot(normal));
-        let top = heights[0].at_least(heights[1]).at_least(heights[2]);
-        let up = normal.dot(self.normal);
-        let mut allowed = true;
-        for edge in 0..3 {
-            let outward = self.outward(edge);
-            let length = outward.length();
-            let (lean, slack) = (normal.dot(outward) / length, Crease::SLACK * length);
-            let [from, to] = [heights[edge], heights[(edge + 1) % 3]].map(|height| height >= top - slack);
-            if lean > Crease::SLACK && (from || to) {
-                let within = up >= self.triangle.creases[edge].widest_cosine() * (up * up + lean * lean).sqrt();
-                if from && to {
-                    return within;
-                }
-                allowed &= within;
-            }
-        }
-        allowed && up > Crease::SLACK * Crease::SLACK - 1.0
-    }
-}
-
 impl Collision {
     pub(super) fn collide_surface(
         &mut self,
         surface: &Shape,
-        other: &Shape,
+        convex: Convex,
         view: &View,
         margin: f64,
         cache: &mut PairCache,
     ) -> Separation {
-        let (Shape::Mesh(mesh), Some(convex)) = (surface, other.convex()) else { return Separation::default() };
-        let (placed, inner_radius) = (&view.second, f64::from(other.inner_radius()));
+        let (placed, thickness) = (&view.second, convex.thickness());
         let visitor = Visitor {
             convex,
             placed,
@@ -106,24 +45,26 @@ impl Collision {
                 .then(|| [0, 1].map(|end| placed.apply(convex.core.vertex(end)))),
             rounding: convex.rounding.into(),
             margin,
-            resting_depth: (0.05 * inner_radius).within(1e-3, 1e-2),
+            resting_depth: (0.05 * thickness).within(1e-3, 1e-2),
             last_normal: recall_normal(*cache),
         };
-        // A pair that is apart looks further, to learn for how long it can be left alone.
-        let sight = if cache.0 == 0 { margin + margin.at_least(2.0 * inner_radius).at_most(0.25) } else { margin };
-        let mut distance = sight;
+        let mut distance = sight(margin, thickness, *cache);
+        let mut triangles = std::mem::take(&mut self.triangles);
+        triangles.clear();
+        surface.triangles_in(&visitor.bounds(distance), |triangle| triangles.push(*triangle));
         self.groups.clear();
-        mesh.overlaps(&visitor.bounds(sight), |triangle| {
-            distance = self.collide_triangle(&visitor, triangle).at_most(distance);
-        });
+        for triangle in &triangles {
+            distance = self.collide_triangle(&visitor, triangle, &triangles).at_most(distance);
+        }
+        self.triangles = triangles;
         *cache = remember_normal(self.merge_groups(view));
         Separation { axis: Vec3::ZERO, distance: distance.at_least(0.0) as f32 }
     }
 
     /// Adds the triangle's groups, and returns how far the visitor must at least move to touch it.
-    #[inline(never)]
-    fn collide_triangle(&mut self, visitor: &Visitor, triangle: &Triangle) -> f64 {
-        let mut facing = Facing { triangle: *triangle, normal: triangle.area().normalized() };
+    #[inline(always)]
+    fn collide_triangle(&mut self, visitor: &Visitor, triangle: &Triangle, nearby: &[Triangle]) -> f64 {
+        let mut facing = Facing { triangle: *triangle, normal: triangle.area().normalized(), nearby };
         let height = facing.height(visitor.centre);
         // A shape that was resting on this side keeps to it when it is pressed in past its centre.
         let resting_side = visitor.last_normal.dot(facing.normal);
@@ -135,7 +76,7 @@ impl Collision {
             if !triangle.two_sided {
                 return -height;
             }
-            facing = Facing { triangle: triangle.reversed(), normal: -facing.normal };
+            facing = Facing { triangle: triangle.reversed(), normal: -facing.normal, nearby };
         }
         visitor
             .ends
@@ -195,10 +136,10 @@ impl Collision {
                     self.contacts.push(Contact { position, gap: height - radius, id });
                 }
             }
-            self.close_group(start, facing, normal, false);
+            self.close_group(start, visitor, facing, normal, false);
         }
         for edge in (0..3).filter(|&edge| crossed[edge] && facing.triangle.creases[edge].is_ridge()) {
-            let (on_edge, on_core) = nearest_on_segments(facing.edge(edge), ends);
+            let (on_edge, on_core) = nearest_on_segments(facing.triangle.edge(edge), ends);
             let (offset, start) = (on_core - on_edge, self.contacts.len());
             if offset.length_squared() >= reach * reach {
                 continue;
@@ -209,17 +150,17 @@ impl Collision {
             }
             let normal = offset * (1.0 / distance);
             let is_furthest = (facing.triangle.corners[(edge + 2) % 3] - on_edge).dot(normal) <= 0.0;
-            if is_furthest && facing.allows(normal) {
+            if is_furthest && facing.allows(normal, on_edge) {
                 let mut add = |on_core: Point, distance: f64, id: u32| {
                     if distance < reach {
                         let position = on_core - normal * radius;
                         self.contacts.push(Contact { position, gap: distance - radius, id: ridge_id(edge, id) });
                     }
                 };
-                if ends_alongside(facing.edge(edge), ends, normal, distance, &mut add) {
+                if ends_alongside(facing.triangle.edge(edge), ends, normal, distance, &mut add) {
                     add(on_core, distance, 0);
                 }
-                self.close_group(start, facing, normal, false);
+                self.close_group(start, visitor, facing, normal, false);
             }
         }
         Some(lowest - radius)
@@ -243,9 +184,9 @@ impl Collision {
             if distance >= margin {
                 return distance;
             }
-            if facing.allows(closest.normal) {
+            if facing.allows(closest.normal, closest.on_a) {
                 self.clipper.contacts(&pair, &closest, margin, &mut self.contacts);
-                self.close_group(start, facing, closest.normal, false);
+                self.close_group(start, visitor, facing, closest.normal, false);
                 return distance;
             }
         }
@@ -253,69 +194,35 @@ impl Collision {
         let on_a = lowest - facing.normal * facing.height(lowest);
         let floor = if distance > 0.0 { -visitor.resting_depth } else { f64::MIN };
         let contacts = &mut self.contacts;
-        self.clipper.overlap(
-            &pair,
-            &Closest { distance: clearance, normal: facing.normal, on_a },
-            |contact, is_vertex| {
-                let counts = is_resting || is_vertex || distance < -visitor.resting_depth;
-                if counts && contact.gap < margin && contact.gap > floor {
-                    contacts.push(contact);
-                }
-            },
-        );
+        self.clipper.overlap(&pair, &Closest { distance: clearance, normal: facing.normal, on_a }, |contact| {
+            let counts = is_resting || is_vertex_of_b(contact.id) || distance < -visitor.resting_depth;
+            if counts && contact.gap < margin && contact.gap > floor {
+                contacts.push(contact);
+            }
+        });
         let is_deep =
             contacts[start..].iter().any(|contact| contact.gap < distance.at_most(0.0) - visitor.resting_depth);
-        self.close_group(start, facing, facing.normal, is_deep);
+        self.close_group(start, visitor, facing, facing.normal, is_deep);
         distance
     }
 
     /// Makes a group of the contacts from `start` on.
     #[inline]
-    fn close_group(&mut self, start: usize, facing: &Facing, normal: Point, doubtful: bool) {
+    fn close_group(&mut self, start: usize, visitor: &Visitor, facing: &Facing, normal: Point, doubtful: bool) {
         let (mut deepest, triangle) = (f64::MAX, facing.triangle.index);
         for contact in &mut self.contacts[start..] {
             deepest = contact.gap.at_most(deepest);
             // A vertex of the visitor keeps its id from one triangle to the next.
-            if contact.id & 3 != vertex_of_b(0) {
+            if !is_vertex_of_b(contact.id) {
                 contact.id ^= triangle.wrapping_add(1).wrapping_mul(0x85EB_CA6B) << 2;
             }
         }
         if self.contacts.len() > start {
             let contacts = [start as u32, self.contacts.len() as u32];
-            self.groups.push(Group { normal, deepest, contacts, triangle, doubtful });
+            let rolling_radius = visitor.convex.rolling_radius(|| visitor.placed.rotation.apply_transposed(-normal));
+            let (rounding, materials) = ([0.0, rolling_radius], [facing.triangle.material, NO_MATERIAL]);
+            self.groups.push(Group { normal, deepest, contacts, part: triangle, rounding, materials, doubtful });
         }
-    }
-
-    /// Makes patches of the groups, deepest first, and returns the normal of the first.
-    fn merge_groups(&mut self, view: &View) -> Option<Point> {
-        if self.groups.iter().any(|group| !group.doubtful && group.deepest < 0.0) {
-            self.groups.retain(|group| !group.doubtful);
-        }
-        let mut first_normal = None;
-        while self.patches.len() < MOST_PATCHES
-            && let Some(&leader) = self.groups.iter().reduce(|a, b| if b.deepest < a.deepest { b } else { a })
-        {
-            self.merged.clear();
-            self.groups.retain(|group| {
-                let joins = group.normal.dot(leader.normal) > SAME_PATCH || group.contacts == leader.contacts;
-                if joins {
-                    self.merged.extend(&self.contacts[group.contacts[0] as usize..group.contacts[1] as usize]);
-                }
-                !joins
-            });
-            let count = if self.merged.len() > 1 { reduce::spread_out(&mut self.merged, leader.normal) } else { 1 };
-            for index in 0..count {
-                let (earlier, [contact, ..]) = self.merged.split_at_mut(index) else { break };
-                let in_patches =
-                    |id| self.patches.iter().any(|patch| patch.points().iter().any(|point| point.id == id));
-                while earlier.iter().any(|other| other.id == contact.id) || in_patches(contact.id) {
-                    contact.id = contact.id.wrapping_add(leader.triangle.wrapping_mul(8) | 4).rotate_left(7) ^ 1;
-                }
-            }
-            self.patches.push(view.patch(leader.normal, &mut self.merged[..count]));
-            first_normal.get_or_insert(leader.normal);
-        }
-        first_normal
     }
 }
 

@@ -7,6 +7,8 @@ use std::fmt::Display;
 /// Between these sizes, in metres, a shape's inertia fits in an `f32`.
 pub(super) const SMALLEST: f32 = 1e-6;
 pub(super) const LARGEST: f32 = 1e6;
+/// Coordinates may reach further: a mesh can hold a planet.
+pub(super) const FARTHEST: f32 = 1e9;
 
 pub(super) fn bad_geometry(message: impl Display) -> Error {
     Error::new(Cause::BadGeometry, message)
@@ -28,9 +30,7 @@ fn size_or(name: &str, value: f32, alternative: &str) -> Result<()> {
     Err(Error::new(cause, format_args!("{name} is {value}; expected {alternative}{SMALLEST:e} to {LARGEST:e}")))
 }
 
-/// Coordinates may reach further than sizes: a mesh can hold a planet.
 pub(super) fn points(points: &[Vec3]) -> Result<()> {
-    const FARTHEST: f32 = 1e9;
     let Some(index) = points.iter().position(|point| !point.is_finite() || point.abs().largest() > FARTHEST) else {
         return Ok(());
     };

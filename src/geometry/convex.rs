@@ -1,6 +1,6 @@
 //! One view of every convex piece: a core with a support function, grown by a radius.
 
-use super::Hull;
+use super::{Hull, Revolved, Stretched};
 use crate::math::{Point, Real, Vec3};
 
 /// All points within `rounding` of `core`.
@@ -15,7 +15,9 @@ pub(crate) enum Core<'a> {
     Point,
     Segment { half_length: f32 },
     Cuboid { half: Vec3 },
+    Revolved(Revolved),
     Hull(&'a Hull),
+    Stretched(&'a Stretched),
     Triangle(&'a [Point; 3]),
 }
 
@@ -26,6 +28,23 @@ pub(crate) struct Face {
     pub normal: Point,
     /// Each with its vertex's number.
     pub corners: Vec<(Point, u32)>,
+}
+
+impl Convex<'_> {
+    /// About half the thinnest width.
+    #[inline]
+    pub fn thickness(&self) -> f64 {
+        self.core.thickness() + f64::from(self.rounding)
+    }
+
+    /// The radius that the piece rolls on where it touches with the outward unit `normal`.
+    #[inline]
+    pub fn rolling_radius(&self, normal: impl FnOnce() -> Point) -> f32 {
+        match self.core {
+            Core::Revolved(Revolved { radius, is_cone: false, .. }) if normal().y.abs() < 0.1 => radius,
+            _ => self.rounding,
+        }
+    }
 }
 
 impl Core<'_> {
@@ -45,6 +64,8 @@ impl Core<'_> {
                 let index = hull.support(direction.to_f32());
                 return (hull.vertex(index).to_f64(), index);
             }
+            Core::Revolved(ref revolved) => return revolved.support(direction),
+            Core::Stretched(stretched) => return stretched.support(direction),
             Core::Triangle(corners) => {
                 let [a, b, c] = corners.map(|corner| corner.dot(direction));
                 if c > a.at_least(b) { 2 } else { u32::from(b > a) }
@@ -53,7 +74,7 @@ impl Core<'_> {
         (self.vertex(index), index)
     }
 
-    /// The vertex with this number, or some other one if there is none.
+    /// The vertex with this number, or else some point of the core.
     #[inline(always)]
     pub fn vertex(&self, index: u32) -> Point {
         match *self {
@@ -61,6 +82,8 @@ impl Core<'_> {
             Core::Segment { half_length } => Point::new(0.0, negated_if(half_length, index).into(), 0.0),
             Core::Cuboid { half } => cuboid_corner(half, index).to_f64(),
             Core::Hull(hull) => hull.vertex(index.min(hull.vertex_count() - 1)).to_f64(),
+            Core::Revolved(ref revolved) => revolved.vertex(index),
+            Core::Stretched(stretched) => stretched.vertex(index),
             Core::Triangle(corners) => corners[index.min(2) as usize],
         }
     }
@@ -70,6 +93,8 @@ impl Core<'_> {
     pub fn centre(&self) -> Point {
         match *self {
             Core::Hull(hull) => hull.centre.to_f64(),
+            Core::Revolved(ref revolved) => revolved.centre(),
+            Core::Stretched(stretched) => stretched.centre(),
             Core::Triangle(&[a, b, c]) => (a + b + c) / 3.0,
             _ => Point::zero(),
         }
@@ -80,15 +105,19 @@ impl Core<'_> {
     pub fn thickness(&self) -> f64 {
         match *self {
             Core::Cuboid { half } => half.smallest().into(),
+            Core::Revolved(ref revolved) => revolved.inner_radius().into(),
+            Core::Stretched(stretched) => stretched.inner_radius().into(),
             Core::Hull(hull) => hull.inner_radius.into(),
             _ => 0.0,
         }
     }
 
-    /// How far short of the furthest point `support` may fall.
+    /// How far short of the furthest point `support` may fall, or how closely a curve is worth following.
     #[inline]
     pub fn support_error(&self) -> f64 {
         match *self {
+            Core::Revolved(ref revolved) => 1e-7 * f64::from(revolved.radius),
+            Core::Stretched(stretched) => stretched.support_error(),
             Core::Hull(hull) => (2.0 * f32::EPSILON * hull.reach).into(),
             _ => 0.0,
         }
@@ -117,6 +146,8 @@ impl Core<'_> {
                 face.normal = hull.plane(index).0.to_f64();
                 face.corners.extend(hull.corners(index).iter().map(|&index| (hull.vertex(index).to_f64(), index)));
             }
+            Core::Revolved(ref revolved) => revolved.face(direction, face),
+            Core::Stretched(stretched) => stretched.face(direction, touching, face),
             Core::Triangle(&[a, b, c]) => {
                 face.normal = (b - a).cross(c - a).normalized();
                 face.corners.extend([(a, 0), (b, 1), (c, 2)]);

@@ -1,7 +1,7 @@
 //! Mass, centre and inertia of solids.
 
-use super::Hull;
-use crate::math::{Point, Sym3, Vec3};
+use super::{Revolved, scale};
+use crate::math::{Mat3, Point, Sym3, Vec3};
 use std::f64::consts::PI;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,6 +40,13 @@ impl Moments {
         Moments { volume, centre, spread }
     }
 
+    /// The moments of the solid under a linear map, and then moved by `shift`.
+    pub fn mapped(self, matrix: &Mat3<f64>, shift: Point) -> Self {
+        let growth = scale::determinant(matrix).abs();
+        let spread = self.spread.in_basis(&matrix.transposed()) * growth;
+        Moments { volume: self.volume * growth, centre: matrix.apply(self.centre) + shift, spread }
+    }
+
     pub fn with_density(self, density: f32) -> MassProperties {
         let inertia = (Sym3::from_diagonal(Point::splat(self.spread.trace())) - self.spread) * f64::from(density);
         let [x, y, z] = inertia.to_matrix().columns().map(Point::to_f32);
@@ -66,18 +73,18 @@ pub(super) fn cuboid(half: Vec3) -> Moments {
     Moments::symmetric(volume, half.scaled(half) * (volume / 3.0))
 }
 
-pub(super) fn hull(hull: &Hull) -> Moments {
-    if hull.is_flat() {
-        return Moments { centre: hull.centre.to_f64(), ..Moments::default() };
+pub(super) fn revolved(shape: &Revolved) -> Moments {
+    let (radius, half) = (f64::from(shape.radius), f64::from(shape.half_length));
+    let (filled, across, along) = if shape.is_cone { (1.0 / 3.0, 0.15, 0.15) } else { (1.0, 0.25, 1.0 / 3.0) };
+    let (volume, across) = (2.0 * PI * radius * radius * half * filled, across * radius * radius);
+    Moments {
+        centre: shape.centre(),
+        ..Moments::symmetric(volume, Point::new(across, along * half * half, across) * volume)
     }
-    let vertex = |index: u32| hull.vertex(index).to_f64();
-    Moments::sum((0..hull.face_count()).flat_map(|face| {
-        let corners = hull.corners(face);
-        corners[1..].windows(2).map(move |pair| tetrahedron([0, corners[0], pair[0], pair[1]].map(vertex)))
-    }))
 }
 
-fn tetrahedron(corners: [Point; 4]) -> Moments {
+/// The volume is negative if the last three corners wind counter-clockwise when seen from the first.
+pub(super) fn tetrahedron(corners: [Point; 4]) -> Moments {
     let [a, b, c, d] = corners;
     let volume = (b - a).dot((c - a).cross(d - a)) / 6.0;
     let centre = (a + b + c + d) * 0.25;

@@ -1,16 +1,32 @@
 //! The kinds of shape, and what the rest of the engine asks of any of them.
 
 use super::fingerprint::Fingerprint;
-use super::{Convex, Core, Hull, MassProperties, Mesh, mass};
-use crate::math::{Aabb, Mat3, Quat, Real, Vec3};
+use super::mass::{self, Moments};
+use super::{Compound, Convex, Core, Heightfield, Hull, MassProperties, Mesh, Revolved, Stretched, check};
+use crate::math::{Aabb, Mat3, Point, Quat, Real, Vec3};
 
 /// Shapes with an axis lie along y.
 pub(crate) enum Shape {
-    Sphere { radius: f32 },
-    Capsule { radius: f32, half_length: f32 },
-    Cuboid { half: Vec3 },
+    Sphere {
+        radius: f32,
+    },
+    Capsule {
+        radius: f32,
+        half_length: f32,
+    },
+    Cuboid {
+        half: Vec3,
+    },
+    Revolved(Revolved),
     Hull(Hull),
+    Stretched(Box<Stretched>),
+    /// All points where `up * y` is at most 0. `up` is 1 or -1.
+    Plane {
+        up: f32,
+    },
     Mesh(Mesh),
+    Heightfield(Heightfield),
+    Compound(Box<Compound>),
 }
 
 impl Shape {
@@ -19,20 +35,28 @@ impl Shape {
             Shape::Sphere { .. } => "sphere",
             Shape::Capsule { .. } => "capsule",
             Shape::Cuboid { .. } => "box",
+            Shape::Revolved(Revolved { is_cone: false, .. }) => "cylinder",
+            Shape::Revolved(_) => "cone",
             Shape::Hull(_) => "hull",
+            Shape::Stretched(stretched) => stretched.base.shape().name(),
+            Shape::Plane { .. } => "plane",
             Shape::Mesh(_) => "mesh",
+            Shape::Heightfield(_) => "heightfield",
+            Shape::Compound(_) => "compound",
         }
     }
 
-    /// The shape as one convex piece, if it is one.
+    /// The shape as one convex piece, if it is one and has bounds.
     #[inline]
     pub fn convex(&self) -> Option<Convex<'_>> {
         let core = match *self {
             Shape::Sphere { .. } => Core::Point,
             Shape::Capsule { half_length, .. } => Core::Segment { half_length },
             Shape::Cuboid { half } => Core::Cuboid { half },
+            Shape::Revolved(revolved) => Core::Revolved(revolved),
             Shape::Hull(ref hull) => Core::Hull(hull),
-            Shape::Mesh(_) => return None,
+            Shape::Stretched(ref stretched) => Core::Stretched(stretched),
+            Shape::Plane { .. } | Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_) => return None,
         };
         Some(Convex { core, rounding: self.rounding() })
     }
@@ -48,20 +72,50 @@ impl Shape {
             }
             Shape::Cuboid { half } => turned(&centred(half), &rotation.to_matrix()),
             Shape::Hull(ref hull) => hull.bounds(&rotation.to_matrix()),
-            Shape::Mesh(ref mesh) => turned(&mesh.bounds(), &rotation.to_matrix()),
+            _ => self.rarer_bounds(rotation),
         }
     }
 
-    /// All zero for a shape with no volume.
+    #[inline(never)]
+    fn rarer_bounds(&self, rotation: Quat) -> Aabb {
+        let matrix = rotation.to_matrix();
+        match *self {
+            Shape::Plane { up } => {
+                let (normal, mut bounds) = (matrix.y * up, Aabb::around(Vec3::ZERO, Vec3::splat(check::FARTHEST)));
+                for axis in (0..3).filter(|&axis| normal[(axis + 1) % 3] == 0.0 && normal[(axis + 2) % 3] == 0.0) {
+                    (if normal[axis] > 0.0 { &mut bounds.upper } else { &mut bounds.lower })[axis] = 0.0;
+                }
+                bounds
+            }
+            Shape::Mesh(ref mesh) => turned(&mesh.bounds(), &matrix),
+            Shape::Heightfield(ref field) => turned(&field.bounds(), &matrix),
+            Shape::Compound(ref compound) => turned(&compound.bounds(), &matrix),
+            _ => self.convex().map_or(Aabb::EMPTY, |Convex { core, rounding }| {
+                let axes = matrix.transposed().columns().map(Vec3::to_f64);
+                let extreme = |sign: f64| Point::from(axes.map(|axis| core.support(axis * sign).0.dot(axis))).to_f32();
+                Aabb { lower: extreme(-1.0), upper: extreme(1.0) }.padded(rounding)
+            }),
+        }
+    }
+
+    /// All zero for a shape that is not solid.
     pub fn mass(&self, density: f32) -> MassProperties {
+        self.moments().with_density(density)
+    }
+
+    pub(super) fn moments(&self) -> Moments {
         match *self {
             Shape::Sphere { radius } => mass::capsule(radius, 0.0),
             Shape::Capsule { radius, half_length } => mass::capsule(radius, half_length),
             Shape::Cuboid { half } => mass::cuboid(half),
-            Shape::Hull(ref hull) => mass::hull(hull),
-            Shape::Mesh(_) => mass::Moments::default(),
+            Shape::Revolved(ref revolved) => mass::revolved(revolved),
+            Shape::Hull(ref hull) => *hull.moments,
+            Shape::Stretched(ref stretched) => {
+                stretched.base.shape().moments().mapped(&stretched.matrix, Point::zero())
+            }
+            Shape::Compound(ref compound) if compound.is_solid => compound.moments,
+            Shape::Plane { .. } | Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_) => Moments::default(),
         }
-        .with_density(density)
     }
 
     /// The shape is its core, grown by this radius.
@@ -73,15 +127,20 @@ impl Shape {
         }
     }
 
-    /// No point of the core is further than this from `from`.
+    /// No point of the core is further than this from `from`. A plane counts as 100 m wide.
     pub fn core_reach(&self, from: Vec3) -> f32 {
-        let of_box = |bounds: Aabb| ((from - bounds.centre()).abs() + bounds.size() * 0.5).length();
         match *self {
             Shape::Sphere { .. } => from.length(),
             Shape::Capsule { half_length, .. } => (from.abs() + Vec3::Y * half_length).length(),
-            Shape::Cuboid { half } => (from.abs() + half).length(),
+            Shape::Revolved(Revolved { radius, half_length, .. }) => {
+                Vec3::new(Vec3::new(from.x, 0.0, from.z).length() + radius, from.y.abs() + half_length, 0.0).length()
+            }
             Shape::Hull(ref hull) => hull.vertices().fold(0.0, |most, vertex| (vertex - from).length().at_least(most)),
-            Shape::Mesh(ref mesh) => of_box(mesh.bounds()),
+            Shape::Plane { .. } => from.length() + 50.0,
+            _ => {
+                let bounds = self.bounds(Quat::IDENTITY);
+                ((from - bounds.centre()).abs() + bounds.size() * 0.5).length()
+            }
         }
     }
 
@@ -91,15 +150,24 @@ impl Shape {
         match *self {
             Shape::Sphere { radius } | Shape::Capsule { radius, .. } => radius,
             Shape::Cuboid { half } => half.smallest(),
+            Shape::Revolved(ref revolved) => revolved.inner_radius(),
             Shape::Hull(ref hull) => hull.inner_radius,
+            Shape::Stretched(ref stretched) => stretched.inner_radius(),
+            Shape::Plane { .. } => check::LARGEST,
             Shape::Mesh(ref mesh) => 0.5 * mesh.typical_edge(),
+            Shape::Heightfield(ref field) => 0.5 * field.typical_edge(),
+            Shape::Compound(ref compound) => compound.inner_radius,
         }
     }
 
-    /// Whether it has an inside.
+    /// Whether it has an inside and bounds, as a dynamic body needs.
     #[inline]
     pub fn is_solid(&self) -> bool {
-        !matches!(self, Shape::Mesh(_))
+        match self {
+            Shape::Plane { .. } | Shape::Mesh(_) | Shape::Heightfield(_) => false,
+            Shape::Compound(compound) => compound.is_solid,
+            _ => true,
+        }
     }
 
     /// A hash of the contents.
@@ -107,10 +175,18 @@ impl Shape {
         let print = Fingerprint::new(self.name());
         match *self {
             Shape::Sphere { radius } => print.floats([radius]),
-            Shape::Capsule { radius, half_length } => print.floats([radius, half_length]),
+            Shape::Capsule { radius, half_length } | Shape::Revolved(Revolved { radius, half_length, .. }) => {
+                print.floats([radius, half_length])
+            }
             Shape::Cuboid { half } => print.points([half]),
             Shape::Hull(ref hull) => print.with(hull.fingerprint),
+            Shape::Stretched(ref stretched) => {
+                print.with(stretched.base.shape().fingerprint()).points(stretched.matrix.columns().map(Point::to_f32))
+            }
+            Shape::Plane { up } => print.floats([up]),
             Shape::Mesh(ref mesh) => print.with(mesh.fingerprint()),
+            Shape::Heightfield(ref field) => print.with(field.fingerprint()),
+            Shape::Compound(ref compound) => print.with(compound.fingerprint),
         }
         .0
     }
@@ -118,7 +194,7 @@ impl Shape {
 
 /// The bounds of a turned box.
 #[inline]
-pub(super) fn turned(bounds: &Aabb, rotation: &Mat3) -> Aabb {
+pub(crate) fn turned(bounds: &Aabb, rotation: &Mat3) -> Aabb {
     let spread = Mat3 { x: rotation.x.abs(), y: rotation.y.abs(), z: rotation.z.abs() };
     Aabb::around(rotation.apply(bounds.centre()), spread.apply(bounds.size() * 0.5))
 }

@@ -1,5 +1,6 @@
 //! Shapes as triangles, for drawing.
 
+use super::scale::determinant;
 use super::shape::turned;
 use super::{Convex, Core, Geometry, Shape};
 use crate::api::DrawTriangle;
@@ -9,6 +10,8 @@ use std::f32::consts::TAU;
 /// The facets around a round shape. A multiple of 4, so that there are corners on the axes.
 const SEGMENTS: usize = 24;
 const QUARTER: usize = SEGMENTS / 4;
+/// A plane is drawn this far from its origin, in metres.
+const PLANE_REACH: f32 = 100.0;
 const WHITE: u32 = 0xff_ff_ff;
 
 type Visit<'a> = &'a mut dyn FnMut(DrawTriangle);
@@ -25,12 +28,18 @@ impl Shape {
     /// it is turned by `rotation`.
     pub fn tessellate(&self, region: &Aabb, rotation: Quat, visit: Visit) {
         let bounds = &turned(region, &rotation.inverse().to_matrix());
-        match self {
-            Shape::Mesh(mesh) => mesh.overlaps(bounds, |triangle| {
-                convex(&Convex { core: Core::Triangle(&triangle.corners), rounding: 0.0 }, visit);
-            }),
-            _ => self.convex().iter().for_each(|piece| convex(piece, visit)),
+        if let Shape::Plane { up } = *self {
+            let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
+            let corner = |index: usize| Vec3::new(corners[index].0 * up, 0.0, corners[index].1) * PLANE_REACH;
+            return polygon(Vec3::Y * up, 4, corner, visit);
         }
+        self.pieces_in(bounds, &mut |piece| {
+            convex(&piece.convex, &mut |triangle| {
+                let corners = triangle.corners.map(|corner| piece.frame.to_parent(corner));
+                let normals = triangle.normals.map(|normal| piece.frame.rotation.rotate(normal));
+                visit(DrawTriangle { corners, normals, ..triangle });
+            });
+        });
     }
 }
 
@@ -53,6 +62,24 @@ fn convex(piece: &Convex, visit: Visit) {
                 polygon(hull.plane(face).0, corners.len(), |index| hull.vertex(corners[index]), visit);
             }
         }
+        Core::Revolved(shape) => {
+            let (side, half) = (shape.side_normal(Vec3::X.to_f64()).to_f32(), shape.half_length);
+            let ring = |place, normal| Ring { place, normal, is_outlined: true };
+            let (base, top) = ((shape.radius, -half), (shape.top_radius() as f32, half));
+            let (down, out, up) = ((0.0, -1.0), (side.x, side.y), (0.0, 1.0));
+            let rings = [((0.0, -half), down), (base, down), (base, out), (top, out), (top, up), ((0.0, half), up)];
+            revolve(rings.into_iter().map(|(place, normal)| ring(place, normal)), visit);
+        }
+        Core::Stretched(stretched) => convex(&stretched.base(), &mut |mut triangle| {
+            triangle.corners = triangle.corners.map(|corner| stretched.matrix.apply(corner.to_f64()).to_f32());
+            triangle.normals = triangle.normals.map(|normal| stretched.normal(normal.to_f64()).to_f32());
+            if determinant(&stretched.matrix) < 0.0 {
+                triangle.corners.swap(1, 2);
+                triangle.normals.swap(1, 2);
+                triangle.outline = triangle.outline.reverse_bits() >> 29;
+            }
+            visit(triangle);
+        }),
         Core::Triangle(&[a, b, c]) => {
             polygon((b - a).cross(c - a).normalized().to_f32(), 3, |index| [a, b, c][index].to_f32(), visit);
         }

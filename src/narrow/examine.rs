@@ -55,10 +55,10 @@ impl Examiner {
         );
 
         // Much of the motion may be along the surface, and then the patch cannot be reached.
-        let is_convex = shapes[0].is_solid() && shapes[1].is_solid();
+        let is_convex = separation.axis != Vec3::ZERO;
         let mut deepest = f32::INFINITY;
         self.collision.patches.retain(|patch| {
-            let gap = patch.points[..patch.count].iter().fold(f32::INFINITY, |least, point| least.at_most(point.gap));
+            let gap = patch.deepest();
             deepest = deepest.at_most(gap);
             separation = Separation { axis: if is_convex { patch.normal } else { Vec3::ZERO }, distance: deepest };
             gap < margin + approach.dot(patch.normal).at_least(0.0) + turn
@@ -73,7 +73,7 @@ impl Examiner {
             patch,
             origins,
             slide: Vec3::ZERO,
-            plane,
+            plane: Plane { rounding: patch.rounding, ..plane },
         }));
         Outcome {
             slack: (REUSE_SHARE * size).at_most(0.5 * MARGIN),
@@ -92,7 +92,7 @@ fn are_joined_apart(state: &State, bodies: [u32; 2]) -> bool {
     })
 }
 
-/// All but the normal.
+/// All but what comes from the patch.
 #[inline]
 fn surface_between([a, b]: [&ColliderRecord; 2]) -> Plane<f32> {
     let mean = |a: f32, b: f32| if a == b { a } else { (a * b).sqrt() };
@@ -102,6 +102,6 @@ fn surface_between([a, b]: [&ColliderRecord; 2]) -> Plane<f32> {
         friction: mean(a.def.friction, b.def.friction),
         static_friction: mean(at_rest(a), at_rest(b)),
         restitution: a.def.restitution.at_least(b.def.restitution),
-        rounding: [a.shape().rounding(), b.shape().rounding()],
+        rounding: [0.0; 2],
     }
 }

@@ -30,7 +30,7 @@ pub(crate) fn cast_ray(state: &State, broad: &BroadPhase, ray: &Ray, filter: &Qu
         normal: state.collider_pose(collider).rotation.rotate(hit.normal),
         collider: state.colliders.handle(collider),
         position: ray.origin + ray.direction.to_f64() * f64::from(hit.distance),
-        triangle: hit.triangle,
+        triangle: hit.label.triangle,
         reserved: 0,
     })
 }

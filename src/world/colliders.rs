@@ -8,7 +8,7 @@ use crate::graph::{pairs, sleep};
 use crate::state::{ColliderRecord, Kind, STILL};
 
 impl World {
-    /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a mesh.
+    /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a mesh, heightfield or plane.
     pub fn add_collider(&mut self, body: Body, geometry: &Geometry, def: &ColliderDef) -> Result<Collider> {
         let body = self.state.bodies.find("body", body)?;
         let def = self.check_collider(body, geometry, def)?;
@@ -133,8 +133,10 @@ impl World {
         if geometry.shape().is_solid() {
             return Ok(());
         }
-        let message =
-            format_args!("{name} would put a mesh on a dynamic body; expected a solid shape or another kind of body");
+        let kind = geometry.shape().name();
+        let message = format_args!(
+            "{name} would put a {kind} that has no mass on a dynamic body; expected a solid shape or another kind of body"
+        );
         Err(Error::new(Cause::Incompatible, message))
     }
 

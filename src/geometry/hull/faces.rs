@@ -1,10 +1,11 @@
 //! From a cloud of points to the polygons of its hull.
 
 use super::{Polygon, quickhull};
+use crate::geometry::mass::{Moments, tetrahedron};
 use crate::math::{Aabb, Point, Real};
 
 /// Nothing if the points lie on a line. Points within `tolerance` of a line or plane count as on it.
-pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Option<Vec<Polygon>> {
+pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Option<(Vec<Polygon>, Moments)> {
     let furthest = |distance: &dyn Fn(Point) -> f64| {
         let distances = points.iter().map(|&point| distance(point)).zip(0..);
         let (distance, index) = distances.fold((0.0, 0), |best, next| if next.0 > best.0 { next } else { best });
@@ -20,7 +21,10 @@ pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Optio
         return None;
     }
     if has_volume {
-        return Some(merged(points, &quickhull::facets(points, bounds, [a, b, c, d], tolerance), tolerance));
+        let facets = quickhull::facets(points, bounds, [a, b, c, d], tolerance);
+        let corners = facets.iter().filter(|facet| facet.alive).map(|facet| facet.corners);
+        let moments = Moments::sum(corners.map(|[b, c, d]| tetrahedron([a, b, c, d].map(|at| points[at as usize]))));
+        return Some((merged(points, &facets, tolerance), moments));
     }
     let corners = outline(points, (0..points.len() as u32).collect(), normal, tolerance);
     let mut polygons = vec![
@@ -31,12 +35,17 @@ pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Optio
         let outward = (points[to as usize] - points[from as usize]).cross(normal).normalized();
         polygons.push(Polygon { normal: outward, corners: vec![from, to] });
     }
-    (corners.len() >= 3).then_some(polygons)
+    let centre =
+        corners.iter().fold(Point::zero(), |sum, &corner| sum + points[corner as usize]) / corners.len() as f64;
+    (corners.len() >= 3).then_some((polygons, Moments { centre, ..Moments::default() }))
 }
 
 /// Grows a face from each facet in turn, largest first, over the neighbours that lie in its plane.
 fn merged(points: &[Point], facets: &[quickhull::Facet], tolerance: f64) -> Vec<Polygon> {
-    let area_of = |index: usize| area(points, &facets[index].corners);
+    let area_of = |index: usize| {
+        let [a, b, c] = facets[index].corners.map(|corner| points[corner as usize]);
+        (b - a).cross(c - a)
+    };
     let alive = (0..facets.len()).filter(|&index| facets[index].alive);
     let mut seeds: Vec<(f64, usize)> = alive.map(|index| (area_of(index).length_squared(), index)).collect();
     seeds.sort_by(|first, second| second.0.total_cmp(&first.0));
@@ -59,16 +68,10 @@ fn merged(points: &[Point], facets: &[quickhull::Facet], tolerance: f64) -> Vec<
         }
         let corners = outline(points, members, normal, tolerance);
         if corners.len() >= 3 {
-            polygons.push(Polygon { normal: area(points, &corners).normalized(), corners });
+            polygons.push(Polygon { normal, corners });
         }
     }
     polygons
-}
-
-/// Along the polygon's normal, and twice as long as its area.
-fn area(points: &[Point], corners: &[u32]) -> Point {
-    let spoke = |corner: u32| points[corner as usize] - points[corners[0] as usize];
-    corners[1..].windows(2).fold(Point::zero(), |sum, pair| sum + spoke(pair[0]).cross(spoke(pair[1])))
 }
 
 /// The convex outline of points in a plane, counter-clockwise about its normal (Andrew 1979).

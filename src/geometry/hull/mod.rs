@@ -3,8 +3,9 @@
 mod faces;
 mod quickhull;
 
+use super::check;
 use super::fingerprint::Fingerprint;
-use super::{check, mass};
+use super::mass::Moments;
 use crate::error::Result;
 use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector};
 use crate::simd::{Baseline, LANES, Lanes, Pack, Part};
@@ -24,7 +25,8 @@ pub(crate) struct Hull {
     /// The distance from the centre to the nearest face.
     pub inner_radius: f32,
     pub centre: Vec3,
-    pub fingerprint: u64,
+    pub(super) fingerprint: u64,
+    pub(super) moments: Box<Moments>,
 }
 
 /// A face as the builder finds it. Its corners are indices of points, counter-clockwise from outside.
@@ -51,13 +53,13 @@ impl Hull {
         // Points that were meant to share a plane miss it by about this much, once rounded to `f32`.
         let tolerance = 2e-6 * extent + 2.0 * f32::EPSILON * bounds.lower.abs().at_least(bounds.upper.abs()).largest();
         let exact: Vec<Point> = points.iter().map(|point| point.to_f64()).collect();
-        let polygons = faces::polygons(&exact, &bounds, tolerance.into()).ok_or_else(|| {
+        let (polygons, moments) = faces::polygons(&exact, &bounds, tolerance.into()).ok_or_else(|| {
             check::bad_geometry(format_args!("all {} points lie on a line; expected an area or a volume", points.len()))
         })?;
-        Ok(Self::from_polygons(points, &polygons))
+        Ok(Self::from_polygons(points, &polygons, moments))
     }
 
-    fn from_polygons(points: &[Vec3], polygons: &[Polygon]) -> Self {
+    fn from_polygons(points: &[Vec3], polygons: &[Polygon], moments: Moments) -> Self {
         let mut used: Vec<u32> = polygons.iter().flat_map(|polygon| polygon.corners.iter().copied()).collect();
         let mut faces = Vec::with_capacity(polygons.len() + 1 + used.len());
         used.sort_unstable();
@@ -72,7 +74,6 @@ impl Hull {
             let heights = polygon.corners.iter().map(|&corner| polygon.normal.dot(points[corner as usize].to_f64()));
             (polygon.normal.to_f32(), heights.fold(f64::MIN, f64::at_least) as f32)
         };
-        let mean = vertices.iter().fold(Point::zero(), |sum, vertex| sum + vertex.to_f64()) / vertices.len() as f64;
         let mut hull = Hull {
             vertices: vertices.chunks(LANES).map(|chunk| pack_vectors(chunk, |&vertex| vertex)).collect(),
             planes: polygons
@@ -84,19 +85,15 @@ impl Hull {
             face_count: polygons.len() as u32,
             reach: vertices.iter().fold(0.0, |most, vertex| vertex.length().at_least(most)),
             inner_radius: 0.0,
-            centre: mean.to_f32(),
+            centre: moments.centre.to_f32(),
+            moments: Box::new(moments),
             fingerprint: Fingerprint::new("hull").points(vertices.iter().copied()).0,
         };
-        if !hull.is_flat() {
-            hull.centre = mass::hull(&hull).centre.to_f32();
+        if moments.volume > 0.0 {
             let depths = (0..hull.face_count).map(|face| hull.plane(face).1 - hull.plane(face).0.dot(hull.centre));
             hull.inner_radius = depths.fold(f32::MAX, f32::at_most).at_least(0.0);
         }
         hull
-    }
-
-    pub fn is_flat(&self) -> bool {
-        self.corners(self.face_count - 1).len() == 2
     }
 
     #[inline(always)]

@@ -1,18 +1,18 @@
 //! Turns the caller's triangles into a welded mesh with a tree and creases.
 
-use super::{Crease, Data, Record};
+use super::{Data, Record};
 use crate::bvh::StaticTree;
 use crate::error::{Cause, Error, Result};
 use crate::geometry::fingerprint::Fingerprint;
-use crate::geometry::{MESH_CLOCKWISE, MESH_TWO_SIDED, check};
+use crate::geometry::{Crease, MESH_CLOCKWISE, MESH_TWO_SIDED, Triangle, check};
 use crate::math::{Aabb, Point, Real, Vec3};
 
 const NONE: u32 = u32::MAX;
 
-pub(super) fn cook(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<Data> {
-    check_input(points, triangles, flags)?;
+pub(super) fn cook(points: &[Vec3], triangles: &[[u32; 3]], materials: &[u16], flags: u32) -> Result<Data> {
+    check_input(points, triangles, materials, flags)?;
     let mut records = with_area(points, triangles, flags & MESH_CLOCKWISE != 0);
-    if records.is_empty() {
+    if records.iter().all(|record| record.is_sliver) {
         let count = triangles.len();
         return Err(check::bad_geometry(format_args!(
             "none of the {count} triangles has an area; expected at least one"
@@ -26,9 +26,12 @@ pub(super) fn cook(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Resul
     let boxes: Vec<Aabb> = records.iter().map(bounds_of).collect();
     let (tree, order) = StaticTree::build(&boxes);
     let fingerprint = Fingerprint::new("mesh").words([flags]).points(vertices.iter().copied());
+    let fingerprint = fingerprint.words(materials.iter().map(|&material| material.into()));
     Ok(Data {
+        rounding: Triangle::ROUNDING * tree.bounds().lower.abs().at_least(tree.bounds().upper.abs()).largest(),
         tree,
         triangles: order.iter().map(|&index| records[index as usize]).collect(),
+        materials: materials.into(),
         two_sided: flags & MESH_TWO_SIDED != 0,
         typical_edge: (boxes.iter().map(|bounds| f64::from(bounds.size().largest())).sum::<f64>() / boxes.len() as f64)
             as f32,
@@ -37,7 +40,7 @@ pub(super) fn cook(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Resul
     })
 }
 
-fn check_input(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<()> {
+fn check_input(points: &[Vec3], triangles: &[[u32; 3]], materials: &[u16], flags: u32) -> Result<()> {
     let out_of_range = |message: std::fmt::Arguments| Err(Error::new(Cause::OutOfRange, message));
     if flags & !(MESH_TWO_SIDED | MESH_CLOCKWISE) != 0 {
         return out_of_range(format_args!("flags is {flags}; expected only the two-sided and clockwise flags"));
@@ -45,6 +48,13 @@ fn check_input(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<()
     if triangles.len() > StaticTree::MAX_ITEMS {
         let (count, most) = (triangles.len(), StaticTree::MAX_ITEMS);
         return out_of_range(format_args!("the mesh has {count} triangles; expected at most {most}"));
+    }
+    if !materials.is_empty() && materials.len() != triangles.len() {
+        return out_of_range(format_args!(
+            "there are {} materials; expected 0 or {}",
+            materials.len(),
+            triangles.len()
+        ));
     }
     let indices = triangles.as_flattened();
     if let Some(at) = indices.iter().position(|&index| index as usize >= points.len()) {
@@ -54,21 +64,22 @@ fn check_input(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<()
     check::points(points)
 }
 
-/// Leaves out triangles so thin that rounding their corners decided their normal.
+/// Leaves out triangles that are no wider than the rounding of their corners.
 fn with_area(points: &[Vec3], triangles: &[[u32; 3]], clockwise: bool) -> Vec<Record> {
-    let has_area = |corners: &[u32; 3]| {
+    let mut records = Vec::with_capacity(triangles.len());
+    for (&[a, b, c], index) in triangles.iter().zip(0..) {
+        let corners = if clockwise { [a, c, b] } else { [a, b, c] };
         let [a, b, c] = corners.map(|corner| points[corner as usize].to_f64());
-        let area = (b - a).cross(c - a);
-        let longest = (b - a).length_squared().at_least((c - b).length_squared()).at_least((a - c).length_squared());
+        let longest =
+            (b - a).length_squared().at_least((c - b).length_squared()).at_least((a - c).length_squared()).sqrt();
+        let width = (b - a).cross(c - a).length() * longest.inverse_or_zero();
         let rounding = a.abs().at_least(b.abs()).at_least(c.abs()).largest() * f64::from(f32::EPSILON);
-        area.length_squared() > (longest * rounding * rounding).at_least(1e-32)
-    };
-    let record = |(&[a, b, c], index): (&[u32; 3], u32)| Record {
-        corners: if clockwise { [a, c, b] } else { [a, b, c] },
-        index,
-        creases: [Crease::OPEN; 3],
-    };
-    triangles.iter().zip(0..).filter(|(corners, _)| has_area(corners)).map(record).collect()
+        if width > rounding.at_least(1e-12) {
+            let is_sliver = width < (0.5 * Triangle::CRACK + 2.0 * rounding).at_most(1e-3 * longest);
+            records.push(Record { corners, index, creases: [Crease::OPEN; 3], is_sliver });
+        }
+    }
+    records
 }
 
 /// Returns the distinct points that are in use, and makes the records refer to them.
@@ -119,7 +130,9 @@ fn find_creases(vertices: &[Vec3], records: &mut [Record]) {
             for &(_, edge) in shared {
                 // The limit keeps the work linear when thousands of triangles share an edge.
                 for &(_, other) in shared.iter().filter(|other| other.1 != edge).take(16) {
-                    fold(vertices, records, edge as usize, other as usize);
+                    if !records[other as usize / 3].is_sliver {
+                        fold(vertices, records, edge as usize, other as usize);
+                    }
                 }
             }
         }
@@ -136,7 +149,7 @@ fn corners_from(vertices: &[Vec3], records: &[Record], edge: usize) -> [Point; 3
 fn fold(vertices: &[Vec3], records: &mut [Record], edge: usize, other: usize) {
     let ([from, to, third], [base, _, tip]) =
         (corners_from(vertices, records, edge), corners_from(vertices, records, other));
-    let found = Crease::new((to - from).cross(third - from).normalized(), (to - from).normalized(), tip - base);
+    let found = Crease::new((to - from).cross(third - from).normalized(), to - from, tip - base);
     let crease = &mut records[edge / 3].creases[edge % 3];
     *crease = crease.joined(found);
 }

@@ -1,53 +1,30 @@
 //! Triangle meshes.
 
 mod cook;
-mod crease;
 
+use super::fingerprint::Fingerprint;
+use super::{BoxSweep, Crease, NO_MATERIAL, Triangle, triangle};
 use crate::bvh::StaticTree;
 use crate::error::Result;
-use crate::math::{Aabb, Point, Vec3};
-pub(crate) use crease::Crease;
+use crate::math::{Aabb, Vec3};
 use std::sync::Arc;
-
-/// One triangle of a surface, in the shape's frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Triangle {
-    /// Counter-clockwise from the front.
-    pub corners: [Point; 3],
-    /// At the edge that leaves each corner.
-    pub creases: [Crease; 3],
-    /// The caller's number for it.
-    pub index: u32,
-    pub two_sided: bool,
-}
-
-impl Triangle {
-    /// The same triangle, with its back for a front.
-    #[inline]
-    pub fn reversed(&self) -> Self {
-        let ([a, b, c], [ab, bc, ca]) = (self.corners, self.creases);
-        Triangle { corners: [a, c, b], creases: [ca.reversed(), bc.reversed(), ab.reversed()], ..*self }
-    }
-
-    /// Along the normal, and twice as long as the area.
-    #[inline]
-    pub fn area(&self) -> Point {
-        let [a, b, c] = self.corners;
-        (b - a).cross(c - a)
-    }
-}
 
 pub(crate) struct Mesh {
     data: Arc<Data>,
+    scale: Option<Vec3>,
 }
 
 struct Data {
     vertices: Box<[Vec3]>,
     /// In the tree's order.
     triangles: Box<[Record]>,
+    /// In the caller's order, or empty.
+    materials: Box<[u16]>,
     tree: StaticTree,
     two_sided: bool,
     typical_edge: f32,
+    /// The most by which the rounding of a vertex may have opened the surface.
+    rounding: f32,
     fingerprint: u64,
 }
 
@@ -56,23 +33,34 @@ struct Record {
     corners: [u32; 3],
     index: u32,
     creases: [Crease; 3],
+    /// It is too thin for its normal to be trusted. It stops rays, and shapes pass over it as over a crack.
+    is_sliver: bool,
 }
 
 impl Mesh {
-    pub(super) fn new(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<Self> {
-        Ok(Mesh { data: Arc::new(cook::cook(points, triangles, flags)?) })
+    pub(super) fn new(points: &[Vec3], triangles: &[[u32; 3]], materials: &[u16], flags: u32) -> Result<Self> {
+        Ok(Mesh { data: Arc::new(cook::cook(points, triangles, materials, flags)?), scale: None })
+    }
+
+    pub(super) fn scaled(&self, scale: Vec3) -> Self {
+        Mesh { data: self.data.clone(), scale: Some(self.scale().scaled(scale)) }
+    }
+
+    fn scale(&self) -> Vec3 {
+        self.scale.unwrap_or(Vec3::splat(1.0))
     }
 
     pub fn bounds(&self) -> Aabb {
-        self.data.tree.bounds()
+        let Aabb { lower, upper } = self.data.tree.bounds();
+        Aabb::EMPTY.including(lower.scaled(self.scale())).including(upper.scaled(self.scale()))
     }
 
-    pub fn typical_edge(&self) -> f32 {
-        self.data.typical_edge
+    pub(super) fn typical_edge(&self) -> f32 {
+        self.data.typical_edge * self.scale().abs().smallest()
     }
 
-    pub fn fingerprint(&self) -> u64 {
-        self.data.fingerprint
+    pub(super) fn fingerprint(&self) -> u64 {
+        Fingerprint(self.data.fingerprint).points([self.scale()]).0
     }
 
     #[inline(always)]
@@ -85,32 +73,63 @@ impl Mesh {
     #[inline(always)]
     fn triangle(&self, position: u32, [a, b, c]: [Vec3; 3]) -> Triangle {
         let Record { index, creases, .. } = self.data.triangles[position as usize];
-        Triangle { corners: [a.to_f64(), b.to_f64(), c.to_f64()], creases, index, two_sided: self.data.two_sided }
+        let triangle = Triangle {
+            corners: [a.to_f64(), b.to_f64(), c.to_f64()],
+            creases,
+            index,
+            material: self.data.materials.get(index as usize).copied().unwrap_or(NO_MATERIAL),
+            two_sided: self.data.two_sided,
+        };
+        match self.scale {
+            None => triangle,
+            Some(scale) => scaled(&triangle, scale),
+        }
     }
 
-    /// Visits the triangles whose boxes overlap `bounds`.
     #[inline]
-    pub fn overlaps(&self, bounds: &Aabb, mut visit: impl FnMut(&Triangle)) {
-        self.data.tree.overlaps(bounds, |position| {
-            let corners @ [a, b, c] = self.corners(position);
-            if bounds.overlaps(&Aabb { lower: a.at_most(b).at_most(c), upper: a.at_least(b).at_least(c) }) {
+    pub(super) fn overlaps(&self, bounds: &Aabb, mut visit: impl FnMut(&Triangle)) {
+        let bounds = self.scale.map_or(*bounds, |scale| triangle::unscaled(bounds, scale));
+        self.data.tree.overlaps(&bounds, |position| {
+            let corners = self.corners(position);
+            if bounds.overlaps(&triangle::bounds(corners)) && !self.data.triangles[position as usize].is_sliver {
                 visit(&self.triangle(position, corners));
             }
         });
     }
 
-    /// Visits the triangles that a moving box may meet, as `StaticTree::cast` does.
     #[inline]
-    pub fn cast(
-        &self,
-        origin: Vec3,
-        direction: Vec3,
-        half: Vec3,
-        length: f32,
-        mut visit: impl FnMut(&Triangle, f32) -> f32,
-    ) {
-        self.data.tree.cast(origin, direction, half, length, |position, length| {
+    pub(super) fn cast(&self, sweep: &BoxSweep, length: f32, mut visit: impl FnMut(&Triangle, f32) -> f32) {
+        let BoxSweep { mut origin, mut direction, mut half } = *sweep;
+        if let Some(scale) = self.scale {
+            let per_scale = Vec3::from(scale.to_array().map(|factor| 1.0 / factor));
+            (origin, direction) = (origin.scaled(per_scale), direction.scaled(per_scale));
+            half = half.scaled(per_scale.abs()) + origin.abs() * Triangle::ROUNDING;
+        }
+        let is_ray = sweep.half == Vec3::ZERO;
+        self.data.tree.cast(origin, direction, half + Vec3::splat(self.data.rounding), length, |position, length| {
+            if self.data.triangles[position as usize].is_sliver && !is_ray {
+                return length;
+            }
             visit(&self.triangle(position, self.corners(position)), length)
         });
     }
+}
+
+/// A scale that is not uniform changes the creases too.
+#[inline(never)]
+fn scaled(triangle: &Triangle, scale: Vec3) -> Triangle {
+    let (factors, is_mirrored) = (scale.to_f64(), triangle::mirrors(scale));
+    let mut scaled = Triangle { corners: triangle.corners.map(|corner| corner.scaled(factors)), ..*triangle };
+    if scale.abs().smallest() != scale.abs().largest() {
+        let (before, after) = (triangle.area().normalized(), scaled.area().normalized());
+        for edge in 0..3 {
+            let [from, to] = triangle.edge(edge);
+            if let Some(reach) = triangle.creases[edge].reach(before, to - from) {
+                scaled.creases[edge] = Crease::new(after, (to - from).scaled(factors), reach.scaled(factors));
+            }
+        }
+    } else if is_mirrored {
+        scaled.creases = scaled.creases.map(Crease::reversed);
+    }
+    if is_mirrored { scaled.reversed() } else { scaled }
 }

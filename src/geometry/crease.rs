@@ -14,11 +14,12 @@ impl Crease {
     /// Rounding takes no more than this many radians off half of a ridge's angle.
     pub const SLACK: f64 = 5e-4;
 
-    /// The crease at an edge along the unit vector `along`, counter-clockwise about the unit `normal`, with a
+    /// The crease at an edge along `along`, counter-clockwise about the unit `normal`, with a
     /// neighbour that reaches from the edge by `reach`.
     #[inline]
-    pub(in crate::geometry) fn new(normal: Point, along: Point, reach: Point) -> Self {
-        let (outward, down) = (reach.dot(along.cross(normal)), -reach.dot(normal));
+    pub(super) fn new(normal: Point, along: Point, reach: Point) -> Self {
+        // Both are too long by the edge's length.
+        let (outward, down) = (reach.dot(along.cross(normal)), -reach.dot(normal) * along.length());
         // A neighbour that lies on the triangle is a copy of it, or its back.
         if outward <= 0.0 && down.abs() <= -1e-4 * outward {
             return Crease::OPEN;
@@ -26,6 +27,15 @@ impl Crease {
         let cosine = outward / (outward * outward + down * down).sqrt();
         let size = (127.0 * (0.5 - 0.5 * cosine).at_least(0.0).sqrt().sqrt()) as i8;
         Crease(if down < 0.0 { -size } else { size })
+    }
+
+    /// The `reach` that `new` was given, to the middle of its rounding, if the edge is neither flat nor open.
+    pub(super) fn reach(self, normal: Point, along: Point) -> Option<Point> {
+        let root = ((f64::from(self.0).abs() + 0.5) / 127.0).at_most(0.9999);
+        let (sine, cosine) = (root * root, (1.0 - root * root * root * root).sqrt());
+        let down = 2.0 * sine * cosine * f64::from(self.0.signum());
+        let reach = along.cross(normal).normalized() * (1.0 - 2.0 * sine * sine) - normal * down;
+        (self != Crease::FLAT && self != Crease::OPEN).then_some(reach)
     }
 
     /// The crease of an edge that has both neighbours: each side sees the one that hides more of the edge.

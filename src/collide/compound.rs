@@ -1,0 +1,113 @@
+//! Contacts of a compound with any shape.
+
+use super::merge::Group;
+use super::{Collision, Contact, ConvexPair, PairCache, Patch, Placed, Separation, Transform, View, sight};
+use crate::geometry::{Child, Compound, Convex, Core, Shape};
+use crate::math::{Point, Quat, Real, Vec3};
+
+/// The child that a patch came from.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    child: u32,
+    /// Whether another child carries the surface on past all of the patch's points.
+    is_hidden: bool,
+}
+
+/// Children that are this near, in metres, make one surface.
+const SEAM: f64 = 5e-4;
+
+impl Collision {
+    /// `offset` is the other shape's origin minus the compound's, in world axes.
+    #[inline(never)]
+    pub(super) fn collide_compound(
+        &mut self,
+        compound: &Compound,
+        other: Placed,
+        offset: Vec3,
+        view: &View,
+        margin: f32,
+        cache: &mut PairCache,
+    ) -> Separation {
+        let mut distance = sight(margin.into(), other.shape.inner_radius().into(), *cache) as f32;
+        let bounds = other.shape.bounds(view.rotation.inverse() * other.rotation).padded(distance);
+        let (start, first_touch) = (self.patches.len(), self.touched.len());
+        // Until they are merged, patches go from the compound to the other shape.
+        compound.overlaps(&bounds.placed_at(view.second.position), |index, child| {
+            let placed = Placed::new(child.geometry.shape(), view.rotation * child.frame.rotation);
+            let (before, from_child) = (self.patches.len(), offset - view.rotation.rotate(child.frame.position));
+            let separation = self.append(placed, other, from_child, margin, &mut PairCache::default());
+            distance = separation.distance.at_most(distance);
+            self.touched.extend((before..self.patches.len()).map(|_| Touch { child: index, is_hidden: false }));
+        });
+        if self.patches.len() > start + 1 {
+            self.find_seams(compound, view, start, first_touch);
+        }
+
+        self.contacts.clear();
+        self.groups.clear();
+        let touches = &self.touched[first_touch..];
+        for (patch, touch) in self.patches.drain(start..).zip(touches) {
+            if touch.is_hidden {
+                continue;
+            }
+            let (first, salt) =
+                (self.contacts.len() as u32, touch.child.wrapping_add(1).wrapping_mul(0xC2B2_AE35) << 2);
+            self.contacts.extend(patch.points().iter().map(|point| Contact {
+                position: point.position.to_f64(),
+                gap: point.gap.into(),
+                id: point.id ^ salt,
+            }));
+            self.groups.push(Group {
+                normal: patch.normal.to_f64(),
+                deepest: patch.deepest().into(),
+                contacts: [first, self.contacts.len() as u32],
+                part: touch.child,
+                rounding: patch.rounding,
+                materials: [
+                    compound.children[touch.child as usize].material_for(patch.materials[0]),
+                    patch.materials[1],
+                ],
+                doubtful: false,
+            });
+        }
+        self.touched.truncate(first_touch);
+        if view.swapped {
+            self.contacts.iter_mut().for_each(|contact| contact.position += offset.to_f64());
+        }
+        let second = Transform::between(Quat::IDENTITY, Quat::IDENTITY, Point::zero());
+        let is_touching =
+            self.merge_groups(&View { rotation: Quat::IDENTITY, second, swapped: view.swapped }).is_some();
+        *cache = PairCache(is_touching.into());
+        Separation { axis: Vec3::ZERO, distance: distance.at_least(0.0) }
+    }
+
+    /// Finds the patches that push from a seam between children, where the compound has no edge.
+    fn find_seams(&mut self, compound: &Compound, view: &View, start: usize, first_touch: usize) {
+        let (patches, touches) = (&self.patches[start..], &mut self.touched[first_touch..]);
+        let local = |vector: Vec3| view.rotation.unrotate(vector).to_f64();
+        for index in 0..patches.len() {
+            let mut hides = |hider: usize, hidden: usize| {
+                let (child, patch) = (&compound.children[touches[hider].child as usize], &patches[hidden]);
+                patch.points().iter().all(|point| {
+                    let point = local(point.position - patch.normal * point.gap) + view.second.position;
+                    goes_on_past(child, point, local(patch.normal), &mut self.polytope)
+                })
+            };
+            // In an inner corner two children hide each other, and both are needed.
+            let is_hidden = (0..patches.len()).any(|other| {
+                patches[other].normal.dot(patches[index].normal) < 0.9999 && hides(other, index) && !hides(index, other)
+            });
+            touches[index].is_hidden = is_hidden;
+        }
+    }
+}
+
+/// Whether a convex child touches `point` and reaches beyond it along `normal`.
+fn goes_on_past(child: &Child, point: Point, normal: Point, scratch: &mut super::Polytope) -> bool {
+    let Some(convex) = child.geometry.shape().convex() else { return false };
+    let placed = Transform::between(child.frame.rotation, Quat::IDENTITY, point - child.frame.position.to_f64());
+    let normal = placed.rotation.apply(normal);
+    let beyond = (convex.core.support(normal).0 - placed.position).dot(normal) + f64::from(convex.rounding);
+    let pair = ConvexPair { a: convex, b: Convex { core: Core::Point, rounding: 0.0 }, b_in_a: &placed };
+    beyond > SEAM && pair.closest(SEAM, scratch).distance < SEAM
+}

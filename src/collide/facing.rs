@@ -1,0 +1,67 @@
+//! Which normals a triangle of a surface may push with.
+
+use super::simplex::on_triangle;
+use crate::geometry::{Crease, Triangle};
+use crate::math::{Point, Real};
+
+/// A triangle with its front to the shape that visits it.
+pub(super) struct Facing<'a> {
+    pub triangle: Triangle,
+    pub normal: Point,
+    /// All the triangles near that shape.
+    pub nearby: &'a [Triangle],
+}
+
+/// A normal within this cosine of the triangle's, about 1 degree, may cross a crack between triangles.
+const UPRIGHT: f64 = 0.9998;
+
+impl Facing<'_> {
+    /// In the plane and away from the triangle, as long as the edge.
+    #[inline(always)]
+    pub fn outward(&self, edge: usize) -> Point {
+        let [from, to] = self.triangle.edge(edge);
+        (to - from).cross(self.normal)
+    }
+
+    #[inline(always)]
+    pub fn height(&self, point: Point) -> f64 {
+        (point - self.triangle.corners[0]).dot(self.normal)
+    }
+
+    /// Whether a contact at `point`, a furthest point of the triangle along the unit `normal`, may have that normal.
+    pub fn allows(&self, normal: Point, point: Point) -> bool {
+        let heights = self.triangle.corners.map(|corner| (corner - self.triangle.corners[0]).dot(normal));
+        let top = heights[0].at_least(heights[1]).at_least(heights[2]);
+        let up = normal.dot(self.normal);
+        let mut allowed = up > Crease::SLACK * Crease::SLACK - 1.0;
+        for (edge, crease) in self.triangle.creases.into_iter().enumerate() {
+            let outward = self.outward(edge);
+            let length = outward.length();
+            let (lean, slack) = (normal.dot(outward) / length, Crease::SLACK * length);
+            let [from, to] = [heights[edge], heights[(edge + 1) % 3]].map(|height| height >= top - slack);
+            if lean > Crease::SLACK && (from || to) {
+                let within = up >= crease.widest_cosine() * (up * up + lean * lean).sqrt();
+                if from && to {
+                    return within && (crease != Crease::OPEN || up > UPRIGHT || !self.is_hidden(point, normal));
+                }
+                allowed &= within;
+            }
+        }
+        allowed && (up > UPRIGHT || !self.is_hidden(point, normal))
+    }
+
+    /// Whether the surface goes on from `point` towards the visitor. Creases cannot tell at a vertex, nor at an edge
+    /// whose neighbour has other vertices: across a T-junction, a crack or an overlap.
+    fn is_hidden(&self, point: Point, normal: Point) -> bool {
+        let crack = Triangle::CRACK + f64::from(Triangle::ROUNDING) * point.abs().largest();
+        self.nearby.iter().any(|other| {
+            let [a, b, c] = other.corners.map(|corner| corner - point);
+            let is_ahead = |offset: Point| {
+                let height = offset.dot(normal) - crack;
+                height > 0.0 && height * height > 1e-5 * offset.length_squared()
+            };
+            (is_ahead(a) || is_ahead(b) || is_ahead(c))
+                && on_triangle(a, b, c, [1, 2, 4]).0.length_squared() < crack * crack
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Many shapes as one.
+
+use super::fingerprint::Fingerprint;
+use super::mass::Moments;
+use super::{Geometry, NO_MATERIAL, Shape, check, scale};
+use crate::api;
+use crate::bvh::StaticTree;
+use crate::error::{Cause, Error, Result};
+use crate::math::{Aabb, Frame, Mat3, Real, Vec3};
+
+/// One shape of a compound.
+#[derive(Clone, Debug)]
+pub struct Child {
+    /// Anything but a plane.
+    pub geometry: Geometry,
+    /// Where it lies in the compound.
+    pub frame: Frame,
+    /// The material of those of its parts that have none of their own, or [`NO_MATERIAL`].
+    pub material: u16,
+}
+
+impl Child {
+    /// A child with the collider's material.
+    pub fn new(geometry: &Geometry, frame: Frame) -> Self {
+        Child { geometry: geometry.clone(), frame, material: NO_MATERIAL }
+    }
+}
+
+pub(crate) struct Compound {
+    /// In the caller's order.
+    pub children: Box<[Child]>,
+    tree: StaticTree,
+    /// Each child's index and bounds, in the tree's order.
+    leaves: Box<[(u32, Aabb)]>,
+    /// How many compounds deep it is.
+    depth: u32,
+    pub is_solid: bool,
+    pub inner_radius: f32,
+    pub(super) moments: Moments,
+    pub(super) fingerprint: u64,
+}
+
+/// Collision recurses into children, so this bounds the stack.
+const DEEPEST: u32 = 8;
+
+impl Compound {
+    pub(super) fn new(children: &[Child]) -> Result<Self> {
+        if !(1..=StaticTree::MAX_ITEMS).contains(&children.len()) {
+            let (count, most) = (children.len(), StaticTree::MAX_ITEMS);
+            let message = format_args!("the compound has {count} children; expected 1 to {most}");
+            return Err(Error::new(Cause::OutOfRange, message));
+        }
+        let checked = |(index, child): (usize, &Child)| {
+            let refuse = |what| check::bad_geometry(format_args!("children[{index}] is {what}"));
+            match child.geometry.shape() {
+                Shape::Plane { .. } => Err(refuse(format_args!("a plane; expected a shape with bounds"))),
+                Shape::Compound(inner) if inner.depth == DEEPEST => {
+                    Err(refuse(format_args!("{DEEPEST} compounds deep; expected fewer")))
+                }
+                _ => match api::check::frame("frame", &child.frame) {
+                    Ok(frame) => Ok(Child { frame, ..child.clone() }),
+                    Err(error) => Err(Error::new(error.cause(), format_args!("children[{index}].{error}"))),
+                },
+            }
+        };
+        children.iter().enumerate().map(checked).collect::<Result<_>>().map(Self::assemble)
+    }
+
+    fn assemble(children: Box<[Child]>) -> Self {
+        let shapes = || children.iter().map(|child| (child.geometry.shape(), &child.frame));
+        let boxes: Vec<Aabb> =
+            shapes().map(|(shape, frame)| shape.bounds(frame.rotation).placed_at(frame.position.to_f64())).collect();
+        let (tree, order) = StaticTree::build(&boxes);
+        let depth_of = |shape: &Shape| if let Shape::Compound(inner) = shape { inner.depth } else { 0 };
+        let placed_moments = |(shape, frame): (&Shape, &Frame)| {
+            shape.moments().mapped(&frame.rotation.to_f64().normalized().to_matrix(), frame.position.to_f64())
+        };
+        let fingerprint = children.iter().fold(Fingerprint(0), |print, Child { geometry, frame, material }| {
+            let print = print.with(geometry.shape().fingerprint()).with((*material).into());
+            print.points([frame.position, frame.rotation.vector()]).floats([frame.rotation.w])
+        });
+        Compound {
+            tree,
+            leaves: order.iter().map(|&index| (index, boxes[index as usize])).collect(),
+            depth: 1 + shapes().map(|(shape, _)| depth_of(shape)).max().unwrap_or(0),
+            is_solid: shapes().all(|(shape, _)| shape.is_solid()),
+            inner_radius: shapes().fold(f32::MAX, |least, (shape, _)| shape.inner_radius().at_most(least)),
+            moments: Moments::sum(shapes().map(placed_moments)),
+            fingerprint: fingerprint.0,
+            children,
+        }
+    }
+
+    /// Each child keeps its rotation, and takes the map as it looks from there.
+    pub(super) fn mapped(&self, matrix: &Mat3<f64>) -> Result<Self> {
+        let mapped = |child: &Child| {
+            let rotation = child.frame.rotation.to_f64().normalized().to_matrix();
+            let inside = scale::product(&rotation.transposed(), &scale::product(matrix, &rotation));
+            let frame = Frame { position: matrix.apply(child.frame.position.to_f64()).to_f32(), ..child.frame };
+            Ok(Child { geometry: child.geometry.mapped(&inside)?, frame, material: child.material })
+        };
+        self.children.iter().map(mapped).collect::<Result<_>>().map(Self::assemble)
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.tree.bounds()
+    }
+
+    /// Visits the children whose boxes overlap `bounds`, with their indices.
+    #[inline]
+    pub fn overlaps(&self, bounds: &Aabb, mut visit: impl FnMut(u32, &Child)) {
+        self.tree.overlaps(bounds, |position| {
+            let (index, leaf) = &self.leaves[position as usize];
+            if leaf.overlaps(bounds) {
+                visit(*index, &self.children[*index as usize]);
+            }
+        });
+    }
+
+    /// Visits the children that a moving box may meet, as `StaticTree::cast` does.
+    #[inline]
+    pub fn cast(&self, sweep: &super::BoxSweep, length: f32, mut visit: impl FnMut(u32, &Child, f32) -> f32) {
+        self.tree.cast(sweep.origin, sweep.direction, sweep.half, length, |position, length| {
+            let index = self.leaves[position as usize].0;
+            visit(index, &self.children[index as usize], length)
+        });
+    }
+}
