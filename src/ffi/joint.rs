@@ -1,9 +1,10 @@
 //! Joints.
 
 use super::call::{call, read, write};
-use super::pointers::{Def, Out, OutArray, get_def, get_def_over, put, put_def, put_if_wanted};
+use super::pointers::{Def, Out, OutArray, get, get_def, get_def_over, put, put_def, put_if_wanted};
 use super::status::Status;
-use crate::api::{Body, Joint, JointDef, WorldHandle};
+use crate::api::{AxisDef, Body, Joint, JointDef, Reaction, WorldHandle};
+use crate::math::Quat;
 
 // SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
 unsafe impl Def for JointDef {}
@@ -48,7 +49,7 @@ pub unsafe extern "C" fn dolmen_body_list_joints(
     read(world, |world| OutArray::new("out", out, capacity)?.put_list(world.joints(body)?, out_count, out_total))
 }
 
-/// Reads all of a joint's settings but its limits and motors.
+/// Reads all of a joint's settings but those of its axes.
 ///
 /// Errors: the common ones.
 #[unsafe(no_mangle)]
@@ -61,7 +62,7 @@ pub unsafe extern "C" fn dolmen_joint_get_def(
     read(world, |world| put_def("out", out, "out_size", out_size, world.joint_def(joint)?))
 }
 
-/// Changes any of a joint's settings, and wakes its bodies. A new kind drops the limits and motors.
+/// Changes any of a joint's settings, and wakes its bodies. A new kind starts with its own limits and drives.
 ///
 /// Errors: `ERROR_INCOMPATIBLE` if the two bodies are the same.
 #[unsafe(no_mangle)]
@@ -71,7 +72,7 @@ pub unsafe extern "C" fn dolmen_joint_set_def(world: WorldHandle, joint: Joint, 
 
 /// Bounds an axis, named by a `DOLMEN_AXIS_*` constant, in metres or radians. An angle may go past half a turn.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control;
+/// Errors: `ERROR_INCOMPATIBLE` for an axis that the joint locks;
 /// `ERROR_OUT_OF_RANGE` if `upper` is below `lower`.
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_joint_set_limit(
@@ -86,7 +87,7 @@ pub extern "C" fn dolmen_joint_set_limit(
 
 /// Frees an axis of its limit.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+/// Errors: `ERROR_INCOMPATIBLE` for an axis that the joint locks.
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_joint_clear_limit(world: WorldHandle, joint: Joint, axis: u32) -> Status {
     write(world, |world| world.clear_joint_limit(joint, axis))
@@ -94,7 +95,7 @@ pub extern "C" fn dolmen_joint_clear_limit(world: WorldHandle, joint: Joint, axi
 
 /// Reads the limit of an axis, in metres or radians. An axis with none gives minus and plus infinity.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+/// Errors: the common ones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_joint_get_limit(
     world: WorldHandle,
@@ -112,7 +113,7 @@ pub unsafe extern "C" fn dolmen_joint_get_limit(
 /// Drives an axis toward `speed`, in m/s or rad/s, with at most `max_force`, in N or N m. A force of 0 turns the motor
 /// off.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control;
+/// Errors: `ERROR_INCOMPATIBLE` for an axis that the joint locks;
 /// `ERROR_OUT_OF_RANGE` for a negative force.
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_joint_set_motor(
@@ -127,7 +128,7 @@ pub extern "C" fn dolmen_joint_set_motor(
 
 /// Reads the speed of an axis's motor, in m/s or rad/s, and its greatest force, in N or N m.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+/// Errors: the common ones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_joint_get_motor(
     world: WorldHandle,
@@ -144,7 +145,7 @@ pub unsafe extern "C" fn dolmen_joint_get_motor(
 
 /// Reads where an axis is, in metres or radians. An angle counts whole turns.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+/// Errors: the common ones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_joint_get_position(
     world: WorldHandle,
@@ -153,4 +154,104 @@ pub unsafe extern "C" fn dolmen_joint_get_position(
     out: *mut f32,
 ) -> Status {
     read(world, |world| put("out", out, world.joint_position(joint, axis)?))
+}
+
+/// Reads how fast an axis moves, in m/s or rad/s.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_speed(world: WorldHandle, joint: Joint, axis: u32, out: *mut f32) -> Status {
+    read(world, |world| put("out", out, world.joint_speed(joint, axis)?))
+}
+
+/// Reads the force, in N, and the torque, in N m, that a joint applied to its second body.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_reaction(world: WorldHandle, joint: Joint, out: *mut Reaction) -> Status {
+    read(world, |world| put("out", out, world.joint_reaction(joint)?))
+}
+
+/// Copies up to `capacity` of the joints that broke in the last step, in order of id, to `out`, and their number to
+/// `out_count`. `out_total`, which may be null, gets the number that there are. Each is now disabled.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_list_broken_joints(
+    world: WorldHandle,
+    out: *mut Joint,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| {
+        OutArray::new("out", out, capacity)?.put_list(world.broken_joints().iter().copied(), out_count, out_total)
+    })
+}
+
+// SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
+unsafe impl Def for AxisDef {}
+
+/// Fills the `size` bytes of a def with the defaults.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_axis_def_init(def: *mut AxisDef, size: u32) -> Status {
+    call(|| put_def("def", def, "size", size, AxisDef::default()))
+}
+
+/// Reads the limit, drive and friction of an axis, named by a `DOLMEN_AXIS_*` constant.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_axis(
+    world: WorldHandle,
+    joint: Joint,
+    axis: u32,
+    out: *mut AxisDef,
+    out_size: u32,
+) -> Status {
+    read(world, |world| put_def("out", out, "out_size", out_size, world.joint_axis(joint, axis)?))
+}
+
+/// Sets the limit, drive and friction of an axis, and wakes the bodies if that is a change.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for an axis that the joint locks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_set_axis(
+    world: WorldHandle,
+    joint: Joint,
+    axis: u32,
+    def: *const AxisDef,
+) -> Status {
+    write(world, |world| world.set_joint_axis(joint, axis, &get_def_over("def", def, world.joint_axis(joint, axis)?)?))
+}
+
+/// Has the drives of the three angular axes turn the second frame toward a rotation in the first, by the shortest
+/// way, in place of their own target positions.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_set_target_rotation(
+    world: WorldHandle,
+    joint: Joint,
+    rotation: *const Quat,
+) -> Status {
+    write(world, |world| world.set_joint_target_rotation(joint, Some(get("rotation", rotation)?)))
+}
+
+/// Gives the angular drives their own target positions back.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_joint_clear_target_rotation(world: WorldHandle, joint: Joint) -> Status {
+    write(world, |world| world.set_joint_target_rotation(joint, None))
+}
+
+/// Reads the rotation that a joint's angular drives aim at. It is all zeros if there is none.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_target_rotation(world: WorldHandle, joint: Joint, out: *mut Quat) -> Status {
+    read(world, |world| put("out", out, world.joint_target_rotation(joint)?.unwrap_or(Quat::new(0.0, 0.0, 0.0, 0.0))))
 }

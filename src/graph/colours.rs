@@ -57,14 +57,15 @@ pub(crate) fn joint_movers(state: &State, joint: u32) -> [u32; 2] {
     state.joints[joint].bodies.map(|body| state.bodies[body].moving_part())
 }
 
+/// A disabled joint takes no colour.
 pub(crate) fn colour_joint(state: &mut State, joint: u32) {
-    let sides = joint_movers(state, joint);
-    state.joints[joint].colour = Palette::Joints.take(&mut state.movers, sides);
+    let (sides, is_enabled) = (joint_movers(state, joint), state.joints[joint].is_enabled);
+    state.joints[joint].colour = if is_enabled { Palette::Joints.take(&mut state.movers, sides) } else { OVERFLOW };
     state.graph_changed = true;
 }
 
 pub(crate) fn uncolour_joint(state: &mut State, joint: u32) {
     let sides = joint_movers(state, joint);
-    Palette::Joints.release(&mut state.movers, sides, state.joints[joint].colour);
+    Palette::Joints.release(&mut state.movers, sides, std::mem::replace(&mut state.joints[joint].colour, OVERFLOW));
     state.graph_changed = true;
 }

@@ -1,7 +1,6 @@
 //! Finds the sets of awake bodies that contacts and joints tie together.
 
 use super::colours::joint_movers;
-use crate::api::AXIS_ANGULAR_X;
 use crate::state::{NONE, State};
 use std::ops::Range;
 
@@ -76,11 +75,7 @@ impl Graph {
             island.is_driven |= kinds.contains(&Some(false));
         }
         for constraint in &self.joints {
-            let controls = state.joints[constraint.item].controls;
-            islands[constraint.island as usize].is_driven |= controls != NONE && {
-                let control = &state.controls[controls][AXIS_ANGULAR_X as usize];
-                control.max_motor_force > 0.0 && control.motor_speed != 0.0
-            };
+            islands[constraint.island as usize].is_driven |= state.joints[constraint.item].is_driven;
         }
     }
 
@@ -106,9 +101,12 @@ impl Graph {
                 let joint = &state.joints[edge.item()];
                 let other = &state.bodies[joint.bodies[edge.other_side()]];
                 // A joint between two dynamic bodies is listed from its first.
-                if other.is_enabled && (edge.side() == 0 || !state.movers[other.moving_part()].is_dynamic) {
+                if joint.is_enabled
+                    && other.is_enabled
+                    && (edge.side() == 0 || !state.movers[other.moving_part()].is_dynamic)
+                {
                     let slots = slots(joint_movers(state, edge.item()));
-                    let class = joint.kind;
+                    let class = u8::from(!joint.is_plain_ball()) + u8::from(!joint.holds_origins());
                     self.joints.push(Constraint {
                         item: edge.item(),
                         slots,

@@ -27,8 +27,10 @@ pub(crate) fn wake(state: &mut State, mover: u32) {
             });
         });
         state.for_each_joint(body, |state, edge| {
-            let other = state.joints[edge.item()].bodies[edge.other_side()];
-            enlist_dynamic(state, state.bodies[other].moving_part());
+            let joint = &state.joints[edge.item()];
+            if joint.is_enabled {
+                enlist_dynamic(state, state.bodies[joint.bodies[edge.other_side()]].moving_part());
+            }
         });
     }
 }
@@ -115,7 +117,7 @@ pub(crate) fn put_assembly_to_sleep(state: &mut State, mover: u32) {
     while let Some(member) = assembly.pop() {
         for edge in state.joints_of(state.movers[member].body) {
             let other = state.bodies[state.joints[edge.item()].bodies[edge.other_side()]].moving_part();
-            if state.is_awake(other) && seen.insert(other) {
+            if state.joints[edge.item()].is_enabled && state.is_awake(other) && seen.insert(other) {
                 assembly.push(other);
             }
         }

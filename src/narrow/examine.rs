@@ -88,7 +88,7 @@ impl Examiner {
 fn are_joined_apart(state: &State, bodies: [u32; 2]) -> bool {
     state.joints_of(bodies[1]).any(|edge| {
         let joint = &state.joints[edge.item()];
-        joint.bodies[edge.other_side()] == bodies[0] && !joint.collide_connected
+        joint.bodies[edge.other_side()] == bodies[0] && joint.is_enabled && !joint.collide_connected
     })
 }
 

@@ -13,7 +13,7 @@ mod schedule;
 mod sides;
 mod substeps;
 
-pub(crate) use joint::twist_angle;
+pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
 pub(crate) use schedule::Schedule;
 
@@ -55,7 +55,7 @@ impl Solver {
             SOLVER_AUTO => self.sweep_substeps(plan, schedule),
             _ => self.method_substeps(plan, schedule),
         }
-        self.joints.store(state, schedule);
+        self.joints.store(state, &self.bodies, schedule);
         self.contacts.store(state, &self.bodies, schedule);
         self.log_errors(plan, schedule);
         self.contacts.bounce(&mut self.bodies, schedule);

@@ -4,13 +4,13 @@
 
 use super::bodies::Bodies;
 use super::contact::{ContactBatch, Contacts, Sweep};
-use super::joint::{BoundedRow, Joints};
+use super::joint::{JointRow, Joints};
 use super::problem::{Bound, FIXED, Link, LinkKind, Problem, ProblemBody, Row, Six};
 use super::sides::{Rows, Spatial, gather_displacements};
 use super::{Schedule, Solver};
 use crate::api::{FRICTION_CONE, FRICTION_CONSTANT};
 use crate::graph::{Batch, ClusterPlan};
-use crate::math::{Real, Sym3, Vec3};
+use crate::math::{Real, Sym3, Vec3, Vector};
 use crate::simd::{LANES, Pack, Part};
 use crate::state::NO_POINT;
 use std::ops::Range;
@@ -117,7 +117,7 @@ impl Solver {
                     let heading = heading(contacts, batch, lane);
                     write_contact(&mut contacts.batches()[batch], lane, rows, normals, heading);
                 }
-                LinkKind::Joint => write_joint(joints, batch, lane, rows),
+                LinkKind::Joint => joints.write_impulses(batch, lane, rows.iter().map(|row| row.impulse as f32)),
             }
         }
     }
@@ -242,56 +242,36 @@ impl Reader<'_> {
     }
 
     fn read_joint(&mut self, joints: &Joints, batch: usize, lane: Part<f32>) {
-        let (first, batch, softness) = (self.problem.rows.len(), &joints.batches[batch], self.schedule.joint);
-        let sides = Sides::new(&batch.plan, lane, lane.get(&batch.levers));
-        let lock = |axis: Vec3, error: Vec3, target: Vec3, impulse: Vec3| Wish {
-            error: error.dot(axis),
-            target: target.dot(axis),
-            leak: softness.leak,
-            impulse: impulse.dot(axis),
-            ..Wish::RIGID
-        };
-        for linear in [Vec3::X, Vec3::Y, Vec3::Z] {
-            let wish = lock(linear, lane.get(&batch.error), lane.get(&batch.target), lane.get(&batch.impulse));
-            self.push(&sides, Wish { linear, ..wish });
-        }
-        if let Some(angular_lock) = batch.angular_lock.map(|index| &joints.angular_locks[index as usize]) {
-            let (error, impulse) = (lane.get(&angular_lock.error), lane.get(&angular_lock.impulse));
-            for angular in locked_axes(lane.get(&angular_lock.axes).columns(), lane.get(&angular_lock.locked)) {
-                self.push(&sides, Wish { angular, ..lock(angular, error, error * -softness.rate, impulse) });
-            }
-        }
-        if let Some(axis) = batch.twist.map(|index| &joints.axes[index as usize]) {
-            for row in [&axis.motor, &axis.limit].into_iter().filter(|row| is_present(row, lane)) {
-                let [lower, upper] = lane.get(&row.bounds).map(f64::from);
-                let wish = Wish {
-                    linear: Vec3::ZERO,
-                    angular: lane.get(&axis.direction),
-                    error: lane.get(&row.error),
-                    target: lane.get(&row.target),
-                    leak: lane.get(&row.leak),
-                    bound: Bound::Between { lower, upper },
-                    impulse: lane.get(&row.impulse),
-                };
-                self.push(&sides, wish);
-            }
-        }
+        let (first, softness) = (self.problem.rows.len(), self.schedule.joint);
+        let sides = Sides::new(&joints.batches[batch].plan, lane, lane.get(&joints.batches[batch].levers));
+        joints.read_rows(batch, lane, &softness, |row| {
+            let JointRow { jacobian, error, target, leak, compliance, bounds: [lower, upper], impulse } = row;
+            let bound = Bound::Between { lower: lower.into(), upper: upper.into() };
+            let jacobian = jacobian.map(|side| [side.linear.to_f64(), side.angular.to_f64()]);
+            self.push_row(&sides, jacobian, compliance, &Wish { error, target, leak, bound, impulse, ..Wish::RIGID });
+        });
         self.link(&sides, first, LinkKind::Joint);
     }
 
     #[inline]
     fn push(&mut self, sides: &Sides, wish: Wish) {
         let (linear, angular) = (wish.linear.to_f64(), wish.angular.to_f64());
+        let torque = |side: usize| sides.levers[side].to_f64().cross(linear) + angular;
+        self.push_row(sides, [[-linear, -torque(0)], [linear, torque(1)]], 0.0, &wish);
+    }
+
+    /// Takes the row's direction from `jacobian`, a force and a torque for each side.
+    #[inline]
+    fn push_row(&mut self, sides: &Sides, jacobian: [[Vector<f64>; 2]; 2], compliance: f32, wish: &Wish) {
         let mut row = Row {
             jacobian: [[0.0; 6]; 2],
             error: wish.error.into(),
             target: wish.target.into(),
-            compliance: 0.0,
+            compliance: compliance.into(),
             bound: wish.bound,
             impulse: wish.impulse.into(),
         };
-        for (side, sign) in [(0, -1.0), (1, 1.0)] {
-            let (force, torque) = (linear * sign, (sides.levers[side].to_f64().cross(linear) + angular) * sign);
+        for (side, [force, torque]) in jacobian.into_iter().enumerate() {
             let jacobian = [force.x, force.y, force.z, torque.x, torque.y, torque.z];
             if !self.island.contains(&sides.rows[side]) {
                 let velocity = six(&self.bodies.velocities[sides.rows[side]]);
@@ -332,32 +312,6 @@ fn write_contact(batch: &mut ContactBatch, lane: Part<f32>, rows: &[Row], normal
 /// The cosine and sine of the angle from the first tangent to the first friction row.
 fn heading(contacts: &Contacts, batch: usize, lane: Part<f32>) -> [f32; 2] {
     contacts.extras.get(batch).map_or([1.0, 0.0], |extras| lane.get(&extras.heading))
-}
-
-/// Takes the rows in the order that `read_joint` gave them.
-fn write_joint(joints: &mut Joints, batch: usize, lane: Part<f32>, rows: &[Row]) {
-    let (batch, mut impulses) = (&mut joints.batches[batch], rows.iter().map(|row| row.impulse as f32));
-    let along = |sum: Vec3, (axis, impulse): (Vec3, f32)| sum + axis * impulse;
-    lane.set(&mut batch.impulse, [Vec3::X, Vec3::Y, Vec3::Z].into_iter().zip(&mut impulses).fold(Vec3::ZERO, along));
-    if let Some(lock) = batch.angular_lock.map(|index| &mut joints.angular_locks[index as usize]) {
-        let axes = locked_axes(lane.get(&lock.axes).columns(), lane.get(&lock.locked));
-        lane.set(&mut lock.impulse, axes.zip(&mut impulses).fold(Vec3::ZERO, along));
-    }
-    if let Some(axis) = batch.twist.map(|index| &mut joints.axes[index as usize]) {
-        for (row, impulse) in
-            [&mut axis.motor, &mut axis.limit].into_iter().filter(|row| is_present(row, lane)).zip(impulses)
-        {
-            lane.set(&mut row.impulse, impulse);
-        }
-    }
-}
-
-fn locked_axes(axes: [Vec3; 3], locked: Vec3) -> impl Iterator<Item = Vec3> {
-    axes.into_iter().zip(locked.to_array()).filter(|&(_, locked)| locked > 0.0).map(|(axis, _)| axis)
-}
-
-fn is_present(row: &BoundedRow, lane: Part<f32>) -> bool {
-    lane.get(&row.bounds) != [0.0; 2]
 }
 
 fn six(velocity: &Pack) -> Six {

@@ -32,6 +32,21 @@ impl<T: Real> Spatial<T> {
         Spatial { linear: self.linear * factor, angular: self.angular * factor }
     }
 
+    /// The product of a row's Jacobian with both sides' velocities.
+    #[inline(always)]
+    pub fn speed([a, b]: &[Self; 2], velocities: &[Self; 2]) -> T {
+        (a.linear.dot(velocities[0].linear) + b.linear.dot(velocities[1].linear))
+            + (a.angular.dot(velocities[0].angular) + b.angular.dot(velocities[1].angular))
+    }
+
+    #[inline(always)]
+    pub fn add_scaled(sides: &mut [Self; 2], changes: &[Self; 2], factor: T) {
+        for (side, change) in sides.iter_mut().zip(changes) {
+            side.linear += change.linear * factor;
+            side.angular += change.angular * factor;
+        }
+    }
+
     /// The second side's motion less the first's, each at the end of its lever.
     #[inline(always)]
     pub fn relative([a, b]: &[Self; 2], levers: &[Vector<T>; 2]) -> Self {
@@ -81,6 +96,13 @@ pub(super) struct InverseMass<T> {
 }
 
 packed!(InverseMass { linear, angular });
+
+impl<T: Real> InverseMass<T> {
+    #[inline(always)]
+    pub fn apply(&self, impulse: &Spatial<T>) -> Spatial<T> {
+        Spatial { linear: self.linear.scaled(impulse.linear), angular: self.angular.apply(impulse.angular) }
+    }
+}
 
 #[inline(always)]
 pub(super) fn gather_velocities<F: Lanes>(part: Part<F>, velocities: &[Pack], rows: &Rows) -> [Spatial<F>; 2] {

@@ -2,7 +2,7 @@
 
 use super::edges::Neighbours;
 use super::*;
-use crate::api::{ColliderDef, Mass, Params, Velocity, WorldDef};
+use crate::api::{AxisDef, ColliderDef, Mass, Params, Reaction, Velocity, WorldDef};
 use crate::collide::PairCache;
 use crate::geometry::Geometry;
 use crate::math::{Frame, Quaternion, Sym3, Vector};
@@ -45,6 +45,7 @@ words!(
     Kind: |kind| *kind as u8,
     Edge: |edge| edge.0,
     Body: |body| body.id,
+    Joint: |joint| joint.id,
     PairCache: |cache| cache.bits(),
     Geometry: |geometry| geometry.shape().fingerprint(),
 );
@@ -90,15 +91,27 @@ fields! {
     }
     Travel { last, last_turn, next, next_turn }
     ColliderRecord { geometry, body, next, first_pair, is_offset, is_present, def }
-    JointRecord { bodies, frames, force, torque, controls, kind, colour, collide_connected, links; except user_data }
-    AxisControl { limit, motor_speed, max_motor_force, position, limit_force, motor_force }
+    JointRecord {
+        bodies, frames, cached, reaction, controls, kind, locked_axes, colour, collide_connected, is_enabled,
+        is_driven, links;
+        except user_data
+    }
+    Reaction { force, torque }
+    Controls { options, target_rotation, used_axes, axes }
+    JointOptions { anchors, ratio, break_force, break_torque, distance_ignores, has_square_swing }
+    AxisControl { def, position, forces }
+    AxisDef {
+        has_limit, lower, upper, limit_stiffness, limit_damping, limit_restitution, drive, target_position,
+        target_speed, max_force, stiffness, damping, spring_units, friction;
+        except struct_size
+    }
     Neighbours { previous, next }
     Pair { slack, axis, movers, colliders, first_manifold, active_slot, cache, links }
     Manifold { plane, levers, offsets, points, grip, ids, next, contact_slot, colour, count }
     Contact { manifold, movers, colour, count }
     State {
-        bodies, movers, travel, awake_slot, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
-        contacts;
+        bodies, movers, travel, awake_slot, colliders, joints, controls, broken_joints, pairs, manifolds, awake,
+        active_pairs, contacts;
         except graph_changed, cache_key
     }
 }

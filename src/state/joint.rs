@@ -1,22 +1,28 @@
-//! A joint: some of the six axes between two frames are locked, and the rest may have limits and motors.
+//! A joint: some of the six axes between two frames are locked, and the rest may have limits, drives and friction.
 
 use super::edges::Neighbours;
 use super::{Linked, NONE};
-use crate::api::{JOINT_BALL, JOINT_HINGE};
-use crate::math::{Frame, Vec3};
+use crate::api::*;
+use crate::math::{Frame, Point, Quat, Vec3};
 
 #[derive(Clone, Debug)]
 pub(crate) struct JointRecord {
     pub bodies: [u32; 2],
     pub frames: [Frame; 2],
-    /// What the locked axes last applied to the second body, in world axes: the cache that warm-starts them.
-    pub force: Vec3,
-    pub torque: Vec3,
-    /// Where its limits and motors are, or `NONE` if it can have none.
+    /// What the locked axes applied in the last substep: the cache that warm-starts them.
+    pub cached: Reaction,
+    /// What the whole joint applied over the last step.
+    pub reaction: Reaction,
+    /// Where its `Controls` are, or `NONE` while it has only the defaults.
     pub controls: u32,
     pub kind: u8,
+    /// `LOCK_*` bits.
+    pub locked_axes: u8,
     pub colour: u8,
     pub collide_connected: bool,
+    pub is_enabled: bool,
+    /// Whether a drive keeps it moving, however slowly.
+    pub is_driven: bool,
     pub user_data: u64,
     pub links: [Neighbours; 2],
 }
@@ -26,12 +32,15 @@ impl Default for JointRecord {
         JointRecord {
             bodies: [NONE; 2],
             frames: [Frame::IDENTITY; 2],
-            force: Vec3::ZERO,
-            torque: Vec3::ZERO,
+            cached: Reaction::default(),
+            reaction: Reaction::default(),
             controls: NONE,
             kind: JOINT_BALL as u8,
+            locked_axes: Self::POINT,
             colour: 0,
             collide_connected: false,
+            is_enabled: false,
+            is_driven: false,
             user_data: 0,
             links: Default::default(),
         }
@@ -39,14 +48,40 @@ impl Default for JointRecord {
 }
 
 impl JointRecord {
-    /// 1 for each angular axis of the first frame that is locked, and 0 for the others.
+    /// The locks that hold two origins together.
+    pub const POINT: u8 = (LOCK_X | LOCK_Y | LOCK_Z) as u8;
+
+    pub fn locks_of(def: &JointDef) -> u8 {
+        const SWING: u32 = LOCK_ANGULAR_Y | LOCK_ANGULAR_Z;
+        (match def.kind {
+            JOINT_BALL | JOINT_SWING_TWIST => Self::POINT.into(),
+            JOINT_HINGE => LOCK_X | LOCK_Y | LOCK_Z | SWING,
+            JOINT_FIXED => LOCK_X | LOCK_Y | LOCK_Z | LOCK_ANGULAR_X | SWING,
+            JOINT_SLIDER => LOCK_Y | LOCK_Z | LOCK_ANGULAR_X | SWING,
+            JOINT_CYLINDRICAL => LOCK_Y | LOCK_Z | SWING,
+            JOINT_WHEEL => LOCK_X | LOCK_Z | LOCK_ANGULAR_Z,
+            JOINT_SIX_AXIS => def.locked_axes,
+            _ => 0,
+        }) as u8
+    }
+
     #[inline]
-    pub fn angular_locks(&self) -> Vec3 {
-        match u32::from(self.kind) {
-            JOINT_BALL => Vec3::ZERO,
-            JOINT_HINGE => Vec3::new(0.0, 1.0, 1.0),
-            _ => Vec3::splat(1.0),
+    pub fn is_locked(&self, axis: usize) -> bool {
+        match axis as u32 {
+            AXIS_DISTANCE => self.holds_origins(),
+            _ => self.locked_axes >> axis & 1 == 1,
         }
+    }
+
+    #[inline]
+    pub fn holds_origins(&self) -> bool {
+        self.locked_axes & Self::POINT == Self::POINT
+    }
+
+    /// Whether it holds two origins together, and does nothing more.
+    #[inline]
+    pub fn is_plain_ball(&self) -> bool {
+        self.locked_axes == Self::POINT && self.controls == NONE
     }
 }
 
@@ -60,27 +95,58 @@ impl Linked for JointRecord {
     }
 }
 
-/// The limit and motor of one axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct AxisControl {
-    /// The least and the greatest position.
-    pub limit: Option<[f32; 2]>,
-    pub motor_speed: f32,
-    /// 0 when there is no motor.
-    pub max_motor_force: f32,
-    /// Where the axis last was. An angle counts whole turns.
-    pub position: f32,
-    /// What the limit and the motor last applied.
-    pub limit_force: f32,
-    pub motor_force: f32,
+/// What only some joints need.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Controls {
+    pub options: JointOptions,
+    /// If there is one, the angular drives all aim at it, each about its axis of the second frame.
+    pub target_rotation: Option<Quat>,
+    /// A bit for each axis that is not locked and has a limit, a drive or friction.
+    pub used_axes: u8,
+    pub axes: [AxisControl; AXES],
 }
 
-impl AxisControl {
-    /// The angle that is nearest the last position, among those that differ from `angle` by whole turns.
-    #[inline]
-    pub fn unwrap(&self, angle: f32) -> f32 {
-        use std::f32::consts::{PI, TAU};
-        let behind = self.position - angle;
-        if behind.abs() < PI { angle } else { angle + TAU * libm::roundf(behind / TAU) }
+/// The rarer fields of a `JointDef`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct JointOptions {
+    pub anchors: [Point; 2],
+    pub ratio: f32,
+    pub break_force: f32,
+    pub break_torque: f32,
+    pub distance_ignores: u8,
+    pub has_square_swing: bool,
+}
+
+impl JointOptions {
+    pub fn of(def: &JointDef) -> Self {
+        JointOptions {
+            anchors: [def.anchor_a, def.anchor_b],
+            ratio: def.ratio,
+            break_force: def.break_force,
+            break_torque: def.break_torque,
+            distance_ignores: def.distance_ignores as u8,
+            has_square_swing: def.has_square_swing == 1,
+        }
     }
+
+    #[inline]
+    pub fn breaks_under(&self, reaction: &Reaction) -> bool {
+        let exceeds = |load: Vec3, most: f32| most > 0.0 && load.length() > most;
+        exceeds(reaction.force, self.break_force) || exceeds(reaction.torque, self.break_torque)
+    }
+}
+
+impl Default for JointOptions {
+    fn default() -> Self {
+        Self::of(&JointDef::default())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct AxisControl {
+    pub def: AxisDef,
+    /// Where a twist or a gear last was. These count whole turns, which the poses alone cannot tell.
+    pub position: f32,
+    /// What the drive, the friction and the limit applied in the last substep.
+    pub forces: [f32; 3],
 }

@@ -14,7 +14,7 @@ pub(crate) use collider::ColliderRecord;
 pub(crate) use contact::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane};
 pub(crate) use digest::{Digest, Hasher};
 pub(crate) use edges::{Edge, Linked};
-pub(crate) use joint::{AxisControl, JointRecord};
+pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
 pub(crate) use mass::Inertia;
 pub(crate) use pool::{NONE, Pool, Slab};
 
@@ -34,7 +34,9 @@ pub(crate) struct State {
     pub awake_slot: Vec<u32>,
     pub colliders: Pool<Collider, ColliderRecord>,
     pub joints: Pool<Joint, JointRecord>,
-    pub controls: Slab<[AxisControl; 6]>,
+    pub controls: Slab<Controls>,
+    /// The joints that the last step broke.
+    pub broken_joints: Vec<Joint>,
     pub pairs: Slab<Pair>,
     pub manifolds: Slab<Manifold>,
     /// The movers that the next step simulates.
@@ -59,6 +61,7 @@ impl State {
             colliders: Pool::default(),
             joints: Pool::default(),
             controls: Slab::default(),
+            broken_joints: Vec::new(),
             pairs: Slab::default(),
             manifolds: Slab::default(),
             awake: Vec::new(),

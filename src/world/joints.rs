@@ -1,14 +1,12 @@
 //! Adding, changing and removing joints.
 
 use super::World;
-use crate::api::{AXIS_ANGULAR_X, Body, JOINT_HINGE, Joint, JointDef, check};
+use crate::api::*;
 use crate::error::{Cause, Error, Result};
 use crate::graph::{colours, pairs, sleep};
-use crate::solver::twist_angle;
-use crate::state::{AxisControl, Edge, JointRecord, Kind, NONE, WORLD_BODY};
-
-/// The largest limit or motor speed.
-const FARTHEST: f32 = 1e6;
+use crate::math::Point;
+use crate::state::{Controls, Edge, JointOptions, JointRecord, Kind, NONE, WORLD_BODY};
+use std::borrow::Cow;
 
 impl World {
     /// Joins two bodies, and wakes them.
@@ -16,6 +14,7 @@ impl World {
         let (def, bodies) = self.check_joint(def)?;
         let joint = self.state.joints.insert(JointRecord::default());
         self.attach_joint(joint, &def, bodies);
+        self.preset_axes(joint);
         Ok(self.state.joints.handle(joint))
     }
 
@@ -31,101 +30,135 @@ impl World {
         Ok(self.state.joints_of(body).map(|edge| self.state.joints.handle(edge.item())))
     }
 
-    /// All of a joint's settings but its limits and motors.
+    /// The joints that broke in the last step, in order of id. Each is now disabled.
+    pub fn broken_joints(&self) -> &[Joint] {
+        &self.state.broken_joints
+    }
+
+    /// What a joint applied to its second body (Catto 2005, section 3.3).
+    pub fn joint_reaction(&self, joint: Joint) -> Result<Reaction> {
+        Ok(self.state.joints[self.state.joints.find("joint", joint)?].reaction)
+    }
+
+    /// All of a joint's settings but those of its axes.
     pub fn joint_def(&self, joint: Joint) -> Result<JointDef> {
-        let record = &self.state.joints[self.state.joints.find("joint", joint)?];
-        let ([body_a, body_b], [frame_a, frame_b]) =
-            (record.bodies.map(|body| self.state.bodies.handle(body)), record.frames);
+        let joint = self.state.joints.find("joint", joint)?;
+        let (record, options) = (&self.state.joints[joint], self.controls(joint).options);
+        let [body_a, body_b] = record.bodies.map(|body| self.state.bodies.handle(body));
         Ok(JointDef {
             kind: record.kind.into(),
             body_a,
             body_b,
-            frame_a,
-            frame_b,
+            frame_a: record.frames[0],
+            frame_b: record.frames[1],
             user_data: record.user_data,
+            anchor_a: options.anchors[0],
+            anchor_b: options.anchors[1],
+            ratio: options.ratio,
+            break_force: options.break_force,
+            break_torque: options.break_torque,
+            locked_axes: record.locked_axes.into(),
+            distance_ignores: options.distance_ignores.into(),
+            has_square_swing: options.has_square_swing.into(),
             collide_connected: record.collide_connected.into(),
+            is_enabled: record.is_enabled.into(),
             ..JointDef::default()
         })
     }
 
-    /// Changes any of a joint's settings, and wakes its bodies. A new kind drops the limits and motors.
-    pub fn set_joint_def(&mut self, joint: Joint, def: &JointDef) -> Result<()> {
-        let joint = self.state.joints.find("joint", joint)?;
+    /// Changes any of a joint's settings, and wakes its bodies. A new kind starts with that kind's limits and drives.
+    pub fn set_joint_def(&mut self, handle: Joint, def: &JointDef) -> Result<()> {
+        let (joint, old) = (self.state.joints.find("joint", handle)?, self.joint_def(handle)?);
         let (def, bodies) = self.check_joint(def)?;
+        self.state.joints[joint].user_data = def.user_data;
+        if (JointDef { user_data: old.user_data, ..def }) == old {
+            return Ok(());
+        }
         self.detach_joint(joint);
+        if def.kind != old.kind {
+            self.drop_controls(joint);
+        }
         let record = &mut self.state.joints[joint];
-        if record.bodies != bodies || u32::from(record.kind) != def.kind {
-            (record.force, record.torque) = Default::default();
+        if record.bodies != bodies || record.locked_axes != JointRecord::locks_of(&def) || def.is_enabled == 0 {
+            (record.cached, record.reaction) = Default::default();
         }
         self.attach_joint(joint, &def, bodies);
-        Ok(())
-    }
-
-    /// Bounds an axis, named by an `AXIS_*` constant, in metres or radians. An angle may go past half a turn.
-    pub fn set_joint_limit(&mut self, joint: Joint, axis: u32, lower: f32, upper: f32) -> Result<()> {
-        let (joint, _) = self.control(joint, axis)?;
-        let lower = check::within("lower", lower, -FARTHEST, FARTHEST)?;
-        let upper = check::within("upper", upper, lower, FARTHEST)?;
-        self.change_control(joint, axis, |control| control.limit = Some([lower, upper]));
-        Ok(())
-    }
-
-    /// Frees an axis of its limit.
-    pub fn clear_joint_limit(&mut self, joint: Joint, axis: u32) -> Result<()> {
-        let (joint, _) = self.control(joint, axis)?;
-        self.change_control(joint, axis, |control| (control.limit, control.limit_force) = (None, 0.0));
-        Ok(())
-    }
-
-    /// The lower and upper limit of an axis, if it has them.
-    pub fn joint_limit(&self, joint: Joint, axis: u32) -> Result<Option<[f32; 2]>> {
-        Ok(self.control(joint, axis)?.1.limit)
-    }
-
-    /// Drives an axis toward `speed`, in m/s or rad/s, with at most `max_force`, in N or N m. A force of 0 turns
-    /// the motor off.
-    pub fn set_joint_motor(&mut self, joint: Joint, axis: u32, speed: f32, max_force: f32) -> Result<()> {
-        let (joint, _) = self.control(joint, axis)?;
-        let motor = (check::within("speed", speed, -FARTHEST, FARTHEST)?, check::not_negative("max_force", max_force)?);
-        self.change_control(joint, axis, |control| (control.motor_speed, control.max_motor_force) = motor);
-        Ok(())
-    }
-
-    /// The speed and the greatest force of an axis's motor.
-    pub fn joint_motor(&self, joint: Joint, axis: u32) -> Result<[f32; 2]> {
-        let (_, control) = self.control(joint, axis)?;
-        Ok([control.motor_speed, control.max_motor_force])
-    }
-
-    /// Where an axis is, in metres or radians. An angle counts whole turns.
-    pub fn joint_position(&self, joint: Joint, axis: u32) -> Result<f32> {
-        let (joint, control) = self.control(joint, axis)?;
-        let JointRecord { bodies, frames, .. } = &self.state.joints[joint];
-        Ok(control.unwrap(twist_angle(
-            [0, 1].map(|side| self.state.bodies[bodies[side]].pose.rotation * frames[side].rotation),
-        )))
-    }
-
-    fn control(&self, joint: Joint, axis: u32) -> Result<(u32, &AxisControl)> {
-        let joint = self.state.joints.find("joint", joint)?;
-        check::constant("axis", axis, 6, "DOLMEN_AXIS_")?;
-        let controls = self.state.joints[joint].controls;
-        if controls == NONE || axis != AXIS_ANGULAR_X {
-            let message = format_args!(
-                "axis is {axis}, which this joint cannot control; expected DOLMEN_AXIS_ANGULAR_X of a hinge"
-            );
-            return Err(Error::new(Cause::Incompatible, message));
+        if def.kind != old.kind {
+            self.preset_axes(joint);
         }
-        Ok((joint, &self.state.controls[controls][axis as usize]))
+        Ok(())
+    }
+
+    /// Has a drag joint pull toward `target`, in the world, with at most `max_force` newtons. A change wakes the body.
+    pub fn set_joint_drag(&mut self, joint: Joint, target: Point, max_force: f32) -> Result<()> {
+        let joint = self.find_drag(joint)?;
+        let drag = (check::point("target", target)?, check::not_negative("max_force", max_force)?);
+        self.change_controls(joint, |controls| (controls.options.anchors[0], controls.axes[0].def.max_force) = drag);
+        Ok(())
+    }
+
+    /// A drag joint's target and greatest force. At first the target is the point that it holds.
+    pub fn joint_drag(&self, joint: Joint) -> Result<(Point, f32)> {
+        let controls = self.controls(self.find_drag(joint)?);
+        Ok((controls.options.anchors[0], controls.axes[0].def.max_force))
+    }
+
+    fn find_drag(&self, joint: Joint) -> Result<u32> {
+        let index = self.state.joints.find("joint", joint)?;
+        if u32::from(self.state.joints[index].kind) == JOINT_DRAG {
+            return Ok(index);
+        }
+        let message = format_args!("joint is {:#x}, of another kind; expected a drag joint", joint.id);
+        Err(Error::new(Cause::Incompatible, message))
+    }
+
+    pub(super) fn controls(&self, joint: u32) -> Cow<'_, Controls> {
+        match self.state.joints[joint].controls {
+            NONE => Cow::Owned(Controls::default()),
+            controls => Cow::Borrowed(&self.state.controls[controls]),
+        }
     }
 
     /// Setting what is already set wakes nothing, so a script may do it every frame.
-    fn change_control(&mut self, joint: u32, axis: u32, change: impl FnOnce(&mut AxisControl)) {
-        let control = &mut self.state.controls[self.state.joints[joint].controls][axis as usize];
-        let old = *control;
-        change(control);
-        if *control != old {
+    pub(super) fn change_controls(&mut self, joint: u32, change: impl FnOnce(&mut Controls)) {
+        let record = &mut self.state.joints[joint];
+        if record.controls == NONE {
+            record.controls = self.state.controls.insert(Controls::default());
+            self.state.graph_changed = true;
+        }
+        let controls = &mut self.state.controls[record.controls];
+        let old = controls.clone();
+        change(controls);
+
+        let was_driven = std::mem::take(&mut record.is_driven);
+        controls.used_axes = 0;
+        for (axis, control) in controls.axes.iter().enumerate() {
+            let def = &control.def;
+            if !record.is_locked(axis) && (def.has_limit == 1 || def.drive != DRIVE_OFF || def.friction > 0.0) {
+                controls.used_axes |= 1 << axis;
+                record.is_driven |= matches!(def.drive, DRIVE_SPEED | DRIVE_SPRING) && def.target_speed != 0.0;
+            }
+        }
+        self.state.graph_changed |= was_driven != record.is_driven;
+        if *controls != old {
             sleep::wake_joined(&mut self.state, joint);
+        }
+    }
+
+    pub(super) fn destroy_joint(&mut self, joint: u32) {
+        self.detach_joint(joint);
+        self.drop_controls(joint);
+        self.state.joints.remove(joint);
+    }
+
+    /// Disables the joints that the solver found overloaded.
+    pub(super) fn break_joints(&mut self) {
+        self.state.broken_joints.sort_unstable();
+        for index in 0..self.state.broken_joints.len() {
+            let joint = Id::unpack(self.state.broken_joints[index].id).index;
+            self.disturb_joined(joint);
+            colours::uncolour_joint(&mut self.state, joint);
+            (self.state.joints[joint].is_enabled, self.state.joints[joint].cached) = Default::default();
         }
     }
 
@@ -138,14 +171,26 @@ impl World {
                 format_args!("def.body_b is {:#x}, as def.body_a is; expected two different bodies", def.body_b.id);
             return Err(Error::new(Cause::Incompatible, message));
         }
+        if def.kind == JOINT_DRAG && bodies[0] != WORLD_BODY {
+            let message = format_args!("def.body_a is {:#x}; expected null, as a drag pulls body_b", def.body_a.id);
+            return Err(Error::new(Cause::Incompatible, message));
+        }
         Ok((def, bodies))
     }
 
     fn attach_joint(&mut self, joint: u32, def: &JointDef, bodies: [u32; 2]) {
-        self.keep_controls(joint, def.kind == JOINT_HINGE);
         let record = &mut self.state.joints[joint];
-        (record.kind, record.bodies, record.frames) = (def.kind as u8, bodies, [def.frame_a, def.frame_b]);
-        (record.user_data, record.collide_connected) = (def.user_data, def.collide_connected == 1);
+        (record.kind, record.locked_axes) = (def.kind as u8, JointRecord::locks_of(def));
+        (record.bodies, record.frames, record.user_data) = (bodies, [def.frame_a, def.frame_b], def.user_data);
+        (record.collide_connected, record.is_enabled) = (def.collide_connected == 1, def.is_enabled == 1);
+        let options = JointOptions::of(def);
+        // The two commonest kinds have no turns to count, and so go without until something is set.
+        if record.controls != NONE
+            || options != JointOptions::default()
+            || !matches!(def.kind, JOINT_BALL | JOINT_FIXED)
+        {
+            self.change_controls(joint, |controls| controls.options = options);
+        }
         for (side, body) in bodies.into_iter().enumerate() {
             self.state.joints.link(&mut self.state.bodies[body].first_joint, Edge::new(joint, side));
         }
@@ -161,18 +206,11 @@ impl World {
         }
     }
 
-    pub(super) fn destroy_joint(&mut self, joint: u32) {
-        self.detach_joint(joint);
-        self.keep_controls(joint, false);
-        self.state.joints.remove(joint);
-    }
-
-    fn keep_controls(&mut self, joint: u32, needs_them: bool) {
-        let controls = &mut self.state.joints[joint].controls;
-        if needs_them && *controls == NONE {
-            *controls = self.state.controls.insert(Default::default());
-        } else if !needs_them && *controls != NONE {
-            self.state.controls.remove(std::mem::replace(controls, NONE));
+    fn drop_controls(&mut self, joint: u32) {
+        let controls = std::mem::replace(&mut self.state.joints[joint].controls, NONE);
+        self.state.joints[joint].is_driven = false;
+        if controls != NONE {
+            self.state.controls.remove(controls);
         }
     }
 

@@ -6,6 +6,7 @@ mod colliders;
 mod draw;
 mod forces;
 mod forecast;
+mod joint_axes;
 mod joints;
 mod queries;
 mod report;

@@ -35,6 +35,7 @@ impl World {
         report.end_stage(|step| &mut step.plan_seconds);
 
         moved.clear();
+        state.broken_joints.clear();
         for cluster in &plan.clusters {
             let cluster = plan.of(cluster);
             scratch.solver.solve(state, cluster, &schedule, &mut scratch.failed_movers);
@@ -47,6 +48,7 @@ impl World {
         report.end_stage(|step| &mut step.solve_seconds);
 
         sleep::sleep_resting_islands(state, plan, settings);
+        self.break_joints();
         self.disable_failed_bodies();
         self.report.finish();
         Ok(())

@@ -9,13 +9,11 @@ impl Joints {
     pub fn for_each_impulse(&mut self, mut visit: impl FnMut(usize, &mut Pack)) {
         for (index, batch) in self.batches.iter_mut().enumerate() {
             (0..3).for_each(|axis| visit(index, &mut batch.impulse[axis]));
-            if let Some(lock) = batch.angular_lock {
-                (0..3).for_each(|axis| visit(index, &mut self.angular_locks[lock as usize].impulse[axis]));
+            if let Some(frames) = batch.frames {
+                (0..3).for_each(|axis| visit(index, &mut self.frames[frames as usize].impulse[axis]));
             }
-            if let Some(axis) = batch.twist.map(|axis| &mut self.axes[axis as usize]) {
-                visit(index, &mut axis.motor.impulse);
-                visit(index, &mut axis.limit.impulse);
-            }
+            let rows = self.axes[batch.axes.clone()].iter_mut().flat_map(|axis| &mut axis.rows);
+            rows.filter(|row| row.is_used).for_each(|row| visit(index, &mut row.impulse));
         }
     }
 }

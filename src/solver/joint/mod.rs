@@ -1,64 +1,97 @@
 //! Joints as rows of constraints, eight at a time.
 //!
-//! A joint's locked axes are solved together, as one block. A limit or a motor is then solved along the motion
-//! that the block leaves free, so that one sweep solves a lone joint exactly, however long its arm.
+//! Every kind is one mechanism. Its locked axes are solved together, as one block. Each drive, friction and limit is
+//! then a row along a *coordinate*, solved along the motion that the block leaves free, so that one sweep solves a
+//! lone hinge exactly, however long its arm.
 //!
 //! The rows are rebuilt every substep, and keep their position bias in every sweep. A swinging body then moves
 //! along chords of its circle, and keeps its energy.
 
+mod aim;
+mod coordinates;
 mod impulses;
+mod lanes;
 mod prepare;
 mod refresh;
+mod store;
 mod sweep;
+
+pub(crate) use coordinates::measure_axis;
+pub(super) use lanes::JointRow;
 
 use super::sides::{InverseMass, Spatial};
 use crate::graph::Batch;
 use crate::math::{Mat3, Quaternion, Real, Sym3, Vector};
-use crate::simd::{Pack, packed};
+use crate::simd::{LANES, Pack, packed};
+use coordinates::{Coordinate, Shape};
+use std::ops::Range;
 
-/// The fastest that a joint pulls its bodies back together, in m/s.
+/// The fastest that a joint pulls its bodies back into place, in m/s or rad/s.
 const MAX_PULL_SPEED: f32 = 100.0;
-/// The limit of an axis that has none.
+/// The end of a range that has none.
 const NO_LIMIT: f32 = 1e9;
 
 #[derive(Default)]
 pub(super) struct Joints {
     pub batches: Vec<JointBatch>,
-    /// Kept apart, so that batches of ball joints stay small.
-    pub angular_locks: Vec<AngularLock>,
-    pub axes: Vec<ControlledAxis>,
+    /// These are kept apart, so that batches of ball joints stay small.
+    pub frames: Vec<Frames>,
+    pub axes: Vec<Axis>,
+    /// Whether a substep has been solved since `prepare`.
+    has_impulses: bool,
 }
 
-/// The block that holds the two anchors together.
+/// What every joint has: its anchors, and the linear part of its block.
 #[derive(Clone, Default)]
 pub(super) struct JointBatch {
     pub plan: Batch,
-    pub angular_lock: Option<u32>,
-    /// The turn about x, if any lane has a limit or a motor on it.
-    pub twist: Option<u32>,
+    /// Absent if every lane is a plain ball joint.
+    pub frames: Option<u32>,
+    pub axes: Range<usize>,
     pub masses: [InverseMass<Pack>; 2],
     pub levers: [Vector<Pack>; 2],
-    /// From the first anchor to the second.
-    pub error: Vector<Pack>,
-    pub target: Vector<Pack>,
+    /// From the first anchor to the second, along the locked axes.
+    error: Vector<Pack>,
     mass: Sym3<Pack>,
     pub impulse: Vector<Pack>,
+    /// What the whole joint gave the second body over the substeps so far.
+    total_impulse: Vector<Pack>,
     start_levers: [Vector<Pack>; 2],
-    start_error: Vector<Pack>,
+    start_gap: Vector<Pack>,
 }
 
-/// The block that keeps the frames from turning about some of the first one's axes.
+/// What depends on the frames' rotations: which way the locks face, and the angular part of the block.
 #[derive(Clone)]
-pub(super) struct AngularLock {
+pub(super) struct Frames {
     block: AngularBlock<Pack>,
     /// In world axes.
-    pub error: Vector<Pack>,
+    error: Vector<Pack>,
     pub impulse: Vector<Pack>,
-    /// Of the first frame.
-    pub axes: Mat3<Pack>,
-    /// 1 for each of those axes that is locked, and 0 for the others.
-    pub locked: Vector<Pack>,
-    start_frames: [Quaternion<Pack>; 2],
+    total_impulse: Vector<Pack>,
+    /// The linear and then the angular axes.
+    bases: [Mat3<Pack>; 2],
+    /// 1 for each of those that is locked, and 0 for the others.
+    locked: [Vector<Pack>; 2],
+    /// Whether any lane has a linear axis that is not locked.
+    slides: bool,
+    start: [Quaternion<Pack>; 2],
+}
+
+impl Default for Frames {
+    /// Those of a ball joint.
+    fn default() -> Self {
+        let (zero, one) = (Pack::ZERO, Pack([1.0; LANES]));
+        Frames {
+            block: AngularBlock::default(),
+            error: Vector::default(),
+            impulse: Vector::default(),
+            total_impulse: Vector::default(),
+            bases: Default::default(),
+            locked: [Vector::new(one, one, one), Vector::default()],
+            slides: false,
+            start: [Quaternion::new(zero, zero, zero, one); 2],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -80,59 +113,60 @@ impl<T: Real> AngularBlock<T> {
     }
 }
 
-/// An axis that is not locked, with its motor and its limit.
+/// The rows of an axis, in the order that they are solved, so that a limit overrules a drive.
+const DRIVE: usize = 0;
+const FRICTION: usize = 1;
+const LIMIT: usize = 2;
+
+/// A coordinate that some lane of the batch controls.
 #[derive(Clone)]
-pub(super) struct ControlledAxis {
-    pub direction: Vector<Pack>,
-    /// What the locked axes must add to a unit impulse on this one, to stay as they are.
+pub(super) struct Axis {
+    coordinate: Coordinate,
+    pub jacobian: [Spatial<Pack>; 2],
+    /// What the locked axes must add to a unit impulse along the coordinate, to stay as they are.
     reaction: Spatial<Pack>,
+    /// The velocity that the two together give the bodies.
+    response: [Spatial<Pack>; 2],
     mass: Pack,
-    pub motor: BoundedRow,
-    pub limit: BoundedRow,
+    pub rows: [BoundedRow; 3],
     position: Pack,
-    range: [Pack; 2],
-    start_position: Pack,
-    /// The sine and cosine of half the angle when the step began.
-    start_half_angle: [Pack; 2],
+    shape: Shape<Pack>,
+    drive: aim::Drive,
+    limit: aim::Limit,
+}
+
+impl Axis {
+    fn new(coordinate: Coordinate) -> Self {
+        Axis {
+            coordinate,
+            jacobian: Default::default(),
+            reaction: Spatial::default(),
+            response: Default::default(),
+            mass: Pack::ZERO,
+            rows: Default::default(),
+            position: Pack::ZERO,
+            shape: Shape::default(),
+            drive: aim::Drive::default(),
+            limit: aim::Limit::default(),
+        }
+    }
+
+    /// Without rows, an axis only counts the turns of a twist.
+    #[inline(always)]
+    pub fn has_rows(&self) -> bool {
+        self.rows[DRIVE].is_used | self.rows[FRICTION].is_used | self.rows[LIMIT].is_used
+    }
 }
 
 #[derive(Clone, Default)]
 pub(super) struct BoundedRow {
     /// Whether any lane has one. The bounds are both 0 in the lanes that do not.
     pub is_used: bool,
-    pub error: Pack,
     pub target: Pack,
     pub bounds: [Pack; 2],
-    /// As in `Softness`.
-    pub leak: Pack,
+    /// How much slower than its target the row settles, for a unit impulse.
+    pub compliance: Pack,
     pub impulse: Pack,
-}
-
-/// A turn from the first frame to the second, as a twist about x followed by a swing.
-struct SwingTwist<T> {
-    /// The sine and cosine of half the twist.
-    twist: [T; 2],
-    /// The y and z of the swing's quaternion, whose x is 0.
-    swing: [T; 2],
-}
-
-impl<T: Real> SwingTwist<T> {
-    #[inline(always)]
-    fn between([a, b]: [Quaternion<T>; 2]) -> Self {
-        let Quaternion { x, y, z, w } = a.inverse() * b;
-        // At a swing of half a turn, any twist will do.
-        let w = T::select((x * x + w * w).less(T::splat(1e-12)), T::splat(1e-6), w);
-        let scale = T::one() / (x * x + w * w).sqrt();
-        let (sin, cos) = (x * scale, w * scale);
-        SwingTwist { twist: [sin, cos], swing: [cos * y - sin * z, cos * z + sin * y] }
-    }
-}
-
-/// The turn of the second frame about the first's x, in radians from −π to π.
-pub(crate) fn twist_angle(frames: [Quaternion<f32>; 2]) -> f32 {
-    angle_of(SwingTwist::between(frames).twist)
-}
-
-fn angle_of([sin, cos]: [f32; 2]) -> f32 {
-    2.0 * if cos < 0.0 { libm::atan2f(-sin, -cos) } else { libm::atan2f(sin, cos) }
+    /// The position error behind the target of a hard limit, and otherwise 0.
+    error: Pack,
 }

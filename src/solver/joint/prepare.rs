@@ -1,149 +1,157 @@
-//! Fills batches from the joints' records when a step begins, and caches their forces when it ends.
+//! Fills batches from the joints' records when a step begins.
 
-use super::{AngularLock, ControlledAxis, JointBatch, Joints, NO_LIMIT, SwingTwist, angle_of};
-use crate::api::AXIS_ANGULAR_X;
+use super::coordinates::{Coordinate, Placed, Shape, bits};
+use super::{Axis, DRIVE, FRICTION, Frames, JointBatch, Joints, LIMIT, NO_LIMIT};
+use crate::api::*;
 use crate::graph::Batch;
-use crate::math::{Quat, Quaternion, Vec3};
-use crate::simd::{LANES, Lanes, Pack, Part, Pass};
+use crate::math::{Real, Vec3};
+use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
-use crate::state::{AxisControl, NONE, State};
+use crate::state::{Controls, JointRecord, NONE, State};
 
-const TWIST: usize = AXIS_ANGULAR_X as usize;
+pub(super) const TWIST: usize = AXIS_ANGULAR_X as usize;
 
 impl Joints {
     pub fn prepare(&mut self, state: &State, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
-        self.batches.clear();
-        self.angular_locks.clear();
+        self.has_impulses = false;
+        self.frames.clear();
         self.axes.clear();
         self.batches.resize_with(plan.len(), JointBatch::default);
-        for (index, plan) in plan.iter().enumerate() {
-            self.batches[index].plan = *plan;
+        for (batch, plan) in self.batches.iter_mut().zip(plan) {
+            (batch.plan, batch.frames) = (*plan, None);
+            (batch.start_levers, batch.start_gap, batch.impulse) = Default::default();
+            let first_axis = self.axes.len();
             for (lane, &joint) in plan.items().iter().enumerate() {
-                self.fill_lane(index, Part::lane(lane), state, joint, schedule.substep);
+                let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
+                let placed = Placed::new(state, joint);
+                lane.set(&mut batch.start_levers, placed.levers);
+                lane.set(&mut batch.start_gap, placed.gap());
+                lane.set(&mut batch.impulse, joint.cached.force * schedule.substep);
+                if joint.is_plain_ball() {
+                    continue;
+                }
+                if batch.frames.is_none() {
+                    batch.frames = Some(self.frames.len() as u32);
+                    self.frames.push(Frames::default());
+                    add_axes(&mut self.axes, state, plan);
+                }
+                let last = self.frames.len() - 1;
+                let frames = &mut self.frames[last];
+                frames.slides |= !joint.holds_origins();
+                lane.set(&mut frames.start, Placed::rotations(state, joint));
+                lane.set(&mut frames.locked, [bits(joint.locked_axes), bits(joint.locked_axes >> 3)]);
+                lane.set(&mut frames.impulse, joint.cached.torque * schedule.substep);
+                if joint.controls != NONE {
+                    fill_axes(&mut self.axes[first_axis..], lane, state, joint, &placed, schedule.substep);
+                }
             }
+            batch.axes = first_axis..self.axes.len();
         }
         schedule.simd.pass(&mut self.batches, LoadMasses(bodies));
     }
-
-    #[inline]
-    fn fill_lane(&mut self, batch: usize, lane: Part<f32>, state: &State, joint: u32, substep: f32) {
-        let (batch, joint) = (&mut self.batches[batch], &state.joints[joint]);
-        let bodies = joint.bodies.map(|body| &state.bodies[body]);
-        let place = |side: usize| {
-            let (pose, anchor) = (&bodies[side].pose, joint.frames[side].position);
-            let (centre, arm) = (state.movers[bodies[side].moving_part()].inertia.centre, pose.rotation.rotate(anchor));
-            let lever = match batch.plan.rows[side][lane.first] {
-                0 => Vec3::ZERO,
-                _ if centre == Vec3::ZERO => arm,
-                _ => pose.rotation.rotate(anchor - centre),
-            };
-            (pose.position + arm.to_f64(), lever)
-        };
-        let ((anchor_a, lever_a), (anchor_b, lever_b)) = (place(0), place(1));
-        lane.set(&mut batch.start_levers, [lever_a, lever_b]);
-        lane.set(&mut batch.start_error, (anchor_b - anchor_a).to_f32());
-        lane.set(&mut batch.impulse, joint.force * substep);
-
-        let locked = joint.angular_locks();
-        if locked == Vec3::ZERO {
-            return;
-        }
-        let frames = [0, 1].map(|side| bodies[side].pose.rotation * joint.frames[side].rotation);
-        let lock = claim(&mut batch.angular_lock, &mut self.angular_locks);
-        lane.set(&mut lock.start_frames, frames);
-        lane.set(&mut lock.locked, locked);
-        lane.set(&mut lock.impulse, joint.torque * substep);
-        if joint.controls != NONE {
-            fill_twist(
-                claim(&mut batch.twist, &mut self.axes),
-                lane,
-                &state.controls[joint.controls][TWIST],
-                frames,
-                substep,
-            );
-        }
-    }
-
-    pub fn store(&self, state: &mut State, schedule: &Schedule) {
-        let per_substep = 1.0 / schedule.substep;
-        for batch in &self.batches {
-            for (lane, &joint) in batch.plan.items().iter().enumerate() {
-                let (lane, joint) = (Part::lane(lane), &mut state.joints[joint]);
-                let cached = |impulse: Vec3| if impulse.is_finite() { impulse * per_substep } else { Vec3::ZERO };
-                joint.force = cached(lane.get(&batch.impulse));
-                if let Some(lock) = batch.angular_lock {
-                    joint.torque = cached(lane.get(&self.angular_locks[lock as usize].impulse));
-                }
-                if let Some(twist) = batch.twist.filter(|_| joint.controls != NONE) {
-                    let (axis, control) = (&self.axes[twist as usize], &mut state.controls[joint.controls][TWIST]);
-                    let row = Vec3::new(lane.get(&axis.motor.impulse), lane.get(&axis.limit.impulse), 0.0);
-                    Vec3 { x: control.motor_force, y: control.limit_force, .. } = cached(row);
-                    control.position = Some(lane.get(&axis.position)).filter(|angle| angle.is_finite()).unwrap_or(0.0);
-                }
-            }
-        }
-    }
 }
 
-fn fill_twist(axis: &mut ControlledAxis, lane: Part<f32>, control: &AxisControl, frames: [Quat; 2], substep: f32) {
-    let half_angle = SwingTwist::between(frames).twist;
-    lane.set(&mut axis.start_half_angle, half_angle);
-    lane.set(&mut axis.start_position, control.unwrap(angle_of(half_angle)));
-    if control.max_motor_force > 0.0 {
-        let most = control.max_motor_force * substep;
-        axis.motor.is_used = true;
-        lane.set(&mut axis.motor.target, control.motor_speed);
-        lane.set(&mut axis.motor.bounds, [-most, most]);
-        lane.set(&mut axis.motor.impulse, (control.motor_force * substep).clamp(-most, most));
-    }
-    if let Some(range) = control.limit {
-        axis.limit.is_used = true;
-        lane.set(&mut axis.range, range);
-        lane.set(&mut axis.limit.impulse, control.limit_force * substep);
-    }
-}
-
-/// The batch's item in `items`, which is added when the first lane needs it.
+/// Calls `visit(coordinate, axis, row)` for each bounded row of a joint, with the `AXIS_*` that asks for it.
 #[inline]
-fn claim<'a, T: Default>(index: &mut Option<u32>, items: &'a mut Vec<T>) -> &'a mut T {
-    let index = *index.get_or_insert_with(|| {
-        items.push(T::default());
-        items.len() as u32 - 1
+pub(super) fn for_each_row(joint: &JointRecord, controls: &Controls, mut visit: impl FnMut(Coordinate, usize, usize)) {
+    let is_drag = u32::from(joint.kind) == JOINT_DRAG;
+    let mut used = if is_drag { JointRecord::POINT * (controls.used_axes & 1) } else { controls.used_axes };
+    while used != 0 {
+        let axis = used.trailing_zeros() as usize;
+        used &= used - 1;
+        let (def, coordinate) = (&controls.axes[if is_drag { 0 } else { axis }].def, Coordinate::of(joint, axis));
+        if def.drive != DRIVE_OFF {
+            let aims = (TWIST..TWIST + 3).contains(&axis) && controls.target_rotation.is_some();
+            visit(if aims { Coordinate::Aim((axis - TWIST) as u8) } else { coordinate }, axis, DRIVE);
+        }
+        if def.friction > 0.0 {
+            visit(coordinate, axis, FRICTION);
+        }
+        match coordinate {
+            _ if def.has_limit == 0 => {}
+            Coordinate::Swing(1) if has_cone(controls) => visit(Coordinate::Cone, axis, LIMIT),
+            Coordinate::Swing(_) if has_cone(controls) => {}
+            _ => visit(coordinate, axis, LIMIT),
+        }
+    }
+}
+
+fn has_cone(controls: &Controls) -> bool {
+    let is_half = |axis: usize| {
+        let def = &controls.axes[axis].def;
+        controls.used_axes >> axis & 1 == 1 && def.has_limit == 1 && def.lower < 0.0 && 0.0 < def.upper
+    };
+    !controls.options.has_square_swing && is_half(TWIST + 1) && is_half(TWIST + 2)
+}
+
+/// Adds an axis for each coordinate that any lane of a batch needs.
+fn add_axes(axes: &mut Vec<Axis>, state: &State, batch: &Batch) {
+    let mut needed = 0_u16;
+    for joint in batch.items().iter().map(|&joint| &state.joints[joint]).filter(|joint| joint.controls != NONE) {
+        needed |= u16::from(!joint.is_locked(TWIST)) << Coordinate::Twist.index();
+        for_each_row(joint, &state.controls[joint.controls], |coordinate, _, _| needed |= 1 << coordinate.index());
+    }
+    axes.extend(Coordinate::ALL.into_iter().filter(|coordinate| needed >> coordinate.index() & 1 == 1).map(Axis::new));
+}
+
+#[inline]
+pub(super) fn find(axes: &[Axis], coordinate: Coordinate) -> usize {
+    axes.iter().position(|axis| axis.coordinate == coordinate).expect("the batch has an axis for each row")
+}
+
+fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &State, joint: &JointRecord, placed: &Placed, substep: f32) {
+    let controls = &state.controls[joint.controls];
+    if !joint.is_locked(TWIST) {
+        lane.set(&mut axes[find(axes, Coordinate::Twist)].position, controls.axes[TWIST].position);
+    }
+    for_each_row(joint, controls, |coordinate, index, row| {
+        let (axis, control) = (&mut axes[find(axes, coordinate)], &controls.axes[index]);
+        let mut def =
+            if u32::from(joint.kind) == JOINT_DRAG { drag_along(index, state, joint, placed) } else { control.def };
+        lane.set(&mut axis.shape, Shape::of(coordinate, placed, joint, controls));
+        let most = match row {
+            DRIVE => {
+                if let Coordinate::Aim(_) = coordinate {
+                    def.target_position = 0.0;
+                }
+                axis.drive.fill(lane, &def);
+                def.max_force
+            }
+            FRICTION => def.friction,
+            _ => {
+                let range = match coordinate {
+                    Coordinate::Cone => [-NO_LIMIT, 0.0],
+                    // A length is never negative, so that end need not be watched.
+                    Coordinate::Distance | Coordinate::Rope if def.lower <= 0.0 => [-NO_LIMIT, def.upper],
+                    _ => [def.lower, def.upper],
+                };
+                axis.limit.fill(lane, range, &def);
+                f32::INFINITY
+            }
+        };
+        let row_lanes = &mut axis.rows[row];
+        row_lanes.is_used = true;
+        lane.set(&mut row_lanes.bounds, [-most * substep, most * substep]);
+        lane.set(&mut row_lanes.impulse, control.forces[row].within(-most, most) * substep);
     });
-    &mut items[index as usize]
 }
 
-impl Default for AngularLock {
-    /// Locks nothing.
-    fn default() -> Self {
-        let identity = Quaternion::new(Pack::ZERO, Pack::ZERO, Pack::ZERO, Pack([1.0; LANES]));
-        AngularLock {
-            block: Default::default(),
-            error: Default::default(),
-            impulse: Default::default(),
-            axes: Default::default(),
-            locked: Default::default(),
-            start_frames: [identity; 2],
-        }
+/// A drag's one drive, as it acts along one axis. The spring is made for the body's mass, so that it is the same in
+/// every direction, and the three axes share the force so that it is never over its limit.
+fn drag_along(axis: usize, state: &State, joint: &JointRecord, placed: &Placed) -> AxisDef {
+    let mut def = state.controls[joint.controls].axes[AXIS_X as usize].def;
+    let body = &state.movers[state.bodies[joint.bodies[1]].moving_part()];
+    if def.spring_units == SPRING_FREQUENCY {
+        let (angular, mass) = (std::f32::consts::TAU * def.stiffness, 1.0 / body.inertia.inverse_mass);
+        (def.stiffness, def.damping) = (mass * angular * angular, 2.0 * mass * angular * def.damping);
+        def.spring_units = SPRING_STIFFNESS;
     }
-}
-
-impl Default for ControlledAxis {
-    /// Has no motor and no limit.
-    fn default() -> Self {
-        ControlledAxis {
-            direction: Default::default(),
-            reaction: Default::default(),
-            mass: Pack::ZERO,
-            motor: Default::default(),
-            limit: Default::default(),
-            position: Pack::ZERO,
-            range: [Pack([-NO_LIMIT; LANES]), Pack([NO_LIMIT; LANES])],
-            start_position: Pack::ZERO,
-            start_half_angle: Default::default(),
-        }
-    }
+    let speed = body.velocity.linear + body.velocity.angular.cross(placed.levers[1]);
+    let wish = Placed::rotations(state, joint)[0].unrotate(placed.gap() * def.stiffness + speed * def.damping).abs();
+    let wish = (wish * def.max_force.inverse_or_zero()).at_most(Vec3::splat(1e9));
+    let spare = (1.0 - wish.length()).at_least(1e-3) / 3.0_f32.sqrt();
+    AxisDef { max_force: def.max_force * (wish + Vec3::splat(spare)).normalized()[axis], ..def }
 }
 
 struct LoadMasses<'a>(&'a Bodies);
@@ -153,5 +161,6 @@ impl Pass<JointBatch> for LoadMasses<'_> {
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
         let rows = &batch.plan.rows;
         part.set(&mut batch.masses, [self.0.inverse_mass(part, &rows[0]), self.0.inverse_mass(part, &rows[1])]);
+        part.set(&mut batch.total_impulse, crate::math::Vector::zero());
     }
 }

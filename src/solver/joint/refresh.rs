@@ -1,7 +1,8 @@
 //! Rebuilds the joints' rows for where the bodies are now.
 
-use super::{AngularBlock, AngularLock, ControlledAxis, JointBatch, Joints, MAX_PULL_SPEED, NO_LIMIT, SwingTwist};
-use crate::math::{Mat3, Real, Sym3, Vector};
+use super::coordinates::Stance;
+use super::{AngularBlock, Axis, DRIVE, Frames, JointBatch, Joints, LIMIT};
+use crate::math::{Mat3, Quaternion, Real, Sym3, Vector};
 use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
@@ -12,72 +13,124 @@ use crate::solver::sides::{Displacement, Spatial, apply, gather_displacements, g
 const PADDING: f32 = 4e-7;
 
 impl Joints {
-    /// With `warm_starts`, it also applies the impulses that the rows had.
+    /// Begins a substep. With `warm_starts`, it also applies the impulses that the rows had.
     pub fn refresh(&mut self, bodies: &mut Bodies, schedule: &Schedule, warm_starts: bool) {
-        let (angular_locks, axes) = (&mut self.angular_locks[..], &mut self.axes[..]);
-        schedule.simd.pass(&mut self.batches, Refresh { angular_locks, axes, bodies, schedule, warm_starts });
+        let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
+        let tallies = std::mem::replace(&mut self.has_impulses, true);
+        schedule.simd.pass(&mut self.batches, Refresh { frames, axes, bodies, schedule, warm_starts, tallies });
     }
 }
 
 struct Refresh<'a> {
-    angular_locks: &'a mut [AngularLock],
-    axes: &'a mut [ControlledAxis],
+    frames: &'a mut [Frames],
+    axes: &'a mut [Axis],
     bodies: &'a mut Bodies,
     schedule: &'a Schedule,
     warm_starts: bool,
-}
-
-/// J M⁻¹ Jᵀ over a joint's six relative speeds, with the linear block inverted.
-struct Response<F> {
-    linear_mass: Sym3<F>,
-    /// The change in the anchors' relative velocity for a unit angular impulse.
-    coupling: Mat3<F>,
-    angular: Sym3<F>,
+    tallies: bool,
 }
 
 impl Pass<JointBatch> for Refresh<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
+        if self.tallies {
+            tally(batch, self.frames, self.axes, part);
+        }
         let moved = gather_displacements(part, &self.bodies.displacements, &batch.plan.rows);
-        let start = part.get(&batch.start_levers);
-        let levers = [moved[0].turn.rotate(start[0]), moved[1].turn.rotate(start[1])];
-        let drift = (moved[1].shift - moved[0].shift) + (levers[1] - start[1]) - (levers[0] - start[0]);
-        let error = part.get(&batch.start_error) + drift;
-        part.set(&mut batch.levers, levers);
-        part.set(&mut batch.error, error);
-        part.set(
-            &mut batch.target,
-            (error * F::splat(-self.schedule.joint.rate)).no_longer_than(F::splat(MAX_PULL_SPEED)),
-        );
-
-        let masses = part.get(&batch.masses);
-        let (swing_a, swing_b) = (swing(&masses[0].angular, levers[0]), swing(&masses[1].angular, levers[1]));
-        let linear = Sym3::from_diagonal(masses[0].linear + masses[1].linear)
-            + pull(&swing_a, levers[0])
-            + pull(&swing_b, levers[1]);
-        let linear_mass = padded(linear, linear.trace()).inverse(F::zero());
-        part.set(&mut batch.mass, linear_mass);
-
         let mut velocities = gather_velocities(part, &self.bodies.velocities, &batch.plan.rows);
         let mut impulse = Spatial { linear: part.get(&batch.impulse), angular: Vector::zero() };
-        if let Some(lock) = batch.angular_lock {
-            let coupling = Mat3 { x: swing_a.x + swing_b.x, y: swing_a.y + swing_b.y, z: swing_a.z + swing_b.z };
-            let response = Response { linear_mass, coupling, angular: masses[0].angular + masses[1].angular };
-            let lock = &mut self.angular_locks[lock as usize];
-            let twist = refresh_lock(lock, part, &moved, &response);
-            impulse.angular = part.get(&lock.impulse);
-            if let Some(axis) = batch.twist {
-                let (axis, direction) = (&mut self.axes[axis as usize], part.get(&lock.axes.x));
-                refresh_twist(axis, part, twist, direction, &part.get(&lock.block), &response);
-                aim_limit(axis, part, (velocities[1].angular - velocities[0].angular).dot(direction), self.schedule);
-                impulse.angular += direction * (part.get(&axis.motor.impulse) + part.get(&axis.limit.impulse));
+        if let Some(frames) = batch.frames {
+            let frames = &mut self.frames[frames as usize];
+            let stance = stance_of(batch, frames, part, &moved);
+            refresh_block(batch, frames, part, &stance);
+            impulse = Spatial { linear: part.get(&batch.impulse), angular: part.get(&frames.impulse) };
+            let before = velocities;
+            for axis in &mut self.axes[batch.axes.clone()] {
+                let (position, jacobian) =
+                    stance.measure(axis.coordinate, &part.get(&axis.shape), part.get(&axis.position));
+                part.set(&mut axis.position, position);
+                if !axis.has_rows() {
+                    continue;
+                }
+                let alone = refresh_axis(axis, batch, frames, part, jacobian);
+                if axis.rows[DRIVE].is_used {
+                    axis.aim_drive(part, self.schedule);
+                }
+                if axis.rows[LIMIT].is_used {
+                    axis.aim_limit(part, Spatial::speed(&jacobian, &before), self.schedule);
+                }
+                Spatial::add_scaled(&mut velocities, &alone, axis.impulse(part));
             }
+        } else {
+            let (levers, gap, _) = anchors_of(batch, part, &moved);
+            let (response, _) = linear_response(batch, part, &levers);
+            part.set(&mut batch.levers, levers);
+            part.set(&mut batch.error, gap);
+            part.set(&mut batch.mass, response.inverse(F::zero()));
         }
         if self.warm_starts {
-            apply(&mut velocities, &part.get(&batch.masses), &levers, &impulse);
+            apply(&mut velocities, &part.get(&batch.masses), &part.get(&batch.levers), &impulse);
             scatter_velocities(part, &mut self.bodies.velocities, &batch.plan.rows, velocities);
         }
     }
+}
+
+impl Axis {
+    #[inline(always)]
+    fn impulse<F: Lanes>(&self, part: Part<F>) -> F {
+        part.get(&self.rows[0].impulse) + part.get(&self.rows[1].impulse) + part.get(&self.rows[2].impulse)
+    }
+}
+
+/// Adds a finished substep's impulses to the totals.
+#[inline(always)]
+pub(super) fn tally<F: Lanes>(batch: &mut JointBatch, frames: &mut [Frames], axes: &[Axis], part: Part<F>) {
+    let mut linear = part.get(&batch.total_impulse) + part.get(&batch.impulse);
+    if let Some(frames) = batch.frames.map(|index| &mut frames[index as usize]) {
+        let mut angular = part.get(&frames.total_impulse) + part.get(&frames.impulse);
+        for axis in &axes[batch.axes.clone()] {
+            let (row, impulse) = (part.get(&axis.jacobian[1]), axis.impulse(part));
+            linear += row.linear * impulse;
+            angular += (row.angular - part.get(&batch.levers[1]).cross(row.linear)) * impulse;
+        }
+        part.set(&mut frames.total_impulse, angular);
+    }
+    part.set(&mut batch.total_impulse, linear);
+}
+
+/// The levers, the gap from the first anchor to the second, and how far each anchor has moved.
+#[inline(always)]
+fn anchors_of<F: Lanes>(
+    batch: &JointBatch,
+    part: Part<F>,
+    [a, b]: &[Displacement<F>; 2],
+) -> ([Vector<F>; 2], Vector<F>, [Vector<F>; 2]) {
+    let start = part.get(&batch.start_levers);
+    let levers = [a.turn.rotate(start[0]), b.turn.rotate(start[1])];
+    let shifts = [a.shift + (levers[0] - start[0]), b.shift + (levers[1] - start[1])];
+    (levers, part.get(&batch.start_gap) + (shifts[1] - shifts[0]), shifts)
+}
+
+#[inline(always)]
+pub(super) fn stance_of<F: Lanes>(
+    batch: &JointBatch,
+    frames: &Frames,
+    part: Part<F>,
+    moved: &[Displacement<F>; 2],
+) -> Stance<F> {
+    let ((levers, gap, shifts), start) = (anchors_of(batch, part, moved), part.get(&frames.start));
+    let anchors = [Displacement { shift: shifts[0], ..moved[0] }, Displacement { shift: shifts[1], ..moved[1] }];
+    Stance::new([moved[0].turn * start[0], moved[1].turn * start[1]], levers, gap, anchors)
+}
+
+/// The change in the anchors' relative velocity for a unit linear impulse, padded, and for a unit angular one.
+#[inline(always)]
+fn linear_response<F: Lanes>(batch: &JointBatch, part: Part<F>, levers: &[Vector<F>; 2]) -> (Sym3<F>, Mat3<F>) {
+    let [a, b] = part.get(&batch.masses);
+    let (swing_a, swing_b) = (swing(&a.angular, levers[0]), swing(&b.angular, levers[1]));
+    let linear = Sym3::from_diagonal(a.linear + b.linear) + pull(&swing_a, levers[0]) + pull(&swing_b, levers[1]);
+    let coupling = Mat3 { x: swing_a.x + swing_b.x, y: swing_a.y + swing_b.y, z: swing_a.z + swing_b.z };
+    (padded(linear, linear.trace()), coupling)
 }
 
 /// The velocity that a unit angular impulse about each axis gives the end of a lever.
@@ -103,83 +156,79 @@ fn padded<F: Real>(matrix: Sym3<F>, trace: F) -> Sym3<F> {
     Sym3 { xx: matrix.xx + padding, yy: matrix.yy + padding, zz: matrix.zz + padding, ..matrix }
 }
 
-/// Returns the sine and cosine of half the twist.
+/// The inverse of a matrix over the locked axes of a basis.
 #[inline(always)]
-fn refresh_lock<F: Lanes>(
-    lock: &mut AngularLock,
-    part: Part<F>,
-    moved: &[Displacement<F>; 2],
-    response: &Response<F>,
-) -> [F; 2] {
-    let start = part.get(&lock.start_frames);
-    let frames = [moved[0].turn * start[0], moved[1].turn * start[1]];
-    let (axes, locked) = (frames[0].to_matrix(), part.get(&lock.locked));
-    let SwingTwist { twist: [sin, cos], swing } = SwingTwist::between(frames);
-    let half_error = Vector::new(F::select(cos.less(F::zero()), -sin, sin), swing[0], swing[1]);
-    part.set(&mut lock.axes, axes);
-    part.set(&mut lock.error, axes.apply((half_error + half_error).scaled(locked)));
-    let impulse = axes.apply(axes.apply_transposed(part.get(&lock.impulse)).scaled(locked));
-    part.set(&mut lock.impulse, impulse);
+fn inverse_over<F: Real>(matrix: &Sym3<F>, basis: &Mat3<F>, locked: Vector<F>) -> Sym3<F> {
+    matrix.in_basis(basis).masked(locked).inverse(F::zero()).in_basis(&basis.transposed())
+}
 
-    let (direct, mass) = (&response.coupling, &response.linear_mass);
-    let coupling = Mat3 { x: mass.apply(direct.x), y: mass.apply(direct.y), z: mass.apply(direct.z) };
+#[inline(always)]
+fn part_along<F: Real>(vector: Vector<F>, basis: &Mat3<F>, locked: Vector<F>) -> Vector<F> {
+    basis.apply(basis.apply_transposed(vector).scaled(locked))
+}
+
+#[inline(always)]
+fn refresh_block<F: Lanes>(batch: &mut JointBatch, frames: &mut Frames, part: Part<F>, stance: &Stance<F>) {
+    let [linear_locked, locked] = part.get(&frames.locked);
+    let (mut levers, mut error) = (stance.levers, stance.gap);
+    if frames.slides {
+        levers[0] += stance.gap;
+    }
+    let (response, direct) = linear_response(batch, part, &levers);
+    let linear_mass = if frames.slides {
+        let basis = stance.rotations[0].to_matrix();
+        let impulse = part_along(part.get(&batch.impulse), &basis, linear_locked);
+        error = part_along(error, &basis, linear_locked);
+        part.set(&mut frames.bases[0], basis);
+        part.set(&mut batch.impulse, impulse);
+        inverse_over(&response, &basis, linear_locked)
+    } else {
+        response.inverse(F::zero())
+    };
+    part.set(&mut batch.levers, levers);
+    part.set(&mut batch.error, error);
+    part.set(&mut batch.mass, linear_mass);
+
+    // A locked swing acts across the second frame's x. A locked twist acts half way between the two frames'.
+    let swing = stance.swing;
+    let basis = (stance.rotations[0] * Quaternion { w: swing.w + locked.x, ..swing }.normalized()).to_matrix();
+    let lean = F::one() + (swing.w - F::one()) * (locked.y - locked.z).abs();
+    let half_error = Vector::new(stance.twist[0], swing.y * lean, swing.z * lean);
+    let impulse = part_along(part.get(&frames.impulse), &basis, locked);
+    part.set(&mut frames.bases[1], basis);
+    part.set(&mut frames.error, basis.apply((half_error + half_error).scaled(locked)));
+    part.set(&mut frames.impulse, impulse);
+
+    let coupling =
+        Mat3 { x: linear_mass.apply(direct.x), y: linear_mass.apply(direct.y), z: linear_mass.apply(direct.z) };
     let through_anchor = Sym3::from_columns(
         direct.apply_transposed(coupling.x),
         direct.apply_transposed(coupling.y),
         direct.apply_transposed(coupling.z),
     );
-    let complement = padded(response.angular - through_anchor, response.angular.trace());
-    let mass = complement.in_basis(&axes).masked(locked).inverse(F::zero()).in_basis(&axes.transposed());
-    part.set(&mut lock.block, AngularBlock { mass, coupling });
-    [sin, cos]
+    let angular = part.get(&batch.masses[0].angular) + part.get(&batch.masses[1].angular);
+    let mass = inverse_over(&padded(angular - through_anchor, angular.trace()), &basis, locked);
+    part.set(&mut frames.block, AngularBlock { mass, coupling });
 }
 
+/// Returns the velocity that a unit impulse along the axis gives the bodies before the locks answer it.
 #[inline(always)]
-fn refresh_twist<F: Lanes>(
-    axis: &mut ControlledAxis,
+fn refresh_axis<F: Lanes>(
+    axis: &mut Axis,
+    batch: &JointBatch,
+    frames: &Frames,
     part: Part<F>,
-    [sin, cos]: [F; 2],
-    direction: Vector<F>,
-    block: &AngularBlock<F>,
-    response: &Response<F>,
-) {
-    // The tangent of a quarter of the turn since the step began, and a Padé approximant of its arc tangent.
-    let [start_sin, start_cos] = part.get(&axis.start_half_angle);
-    let tangent =
-        (sin * start_cos - cos * start_sin) / (F::one() + cos * start_cos + sin * start_sin).at_least(F::splat(1e-3));
-    let square = tangent * tangent;
-    let turned = tangent * (F::splat(60.0) + F::splat(16.0) * square) / (F::splat(15.0) + F::splat(9.0) * square);
-    let position = part.get(&axis.start_position) + turned;
-    part.set(&mut axis.position, position);
-
-    let alone = Spatial { linear: response.coupling.apply(direction), angular: response.angular.apply(direction) };
-    let cancelled = block.impulse_for(&response.linear_mass, &alone);
-    let locked = cancelled.linear.dot(alone.linear) + cancelled.angular.dot(alone.angular);
-    let free =
-        (direction.dot(alone.angular) - locked).at_least(F::zero()) + response.angular.trace() * F::splat(PADDING);
-    part.set(&mut axis.direction, direction);
-    part.set(&mut axis.reaction, Spatial { linear: -cancelled.linear, angular: -cancelled.angular });
-    part.set(&mut axis.mass, free.inverse_or_zero());
-}
-
-/// One row serves both ends of the range: the one that the axis is about to be nearer.
-#[inline(always)]
-fn aim_limit<F: Lanes>(axis: &mut ControlledAxis, part: Part<F>, speed: F, schedule: &Schedule) {
-    let (position, [lower, upper]) = (part.get(&axis.position), part.get(&axis.range));
-    let is_low = (position + speed * F::splat(schedule.substep)).less((lower + upper) * F::splat(0.5));
-    let error = position - F::select(is_low, lower, upper);
-    let (is_shut, has_none) = (upper.less_or_equal(lower), lower.less_or_equal(F::splat(-NO_LIMIT)));
-    let is_inside = F::zero().less(F::select(is_low, error, -error)) & !is_shut;
-    let rate = F::select(is_inside, F::splat(1.0 / schedule.substep), F::splat(schedule.joint.rate));
-    let bounds = [
-        F::select((is_low & !is_shut) | has_none, F::zero(), F::splat(f32::NEG_INFINITY)),
-        F::select((!is_low & !is_shut) | has_none, F::zero(), F::splat(f32::INFINITY)),
-    ];
-    let row = &mut axis.limit;
-    let impulse = part.get(&row.impulse).within(bounds[0], bounds[1]);
-    part.set(&mut row.error, error);
-    part.set(&mut row.target, -(error * rate));
-    part.set(&mut row.bounds, bounds);
-    part.set(&mut row.leak, F::select(is_inside, F::zero(), F::splat(schedule.joint.leak)));
-    part.set(&mut row.impulse, impulse);
+    jacobian: [Spatial<F>; 2],
+) -> [Spatial<F>; 2] {
+    let (masses, levers) = (part.get(&batch.masses), part.get(&batch.levers));
+    let alone = [masses[0].apply(&jacobian[0]), masses[1].apply(&jacobian[1])];
+    let cancelled = part.get(&frames.block).impulse_for(&part.get(&batch.mass), &Spatial::relative(&alone, &levers));
+    let (reaction, mut response) = (Spatial { linear: -cancelled.linear, angular: -cancelled.angular }, alone);
+    apply(&mut response, &masses, &levers, &reaction);
+    let least = Spatial::speed(&jacobian, &alone) * F::splat(PADDING);
+    part.set(&mut axis.jacobian, jacobian);
+    part.set(&mut axis.reaction, reaction);
+    part.set(&mut axis.response, response);
+    part.set(&mut axis.mass, Spatial::speed(&jacobian, &response).at_least(least).inverse_or_zero());
+    alone
 }

@@ -1,6 +1,6 @@
 //! Projected Gauss-Seidel over the joints, a block at a time.
 
-use super::{AngularLock, BoundedRow, ControlledAxis, JointBatch, Joints};
+use super::{Axis, BoundedRow, Frames, JointBatch, Joints, MAX_PULL_SPEED};
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -15,20 +15,25 @@ impl Joints {
     }
 
     pub fn sweep_by(&mut self, rule: impl Rule, bodies: &mut Bodies, schedule: &Schedule) {
-        let (angular_locks, axes) = (&mut self.angular_locks[..], &mut self.axes[..]);
+        let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
         let velocities = &mut bodies.velocities[..];
-        schedule
-            .simd
-            .pass(&mut self.batches, Solve { angular_locks, axes, velocities, softness: schedule.joint, rule });
+        schedule.simd.pass(&mut self.batches, Solve { frames, axes, velocities, softness: schedule.joint, rule });
     }
 }
 
 struct Solve<'a, R> {
-    angular_locks: &'a mut [AngularLock],
-    axes: &'a mut [ControlledAxis],
+    rule: R,
+    frames: &'a mut [Frames],
+    axes: &'a mut [Axis],
     velocities: &'a mut [Pack],
     softness: Softness,
-    rule: R,
+}
+
+/// The velocity with which locked axes answer their error.
+#[inline(always)]
+pub(super) fn lock_target<F: Real>(error: Vector<F>, softness: &Softness) -> Vector<F> {
+    let most = Vector::splat(F::splat(MAX_PULL_SPEED));
+    (error * F::splat(-softness.rate)).at_least(-most).at_most(most)
 }
 
 impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
@@ -40,35 +45,33 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
         let levers = part.get(&batch.levers);
         let relative = Spatial::relative(&velocities, &levers);
         let (firmness, leak) = (F::splat(self.softness.firmness), F::splat(self.softness.leak));
-        let shortfall = (part.get(&batch.target) - relative.linear) * firmness;
+        let shortfall = (lock_target(part.get(&batch.error), &self.softness) - relative.linear) * firmness;
         let mut linear = part.get(&batch.impulse);
 
-        if let Some(lock) = batch.angular_lock {
-            let lock = &mut self.angular_locks[lock as usize];
-            let mut angular = part.get(&lock.impulse);
-            let target = part.get(&lock.error) * F::splat(-self.softness.rate);
+        if let Some(frames) = batch.frames {
+            let frames = &mut self.frames[frames as usize];
+            let mut angular = part.get(&frames.impulse);
+            let target = lock_target(part.get(&frames.error), &self.softness);
             let shortfall = Spatial { linear: shortfall, angular: (target - relative.angular) * firmness };
-            let needed = part.get(&lock.block).impulse_for(&part.get(&batch.mass), &shortfall);
+            let needed = part.get(&frames.block).impulse_for(&part.get(&batch.mass), &shortfall);
             let change = Spatial { linear: needed.linear - linear * leak, angular: needed.angular - angular * leak };
             let (change, passed) = rule.unbounded(change);
             apply(&mut velocities, &part.get(&batch.masses), &levers, &passed);
             (linear, angular) = (linear + change.linear, angular + change.angular);
 
-            let axis = batch.twist.map(|axis| &mut self.axes[axis as usize]);
-            if let Some(axis) = axis.filter(|axis| axis.motor.is_used | axis.limit.is_used) {
-                let (direction, mass) = (part.get(&axis.direction), part.get(&axis.mass));
-                let speed = (velocities[1].angular - velocities[0].angular).dot(direction);
-                // The limit comes last, so that it overrules the motor.
-                let driven = solve_row(rule, &mut axis.motor, part, mass, speed * mass);
-                let limited = solve_row(rule, &mut axis.limit, part, mass, speed * mass + driven.passed);
-                let (total, passed) = (driven.change + limited.change, driven.passed + limited.passed);
+            for axis in self.axes[batch.axes.clone()].iter_mut().filter(|axis| axis.has_rows()) {
+                let mass = part.get(&axis.mass);
+                let momentum = mass * Spatial::speed(&part.get(&axis.jacobian), &velocities);
+                let (mut change, mut passed) = (F::zero(), F::zero());
+                for row in axis.rows.iter_mut().filter(|row| row.is_used) {
+                    let update = solve_row(rule, row, part, mass, momentum + passed);
+                    (change, passed) = (change + update.change, passed + update.passed);
+                }
+                Spatial::add_scaled(&mut velocities, &part.get(&axis.response), passed);
                 let reaction = part.get(&axis.reaction);
-                let change =
-                    Spatial { linear: reaction.linear * passed, angular: (reaction.angular + direction) * passed };
-                apply(&mut velocities, &part.get(&batch.masses), &levers, &change);
-                (linear, angular) = (linear + reaction.linear * total, angular + reaction.angular * total);
+                (linear, angular) = (linear + reaction.linear * change, angular + reaction.angular * change);
             }
-            part.set(&mut lock.impulse, angular);
+            part.set(&mut frames.impulse, angular);
         } else {
             let change = part.get(&batch.mass).apply(shortfall) - linear * leak;
             let (change, passed) = rule.unbounded(Spatial { linear: change, angular: Vector::zero() });
@@ -82,11 +85,9 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
 
 #[inline(always)]
 fn solve_row<F: Lanes>(rule: &mut impl Rule, row: &mut BoundedRow, part: Part<F>, mass: F, momentum: F) -> Update<F> {
-    if !row.is_used {
-        return Update { change: F::zero(), passed: F::zero() };
-    }
     let (old, [lower, upper]) = (part.get(&row.impulse), part.get(&row.bounds));
-    let aim = rule.aim(part, old, (old + mass * part.get(&row.target) - momentum) * (F::one() - part.get(&row.leak)));
+    let firmness = F::one() / (F::one() + mass * part.get(&row.compliance));
+    let aim = rule.aim(part, old, (old - momentum) * firmness + (mass * firmness) * part.get(&row.target));
     let new = aim.value.within(lower, upper);
     part.set(&mut row.impulse, new);
     rule.update(aim, new - old)

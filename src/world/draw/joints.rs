@@ -19,7 +19,7 @@ pub(super) fn draw(pen: &mut Pen, world: &World, index: u32) -> Result<()> {
         let pose = state.bodies[joint.bodies[side]].pose.carry(&joint.frames[side]);
         Frame { position: pen.place(pose.position), rotation: pose.rotation }
     });
-    let is_enabled = joint.bodies.iter().all(|&body| state.bodies[body].is_enabled);
+    let is_enabled = joint.is_enabled && joint.bodies.iter().all(|&body| state.bodies[body].is_enabled);
     if !is_enabled || !frames.iter().any(|frame| pen.reaches(frame.position)) {
         return Ok(());
     }

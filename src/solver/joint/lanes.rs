@@ -1,0 +1,94 @@
+//! One joint of a batch as a list of rows, for the solvers that work row by row.
+
+use super::coordinates::{about, at};
+use super::sweep::lock_target;
+use super::{BoundedRow, Frames, Joints};
+use crate::math::Vec3;
+use crate::simd::Part;
+use crate::solver::schedule::Softness;
+use crate::solver::sides::Spatial;
+
+pub(in crate::solver) struct JointRow {
+    pub jacobian: [Spatial<f32>; 2],
+    pub error: f32,
+    pub target: f32,
+    /// A row is soft in one of two ways: in proportion to its mass as in `Softness`, or by a given compliance.
+    pub leak: f32,
+    pub compliance: f32,
+    pub bounds: [f32; 2],
+    pub impulse: f32,
+}
+
+impl Joints {
+    pub fn read_rows(&self, batch: usize, lane: Part<f32>, softness: &Softness, mut visit: impl FnMut(JointRow)) {
+        let batch = &self.batches[batch];
+        let (frames, levers) = (batch.frames.map(|index| &self.frames[index as usize]), lane.get(&batch.levers));
+        let mut lock = |jacobian: [Spatial<f32>; 2], axis: Vec3, error: Vec3, impulse: Vec3| {
+            visit(JointRow {
+                jacobian,
+                error: error.dot(axis),
+                target: lock_target(error, softness).dot(axis),
+                leak: softness.leak,
+                compliance: 0.0,
+                bounds: [f32::NEG_INFINITY, f32::INFINITY],
+                impulse: impulse.dot(axis),
+            });
+        };
+        for axis in linear_locks(frames, lane) {
+            lock([at(levers[0], -axis), at(levers[1], axis)], axis, lane.get(&batch.error), lane.get(&batch.impulse));
+        }
+        if let Some(frames) = frames {
+            for axis in angular_locks(frames, lane) {
+                lock(about(axis), axis, lane.get(&frames.error), lane.get(&frames.impulse));
+            }
+        }
+        for axis in &self.axes[batch.axes.clone()] {
+            for row in axis.rows.iter().filter(|row| is_present(row, lane)) {
+                visit(JointRow {
+                    jacobian: lane.get(&axis.jacobian),
+                    error: lane.get(&row.error),
+                    target: lane.get(&row.target),
+                    leak: 0.0,
+                    compliance: lane.get(&row.compliance),
+                    bounds: lane.get(&row.bounds),
+                    impulse: lane.get(&row.impulse),
+                });
+            }
+        }
+    }
+
+    /// Takes the impulses in the order that `read_rows` gave the rows.
+    pub fn write_impulses(&mut self, batch: usize, lane: Part<f32>, mut impulses: impl Iterator<Item = f32>) {
+        let batch = &mut self.batches[batch];
+        let frames = batch.frames.map(|index| &mut self.frames[index as usize]);
+        let along = |sum: Vec3, (axis, impulse): (Vec3, f32)| sum + axis * impulse;
+        lane.set(&mut batch.impulse, linear_locks(frames.as_deref(), lane).zip(&mut impulses).fold(Vec3::ZERO, along));
+        if let Some(frames) = frames {
+            let impulse = angular_locks(frames, lane).zip(&mut impulses).fold(Vec3::ZERO, along);
+            lane.set(&mut frames.impulse, impulse);
+        }
+        let rows = self.axes[batch.axes.clone()].iter_mut().flat_map(|axis| &mut axis.rows);
+        for (row, impulse) in rows.filter(|row| is_present(row, lane)).zip(impulses) {
+            lane.set(&mut row.impulse, impulse);
+        }
+    }
+}
+
+fn linear_locks(frames: Option<&Frames>, lane: Part<f32>) -> impl Iterator<Item = Vec3> + use<> {
+    match frames.filter(|frames| frames.slides) {
+        Some(frames) => locked(lane.get(&frames.bases[0]).columns(), lane.get(&frames.locked[0])),
+        None => locked([Vec3::X, Vec3::Y, Vec3::Z], Vec3::splat(1.0)),
+    }
+}
+
+fn angular_locks(frames: &Frames, lane: Part<f32>) -> impl Iterator<Item = Vec3> + use<> {
+    locked(lane.get(&frames.bases[1]).columns(), lane.get(&frames.locked[1]))
+}
+
+fn locked(axes: [Vec3; 3], locked: Vec3) -> impl Iterator<Item = Vec3> {
+    axes.into_iter().zip(locked.to_array()).filter(|&(_, locked)| locked > 0.0).map(|(axis, _)| axis)
+}
+
+fn is_present(row: &BoundedRow, lane: Part<f32>) -> bool {
+    row.is_used && lane.get(&row.bounds) != [0.0; 2]
+}
