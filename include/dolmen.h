@@ -163,29 +163,90 @@
 // Holds the origins of the two frames together.
 #define DOLMEN_JOINT_BALL 0
 
-// Holds the origins and the x axes together. It can have a limit and a motor on `DOLMEN_AXIS_ANGULAR_X`.
+// Leaves only `DOLMEN_AXIS_ANGULAR_X` free.
 #define DOLMEN_JOINT_HINGE 1
 
 // Holds the two frames together.
 #define DOLMEN_JOINT_FIXED 2
 
-// The second body's motion along the x of the first's frame.
+// Leaves only `DOLMEN_AXIS_X` free.
+#define DOLMEN_JOINT_SLIDER 3
+
+// Leaves `DOLMEN_AXIS_X` and `DOLMEN_AXIS_ANGULAR_X` free.
+#define DOLMEN_JOINT_CYLINDRICAL 4
+
+// Starts as a rod: `DOLMEN_AXIS_DISTANCE` is limited to what it is now. With a lower limit of 0 it is a rope,
+// and with a drive in place of the limit a spring.
+#define DOLMEN_JOINT_DISTANCE 5
+
+// A ball joint that starts with its twist and its cone limited to 45 degrees each way.
+#define DOLMEN_JOINT_SWING_TWIST 6
+
+// Locks the axes in `locked_axes`, and leaves the others free.
+#define DOLMEN_JOINT_SIX_AXIS 7
+
+// Turns the bodies in opposite senses, each about its frame's x: the first `ratio` times as fast as the second.
+// It holds nothing else, so each body needs a hinge too.
+#define DOLMEN_JOINT_GEAR 8
+
+// Slides the second body along its frame's x by `ratio` metres for each radian that the first turns about its
+// own. It holds nothing else.
+#define DOLMEN_JOINT_RACK_AND_PINION 9
+
+// A rope from the first frame to `anchor_a`, and from `anchor_b` to the second frame. The first length plus
+// `ratio` times the second is `DOLMEN_AXIS_DISTANCE`, which starts limited to at most what it is now.
+#define DOLMEN_JOINT_PULLEY 10
+
+// The first body is the chassis. The wheel spins about x, and steers about and travels along y. It starts with
+// a position drive on `DOLMEN_AXIS_ANGULAR_Y`, and a spring on `DOLMEN_AXIS_Y` for a quarter of the chassis.
+// A drive on `DOLMEN_AXIS_ANGULAR_X` is the engine, and friction there is the brake.
+#define DOLMEN_JOINT_WHEEL 11
+
+// Pulls the second frame's origin toward a target in the world, as a mouse does; `body_a` must be null. The
+// drive of `DOLMEN_AXIS_X` acts in every direction. It starts as a critically damped spring of 5 Hz with the force
+// to give the body 1,000 m/s², and with the target where the point is.
+#define DOLMEN_JOINT_DRAG 12
+
+// The second frame's motion along the x of the first.
 #define DOLMEN_AXIS_X 0
 
-// The second body's motion along the y of the first's frame.
+// The second frame's motion along the y of the first.
 #define DOLMEN_AXIS_Y 1
 
-// The second body's motion along the z of the first's frame.
+// The second frame's motion along the z of the first.
 #define DOLMEN_AXIS_Z 2
 
-// The second body's right-handed turn about the x of the first's frame.
+// The twist: the second frame's right-handed turn about its x. It counts whole turns.
 #define DOLMEN_AXIS_ANGULAR_X 3
 
-// The second body's right-handed turn about the y of the first's frame.
+// The swing that takes the first frame's x to the second's: its part about the first frame's y.
 #define DOLMEN_AXIS_ANGULAR_Y 4
 
-// The second body's right-handed turn about the z of the first's frame.
+// That swing's part about the first frame's z.
 #define DOLMEN_AXIS_ANGULAR_Z 5
+
+// The distance between the frames' origins. For a pulley it is the length of the rope, and for a gear or a rack
+// how far the teeth have slipped.
+#define DOLMEN_AXIS_DISTANCE 6
+
+// Nothing drives the axis.
+#define DOLMEN_DRIVE_OFF 0
+
+// A motor holds `target_speed`.
+#define DOLMEN_DRIVE_SPEED 1
+
+// A servo goes to `target_position` and holds it rigidly. It is no faster than `target_speed`, unless that is 0.
+#define DOLMEN_DRIVE_POSITION 2
+
+// A spring pulls toward `target_position`, and its damper toward `target_speed`.
+#define DOLMEN_DRIVE_SPRING 3
+
+// A spring is given as a frequency in Hz and a damping ratio, for the mass that the joint's two bodies have
+// along the axis.
+#define DOLMEN_SPRING_FREQUENCY 0
+
+// A spring is given in N/m and N s/m, or in N m/rad and N m s/rad.
+#define DOLMEN_SPRING_STIFFNESS 1
 
 // The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing sweep.
 #define DOLMEN_SOLVER_AUTO 0
@@ -563,7 +624,7 @@ typedef struct DolmenCollider {
     uint64_t id;
 } DolmenCollider;
 
-// Which bodies a joint holds, where and how.
+// Which bodies a joint holds, where and how. Its limits and drives are set axis by axis.
 typedef struct DolmenJointDef {
     // The size of this struct in the caller's build.
     uint32_t struct_size;
@@ -579,16 +640,76 @@ typedef struct DolmenJointDef {
     DolmenFrame frame_b;
     // The caller's own. Default 0.
     uint64_t user_data;
+    // In the world: where a pulley's rope leaves for the first body. Once a drag joint is made, its target.
+    DolmenPoint anchor_a;
+    // In the world: where a pulley's rope leaves for the second body.
+    DolmenPoint anchor_b;
+    // Of a gear, a rack and pinion, or a pulley. Default 1.
+    float ratio;
+    // The joint breaks when its force over a step is above this, in N. Default 0, for never.
+    float break_force;
+    // The same for its torque, in N m.
+    float break_torque;
+    // For a six-axis joint: `DOLMEN_LOCK_*` bits, here in the axes of the first frame. Default 0.
+    uint32_t locked_axes;
+    // `DOLMEN_LOCK_X`, `_Y` and `_Z` bits for the axes that `DOLMEN_AXIS_DISTANCE` leaves out, so that its limit
+    // can be a circle as well as a sphere. Default 0.
+    uint32_t distance_ignores;
+    // Limits on both swing axes, each with 0 inside it, make one elliptical cone, unless this is 1. Default 0.
+    uint32_t has_square_swing;
     // Whether the two bodies collide with each other. Default 0.
     uint32_t collide_connected;
-    // Must be 0.
-    uint32_t reserved;
+    // A disabled joint does nothing. One that breaks is disabled, and can be enabled again. Default 1.
+    uint32_t is_enabled;
 } DolmenJointDef;
 
 // A joint in a world. Its id follows the same rules as a body's.
 typedef struct DolmenJoint {
     uint64_t id;
 } DolmenJoint;
+
+// What a joint applied to its second body, as a mean over the last step that simulated it, in world axes.
+typedef struct DolmenReaction {
+    // N.
+    DolmenVec3 force;
+    // N m, about the origin of the second frame.
+    DolmenVec3 torque;
+} DolmenReaction;
+
+// What acts on one axis of a joint. Units are m and N for a linear axis, and rad and N m for an angular one.
+typedef struct DolmenAxisDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // Whether `lower` and `upper` bound the position. Default 0.
+    uint32_t has_limit;
+    // From -1e6 to `upper`. Default 0.
+    float lower;
+    // At most 1e6. Default 0.
+    float upper;
+    // The spring that acts past the limit, in `spring_units`. With this and its damping at 0, the default, the
+    // limit is hard.
+    float limit_stiffness;
+    // The damper that acts past the limit, in `spring_units`. Default 0.
+    float limit_damping;
+    // The share of its speed that the axis keeps on hitting a hard limit, from 0 to 1. Default 0.
+    float limit_restitution;
+    // A `DOLMEN_DRIVE_*` constant. Default off.
+    uint32_t drive;
+    // Default 0.
+    float target_position;
+    // Default 0.
+    float target_speed;
+    // The most that the drive applies. Default 1e18.
+    float max_force;
+    // Of a spring drive, in `spring_units`. Default 0.
+    float stiffness;
+    // Of a spring drive, in `spring_units`. Default 0.
+    float damping;
+    // A `DOLMEN_SPRING_*` constant. Default frequency.
+    uint32_t spring_units;
+    // The force that it takes to move the axis at all. Default 0.
+    float friction;
+} DolmenAxisDef;
 
 // A body that the last step moved.
 typedef struct DolmenMovedBody {
@@ -1131,30 +1252,30 @@ DolmenStatus dolmen_body_list_joints(DolmenWorld world,
                                      uint32_t *out_count,
                                      uint32_t *out_total);
 
-// Reads all of a joint's settings but its limits and motors.
+// Reads all of a joint's settings but those of its axes.
 //
 // Errors: the common ones.
 DolmenStatus dolmen_joint_get_def(DolmenWorld world, DolmenJoint joint, DolmenJointDef *out, uint32_t out_size);
 
-// Changes any of a joint's settings, and wakes its bodies. A new kind drops the limits and motors.
+// Changes any of a joint's settings, and wakes its bodies. A new kind starts with its own limits and drives.
 //
 // Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the two bodies are the same.
 DolmenStatus dolmen_joint_set_def(DolmenWorld world, DolmenJoint joint, const DolmenJointDef *def);
 
 // Bounds an axis, named by a `DOLMEN_AXIS_*` constant, in metres or radians. An angle may go past half a turn.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control;
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that the joint locks;
 // `DOLMEN_ERROR_OUT_OF_RANGE` if `upper` is below `lower`.
 DolmenStatus dolmen_joint_set_limit(DolmenWorld world, DolmenJoint joint, uint32_t axis, float lower, float upper);
 
 // Frees an axis of its limit.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that the joint locks.
 DolmenStatus dolmen_joint_clear_limit(DolmenWorld world, DolmenJoint joint, uint32_t axis);
 
 // Reads the limit of an axis, in metres or radians. An axis with none gives minus and plus infinity.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+// Errors: the common ones.
 DolmenStatus dolmen_joint_get_limit(DolmenWorld world,
                                     DolmenJoint joint,
                                     uint32_t axis,
@@ -1164,13 +1285,13 @@ DolmenStatus dolmen_joint_get_limit(DolmenWorld world,
 // Drives an axis toward `speed`, in m/s or rad/s, with at most `max_force`, in N or N m. A force of 0 turns the motor
 // off.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control;
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that the joint locks;
 // `DOLMEN_ERROR_OUT_OF_RANGE` for a negative force.
 DolmenStatus dolmen_joint_set_motor(DolmenWorld world, DolmenJoint joint, uint32_t axis, float speed, float max_force);
 
 // Reads the speed of an axis's motor, in m/s or rad/s, and its greatest force, in N or N m.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+// Errors: the common ones.
 DolmenStatus dolmen_joint_get_motor(DolmenWorld world,
                                     DolmenJoint joint,
                                     uint32_t axis,
@@ -1179,8 +1300,63 @@ DolmenStatus dolmen_joint_get_motor(DolmenWorld world,
 
 // Reads where an axis is, in metres or radians. An angle counts whole turns.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that this kind of joint cannot control.
+// Errors: the common ones.
 DolmenStatus dolmen_joint_get_position(DolmenWorld world, DolmenJoint joint, uint32_t axis, float *out);
+
+// Reads how fast an axis moves, in m/s or rad/s.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_joint_get_speed(DolmenWorld world, DolmenJoint joint, uint32_t axis, float *out);
+
+// Reads the force, in N, and the torque, in N m, that a joint applied to its second body.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_joint_get_reaction(DolmenWorld world, DolmenJoint joint, DolmenReaction *out);
+
+// Copies up to `capacity` of the joints that broke in the last step, in order of id, to `out`, and their number to
+// `out_count`. `out_total`, which may be null, gets the number that there are. Each is now disabled.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_list_broken_joints(DolmenWorld world,
+                                             DolmenJoint *out,
+                                             uint32_t capacity,
+                                             uint32_t *out_count,
+                                             uint32_t *out_total);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_axis_def_init(DolmenAxisDef *def, uint32_t size);
+
+// Reads the limit, drive and friction of an axis, named by a `DOLMEN_AXIS_*` constant.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_joint_get_axis(DolmenWorld world,
+                                   DolmenJoint joint,
+                                   uint32_t axis,
+                                   DolmenAxisDef *out,
+                                   uint32_t out_size);
+
+// Sets the limit, drive and friction of an axis, and wakes the bodies if that is a change.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for an axis that the joint locks.
+DolmenStatus dolmen_joint_set_axis(DolmenWorld world, DolmenJoint joint, uint32_t axis, const DolmenAxisDef *def);
+
+// Has the drives of the three angular axes turn the second frame toward a rotation in the first, by the shortest
+// way, in place of their own target positions.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_joint_set_target_rotation(DolmenWorld world, DolmenJoint joint, const DolmenQuat *rotation);
+
+// Gives the angular drives their own target positions back.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_joint_clear_target_rotation(DolmenWorld world, DolmenJoint joint);
+
+// Reads the rotation that a joint's angular drives aim at. It is all zeros if there is none.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_joint_get_target_rotation(DolmenWorld world, DolmenJoint joint, DolmenQuat *out);
 
 // Copies up to `capacity` of the bodies that the last step moved to `out`, in `element_size` bytes each, and their
 // number to `out_count`. `out_total`, which may be null, gets the number that there are. Poses are as they are now,

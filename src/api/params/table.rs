@@ -53,16 +53,16 @@ impl Param {
 /// In the order of the constants.
 #[rustfmt::skip]
 pub(super) const PARAMS: &[Param] = &[
-    count("substeps", [1, 1024], 1, "The parts into which a step is cut").but(AUTO, 4.0),
+    count("substeps", [1, 1024], 1, "The parts into which a step is cut").but(AUTO | PGS | AMGS, 4.0),
     count("iterations", [1, 100_000], 30, "Sweeps in a substep; for PGS-SM the most rounds, for Newton the most steps")
-        .but(AUTO, 1.0).but(PGS, 30.0).but(PGS_SM, 6.0).but(NEWTON, 20.0),
+        .but(AUTO, 1.0).but(PGS | AMGS, 8.0).but(PGS_SM, 6.0).but(NEWTON, 20.0),
     count("relax_iterations", [0, 1000], 0, "Sweeps that take back the speed of pushing out").but(AUTO, 1.0),
     amount("contact_frequency", [0.0, 1e6], 0.0, "Stiffness of contacts in Hz; 0 is rigid").but(AUTO, 45.0),
     amount("contact_damping", [0.0, 1000.0], 10.0, "Damping ratio of soft contacts"),
     amount("joint_frequency", [0.0, 1e6], 0.0, "Stiffness of joints in Hz; 0 is rigid").but(AUTO, 90.0),
     amount("joint_damping", [0.0, 1000.0], 2.0, "Damping ratio of soft joints"),
     amount("baumgarte", [0.0, 1.0], 0.2, "Share of a rigid constraint's error that a substep removes"),
-    amount("slop", [0.0, 1.0], 0.0005, "Overlap that is left alone, in m").but(AUTO, 0.0),
+    amount("slop", [0.0, 1.0], 0.001, "Overlap that is left alone, in m").but(AUTO, 0.0),
     amount("tolerance", [0.0, 1000.0], 1e-3, "Residual at which an island has converged, in m/s")
         .but(PGS_SM | NEWTON, 1e-5),
     count("cache", [0, 3], 3, "Contact cache: 0 off, 1 by feature id, 2 by position, 3 by feature id or nearest"),
