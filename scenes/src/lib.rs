@@ -33,6 +33,7 @@ mod part;
 mod random;
 mod space;
 mod stage;
+mod viewer;
 
 pub use catalogue::{Scene, Size, Topic, catalogue, find};
 pub use joints::WORLD;
@@ -41,11 +42,13 @@ pub use part::*;
 pub use random::Random;
 pub use space::*;
 pub use stage::{GRAVITY, Stage};
+pub use viewer::{Keys, View};
 
 /// All that a scene or a test needs.
 pub mod prelude {
     pub use crate::part::*;
     pub use crate::space::*;
+    pub use crate::viewer::*;
     pub use crate::{GRAVITY, Random, Scene, Size, Stage, WORLD, percent_error, worse, worst};
     pub use dolmen::*;
     pub use std::f32::consts::PI;

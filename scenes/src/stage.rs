@@ -1,6 +1,6 @@
 //! A world with its script and its gauges.
 
-use crate::{Part, Size, Xyz, worse};
+use crate::{Keys, Part, Size, View, Xyz, worse};
 use dolmen::{Body, BodyDef, Collider, Frame, Joint, Pose, Velocity, World, WorldDef};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -29,6 +29,9 @@ pub struct Stage {
     /// Which of a scene's cases this is, such as its mass ratio.
     pub case: f32,
     pub size: Size,
+    /// `None` until a person presses one, so that a script can steer by itself till then.
+    pub keys: Option<Keys>,
+    pub view: Option<View>,
     pub(crate) starts: BTreeMap<Body, Pose>,
     scripts: Vec<Script>,
     gauges: Vec<(&'static str, Gauge)>,
@@ -52,6 +55,8 @@ impl Stage {
             joints: Vec::new(),
             case: 0.0,
             size: Size::Full,
+            keys: None,
+            view: None,
             starts: BTreeMap::new(),
             scripts: Vec::new(),
             gauges: Vec::new(),
