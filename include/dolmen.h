@@ -733,6 +733,8 @@ typedef struct DolmenQueryFilter {
     uint64_t mask;
     // The query does not see this body. Default null.
     DolmenBody ignored_body;
+    // Unless this is null, the default, the query sees no other collider.
+    DolmenCollider only_collider;
 } DolmenQueryFilter;
 
 // A line from a point.
@@ -744,20 +746,25 @@ typedef struct DolmenRay {
     float length;
 } DolmenRay;
 
-// Where a ray met a collider.
+// Where a query met a collider.
 typedef struct DolmenHit {
     // Null for a miss.
     DolmenBody body;
-    // Metres along the ray.
+    // Metres: along a cast, or else between the surfaces, and then negative where they overlap.
     float distance;
     // Of unit length, out of the surface, in world axes.
     DolmenVec3 normal;
     DolmenCollider collider;
+    // On the collider.
     DolmenPoint position;
     // The triangle's index in its mesh, or all bits set for any other shape.
     uint32_t triangle;
-    // Always 0.
-    uint32_t reserved;
+    // The child's index in its compound, or all bits set for any other shape.
+    uint32_t child;
+    // The material of the triangle, cell or child, or `DOLMEN_NO_MATERIAL`.
+    uint32_t material;
+    // 1 if the query's shape overlaps the collider where it starts.
+    uint32_t is_overlapping;
 } DolmenHit;
 
 // The last step, over the awake islands. A field is 0 unless the report level covers it.
@@ -1433,6 +1440,99 @@ DolmenStatus dolmen_world_cast_rays(DolmenWorld world,
                                     const DolmenQueryFilter *filter,
                                     DolmenHit *out,
                                     uint32_t hit_size);
+
+// Writes 1 to `out` if a ray hits anything, and 0 if not. It stops at the first hit that it finds. `filter` may be
+// null.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_cast_ray_any(DolmenWorld world,
+                                       const DolmenRay *ray,
+                                       const DolmenQueryFilter *filter,
+                                       uint32_t *out);
+
+// Finds where a ray first hits each collider, nearest first. Up to `capacity` hits of `hit_size` bytes go to `out`,
+// and their number to `out_count`. `out_total`, which may be null, gets the number that there are. `filter` may be
+// null.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_cast_ray_all(DolmenWorld world,
+                                       const DolmenRay *ray,
+                                       const DolmenQueryFilter *filter,
+                                       DolmenHit *out,
+                                       uint32_t hit_size,
+                                       uint32_t capacity,
+                                       uint32_t *out_count,
+                                       uint32_t *out_total);
+
+// Finds the first thing that a solid shape meets as it moves from `pose` along the unit `direction` for `length`
+// metres. A miss has a null body. Something that it overlaps from the start is a hit at 0, marked as overlapping.
+// `filter` may be null.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+DolmenStatus dolmen_world_cast_shape(DolmenWorld world,
+                                     DolmenGeometry geometry,
+                                     const DolmenPose *pose,
+                                     const DolmenVec3 *direction,
+                                     float length,
+                                     const DolmenQueryFilter *filter,
+                                     DolmenHit *out,
+                                     uint32_t out_size);
+
+// Casts a shape for `length` metres as `dolmen_world_cast_shape` does, and finds the first hit on each collider,
+// nearest first. Up to `capacity` hits of `hit_size` bytes go to `out`, and their number to `out_count`. `out_total`,
+// which may be null, gets the number that there are. `filter` may be null.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+DolmenStatus dolmen_world_cast_shape_all(DolmenWorld world,
+                                         DolmenGeometry geometry,
+                                         const DolmenPose *pose,
+                                         const DolmenVec3 *direction,
+                                         float length,
+                                         const DolmenQueryFilter *filter,
+                                         DolmenHit *out,
+                                         uint32_t hit_size,
+                                         uint32_t capacity,
+                                         uint32_t *out_count,
+                                         uint32_t *out_total);
+
+// Finds the colliders that a solid shape touches, deepest first. A hit's distance is minus the depth in metres, and
+// moving the shape that far along the normal parts the two. For a mesh or a compound, that is of the deepest piece. Up
+// to `capacity` hits of `hit_size` bytes go to `out`, and their number to `out_count`. `out_total`, which may be null,
+// gets the number that there are. `filter` may be null.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+DolmenStatus dolmen_world_overlap(DolmenWorld world,
+                                  DolmenGeometry geometry,
+                                  const DolmenPose *pose,
+                                  const DolmenQueryFilter *filter,
+                                  DolmenHit *out,
+                                  uint32_t hit_size,
+                                  uint32_t capacity,
+                                  uint32_t *out_count,
+                                  uint32_t *out_total);
+
+// Finds the collider that is nearest to a solid shape, within `max_distance` metres. A miss has a null body. The
+// distance is between the surfaces, and is as in `dolmen_world_overlap` where they meet. `filter` may be null.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+DolmenStatus dolmen_world_find_closest_to_shape(DolmenWorld world,
+                                                DolmenGeometry geometry,
+                                                const DolmenPose *pose,
+                                                float max_distance,
+                                                const DolmenQueryFilter *filter,
+                                                DolmenHit *out,
+                                                uint32_t out_size);
+
+// Finds the closest point on any collider's surface, within `max_distance` metres. A miss has a null body. Inside a
+// solid, the distance is negative. `filter` may be null.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_find_closest_point(DolmenWorld world,
+                                             const DolmenPoint *point,
+                                             float max_distance,
+                                             const DolmenQueryFilter *filter,
+                                             DolmenHit *out,
+                                             uint32_t out_size);
 
 // Picks what the coming steps measure, by a `DOLMEN_REPORT_*` constant. It changes no result.
 //

@@ -26,23 +26,28 @@ impl Ray {
     }
 }
 
-/// Where a ray met a collider.
+/// Where a query met a collider.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// Null for a miss.
     pub body: Body,
-    /// Metres along the ray.
+    /// Metres: along a cast, or else between the surfaces, and then negative where they overlap.
     pub distance: f32,
     /// Of unit length, out of the surface, in world axes.
     pub normal: Vec3,
     pub collider: Collider,
+    /// On the collider.
     pub position: Point,
     /// The triangle's index in its mesh, or all bits set for any other shape.
     pub triangle: u32,
-    /// Always 0.
-    pub(crate) reserved: u32,
+    /// The child's index in its compound, or all bits set for any other shape.
+    pub child: u32,
+    /// The material of the triangle, cell or child, or `DOLMEN_NO_MATERIAL`.
+    pub material: u32,
+    /// 1 if the query's shape overlaps the collider where it starts.
+    pub is_overlapping: u32,
 }
 
 /// Which colliders a query sees.
@@ -57,6 +62,8 @@ pub struct QueryFilter {
     pub mask: u64,
     /// The query does not see this body. Default null.
     pub ignored_body: Body,
+    /// Unless this is null, the default, the query sees no other collider.
+    pub only_collider: Collider,
 }
 
 impl Default for QueryFilter {
@@ -66,6 +73,7 @@ impl Default for QueryFilter {
             reserved: 0,
             mask: u64::MAX,
             ignored_body: Body::default(),
+            only_collider: Collider::default(),
         }
     }
 }

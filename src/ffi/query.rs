@@ -1,9 +1,11 @@
 //! Queries.
 
 use super::call::{call, read};
-use super::pointers::{Def, Out, OutArray, get, get_def_or_default, get_slice, put_def};
+use super::geometry::find_geometry;
+use super::pointers::{Def, Out, OutArray, get, get_def_or_default, get_slice, put, put_def};
 use super::status::Status;
-use crate::api::{Hit, QueryFilter, Ray, WorldHandle};
+use crate::api::{GeometryHandle, Hit, QueryFilter, Ray, WorldHandle};
+use crate::math::{Point, Pose, Vec3};
 
 // SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
 unsafe impl Def for QueryFilter {}
@@ -51,5 +53,190 @@ pub unsafe extern "C" fn dolmen_world_cast_rays(
         let out = OutArray::sized("out", out, "hit_size", hit_size, count)?;
         let filter = get_def_or_default("filter", filter)?;
         out.put(world.cast_rays(get_slice("rays", rays, count)?, &filter)?.map(Option::unwrap_or_default))
+    })
+}
+
+/// Writes 1 to `out` if a ray hits anything, and 0 if not. It stops at the first hit that it finds. `filter` may be
+/// null.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_cast_ray_any(
+    world: WorldHandle,
+    ray: *const Ray,
+    filter: *const QueryFilter,
+    out: *mut u32,
+) -> Status {
+    read(world, |world| {
+        let filter = get_def_or_default("filter", filter)?;
+        put("out", out, world.cast_ray_any(&get("ray", ray)?, &filter)?.into())
+    })
+}
+
+/// Finds where a ray first hits each collider, nearest first. Up to `capacity` hits of `hit_size` bytes go to `out`,
+/// and their number to `out_count`. `out_total`, which may be null, gets the number that there are. `filter` may be
+/// null.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_cast_ray_all(
+    world: WorldHandle,
+    ray: *const Ray,
+    filter: *const QueryFilter,
+    out: *mut Hit,
+    hit_size: u32,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| {
+        let out = OutArray::sized("out", out, "hit_size", hit_size, capacity)?;
+        let filter = get_def_or_default("filter", filter)?;
+        out.put_list(world.cast_ray_all(&get("ray", ray)?, &filter)?.into_iter(), out_count, out_total)
+    })
+}
+
+/// Finds the first thing that a solid shape meets as it moves from `pose` along the unit `direction` for `length`
+/// metres. A miss has a null body. Something that it overlaps from the start is a hit at 0, marked as overlapping.
+/// `filter` may be null.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_cast_shape(
+    world: WorldHandle,
+    geometry: GeometryHandle,
+    pose: *const Pose,
+    direction: *const Vec3,
+    length: f32,
+    filter: *const QueryFilter,
+    out: *mut Hit,
+    out_size: u32,
+) -> Status {
+    read(world, |world| {
+        let out = Out::sized("out", out, "out_size", out_size)?;
+        let filter = get_def_or_default("filter", filter)?;
+        out.put(
+            world
+                .cast_shape(
+                    &find_geometry("geometry", geometry)?,
+                    &get("pose", pose)?,
+                    get("direction", direction)?,
+                    length,
+                    &filter,
+                )?
+                .unwrap_or_default(),
+        )
+    })
+}
+
+/// Casts a shape for `length` metres as `dolmen_world_cast_shape` does, and finds the first hit on each collider,
+/// nearest first. Up to `capacity` hits of `hit_size` bytes go to `out`, and their number to `out_count`. `out_total`,
+/// which may be null, gets the number that there are. `filter` may be null.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_cast_shape_all(
+    world: WorldHandle,
+    geometry: GeometryHandle,
+    pose: *const Pose,
+    direction: *const Vec3,
+    length: f32,
+    filter: *const QueryFilter,
+    out: *mut Hit,
+    hit_size: u32,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| {
+        let out = OutArray::sized("out", out, "hit_size", hit_size, capacity)?;
+        let filter = get_def_or_default("filter", filter)?;
+        out.put_list(
+            world
+                .cast_shape_all(
+                    &find_geometry("geometry", geometry)?,
+                    &get("pose", pose)?,
+                    get("direction", direction)?,
+                    length,
+                    &filter,
+                )?
+                .into_iter(),
+            out_count,
+            out_total,
+        )
+    })
+}
+
+/// Finds the colliders that a solid shape touches, deepest first. A hit's distance is minus the depth in metres, and
+/// moving the shape that far along the normal parts the two. For a mesh or a compound, that is of the deepest piece. Up
+/// to `capacity` hits of `hit_size` bytes go to `out`, and their number to `out_count`. `out_total`, which may be null,
+/// gets the number that there are. `filter` may be null.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_overlap(
+    world: WorldHandle,
+    geometry: GeometryHandle,
+    pose: *const Pose,
+    filter: *const QueryFilter,
+    out: *mut Hit,
+    hit_size: u32,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| {
+        let out = OutArray::sized("out", out, "hit_size", hit_size, capacity)?;
+        let filter = get_def_or_default("filter", filter)?;
+        out.put_list(
+            world.overlap(&find_geometry("geometry", geometry)?, &get("pose", pose)?, &filter)?.into_iter(),
+            out_count,
+            out_total,
+        )
+    })
+}
+
+/// Finds the collider that is nearest to a solid shape, within `max_distance` metres. A miss has a null body. The
+/// distance is between the surfaces, and is as in `dolmen_world_overlap` where they meet. `filter` may be null.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_find_closest_to_shape(
+    world: WorldHandle,
+    geometry: GeometryHandle,
+    pose: *const Pose,
+    max_distance: f32,
+    filter: *const QueryFilter,
+    out: *mut Hit,
+    out_size: u32,
+) -> Status {
+    read(world, |world| {
+        let out = Out::sized("out", out, "out_size", out_size)?;
+        let filter = get_def_or_default("filter", filter)?;
+        out.put(
+            world
+                .closest_to_shape(&find_geometry("geometry", geometry)?, &get("pose", pose)?, max_distance, &filter)?
+                .unwrap_or_default(),
+        )
+    })
+}
+
+/// Finds the closest point on any collider's surface, within `max_distance` metres. A miss has a null body. Inside a
+/// solid, the distance is negative. `filter` may be null.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_find_closest_point(
+    world: WorldHandle,
+    point: *const Point,
+    max_distance: f32,
+    filter: *const QueryFilter,
+    out: *mut Hit,
+    out_size: u32,
+) -> Status {
+    read(world, |world| {
+        let out = Out::sized("out", out, "out_size", out_size)?;
+        let filter = get_def_or_default("filter", filter)?;
+        out.put(world.closest_point(get("point", point)?, max_distance, &filter)?.unwrap_or_default())
     })
 }

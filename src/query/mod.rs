@@ -1,5 +1,100 @@
 //! Questions about where the colliders are. They read the state and the broad phase, and change neither.
 
+mod probe;
 mod ray;
 
-pub(crate) use ray::cast_ray;
+pub(crate) use probe::Probe;
+
+use crate::api::{Hit, QueryFilter};
+use crate::broad::BroadPhase;
+use crate::geometry::Label;
+use crate::math::{Point, Vec3};
+use crate::state::{NONE, State};
+
+/// The colliders that a filter lets through.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    state: &'a State,
+    broad: &'a BroadPhase,
+    mask: u64,
+    ignored_body: u32,
+    only_collider: u32,
+}
+
+impl<'a> View<'a> {
+    #[inline]
+    pub fn new(state: &'a State, broad: &'a BroadPhase, filter: &QueryFilter) -> Self {
+        let ignored_body = state.bodies.get(filter.ignored_body).unwrap_or(NONE);
+        let only_collider = state.colliders.get(filter.only_collider).unwrap_or(NONE);
+        View { state, broad, mask: filter.mask, ignored_body, only_collider }
+    }
+
+    /// All but the mask, which the broad phase tests.
+    #[inline]
+    fn sees(&self, collider: u32) -> bool {
+        self.state.colliders[collider].body != self.ignored_body
+            && (self.only_collider == NONE || self.only_collider == collider)
+    }
+
+    /// In the caller's terms.
+    #[inline]
+    pub fn report(&self, touch: &Touch) -> Hit {
+        Hit {
+            body: self.state.bodies.handle(self.state.colliders[touch.collider].body),
+            distance: touch.distance,
+            normal: touch.normal,
+            collider: self.state.colliders.handle(touch.collider),
+            position: touch.position,
+            triangle: touch.label.triangle,
+            child: touch.label.child,
+            material: touch.label.material.into(),
+            is_overlapping: touch.is_overlapping.into(),
+        }
+    }
+}
+
+/// Where a query met a piece of a collider.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Touch {
+    pub collider: u32,
+    pub label: Label,
+    /// Along a cast, or else between the surfaces.
+    pub distance: f32,
+    /// On the collider.
+    pub position: Point,
+    /// Out of the collider.
+    pub normal: Vec3,
+    /// That of the triangle, on the side that was met. For any other piece it is `normal`.
+    pub face_normal: Vec3,
+    pub is_overlapping: bool,
+}
+
+impl Touch {
+    /// A tie goes to the lower index, so that the shape of a tree never shows.
+    #[inline]
+    fn rank(&self) -> (f32, u32, Label) {
+        (self.distance, self.collider, self.label)
+    }
+
+    /// Becomes `nearest` if it is nearer, and returns the distance that is then to be beaten.
+    #[inline]
+    pub fn keep_if_nearer(self, nearest: &mut Option<Touch>) -> f32 {
+        match nearest {
+            Some(best) if best.rank() <= self.rank() => best.distance,
+            _ => nearest.insert(self).distance,
+        }
+    }
+
+    /// Adds it to a list that has the nearest touch of each collider. A collider's touches must come together.
+    pub fn keep_by_collider(self, touches: &mut Vec<Touch>) {
+        match touches.last_mut().filter(|last| last.collider == self.collider) {
+            Some(last) if self.rank() < last.rank() => *last = self,
+            Some(_) => {}
+            None => touches.push(self),
+        }
+    }
+
+    pub fn sort(touches: &mut [Touch]) {
+        touches.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.collider.cmp(&b.collider)));
+    }
+}

@@ -1,36 +1,28 @@
-//! The closest hit along a ray.
+//! Ray casts.
 
-use crate::api::{Hit, QueryFilter, Ray};
-use crate::broad::BroadPhase;
-use crate::collide::{self, ShapeHit};
+use super::{Touch, View};
+use crate::api::Ray;
+use crate::collide;
 use crate::math::Vec3;
-use crate::state::{NONE, State};
 
-pub(crate) fn cast_ray(state: &State, broad: &BroadPhase, ray: &Ray, filter: &QueryFilter) -> Option<Hit> {
-    let ignored = state.bodies.get(filter.ignored_body).unwrap_or(NONE);
-    let mut closest: Option<(u32, ShapeHit)> = None;
-    broad.cast(ray.origin, ray.direction, Vec3::ZERO, ray.length, filter.mask, |collider, length| {
-        let record = &state.colliders[collider];
-        if record.body == ignored {
-            return length;
-        }
-        let pose = state.collider_pose(collider);
-        let (origin, direction) = (pose.to_local(ray.origin), pose.rotation.unrotate(ray.direction));
-        let Some(hit) = collide::cast_ray(record.shape(), origin, direction, length) else { return length };
-        let distance = hit.distance;
-        // A tie goes to the lower index, so that the shape of the tree never shows.
-        if closest.as_ref().is_none_or(|(other, best)| (distance, collider) < (best.distance, *other)) {
-            closest = Some((collider, hit));
-        }
-        distance
-    });
-    closest.map(|(collider, hit)| Hit {
-        body: state.bodies.handle(state.colliders[collider].body),
-        distance: hit.distance,
-        normal: state.collider_pose(collider).rotation.rotate(hit.normal),
-        collider: state.colliders.handle(collider),
-        position: ray.origin + ray.direction.to_f64() * f64::from(hit.distance),
-        triangle: hit.label.triangle,
-        reserved: 0,
-    })
+impl View<'_> {
+    /// Visits each collider's first hit. `visit` gets the length so far and returns the new one; a negative one stops.
+    #[inline]
+    pub fn cast_ray(&self, ray: &Ray, mut visit: impl FnMut(Touch, f32) -> f32) {
+        self.broad.cast(ray.origin, ray.direction, Vec3::ZERO, ray.length, self.mask, |collider, length| {
+            if !self.sees(collider) {
+                return length;
+            }
+            let (shape, pose) = (self.state.colliders[collider].shape(), self.state.collider_pose(collider));
+            let (origin, direction) = (pose.to_local(ray.origin), pose.rotation.unrotate(ray.direction));
+            let Some(hit) = collide::cast_ray(shape, origin, direction, length) else { return length };
+            let (distance, normal) = (hit.distance, pose.rotation.rotate(hit.normal));
+            let position = ray.origin + ray.direction.to_f64() * f64::from(distance);
+            let label = hit.label;
+            visit(
+                Touch { collider, label, distance, position, normal, face_normal: normal, is_overlapping: false },
+                length,
+            )
+        });
+    }
 }

@@ -2,23 +2,138 @@
 
 use super::World;
 use crate::api::{Hit, QueryFilter, Ray, check};
-use crate::error::Result;
-use crate::query;
+use crate::collide::Polytope;
+use crate::error::{Cause, Error, Result};
+use crate::geometry::{Geometry, Shape};
+use crate::math::{Point, Pose, Vec3};
+use crate::query::{Probe, Touch, View};
 
 impl World {
     /// The closest hit along a ray. A ray that starts inside a solid shape does not hit that shape.
     #[inline]
     pub fn cast_ray(&self, ray: &Ray, filter: &QueryFilter) -> Result<Option<Hit>> {
-        self.check_filter(filter)?;
-        Ok(query::cast_ray(&self.state, &self.broad, &ray.checked()?, filter))
+        let (view, mut nearest) = (self.view(filter)?, None);
+        view.cast_ray(&ray.checked()?, |touch, _| touch.keep_if_nearer(&mut nearest));
+        Ok(nearest.map(|touch| view.report(&touch)))
+    }
+
+    /// Whether a ray hits anything. It stops at the first hit that it finds.
+    pub fn cast_ray_any(&self, ray: &Ray, filter: &QueryFilter) -> Result<bool> {
+        let mut is_hit = false;
+        self.view(filter)?.cast_ray(&ray.checked()?, |_, _| {
+            is_hit = true;
+            -1.0
+        });
+        Ok(is_hit)
+    }
+
+    /// Where a ray first hits each collider, nearest first.
+    pub fn cast_ray_all(&self, ray: &Ray, filter: &QueryFilter) -> Result<Vec<Hit>> {
+        let (view, mut touches) = (self.view(filter)?, Vec::new());
+        view.cast_ray(&ray.checked()?, |touch, length| {
+            touches.push(touch);
+            length
+        });
+        Ok(report_all(&view, touches))
+    }
+
+    /// The first thing that a solid shape meets as it moves from `pose` along the unit `direction` for `length`
+    /// metres. Something that it overlaps from the start is a hit at 0, marked as overlapping.
+    pub fn cast_shape(
+        &self,
+        geometry: &Geometry,
+        pose: &Pose,
+        direction: Vec3,
+        length: f32,
+        filter: &QueryFilter,
+    ) -> Result<Option<Hit>> {
+        let (view, probe, mut nearest) = (self.view(filter)?, probe(geometry, pose)?, None);
+        let (direction, length) = (check::direction("direction", direction)?, reach("length", length)?);
+        view.sweep(&probe, direction, length, &mut Polytope::default(), |touch, _| touch.keep_if_nearer(&mut nearest));
+        Ok(nearest.map(|touch| view.report(&touch)))
+    }
+
+    /// Like `cast_shape`, with the first hit on each collider, nearest first.
+    pub fn cast_shape_all(
+        &self,
+        geometry: &Geometry,
+        pose: &Pose,
+        direction: Vec3,
+        length: f32,
+        filter: &QueryFilter,
+    ) -> Result<Vec<Hit>> {
+        let (view, probe, mut touches) = (self.view(filter)?, probe(geometry, pose)?, Vec::new());
+        let (direction, length) = (check::direction("direction", direction)?, reach("length", length)?);
+        view.sweep(&probe, direction, length, &mut Polytope::default(), |touch, length| {
+            touch.keep_by_collider(&mut touches);
+            length
+        });
+        Ok(report_all(&view, touches))
+    }
+
+    /// The colliders that a solid shape touches, deepest first. A hit's distance is minus the depth, and moving the
+    /// shape that far along the normal parts the two. For a mesh or a compound, that is of the deepest piece.
+    pub fn overlap(&self, geometry: &Geometry, pose: &Pose, filter: &QueryFilter) -> Result<Vec<Hit>> {
+        let (view, mut touches) = (self.view(filter)?, Vec::new());
+        view.near(&probe(geometry, pose)?, 0.0, &mut Polytope::default(), |touch| {
+            touch.keep_by_collider(&mut touches);
+            0.0
+        });
+        Ok(report_all(&view, touches))
+    }
+
+    /// The collider that is nearest to a solid shape, within `max_distance` metres. The distance is between the
+    /// surfaces, and is as in `overlap` where they meet.
+    pub fn closest_to_shape(
+        &self,
+        geometry: &Geometry,
+        pose: &Pose,
+        max_distance: f32,
+        filter: &QueryFilter,
+    ) -> Result<Option<Hit>> {
+        self.closest(&probe(geometry, pose)?, max_distance, filter)
+    }
+
+    /// The closest point on any collider's surface, within `max_distance` metres. Inside a solid, the distance is
+    /// negative.
+    pub fn closest_point(&self, point: Point, max_distance: f32, filter: &QueryFilter) -> Result<Option<Hit>> {
+        let pose = Pose { position: check::point("point", point)?, ..Pose::default() };
+        self.closest(&Probe { shape: &Shape::Sphere { radius: 0.0 }, pose }, max_distance, filter)
+    }
+
+    fn closest(&self, probe: &Probe, max_distance: f32, filter: &QueryFilter) -> Result<Option<Hit>> {
+        let view = self.view(filter)?;
+        let nearest = view.nearest(probe, reach("max_distance", max_distance)?, &mut Polytope::default());
+        Ok(nearest.map(|touch| view.report(&touch)))
     }
 
     #[inline]
-    pub(super) fn check_filter(&self, filter: &QueryFilter) -> Result<()> {
+    pub(super) fn view(&self, filter: &QueryFilter) -> Result<View<'_>> {
         check::within("filter.reserved", filter.reserved, 0, 0)?;
         if filter.ignored_body.id != 0 {
             self.state.bodies.find("filter.ignored_body", filter.ignored_body)?;
         }
-        Ok(())
+        if filter.only_collider.id != 0 {
+            self.state.colliders.find("filter.only_collider", filter.only_collider)?;
+        }
+        Ok(View::new(&self.state, &self.broad, filter))
     }
+}
+
+fn probe<'a>(geometry: &'a Geometry, pose: &Pose) -> Result<Probe<'a>> {
+    let shape = geometry.shape();
+    if !shape.is_solid() {
+        let message = format_args!("geometry is a {} with no volume of its own; expected a solid shape", shape.name());
+        return Err(Error::new(Cause::Incompatible, message));
+    }
+    Ok(Probe { shape, pose: check::pose("pose", pose)? })
+}
+
+fn reach(name: &str, length: f32) -> Result<f32> {
+    check::within(name, length, 0.0, f32::MAX)
+}
+
+fn report_all(view: &View, mut touches: Vec<Touch>) -> Vec<Hit> {
+    Touch::sort(&mut touches);
+    touches.iter().map(|touch| view.report(touch)).collect()
 }
