@@ -1,7 +1,9 @@
 //! Contacts of a compound with any shape.
 
 use super::merge::Group;
-use super::{Collision, Contact, ConvexPair, PairCache, Patch, Placed, Separation, Transform, View, sight};
+use super::{
+    Collision, Contact, ConvexPair, PairCache, Patch, PatchPoint, Placed, Polytope, Separation, Transform, View, sight,
+};
 use crate::geometry::{Child, Compound, Convex, Core, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 
@@ -9,7 +11,7 @@ use crate::math::{Point, Quat, Real, Vec3};
 #[derive(Clone, Copy)]
 pub(super) struct Touch {
     child: u32,
-    /// Whether another child carries the surface on past all of the patch's points.
+    /// Whether another child carries the surface on past the points that the patch bears on.
     is_hidden: bool,
 }
 
@@ -85,29 +87,46 @@ impl Collision {
     fn find_seams(&mut self, compound: &Compound, view: &View, start: usize, first_touch: usize) {
         let (patches, touches) = (&self.patches[start..], &mut self.touched[first_touch..]);
         let local = |vector: Vec3| view.rotation.unrotate(vector).to_f64();
-        for index in 0..patches.len() {
-            let mut hides = |hider: usize, hidden: usize| {
-                let (child, patch) = (&compound.children[touches[hider].child as usize], &patches[hidden]);
-                patch.points().iter().all(|point| {
-                    let point = local(point.position - patch.normal * point.gap) + view.second.position;
-                    goes_on_past(child, point, local(patch.normal), &mut self.polytope)
+        let on_child =
+            |patch: &Patch, point: &PatchPoint| local(point.position - patch.normal * point.gap) + view.second.position;
+        for (index, patch) in patches.iter().enumerate() {
+            let child = |index: usize| &compound.children[touches[index].child as usize];
+            // A child that rises above the plane of another patch makes an inner corner with it, and both are needed.
+            let is_floor = |other: &Patch| {
+                let rise = || reach_past(child(index), on_child(other, &other.points[0]), local(other.normal));
+                other.normal.dot(patch.normal) < 0.9999 && rise().is_some_and(|rise| rise <= SEAM)
+            };
+            let is_on_seam = |point: Point| {
+                (0..patches.len()).map(child).any(|hider| {
+                    reach_past(hider, point, local(patch.normal)).is_some_and(|reach| reach > SEAM)
+                        && touches_point(hider, point, &mut self.polytope)
                 })
             };
-            // In an inner corner two children hide each other, and both are needed.
-            let is_hidden = (0..patches.len()).any(|other| {
-                patches[other].normal.dot(patches[index].normal) < 0.9999 && hides(other, index) && !hides(index, other)
-            });
-            touches[index].is_hidden = is_hidden;
+            touches[index].is_hidden = patches.iter().any(is_floor)
+                && bearing_points(patch).map(|point| on_child(patch, point)).all(is_on_seam);
         }
     }
 }
 
-/// Whether a convex child touches `point` and reaches beyond it along `normal`.
-fn goes_on_past(child: &Child, point: Point, normal: Point, scratch: &mut super::Polytope) -> bool {
-    let Some(convex) = child.geometry.shape().convex() else { return false };
-    let placed = Transform::between(child.frame.rotation, Quat::IDENTITY, point - child.frame.position.to_f64());
-    let normal = placed.rotation.apply(normal);
-    let beyond = (convex.core.support(normal).0 - placed.position).dot(normal) + f64::from(convex.rounding);
-    let pair = ConvexPair { a: convex, b: Convex { core: Core::Point, rounding: 0.0 }, b_in_a: &placed };
-    beyond > SEAM && pair.closest(SEAM, scratch).distance < SEAM
+/// The deepest point, and those that lie level with it to about a degree.
+fn bearing_points(patch: &Patch) -> impl Iterator<Item = &PatchPoint> {
+    let deepest =
+        patch.points().iter().fold(patch.points[0], |best, &point| if point.gap < best.gap { point } else { best });
+    patch
+        .points()
+        .iter()
+        .filter(move |point| point.gap - deepest.gap <= 0.02 * (point.position - deepest.position).length())
+}
+
+/// How far a convex child reaches past `point` along the unit `direction`.
+fn reach_past(child: &Child, point: Point, direction: Point) -> Option<f64> {
+    let (convex, rotation) = (child.geometry.shape().convex()?, child.frame.rotation.to_f64());
+    let furthest = rotation.rotate(convex.core.support(rotation.unrotate(direction)).0) + child.frame.position.to_f64();
+    Some((furthest - point).dot(direction) + f64::from(convex.rounding))
+}
+
+fn touches_point(child: &Child, point: Point, scratch: &mut Polytope) -> bool {
+    let b_in_a = &Transform::between(child.frame.rotation, Quat::IDENTITY, point - child.frame.position.to_f64());
+    let b = Convex { core: Core::Point, rounding: 0.0 };
+    child.geometry.shape().convex().is_some_and(|a| ConvexPair { a, b, b_in_a }.closest(SEAM, scratch).distance < SEAM)
 }

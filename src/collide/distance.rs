@@ -173,7 +173,7 @@ impl ConvexPair<'_> {
             if width - at_least <= tolerance + 1e-9 * width || iteration == MOST_ITERATIONS {
                 return Outcome::Apart(Gap { normal, width });
             }
-            if at_least >= limit && at_least > 0.8 * width {
+            if at_least - limit >= 0.7 * (width - limit).abs() {
                 return Outcome::Beyond(Gap { normal, width: at_least });
             }
             simplex.push(vertex);

@@ -77,16 +77,27 @@ fn a_hull_is_closed_and_holds_all_its_points() {
         };
         let cloud: Vec<Vec3> = (0..count).map(|_| turn.rotate(point().scaled(squash))).collect();
         let geometry = Geometry::hull(&cloud).unwrap();
-        let (hull, mut total_area) = (hull_of(&geometry), Vec3::ZERO);
+        let hull = hull_of(&geometry);
         for face in 0..hull.face_count() {
-            let ((normal, offset), corners) = (hull.plane(face), hull.corners(face));
+            let (normal, offset) = hull.plane(face);
             let above = cloud.iter().fold(f32::MIN, |most, point| (point.dot(normal) - offset).at_least(most));
             assert!(above.abs() < 5e-5, "round {round}: {above}");
-            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                total_area += hull.vertex(from).cross(hull.vertex(to));
-            }
         }
-        assert!(total_area.length() < 1e-4 || squash.y < 1.0 || count > 100, "round {round}: {total_area:?}");
+        // Any way out from the centre leads through a face.
+        for direction in (0..20).map(|_| turn.rotate(random.direction().scaled(squash))) {
+            let planes =
+                (0..hull.face_count()).map(|face| hull.plane(face)).filter(|plane| plane.0.dot(direction) > 0.0);
+            let exits = planes.map(|(normal, offset)| (offset - normal.dot(hull.centre)) / normal.dot(direction));
+            let exit = hull.centre + direction * exits.fold(f32::MAX, f32::at_most);
+            let holds = |face: u32| {
+                let ((normal, offset), corners) =
+                    (hull.plane(face), hull.corners(face).iter().map(|&at| hull.vertex(at)));
+                let mut edges = corners.clone().zip(corners.cycle().skip(1));
+                (exit.dot(normal) - offset).abs() < 5e-5
+                    && edges.all(|(from, to)| (to - from).normalized().cross(normal).dot(exit - from) < 1e-4 / squash.y)
+            };
+            assert!(hull.inner_radius == 0.0 || (0..hull.face_count()).any(holds), "round {round}");
+        }
         // Stretching a cloud multiplies its hull's volume.
         let thick: Vec<Vec3> =
             cloud.iter().map(|&point| turn.unrotate(point).scaled(Vec3::new(1.0, 1.0 / squash.y, 1.0))).collect();

@@ -21,7 +21,7 @@ pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Optio
         return None;
     }
     if has_volume {
-        let facets = quickhull::facets(points, bounds, [a, b, c, d], tolerance);
+        let facets = quickhull::facets(points, bounds, [a, b, c, d]);
         let corners = facets.iter().filter(|facet| facet.alive).map(|facet| facet.corners);
         let moments = Moments::sum(corners.map(|[b, c, d]| tetrahedron([a, b, c, d].map(|at| points[at as usize]))));
         return Some((merged(points, &facets, tolerance), moments));

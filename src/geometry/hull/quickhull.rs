@@ -17,17 +17,14 @@ pub(super) struct Facet {
 struct Builder {
     grid: Vec<[i64; 3]>,
     facets: Vec<Facet>,
-    /// Points less than this far outside are left there. In grid units.
-    tolerance: f64,
 }
 
 /// The triangles of the hull, among dead ones. `start` names four points that span a volume.
-pub(super) fn facets(points: &[Point], bounds: &Aabb, start: [u32; 4], tolerance: f64) -> Vec<Facet> {
+pub(super) fn facets(points: &[Point], bounds: &Aabb, start: [u32; 4]) -> Vec<Facet> {
     // With 40 bits a coordinate, a triple product fits in 127.
     let cells = (1_u64 << 40) as f64 / f64::from(bounds.size().largest());
     let on_grid = |&point: &Point| ((point - bounds.lower.to_f64()) * cells).to_array().map(|value| value as i64);
-    let mut builder =
-        Builder { grid: points.iter().map(on_grid).collect(), facets: Vec::new(), tolerance: tolerance * cells };
+    let mut builder = Builder { grid: points.iter().map(on_grid).collect(), facets: Vec::new() };
     let [a, mut b, mut c, d] = start;
     if builder.height(&builder.facet([a, b, c], [0; 3]), d) > 0 {
         (b, c) = (c, b);
@@ -65,13 +62,10 @@ impl Builder {
         (0..3).map(|axis| facet.normal[axis] * offset[axis]).sum()
     }
 
-    /// Gives each point to a facet from `first` on that it is clearly above.
+    /// Gives each point to a facet from `first` on that it is above.
     fn share_out(&mut self, points: impl Iterator<Item = u32>, first: usize) {
-        let threshold = |facet: &Facet| Point::from(facet.normal.map(|value| value as f64)).length() * self.tolerance;
-        let thresholds: Vec<i128> = self.facets[first..].iter().map(|facet| threshold(facet) as i128).collect();
         for point in points {
-            let mut candidates = self.facets[first..].iter().zip(&thresholds);
-            if let Some(found) = candidates.position(|(facet, &threshold)| self.height(facet, point) > threshold) {
+            if let Some(found) = self.facets[first..].iter().position(|facet| self.height(facet, point) > 0) {
                 self.facets[first + found].outside.push(point);
             }
         }
