@@ -3,10 +3,10 @@
 use crate::math::{Aabb, Real, Vec3};
 
 /// The margin on all sides, as a share of the longest side, and its greatest width in metres.
-const MARGIN_SHARE: f32 = 0.05;
-const WIDEST_MARGIN: f32 = 0.04;
+const MARGIN_SHARE: f32 = 0.1;
+const WIDEST_MARGIN: f32 = 0.02;
 /// A box reaches this many steps beyond the coming one, but no farther than its longest side.
-const STEPS_AHEAD: f32 = 2.0;
+const STEPS_AHEAD: f32 = 3.0;
 /// Boxes are cut off here, so that the areas of endless ones stay finite.
 const FARTHEST: f32 = 1e12;
 
