@@ -28,6 +28,8 @@ pub(crate) struct BroadPhase {
     proxies: Vec<Proxy>,
     is_static: Vec<bool>,
     has_moved: Vec<bool>,
+    /// How many proxies have no category, and so are hidden from every query.
+    uncategorized: usize,
     /// The ids for which `has_moved` is set.
     moved: Vec<u32>,
     /// The ids whose `Proxy::previous` is set.
@@ -54,12 +56,14 @@ impl BroadPhase {
         let bounds = padding::pad(bounds, Vec3::ZERO, is_static);
         *proxy = Proxy { bounds, category, mask, slot: NOWHERE, previous: INSERTED };
         self.is_static[index] = is_static;
+        self.uncategorized += usize::from(category == 0);
         self.trees[usize::from(is_static)].insert(&mut self.proxies, id);
     }
 
     pub fn remove(&mut self, id: u32) {
         let proxy = &mut self.proxies[id as usize];
         self.trees[usize::from(self.is_static[id as usize])].remove(proxy.slot);
+        self.uncategorized -= usize::from(proxy.category == 0);
         *proxy = Proxy { previous: proxy.previous, ..Proxy::UNUSED };
     }
 

@@ -1,7 +1,7 @@
 //! Box and ray queries. They report proxies by their padded boxes, in an order that depends on the trees' shapes.
 
 use super::BroadPhase;
-use crate::bvh::{LEAF, Node, Ray, cast, lanes_of, overlaps};
+use crate::bvh::{LEAF, Node, ROOT, Ray, cast, lanes_of, overlaps};
 use crate::math::{Aabb, Point, Vec3};
 use crate::simd::{Kernel, Lanes, Simd};
 
@@ -27,9 +27,12 @@ impl BroadPhase {
         Simd::widest().run(Cast { broad: self, origin, direction, half_extent, length, mask, visit });
     }
 
+    /// Tells whether a proxy has a category in `mask`. Most queries take every proxy, and then it reads none.
     #[inline(always)]
-    fn is_in(&self, id: u32, mask: u64) -> bool {
-        self.proxies[id as usize].category & mask != 0
+    fn filter(&self, mask: u64) -> impl Fn(u32) -> bool {
+        let takes_all =
+            self.uncategorized == 0 && self.trees.iter().all(|tree| tree.node(ROOT).categories & !mask == 0);
+        move |id| takes_all || self.proxies[id as usize].category & mask != 0
     }
 }
 
@@ -46,9 +49,10 @@ impl<V: FnMut(u32) -> bool> Kernel for Overlaps<'_, V> {
     #[inline(always)]
     fn run<F: Lanes>(self) {
         let Overlaps { broad, bounds, mask, mut visit } = self;
+        let is_taken = broad.filter(mask);
         for tree in &broad.trees {
             let visit_leaves = |node: &Node, hits| {
-                lanes_of(hits).map(|lane| node.links[lane] & !LEAF).all(|id| !broad.is_in(id, mask) || visit(id))
+                lanes_of(hits).map(|lane| node.links[lane] & !LEAF).all(|id| !is_taken(id) || visit(id))
             };
             if !overlaps::<F>(&tree.nodes, bounds, |node| node.categories & mask != 0, visit_leaves) {
                 return;
@@ -73,6 +77,7 @@ impl<V: FnMut(u32, f32) -> f32> Kernel for Cast<'_, V> {
     #[inline(always)]
     fn run<F: Lanes>(self) {
         let Cast { broad, origin, direction, half_extent, length, mask, mut visit } = self;
+        let is_taken = broad.filter(mask);
         let ray = Ray::<F>::new(origin, direction, half_extent);
         let [moving, fixed] = &broad.trees;
         cast(
@@ -81,7 +86,7 @@ impl<V: FnMut(u32, f32) -> f32> Kernel for Cast<'_, V> {
             length,
             |node| node.categories & mask != 0,
             #[inline(always)]
-            |id, length| if broad.is_in(id, mask) { visit(id, length) } else { length },
+            |id, length| if is_taken(id) { visit(id, length) } else { length },
         );
     }
 }

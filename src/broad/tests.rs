@@ -68,7 +68,7 @@ impl Model {
                 let half = random.vector(0.0, 1.0) * if random.below(50) == 0 { 20.0 } else { 1.0 };
                 let bounds = Aabb::around(random.vector(-self.reach, self.reach), half);
                 let (category, mask, is_static) =
-                    (1 << random.below(3) << 61, (random.below(8) as u64) << 61, random.below(3) == 0);
+                    ((random.below(8) as u64) << 61, (random.below(8) as u64) << 61, random.below(3) == 0);
                 self.broad.insert(id as u32, &bounds, category, mask, is_static);
                 *place = Some(Item { bounds, motion: Vec3::ZERO, category, mask, is_static, before: Aabb::EMPTY });
             }

@@ -87,7 +87,7 @@ impl State {
         self.awake_slot[mover as usize] != NONE
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn collider_pose(&self, collider: u32) -> Pose {
         let collider = &self.colliders[collider];
         collider.pose_on(&self.bodies[collider.body].pose)
