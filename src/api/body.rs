@@ -24,6 +24,13 @@ pub const LOCK_ANGULAR_Y: u32 = 16;
 /// A bit of `locked_axes`: no rotation about the world's z.
 pub const LOCK_ANGULAR_Z: u32 = 32;
 
+/// The default solver decides from the state whether the body's island needs its accurate path.
+pub const ACCURACY_AUTO: u32 = 0;
+/// The body's island takes the accurate path, ahead of others, whenever it fits in the budget.
+pub const ACCURACY_ALWAYS: u32 = 1;
+/// The body's island never takes the accurate path, whatever its other bodies ask for.
+pub const ACCURACY_NEVER: u32 = 2;
+
 /// The velocity of a body, in world axes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -72,6 +79,10 @@ pub struct BodyDef {
     pub is_enabled: u32,
     /// Whether the body may fall asleep. Default 1.
     pub allow_sleep: u32,
+    /// A `DOLMEN_ACCURACY_*` constant, which only `DOLMEN_SOLVER_AUTO` heeds. Default auto.
+    pub accuracy: u32,
+    /// Must be 0.
+    pub(crate) reserved: u32,
 }
 
 impl Default for BodyDef {
@@ -90,6 +101,8 @@ impl Default for BodyDef {
             is_gyroscopic: 1,
             is_enabled: 1,
             allow_sleep: 1,
+            accuracy: ACCURACY_AUTO,
+            reserved: 0,
         }
     }
 }
@@ -107,6 +120,8 @@ impl BodyDef {
         check::flag("def.is_gyroscopic", self.is_gyroscopic)?;
         check::flag("def.is_enabled", self.is_enabled)?;
         check::flag("def.allow_sleep", self.allow_sleep)?;
+        check::constant("def.accuracy", self.accuracy, 3, "DOLMEN_ACCURACY_")?;
+        check::within("def.reserved", self.reserved, 0, 0)?;
         Ok(BodyDef { pose, ..*self })
     }
 }

@@ -34,7 +34,8 @@ pub struct StepReport {
     pub factorizations: u32,
     /// The islands that did not converge.
     pub unconverged_islands: u32,
-    /// The islands that the work budget cut short.
+    /// The islands that the work budget cut short or left to sweeps. `DOLMEN_REPORT_TIMES` counts only those that
+    /// `DOLMEN_SOLVER_AUTO` had to refuse its accurate path.
     pub over_budget_islands: u32,
     /// The worst island's residual, in m/s.
     pub residual: f32,
@@ -54,8 +55,8 @@ pub struct StepReport {
     pub solve_seconds: f32,
     /// The time that the whole step took, in seconds.
     pub step_seconds: f32,
-    /// 0.
-    pub(crate) reserved: u32,
+    /// The islands that took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    pub accurate_islands: u32,
 }
 
 /// How well one island was solved in the last step.
@@ -85,6 +86,10 @@ pub struct IslandReport {
     pub joint_distance: f32,
     /// The worst error in a joint's angle after the step, in radians.
     pub joint_angle: f32,
+    /// 1 if it took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    pub is_accurate: u32,
+    /// The amount of `DOLMEN_PARAM_WORK_BUDGET` that it used there.
+    pub accurate_work: u32,
 }
 
 /// Where an island stood before its first iteration in a substep, or after one. Each sweep, subspace solve and

@@ -13,6 +13,13 @@ pub(crate) struct Island {
     pub constraints: u32,
     /// Whether a motor or a moving kinematic body acts on it, so that it must not sleep however slow it is.
     pub is_driven: bool,
+    /// Whether it takes the default solver's accurate path. It then has a cluster to itself.
+    pub is_accurate: bool,
+    /// Whether it clearly needed that path, but did not fit in the budget.
+    pub is_refused: bool,
+    /// For an accurate island: what one factorization costs, and how many this step may use.
+    pub work: u64,
+    pub allowance: u32,
 }
 
 /// A manifold or a joint that acts in this step.
@@ -38,6 +45,8 @@ pub(crate) struct Graph {
     /// By awake slot.
     pub island_of: Vec<u32>,
     pub is_dynamic: Vec<bool>,
+    /// The slots of the bodies that are marked for the accurate path.
+    accurate: Vec<u32>,
     /// The union-find forest. A parent's slot is never above its child's.
     parents: Vec<u32>,
 }
@@ -67,6 +76,9 @@ impl Graph {
             islands[self.island_of[slot] as usize].movers.end += 1;
         }
 
+        for &slot in &self.accurate {
+            islands[self.island_of[slot as usize] as usize].is_accurate = true;
+        }
         for constraint in self.contacts.iter_mut().chain(&mut self.joints) {
             let kinds = constraint.slots.map(|slot| self.is_dynamic.get(slot as usize).copied());
             constraint.island = self.island_of[constraint.slots[usize::from(kinds[1] == Some(true))] as usize];
@@ -91,8 +103,12 @@ impl Graph {
         }));
 
         self.is_dynamic.clear();
+        self.accurate.clear();
         self.joints.clear();
         for mover in state.awake.iter().map(|&mover| &state.movers[mover]) {
+            if mover.choice.is_accurate {
+                self.accurate.push(self.is_dynamic.len() as u32);
+            }
             self.is_dynamic.push(mover.is_dynamic);
             if !mover.is_dynamic {
                 continue;

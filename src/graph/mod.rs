@@ -6,5 +6,5 @@ pub(crate) mod pairs;
 mod plan;
 pub(crate) mod sleep;
 
-pub(crate) use islands::Island;
+pub(crate) use islands::{Graph, Island};
 pub(crate) use plan::{Batch, Cluster, ClusterPlan, Plan};

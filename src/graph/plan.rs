@@ -114,14 +114,14 @@ impl Plan {
         self.cluster_of.clear();
         let (mut placed, mut size) = (0, CLUSTER_SIZE);
         for (index, island) in self.islands.iter_mut().enumerate() {
-            if size >= CLUSTER_SIZE {
+            if size >= CLUSTER_SIZE || island.is_accurate {
                 self.clusters.push(Cluster { islands: index..index, movers: placed..placed, ..Cluster::default() });
                 size = 0;
             }
             let count = island.movers.len();
             island.movers = placed..placed;
             placed += count;
-            size += count + island.constraints as usize;
+            size += if island.is_accurate { CLUSTER_SIZE } else { count + island.constraints as usize };
             let last = self.clusters.len() - 1;
             self.cluster_of.push(last as u32);
             self.clusters[last].islands.end = index + 1;

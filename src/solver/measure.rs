@@ -1,7 +1,7 @@
 //! Measures a cluster's islands for the step's report. Nothing here changes a result.
 
 use super::method::{Outcome, Residual, Trace};
-use super::problem::{Bound, LinkKind, Problem};
+use super::problem::{LinkKind, Problem};
 use super::{Schedule, Solver};
 use crate::api::{IslandReport, PARAM_TOLERANCE, REPORT_ISLANDS};
 use crate::graph::ClusterPlan;
@@ -49,6 +49,8 @@ impl Solver {
                 bodies: island.movers.len() as u32,
                 constraints: island.constraints,
                 has_converged: 1,
+                is_over_budget: island.is_refused.into(),
+                is_accurate: island.is_accurate.into(),
                 ..IslandReport::default()
             }));
         }
@@ -131,15 +133,10 @@ fn add_errors(report: &mut IslandReport, problem: &Problem) {
     for link in &problem.links {
         let mut squares = [0.0; 2];
         for row in &problem.rows[link.rows.clone()] {
-            // A row is in error only on a side where its force has no limit.
-            let Bound::Between { lower, upper } = row.bound else { continue };
-            let is_violated = if row.error < 0.0 { upper.is_infinite() } else { lower.is_infinite() };
-            let error = if is_violated { row.error.abs() as f32 } else { 0.0 };
+            let error = if row.is_violated() { row.error.abs() as f32 } else { 0.0 };
             match link.kind {
                 LinkKind::Contact { .. } => report.penetration = report.penetration.at_least(error),
-                LinkKind::Joint => {
-                    squares[usize::from(row.jacobian.iter().all(|side| side[..3] == [0.0; 3]))] += error * error
-                }
+                LinkKind::Joint => squares[usize::from(row.is_angular())] += error * error,
             }
         }
         report.joint_distance = report.joint_distance.at_least(squares[0].sqrt());

@@ -1,6 +1,8 @@
 //! Turns contacts and joints into velocities, and velocities into poses, one cluster at a time.
 
+mod accurate;
 mod bodies;
+mod choice;
 mod contact;
 mod gyroscope;
 mod joint;
@@ -13,6 +15,7 @@ mod schedule;
 mod sides;
 mod substeps;
 
+pub(crate) use choice::Chooser;
 pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
 pub(crate) use schedule::Schedule;
@@ -20,6 +23,7 @@ pub(crate) use schedule::Schedule;
 use crate::api::{CACHE_OFF, PARAM_CACHE, SOLVER_AUTO};
 use crate::graph::ClusterPlan;
 use crate::state::State;
+use accurate::Accurate;
 use bodies::Bodies;
 use contact::Contacts;
 use joint::Joints;
@@ -34,6 +38,7 @@ pub(crate) struct Solver {
     contacts: Contacts,
     joints: Joints,
     readout: Readout,
+    accurate: Accurate,
     methods: Methods,
     /// What was measured of each cluster so far, for the caller to take.
     pub log: Log,
@@ -43,6 +48,8 @@ impl Solver {
     /// Moves a cluster's bodies through one step. Those whose result was unusable keep their pose, and are
     /// added to `failed`.
     pub fn solve(&mut self, state: &mut State, plan: ClusterPlan, schedule: &Schedule, failed: &mut Vec<u32>) {
+        let accurate = accurate::schedule_for(state, plan, schedule);
+        let schedule = accurate.as_ref().unwrap_or(schedule);
         self.bodies.load(state, plan, schedule);
         if schedule.params.count(PARAM_CACHE) == CACHE_OFF {
             Contacts::forget_forces(state, plan.contacts);
@@ -52,6 +59,7 @@ impl Solver {
         self.joints.prepare(state, plan.joints, &self.bodies, schedule);
         self.begin_log(state, plan, schedule);
         match schedule.params.solver {
+            SOLVER_AUTO if plan.islands[0].is_accurate => self.accurate_substeps(plan, schedule),
             SOLVER_AUTO => self.sweep_substeps(plan, schedule),
             _ => self.method_substeps(plan, schedule),
         }

@@ -69,6 +69,21 @@ pub(crate) struct Row {
     pub impulse: f64,
 }
 
+impl Row {
+    /// Whether its error is on a side where its force has no limit, as for a lock, an overlap or a passed limit.
+    #[inline(always)]
+    pub fn is_violated(&self) -> bool {
+        let Bound::Between { lower, upper } = self.bound else { return false };
+        self.error != 0.0 && if self.error < 0.0 { upper } else { lower }.is_infinite()
+    }
+
+    /// Whether it acts only on spins, so that its speed is in rad/s.
+    #[inline(always)]
+    pub fn is_angular(&self) -> bool {
+        self.jacobian[0][..3] == [0.0; 3] && self.jacobian[1][..3] == [0.0; 3]
+    }
+}
+
 /// N below is the sum of the impulses of the link's normal rows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Bound {

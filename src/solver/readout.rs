@@ -70,7 +70,8 @@ impl Solver {
         self.joints.refresh(&mut self.bodies, schedule, false);
     }
 
-    /// Fills in the problem for the island whose sources these are, after `begin_substep`.
+    /// Fills in the problem for the island whose sources these are, after `begin_substep`. Rigid rows that
+    /// are violated ask only that their error not grow.
     pub(super) fn read_island(&mut self, links: Range<usize>, plan: ClusterPlan, schedule: &Schedule) {
         self.read(links, plan, schedule, false);
     }
@@ -85,7 +86,7 @@ impl Solver {
         let Solver { bodies, contacts, joints, readout, .. } = self;
         let Readout { problem, sources, last_velocities, free_velocities } = readout;
         let island = plan.rows_of(sources[links.start].island as usize);
-        let mut reader = Reader { problem, bodies, island, schedule };
+        let mut reader = Reader { problem, bodies, island, schedule, corrects_errors: are_applied };
         match are_applied {
             true if free_velocities.is_empty() => reader.read_bodies(&bodies.velocities, &bodies.velocities),
             true => reader.read_bodies(free_velocities, &bodies.velocities),
@@ -146,6 +147,7 @@ struct Reader<'a> {
     /// The island's rows among the bodies.
     island: Range<usize>,
     schedule: &'a Schedule,
+    corrects_errors: bool,
 }
 
 /// One constraint's two bodies.
@@ -271,6 +273,9 @@ impl Reader<'_> {
             bound: wish.bound,
             impulse: wish.impulse.into(),
         };
+        if !self.corrects_errors && compliance == 0.0 && row.is_violated() {
+            row.target = 0.0;
+        }
         for (side, [force, torque]) in jacobian.into_iter().enumerate() {
             let jacobian = [force.x, force.y, force.z, torque.x, torque.y, torque.z];
             if !self.island.contains(&sides.rows[side]) {

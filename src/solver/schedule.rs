@@ -11,6 +11,7 @@ use std::f32::consts::TAU;
 const STIFFEST_CONTACT: f32 = 0.25;
 const STIFFEST_JOINT: f32 = 0.5;
 
+#[derive(Clone)]
 pub(crate) struct Schedule {
     pub simd: Simd,
     pub world: WorldDef,
@@ -74,6 +75,11 @@ pub(crate) struct Softness {
 impl Softness {
     /// Stops motion, and leaves the error as it is.
     pub const RIGID: Self = Softness { rate: 0.0, firmness: 1.0, leak: 0.0 };
+
+    /// How far a row gives under a steady force, in metres for each m/s² that the force would give its mass.
+    pub fn compliance(&self, substep: f32) -> f32 {
+        substep * self.leak * (self.firmness * self.rate).inverse_or_zero()
+    }
 
     /// A damped spring on the row's effective mass, integrated by backward Euler.
     pub fn spring(frequency: f32, damping_ratio: f32, substep: f32) -> Self {

@@ -65,6 +65,7 @@ pub(crate) struct BodySettings {
     pub is_bullet: bool,
     pub is_gyroscopic: bool,
     pub allow_sleep: bool,
+    pub accuracy: u8,
 }
 
 impl BodySettings {
@@ -77,6 +78,7 @@ impl BodySettings {
             is_bullet: def.is_bullet == 1,
             is_gyroscopic: def.is_gyroscopic == 1,
             allow_sleep: def.allow_sleep == 1,
+            accuracy: def.accuracy as u8,
         }
     }
 
@@ -118,6 +120,7 @@ pub(crate) struct Mover {
     /// A bit for each colour that one of the body's manifolds has.
     pub contact_colours: u32,
     pub joint_colours: u32,
+    pub choice: Choice,
     /// A copy of the body's kind, as the step asks it often.
     pub is_dynamic: bool,
     /// Whether the forecast of the body's motion is out of date.
@@ -141,6 +144,17 @@ impl Mover {
             to_world(&self.inertia.inverse_tensor)
         }
     }
+}
+
+/// What the default solver remembers of a body, to choose a path for its island.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Choice {
+    /// How much its island lately needed the accurate path. It fades.
+    pub need: f32,
+    /// Whether its last step took that path.
+    pub is_accurate: bool,
+    /// Whether it has yet to take a step with its present mass.
+    pub is_new: bool,
 }
 
 /// Bounds on how far a body's colliders move in a step, which tell a pair when to look again.

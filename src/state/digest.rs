@@ -83,11 +83,13 @@ fields! {
         except struct_size, geometry, user_data, reserved
     }
     BodyRecord { pose, mover, first_collider, first_joint, kind, is_enabled; except user_data }
-    BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep }
+    BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep,
+        accuracy }
+    Choice { need, is_accurate, is_new }
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
     Mover {
         body, velocity, force, torque, inertia, settings, core_reach, reach, rest_time, contact_colours,
-        joint_colours, is_dynamic, is_edited, is_reshaped, given_mass
+        joint_colours, choice, is_dynamic, is_edited, is_reshaped, given_mass
     }
     Travel { last, last_turn, next, next_turn }
     ColliderRecord { geometry, body, next, first_pair, is_offset, is_present, def }
@@ -111,7 +113,7 @@ fields! {
     Contact { manifold, movers, colour, count }
     State {
         bodies, movers, travel, awake_slot, colliders, joints, controls, broken_joints, pairs, manifolds, awake,
-        active_pairs, contacts;
+        active_pairs, contacts, steps_to_review;
         except graph_changed, cache_key
     }
 }

@@ -9,7 +9,7 @@ mod joint;
 mod mass;
 mod pool;
 
-pub(crate) use body::{BodyRecord, BodySettings, Kind, Mover, STILL, Travel};
+pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, STILL, Travel};
 pub(crate) use collider::ColliderRecord;
 pub(crate) use contact::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane};
 pub(crate) use digest::{Digest, Hasher};
@@ -45,6 +45,8 @@ pub(crate) struct State {
     pub active_pairs: Vec<u32>,
     /// The manifolds of the active pairs.
     pub contacts: Vec<Contact>,
+    /// Steps until the default solver next measures the islands' loads.
+    pub steps_to_review: u8,
     /// Whether `awake`, `contacts` or the joints have changed since the last plan was made.
     pub graph_changed: bool,
     /// Each step sets it from the parameters.
@@ -67,6 +69,7 @@ impl State {
             awake: Vec::new(),
             active_pairs: Vec::new(),
             contacts: Vec::new(),
+            steps_to_review: 0,
             graph_changed: true,
             cache_key: CacheKey::default(),
         };

@@ -70,6 +70,7 @@ impl World {
             is_gyroscopic: mover.settings.is_gyroscopic.into(),
             is_enabled: record.is_enabled.into(),
             allow_sleep: mover.settings.allow_sleep.into(),
+            accuracy: mover.settings.accuracy.into(),
             ..BodyDef::default()
         })
     }
@@ -240,6 +241,7 @@ impl World {
 
     pub(super) fn change_inertia(&mut self, body: u32, inertia: Inertia) {
         let mover = self.state.bodies[body].mover;
+        self.state.movers[mover].choice.is_new = true;
         self.state.movers[mover].inertia = inertia;
         self.forecast.mark_reshaped(&mut self.state, mover);
         self.touch(body);

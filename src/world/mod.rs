@@ -17,7 +17,7 @@ use crate::broad::BroadPhase;
 use crate::error::Result;
 use crate::graph::{Plan, sleep};
 use crate::narrow::NarrowPhase;
-use crate::solver::Solver;
+use crate::solver::{Chooser, Solver};
 use crate::state::{Digest, Hasher, State};
 use forecast::Forecast;
 use report::Report;
@@ -55,6 +55,7 @@ pub struct World {
 struct Scratch {
     new_pairs: Vec<[u32; 2]>,
     narrow: NarrowPhase,
+    chooser: Chooser,
     solver: Solver,
     failed_movers: Vec<u32>,
 }

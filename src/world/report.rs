@@ -40,6 +40,10 @@ impl Report {
             let step = &mut self.step;
             (step.awake_bodies, step.islands) = (state.awake.len() as u32, plan.islands.len() as u32);
             (step.pairs, step.joints) = (state.active_pairs.len() as u32, plan.graph.joints.len() as u32);
+            step.accurate_islands = plan.islands.iter().filter(|island| island.is_accurate).count() as u32;
+            if self.level < REPORT_ISLANDS {
+                step.over_budget_islands = plan.islands.iter().filter(|island| island.is_refused).count() as u32;
+            }
             step.manifolds = state.contacts.len() as u32;
             step.contact_points = state.contacts.iter().map(|contact| u32::from(contact.count)).sum();
         }

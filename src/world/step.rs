@@ -30,6 +30,7 @@ impl World {
         scratch.narrow.update(state, broad, forecast.fall());
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         plan.update(state);
+        scratch.chooser.choose(state, plan, &schedule);
         schedule.budget = Budget::new(params, &plan.islands);
         report.count(state, plan);
         report.end_stage(|step| &mut step.plan_seconds);

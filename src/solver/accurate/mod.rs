@@ -1,0 +1,111 @@
+//! The accurate path of the default solver, for the islands that `choice` sends here. `docs/solvers.md` explains it.
+
+mod newton;
+mod targets;
+
+use super::method::Outcome;
+use super::schedule::Softness;
+use super::{Schedule, Solver};
+use crate::api::REPORT_ISLANDS;
+use crate::graph::ClusterPlan;
+use crate::math::Real;
+use crate::simd::Pack;
+use crate::state::State;
+use newton::Newton;
+
+/// An island of more bodies than this takes half the substeps, which a solve this tight can afford.
+const SMALL_ISLAND: usize = 12;
+/// A chain takes more substeps, up to this many times the usual, so that no link turns by more radians than this in
+/// one. A whip's energy is in such links.
+const MOST_REFINEMENT: u32 = 4;
+const LARGEST_TURN: f32 = 0.06;
+/// The most factorizations that a step may take for each of its substeps.
+const MOST_FACTORIZATIONS: u32 = 12;
+
+#[derive(Default)]
+pub(super) struct Accurate {
+    newton: Newton,
+    kept_velocities: Vec<Pack>,
+}
+
+/// The schedule of a cluster that is one accurate island: its own substeps, and no softness.
+pub(super) fn schedule_for(state: &State, plan: ClusterPlan, schedule: &Schedule) -> Option<Schedule> {
+    let island = plan.islands.first().filter(|island| island.is_accurate)?;
+    let mut substeps = if plan.movers.len() > SMALL_ISLAND { schedule.substeps.div_ceil(2) } else { schedule.substeps };
+    let contacts: usize = plan.contacts.iter().map(|batch| batch.items().len()).sum();
+    if 8 * contacts < island.constraints as usize {
+        let spins = plan.movers.iter().map(|&mover| state.movers[mover].velocity.angular.length_squared());
+        let turn = schedule.step * spins.fold(0.0, f32::at_least).sqrt();
+        let most = (MOST_REFINEMENT * schedule.substeps).min(island.allowance / 4);
+        while turn > LARGEST_TURN * substeps as f32 && 2 * substeps <= most {
+            substeps *= 2;
+        }
+    }
+    let substep = schedule.step / substeps as f32;
+    let rigid = |soft: Softness| Softness { rate: soft.rate.at_most(0.5 / substep), ..Softness::RIGID };
+    Some(Schedule {
+        substeps,
+        substep,
+        contact: rigid(schedule.contact),
+        joint: rigid(schedule.joint),
+        ..schedule.clone()
+    })
+}
+
+impl Solver {
+    /// The substeps of a cluster that is one accurate island.
+    pub(super) fn accurate_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+        let island = &plan.islands[0];
+        let (links, push_out_speed) = (0..island.constraints as usize, schedule.world.max_push_out_speed.into());
+        let mut unspent = island.allowance.min(MOST_FACTORIZATIONS * schedule.substeps);
+        self.readout.list_sources(plan);
+        for left in (1..=schedule.substeps).rev() {
+            self.begin_substep(schedule);
+            self.read_island(links.clone(), plan, schedule);
+            let is_deep = targets::add_corrections(&mut self.readout.problem, push_out_speed);
+            // A hard substep may borrow from the later ones, since they usually find its work done.
+            let mut outcome =
+                self.accurate.newton.solve(&mut self.readout.problem, 2 * unspent / (left + 1), schedule.simd);
+            self.write_island(links.clone(), plan);
+            if is_deep {
+                self.accurate.kept_velocities.clone_from(&self.bodies.velocities);
+                targets::add_push_out(&mut self.readout.problem, push_out_speed);
+                let allowance = unspent.saturating_sub(outcome.factorizations) / left;
+                outcome.factorizations +=
+                    self.accurate.newton.solve(&mut self.readout.problem, allowance, schedule.simd).factorizations;
+                self.write_velocities(plan.rows_of(0));
+            }
+            self.bodies.advance(schedule);
+            if is_deep {
+                std::mem::swap(&mut self.bodies.velocities, &mut self.accurate.kept_velocities);
+            }
+            unspent = unspent.saturating_sub(outcome.factorizations);
+            self.log_accurate(outcome, island.work, schedule);
+        }
+    }
+
+    fn log_accurate(
+        &mut self,
+        newton::Outcome { factorizations, has_converged }: newton::Outcome,
+        work: u64,
+        schedule: &Schedule,
+    ) {
+        if schedule.report_level >= REPORT_ISLANDS {
+            let residual = self.methods.residual(&mut self.readout.problem);
+            self.log.trace.start(schedule.report_level);
+            if self.log.trace.pause() {
+                self.log.follow(0);
+                self.log.trace.push(residual);
+            }
+            self.log.trace.finish_substep();
+            self.log.add(
+                0,
+                Outcome { iterations: factorizations, factorizations, over_budget: !has_converged, residual },
+                schedule,
+            );
+            if let Some(report) = self.log.island(0) {
+                report.accurate_work = report.accurate_work.saturating_add((u64::from(factorizations) * work) as u32);
+            }
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! A primal-dual interior-point method, with the predictor and corrector of Mehrotra (1992). It takes about the same
+//! number of steps however many contacts open, close or slip at once, where an active set would thrash.
+//!
+//! Coulomb's law is not convex, so each disc's radius is a variable that chases its link's load. Each bound has a
+//! weight of its own on the central path, so that light and heavy links converge together.
+
+use super::cone::{Cone, Scaling};
+use super::model::Model;
+use super::plane::{Plane, Stretch};
+use super::system::System;
+use crate::math::Real;
+use crate::simd::Simd;
+use crate::solver::problem::Problem;
+
+/// The share of the way to the nearest bound that a step may go.
+const TO_BOUNDARY: f64 = 0.99;
+/// Progress falls from 1 to 0. Below `NEAR` each predictor is tried as the answer, and below `SETTLED` the radii stay
+/// as they are, which leaves a convex problem.
+const NEAR: f64 = 1e-2;
+const SETTLED: f64 = 1e-3;
+/// Each slack starts at least this many tolerances from its bound.
+const LEAST_START: f64 = 100.0;
+/// Each impulse starts this share of its link's scale above what it last carried.
+const START_SHARE: f64 = 0.3;
+
+#[derive(Clone, Default)]
+pub(super) struct Interior {
+    stops: Vec<Pair<f64>>,
+    discs: Vec<Pair<Cone>>,
+    scalings: Vec<Scaling>,
+    /// For each disc, the residual in the height that its last offset was made from.
+    residuals: Vec<f64>,
+    loads: Vec<f64>,
+    impulses: Vec<f64>,
+    speeds: Vec<f64>,
+}
+
+/// An impulse measured from its bound and its complementary slack, both strictly inside.
+#[derive(Clone, Copy, Default)]
+struct Pair<T> {
+    impulse: T,
+    slack: T,
+    impulse_change: T,
+    slack_change: T,
+    /// Their product at the start; 0 for a disc that has no radius.
+    weight: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Corrector {
+    /// The progress to aim for.
+    goal: f64,
+    /// The share of the predictor's second-order term to use.
+    trust: f64,
+}
+
+impl Interior {
+    /// Solves from the problem's own velocities. The impulses that `system` holds only give each link's scale.
+    /// Returns whether it converged within `most_steps`.
+    pub fn solve(
+        &mut self,
+        problem: &Problem,
+        model: &Model,
+        system: &mut System,
+        most_steps: u32,
+        simd: Simd,
+    ) -> bool {
+        self.start(problem, model, system);
+        let mut progress = 1.0;
+        for _ in 0..most_steps {
+            self.find_weights(model, system);
+            system.factor(problem, model, simd);
+            let chases_loads = progress > SETTLED;
+            model.find_loads(&self.impulses, &mut self.loads);
+            let share = self.find_step(problem, model, system, None, chases_loads, simd);
+            if progress < NEAR && self.lands(model, system) {
+                system.advance(1.0);
+                return true;
+            }
+
+            let ratio = (self.progress_after(share) / progress).at_most(1.0);
+            let centring = ratio * ratio * ratio;
+            self.loads.fill(0.0);
+            for (stop, pair) in model.stops.iter().zip(&self.stops) {
+                let least = pair.impulse * centring.at_least(1.0 - TO_BOUNDARY);
+                self.loads[stop.link] += (pair.impulse + pair.impulse_change).at_least(least);
+            }
+            // A predictor that was soon stopped says little about the curvature.
+            let corrector = Corrector { goal: progress * centring, trust: if share < 0.3 { share } else { 1.0 } };
+            let share = self.find_step(problem, model, system, Some(corrector), chases_loads, simd);
+            self.advance(system, (share * TO_BOUNDARY).at_most(1.0));
+            progress = self.progress_after(0.0);
+        }
+        system.impulses.copy_from_slice(&self.impulses);
+        false
+    }
+
+    fn start(&mut self, problem: &Problem, model: &Model, system: &mut System) {
+        self.loads.clear();
+        for link in &problem.links {
+            let size = |row: usize| (system.impulses[row] - problem.rows[row].impulse).abs() / model.springs[row].reach;
+            self.loads.push(link.rows.clone().map(size).fold(0.0, f64::at_least));
+        }
+        system.start(problem, model);
+        self.impulses.clone_from(&system.impulses);
+        self.speeds.resize(problem.rows.len(), 0.0);
+        let mut speed = model.tolerance * LEAST_START;
+        for stop in &model.stops {
+            speed = speed.at_least(-stop.sign * system.speeds[stop.row] * model.springs[stop.row].reach);
+        }
+        self.stops.clear();
+        for stop in &model.stops {
+            let spring = &model.springs[stop.row];
+            let slack = stop.sign * (system.speeds[stop.row] + spring.compliance * system.impulses[stop.row]);
+            let slack = slack.at_least(0.0) + speed / spring.reach;
+            let carried = stop.carried(&system.impulses).at_least(0.0);
+            let impulse =
+                carried + self.loads[stop.link] * spring.reach * START_SHARE + speed / spring.reach * spring.mass;
+            self.impulses[stop.row] = stop.bound + stop.sign * impulse;
+            self.stops.push(Pair { impulse, slack, weight: impulse * slack, ..Pair::default() });
+        }
+        model.find_loads(&self.impulses, &mut self.loads);
+        self.discs.clear();
+        for disc in &model.discs {
+            let spring = &model.springs[disc.row];
+            let radius = disc.radius(&self.loads);
+            let slip = disc.read(&system.speeds) + disc.read(&system.impulses) * spring.compliance;
+            let slack = Cone { height: 1.2 * slip.length() + speed / spring.reach, base: slip };
+            let impulse = Cone { height: radius, base: slip * (-radius / slack.height) };
+            disc.write(&mut self.impulses, disc.middle() + impulse.base);
+            self.discs.push(Pair { impulse, slack, weight: impulse.dot(slack), ..Pair::default() });
+        }
+        self.scalings.resize(self.discs.len(), Scaling::default());
+        self.residuals.resize(self.discs.len(), 0.0);
+    }
+
+    fn find_weights(&mut self, model: &Model, system: &mut System) {
+        system.hold_all(model);
+        for (stop, pair) in model.stops.iter().zip(&self.stops) {
+            system.weights[stop.row] = pair.impulse / (pair.slack + model.springs[stop.row].compliance * pair.impulse);
+        }
+        for (index, (disc, pair)) in model.discs.iter().zip(&self.discs).enumerate() {
+            let mut weight = Stretch::uniform(0.0);
+            if pair.weight > 0.0 {
+                self.scalings[index] = Scaling::new(pair.impulse, pair.slack);
+                let (stiffness, compliance) = (self.scalings[index].stiffness(), model.springs[disc.row].compliance);
+                let in_series = |stiffness: f64| stiffness / (1.0 + compliance * stiffness);
+                weight =
+                    Stretch { along: in_series(stiffness.along), across: in_series(stiffness.across), ..stiffness };
+            }
+            (system.disc_weights[index], system.weights[disc.row]) = (weight, weight.along);
+        }
+    }
+
+    /// The predictor, which aims at complementarity, or the corrector, which aims at the central path.
+    /// Returns the share of the step that reaches a bound.
+    fn find_step(
+        &mut self,
+        problem: &Problem,
+        model: &Model,
+        system: &mut System,
+        corrector: Option<Corrector>,
+        chases_loads: bool,
+        simd: Simd,
+    ) -> f64 {
+        for (stop, pair) in model.stops.iter().zip(&self.stops) {
+            let (row, compliance) = (stop.row, model.springs[stop.row].compliance);
+            let aim = corrector.map_or(0.0, |Corrector { goal, trust }| {
+                (goal * pair.weight - trust * pair.impulse_change * pair.slack_change) / pair.impulse
+            });
+            let slack = system.speeds[row] + compliance * self.impulses[row];
+            system.offsets[row] = self.impulses[row] + system.weights[row] * (stop.sign * aim - slack);
+        }
+        for (index, (disc, pair)) in model.discs.iter().zip(&mut self.discs).enumerate() {
+            let mut offset = disc.read(&self.impulses);
+            if pair.weight > 0.0 {
+                let (scaling, weight) = (&self.scalings[index], &system.disc_weights[index]);
+                let mut residual = pair.impulse * -1.0;
+                if let Some(Corrector { goal, trust }) = corrector {
+                    residual = residual + pair.slack.inverse() * (goal * pair.weight)
+                        - scaling.curvature(pair.slack, pair.impulse_change, pair.slack_change) * trust;
+                }
+                pair.impulse_change.height =
+                    if chases_loads { disc.radius(&self.loads) - pair.impulse.height } else { 0.0 };
+                self.residuals[index] = residual.height - pair.impulse_change.height;
+                let pull = residual.base - scaling.lean() * self.residuals[index];
+                let compliance = model.springs[disc.row].compliance;
+                let unmet = disc.read(&system.speeds) + offset * compliance - pair.slack.base;
+                offset = offset + pull - weight.apply(unmet + pull * compliance);
+            }
+            disc.write(&mut system.offsets, offset);
+        }
+        system.solve(problem, model, simd);
+        for (row, speed) in self.speeds.iter_mut().enumerate() {
+            *speed = system.speeds[row] + system.speed_changes[row];
+        }
+        let mut haste = TO_BOUNDARY;
+        for (stop, pair) in model.stops.iter().zip(&mut self.stops) {
+            let slack = self.speeds[stop.row] + model.springs[stop.row].compliance * system.impulses[stop.row];
+            pair.impulse_change = stop.carried(&system.impulses) - pair.impulse;
+            pair.slack_change = stop.sign * slack - pair.slack;
+            for (value, change) in [(pair.impulse, pair.impulse_change), (pair.slack, pair.slack_change)] {
+                if -change > haste * value {
+                    haste = -change / value;
+                }
+            }
+        }
+        for (index, (disc, pair)) in model.discs.iter().zip(&mut self.discs).enumerate() {
+            if pair.weight > 0.0 {
+                let slip = disc.read(&self.speeds) + disc.read(&system.impulses) * model.springs[disc.row].compliance;
+                let base = slip - pair.slack.base;
+                pair.impulse_change.base = disc.carried(&system.impulses) - pair.impulse.base;
+                pair.slack_change =
+                    Cone { height: self.scalings[index].height_change(self.residuals[index], base), base };
+                haste = pair
+                    .impulse
+                    .haste(pair.impulse_change)
+                    .at_least(pair.slack.haste(pair.slack_change))
+                    .at_least(haste);
+            }
+        }
+        1.0 / haste
+    }
+
+    /// Whether the whole of the predictor's step ends within the tolerance.
+    fn lands(&mut self, model: &Model, system: &System) -> bool {
+        let (speeds, impulses) = (&self.speeds[..], &system.impulses[..]);
+        model.stops.iter().all(|stop| model.stop_error(stop, speeds, impulses, self.loads[stop.link]) <= 1.0)
+            && model.discs.iter().zip(&self.discs).all(|(disc, pair)| {
+                model.disc_error(disc, speeds, impulses, pair.impulse.height + pair.impulse_change.height) <= 1.0
+            })
+    }
+
+    /// The mean of the bounds' products after this share of the step, each over its product at the start.
+    fn progress_after(&self, share: f64) -> f64 {
+        let share = share.at_most(1.0);
+        let (mut sum, mut count) = (0.0, self.stops.len());
+        for pair in &self.stops {
+            sum +=
+                (pair.impulse + pair.impulse_change * share) * (pair.slack + pair.slack_change * share) / pair.weight;
+        }
+        for pair in self.discs.iter().filter(|pair| pair.weight > 0.0) {
+            sum +=
+                (pair.impulse + pair.impulse_change * share).dot(pair.slack + pair.slack_change * share) / pair.weight;
+            count += 1;
+        }
+        (sum / count.max(1) as f64).at_least(1e-30)
+    }
+
+    fn advance(&mut self, system: &mut System, share: f64) {
+        system.advance(share);
+        for (impulse, goal) in self.impulses.iter_mut().zip(&system.impulses) {
+            *impulse += share * (goal - *impulse);
+        }
+        for pair in &mut self.stops {
+            pair.impulse += pair.impulse_change * share;
+            pair.slack += pair.slack_change * share;
+        }
+        for pair in self.discs.iter_mut().filter(|pair| pair.weight > 0.0) {
+            pair.impulse = pair.impulse + pair.impulse_change * share;
+            pair.slack = pair.slack + pair.slack_change * share;
+        }
+    }
+}

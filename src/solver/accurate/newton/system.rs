@@ -1,0 +1,210 @@
+//! The linear system of one Newton step, on the bodies' velocities.
+//!
+//! Each row's impulse is taken as `offset - weight * (the change in its speed)`. The change in velocity then solves
+//! (M + JᵀGJ) Δv = M(v* − v) + Jᵀ offsets, where G holds the weights. That matrix is positive definite however
+//! redundant the rows are.
+
+use super::model::{Model, angular, linear};
+use super::plane::{Plane, Stretch};
+use super::swing::KEPT_SPIN;
+use crate::math::{Sym3, Vector};
+use crate::simd::{Doubles, Kernel, Lanes, Simd};
+use crate::solver::problem::Problem;
+use crate::sparse::{Cholesky, Six, add_scaled};
+
+#[derive(Clone, Default)]
+pub(super) struct System {
+    pub matrix: Cholesky,
+    pub velocities: Vec<Six>,
+    pub speeds: Vec<f64>,
+    /// One for each row; those of paired discs are ignored.
+    pub weights: Vec<f64>,
+    pub disc_weights: Vec<Stretch>,
+    pub offsets: Vec<f64>,
+    /// The rest is the result of `solve`.
+    pub velocity_changes: Vec<Six>,
+    pub speed_changes: Vec<f64>,
+    pub impulses: Vec<f64>,
+    pub factorizations: u32,
+    /// The weights that the factors belong to.
+    factored: (Vec<f64>, Vec<Stretch>),
+}
+
+impl System {
+    /// Goes back to the problem's own velocities and impulses.
+    #[inline(always)]
+    pub fn start(&mut self, problem: &Problem, model: &Model) {
+        self.velocities.clear();
+        self.velocities.extend(problem.bodies.iter().map(|body| body.velocity));
+        self.velocity_changes.resize(problem.bodies.len(), [0.0; 6]);
+        self.impulses.clear();
+        self.impulses.extend(problem.rows.iter().map(|row| row.impulse));
+        for values in [&mut self.speeds, &mut self.weights, &mut self.offsets, &mut self.speed_changes] {
+            values.resize(problem.rows.len(), 0.0);
+        }
+        self.disc_weights.resize(model.discs.len(), Stretch::default());
+        find_speeds::<Six>(problem, &self.velocities, &mut self.speeds);
+        for (speed, spring) in self.speeds.iter_mut().zip(&model.springs) {
+            *speed -= spring.rest_speed;
+        }
+    }
+
+    /// Makes every row an equality, to be overwritten where it is not one.
+    #[inline(always)]
+    pub fn hold_all(&mut self, model: &Model) {
+        for (((weight, offset), speed), spring) in
+            self.weights.iter_mut().zip(&mut self.offsets).zip(&self.speeds).zip(&model.springs)
+        {
+            *weight = 1.0 / spring.compliance;
+            *offset = -speed * *weight;
+        }
+    }
+
+    /// For when the rows or the masses have changed.
+    pub fn forget_factors(&mut self) {
+        self.factored.0.clear();
+    }
+
+    /// Does nothing if the weights are as they were last time.
+    pub fn factor(&mut self, problem: &Problem, model: &Model, simd: Simd) {
+        for disc in model.discs.iter().filter(|disc| disc.paired) {
+            disc.write(&mut self.weights, Plane::default());
+        }
+        if self.factored.0 == self.weights && self.factored.1 == self.disc_weights {
+            return;
+        }
+        self.factored.0.clone_from(&self.weights);
+        self.factored.1.clone_from(&self.disc_weights);
+        struct Assemble<'a>(&'a mut System, &'a Problem, &'a Model);
+        impl Kernel for Assemble<'_> {
+            type Output = ();
+            #[inline(always)]
+            fn run<F: Lanes>(self) {
+                self.0.assemble::<F::Doubles>(self.1, self.2);
+            }
+        }
+        simd.run(Assemble(self, problem, model));
+        // Stiffness is capped, so only rounding in an input can spoil a pivot. The caller checks the result.
+        self.matrix.factor(simd);
+        self.factorizations += 1;
+    }
+
+    #[inline(always)]
+    fn assemble<D: Doubles>(&mut self, problem: &Problem, model: &Model) {
+        self.matrix.clear();
+        for (index, mass) in model.bodies.iter().enumerate() {
+            let block = self.matrix.diagonal_mut(index);
+            let inertia = mass.inertia + Sym3::from_diagonal(Vector::splat(mass.added_inertia));
+            for (axis, column) in inertia.to_matrix().columns().into_iter().enumerate() {
+                block[axis][axis] = mass.linear[axis];
+                block[3 + axis][3..].copy_from_slice(&column.to_array());
+            }
+        }
+        let mut pairs = model.discs.iter().zip(&self.disc_weights).filter(|(disc, _)| disc.paired).peekable();
+        for (index, link) in problem.links.iter().enumerate() {
+            let mut terms = [(&[[0.0; 6]; 2], 0.0); 8];
+            let mut count = 0;
+            let mut turned = [[[0.0; 6]; 2]; 2];
+            // A link has at most one pair. Its rows are turned to the axes of its weight.
+            let pair = pairs.next_if(|(disc, _)| disc.link == index);
+            if let Some((disc, weight)) = pair {
+                let (first, second) = (&problem.rows[disc.row].jacobian, &problem.rows[disc.row + 1].jacobian);
+                for side in 0..2 {
+                    let (first, second) = (D::load(&first[side]), D::load(&second[side]));
+                    turned[0][side] = first.scaled(weight.axis.0).plus(second.scaled(weight.axis.1)).to_array();
+                    turned[1][side] = second.scaled(weight.axis.0).minus(first.scaled(weight.axis.1)).to_array();
+                }
+                for (row, weight) in turned.iter().zip([weight.along, weight.across]) {
+                    terms[count] = (row, weight);
+                    count += usize::from(weight > 0.0);
+                }
+            }
+            for (row, &weight) in problem.rows[link.rows.clone()].iter().zip(&self.weights[link.rows.clone()]) {
+                if count == terms.len() {
+                    self.matrix.add_outer::<D>(index, terms.iter().copied());
+                    count = 0;
+                }
+                terms[count] = (&row.jacobian, weight);
+                count += usize::from(weight > 0.0);
+            }
+            if count > 0 {
+                self.matrix.add_outer::<D>(index, terms[..count].iter().copied());
+            }
+        }
+    }
+
+    /// Finds the full step for the present offsets, with the weights of the last `factor`.
+    pub fn solve(&mut self, problem: &Problem, model: &Model, simd: Simd) {
+        struct Solve<'a>(&'a mut System, &'a Problem, &'a Model, Simd);
+        impl Kernel for Solve<'_> {
+            type Output = ();
+            #[inline(always)]
+            fn run<F: Lanes>(self) {
+                let Solve(system, problem, model, simd) = self;
+                system.find_imbalance::<F::Doubles>(problem, model);
+                system.matrix.solve(simd, &mut system.velocity_changes);
+                find_speeds::<F::Doubles>(problem, &system.velocity_changes, &mut system.speed_changes);
+                system.find_impulses(model);
+            }
+        }
+        simd.run(Solve(self, problem, model, simd));
+    }
+
+    #[inline(always)]
+    fn find_imbalance<D: Doubles>(&mut self, problem: &Problem, model: &Model) {
+        for (((imbalance, velocity), body), mass) in
+            self.velocity_changes.iter_mut().zip(&self.velocities).zip(&problem.bodies).zip(&model.bodies)
+        {
+            let force = (linear(&body.free_velocity) - linear(velocity)).scaled(mass.linear);
+            let torque = mass.inertia.apply(angular(&body.free_velocity) - angular(velocity))
+                + (mass.last_spin * KEPT_SPIN - angular(velocity)) * mass.added_inertia;
+            *imbalance = [force.x, force.y, force.z, torque.x, torque.y, torque.z];
+        }
+        for link in &problem.links {
+            let mut sums = [D::splat(0.0); 2];
+            for (row, &offset) in problem.rows[link.rows.clone()].iter().zip(&self.offsets[link.rows.clone()]) {
+                sums[0] = sums[0].plus(D::load(&row.jacobian[0]).scaled(offset));
+                sums[1] = sums[1].plus(D::load(&row.jacobian[1]).scaled(offset));
+            }
+            for (&body, sum) in link.bodies.iter().zip(&sums) {
+                if let Some(imbalance) = self.velocity_changes.get_mut(body as usize) {
+                    *imbalance = D::load(imbalance).plus(*sum).to_array();
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_impulses(&mut self, model: &Model) {
+        for (((impulse, offset), weight), change) in
+            self.impulses.iter_mut().zip(&self.offsets).zip(&self.weights).zip(&self.speed_changes)
+        {
+            *impulse = offset - weight * change;
+        }
+        for (disc, weight) in model.discs.iter().zip(&self.disc_weights).filter(|(disc, _)| disc.paired) {
+            disc.write(&mut self.impulses, disc.read(&self.offsets) - weight.apply(disc.read(&self.speed_changes)));
+        }
+    }
+
+    /// Takes this share of the step that `solve` found.
+    #[inline(always)]
+    pub fn advance(&mut self, share: f64) {
+        for (velocity, change) in self.velocities.iter_mut().zip(&self.velocity_changes) {
+            add_scaled(velocity, change, share);
+        }
+        for (speed, change) in self.speeds.iter_mut().zip(&self.speed_changes) {
+            *speed += share * change;
+        }
+    }
+}
+
+#[inline(always)]
+fn find_speeds<D: Doubles>(problem: &Problem, velocities: &[Six], speeds: &mut [f64]) {
+    for link in &problem.links {
+        let [first, second] = link.bodies.map(|body| velocities.get(body as usize).unwrap_or(&[0.0; 6]));
+        let (first, second) = (D::load(first), D::load(second));
+        for (speed, row) in speeds[link.rows.clone()].iter_mut().zip(&problem.rows[link.rows.clone()]) {
+            *speed = D::load(&row.jacobian[0]).times(first).plus(D::load(&row.jacobian[1]).times(second)).sum();
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Decides, before each step, which islands take the accurate path.
+//!
+//! An island's *need* is the error that the iterative path would leave in it, over the error that would show.
+//! Islands are served in order of need, and the need that it takes to get in rises as the budget fills. So one arch
+//! is solved accurately, a thousand are not, and a heavy load on a light one nearly always is.
+
+mod need;
+
+use super::Schedule;
+use crate::api::{ACCURACY_ALWAYS, ACCURACY_NEVER, PARAM_WORK_BUDGET, SOLVER_AUTO};
+use crate::graph::Plan;
+use crate::math::Real;
+use crate::sparse::Pattern;
+use crate::state::State;
+use need::Survey;
+
+/// Loads are measured once in this many steps.
+const REVIEW_PERIOD: u8 = 8;
+/// Larger islands are not even ordered.
+const MOST_BODIES: usize = 2048;
+/// The need that it takes to be given the last of the budget.
+const PRICE: f32 = 32.0;
+/// The need of an island that is already accurate counts this many times, so that it does not flicker.
+const LOYALTY: f32 = 2.0;
+/// What the rows of one contact or joint cost in a Newton step, in the factorization's units of work.
+const LINK_WORK: u64 = 16;
+/// The factorizations for each substep that an island is sure of.
+const RESERVED: u64 = 4;
+
+/// Scratch memory.
+#[derive(Default)]
+pub(crate) struct Chooser {
+    /// By island.
+    surveys: Vec<Survey>,
+    candidates: Vec<Candidate>,
+    /// Those of the candidates, in order of island: the island, then each body's place in it.
+    edges: Vec<(u32, [u32; 2])>,
+    /// By awake slot.
+    places: Vec<u32>,
+    pattern: Pattern,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    island: u32,
+    need: f32,
+    /// 0 unless it was admitted.
+    work: u64,
+}
+
+impl Chooser {
+    /// Marks the accurate islands in the plan and those that were refused.
+    pub fn choose(&mut self, state: &mut State, plan: &mut Plan, schedule: &Schedule) {
+        let budget = u64::from(schedule.params.count(PARAM_WORK_BUDGET));
+        self.candidates.clear();
+        if schedule.params.solver == SOLVER_AUTO {
+            self.survey(state, plan, schedule);
+            self.list_edges(state, plan);
+            self.admit(plan, budget / (RESERVED * u64::from(schedule.substeps)));
+        } else {
+            self.surveys.clear();
+        }
+
+        for (index, island) in plan.islands.iter().enumerate() {
+            let (is_accurate, were_all) =
+                self.surveys.get(index).map_or((false, false), |survey| (survey.is_admitted, survey.were_all_accurate));
+            if is_accurate != island.is_accurate || is_accurate && !were_all {
+                let movers = &plan.movers[island.movers.clone()];
+                movers.iter().for_each(|&mover| state.movers[mover].choice.is_accurate = is_accurate);
+                state.graph_changed |= is_accurate != island.is_accurate;
+            }
+        }
+        // The islands and their order stay as they are. Only their clusters change.
+        plan.update(state);
+
+        let spent: u64 = self.candidates.iter().map(|candidate| candidate.work).sum();
+        let allowance = (budget / spent.max(1)) as u32;
+        plan.islands.iter_mut().for_each(|island| island.is_refused = false);
+        for candidate in &self.candidates {
+            let island = &mut plan.islands[candidate.island as usize];
+            (island.work, island.allowance) = (candidate.work, allowance);
+            island.is_refused = candidate.work == 0 && candidate.need >= PRICE;
+        }
+    }
+
+    fn survey(&mut self, state: &mut State, plan: &Plan, schedule: &Schedule) {
+        let is_review = state.steps_to_review == 0;
+        state.steps_to_review = state.steps_to_review.checked_sub(1).unwrap_or(REVIEW_PERIOD - 1);
+        self.surveys.clear();
+        self.surveys.extend(plan.islands.iter().map(|island| Survey::of(state, island, &plan.movers, is_review)));
+        let has_new = self.surveys.iter().any(|survey| survey.new_bodies > 0);
+        if is_review || has_new {
+            need::add_links(&mut self.surveys, state, &plan.graph, schedule);
+        }
+        for (index, (island, survey)) in plan.islands.iter().zip(&mut self.surveys).enumerate() {
+            let movers = &plan.movers[island.movers.clone()];
+            let mut need = survey.update_need(state, movers, is_review, schedule);
+            need *= if island.is_accurate { LOYALTY } else { 1.0 };
+            if survey.wishes & 1 << ACCURACY_ALWAYS != 0 {
+                need = f32::INFINITY;
+            }
+            if need >= 1.0 && island.constraints > 0 && survey.wishes & 1 << ACCURACY_NEVER == 0 {
+                survey.is_candidate = movers.len() <= MOST_BODIES;
+                self.candidates.push(Candidate { island: index as u32, need, work: 0 });
+            }
+        }
+        self.candidates.sort_unstable_by(|a, b| b.need.total_cmp(&a.need).then(a.island.cmp(&b.island)));
+    }
+
+    fn list_edges(&mut self, state: &State, plan: &Plan) {
+        self.edges.clear();
+        if !self.candidates.iter().any(|candidate| self.surveys[candidate.island as usize].is_candidate) {
+            return;
+        }
+        self.places.resize(state.awake.len(), 0);
+        for candidate in &self.candidates {
+            for (place, &mover) in
+                plan.movers[plan.islands[candidate.island as usize].movers.clone()].iter().enumerate()
+            {
+                self.places[state.awake_slot[mover as usize] as usize] = place as u32;
+            }
+        }
+        let graph = &plan.graph;
+        let place = |slot: u32| {
+            if graph.is_dynamic.get(slot as usize) == Some(&true) { self.places[slot as usize] } else { u32::MAX }
+        };
+        let links =
+            graph.joints.iter().chain(&graph.contacts).filter(|link| self.surveys[link.island as usize].is_candidate);
+        self.edges.extend(links.map(|link| (link.island, link.slots.map(place))));
+        if self.candidates.len() > 1 {
+            self.edges.sort_unstable();
+        }
+    }
+
+    /// `room` is the work allowed for one factorization of every island.
+    fn admit(&mut self, plan: &Plan, room: u64) {
+        let mut spent = 0;
+        for candidate in &mut self.candidates {
+            let (island, survey) =
+                (&plan.islands[candidate.island as usize], &mut self.surveys[candidate.island as usize]);
+            let share = (candidate.need / PRICE).at_most(1.0);
+            let rows = LINK_WORK * u64::from(island.constraints);
+            let limit = ((f64::from(share) * room as f64) as u64).checked_sub(spent + rows);
+            let work = limit.filter(|_| survey.is_candidate).and_then(|limit| {
+                let first = self.edges.partition_point(|edge| edge.0 < candidate.island);
+                let edges = self.edges[first..][..island.constraints as usize].iter().map(|edge| edge.1);
+                self.pattern.analyze(island.movers.len(), edges, limit)
+            });
+            candidate.work = work.map_or(0, |work| work + rows);
+            survey.is_admitted = work.is_some();
+            spent += candidate.work;
+        }
+    }
+}
