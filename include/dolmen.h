@@ -113,6 +113,15 @@
 // A bit of `locked_axes`: no rotation about the world's z.
 #define DOLMEN_LOCK_ANGULAR_Z 32
 
+// The default solver decides from the state whether the body's island needs its accurate path.
+#define DOLMEN_ACCURACY_AUTO 0
+
+// The body's island takes the accurate path, ahead of others, whenever it fits in the budget.
+#define DOLMEN_ACCURACY_ALWAYS 1
+
+// The body's island never takes the accurate path, whatever its other bodies ask for.
+#define DOLMEN_ACCURACY_NEVER 2
+
 // A bit of `DolmenDrawDef.flags`: the outlines of shapes.
 #define DOLMEN_DRAW_SHAPES 1
 
@@ -335,8 +344,9 @@
 // The acceleration factor of the AOR splitting.
 #define DOLMEN_PARAM_MODULUS_BETA 22
 
-// The work that a step may spend after its first sweeps, in row updates. An island that its share cannot
-// cover keeps the result of those sweeps.
+// The work that a step may spend beyond its sweeps. An island that its share cannot cover keeps their result. For
+// `DOLMEN_SOLVER_AUTO` it bounds the accurate path, in products of 6x6 blocks, and 0 turns that off. For PGS-SM and
+// Fischer-Newton it counts row updates.
 #define DOLMEN_PARAM_WORK_BUDGET 23
 
 // The sweeps before each round of PGS-SM, or before Newton's method and after each failed line search.
@@ -562,6 +572,10 @@ typedef struct DolmenBodyDef {
     uint32_t is_enabled;
     // Whether the body may fall asleep. Default 1.
     uint32_t allow_sleep;
+    // A `DOLMEN_ACCURACY_*` constant, which only `DOLMEN_SOLVER_AUTO` heeds. Default auto.
+    uint32_t accuracy;
+    // Must be 0.
+    uint32_t reserved;
 } DolmenBodyDef;
 
 // A body in a world. An id of 0 is null.
@@ -787,7 +801,8 @@ typedef struct DolmenStepReport {
     uint32_t factorizations;
     // The islands that did not converge.
     uint32_t unconverged_islands;
-    // The islands that the work budget cut short.
+    // The islands that the work budget cut short or left to sweeps. `DOLMEN_REPORT_TIMES` counts only those that
+    // `DOLMEN_SOLVER_AUTO` had to refuse its accurate path.
     uint32_t over_budget_islands;
     // The worst island's residual, in m/s.
     float residual;
@@ -807,8 +822,8 @@ typedef struct DolmenStepReport {
     float solve_seconds;
     // The time that the whole step took, in seconds.
     float step_seconds;
-    // 0.
-    uint32_t reserved;
+    // The islands that took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    uint32_t accurate_islands;
 } DolmenStepReport;
 
 // How well one island was solved in the last step.
@@ -835,6 +850,10 @@ typedef struct DolmenIslandReport {
     float joint_distance;
     // The worst error in a joint's angle after the step, in radians.
     float joint_angle;
+    // 1 if it took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    uint32_t is_accurate;
+    // The amount of `DOLMEN_PARAM_WORK_BUDGET` that it used there.
+    uint32_t accurate_work;
 } DolmenIslandReport;
 
 // Where an island stood before its first iteration in a substep, or after one. Each sweep, subspace solve and

@@ -37,7 +37,7 @@ mod viewer;
 
 pub use catalogue::{Scene, Size, Topic, catalogue, find};
 pub use joints::WORLD;
-pub use measure::{percent_error, worse, worst};
+pub use measure::{larger, percent_error, smaller, worse, worst};
 pub use part::*;
 pub use random::Random;
 pub use space::*;
@@ -49,7 +49,7 @@ pub mod prelude {
     pub use crate::part::*;
     pub use crate::space::*;
     pub use crate::viewer::*;
-    pub use crate::{GRAVITY, Random, Scene, Size, Stage, WORLD, percent_error, worse, worst};
+    pub use crate::{GRAVITY, Random, Scene, Size, Stage, WORLD, larger, percent_error, smaller, worse, worst};
     pub use dolmen::*;
     pub use std::f32::consts::PI;
 }

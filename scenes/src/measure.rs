@@ -13,6 +13,16 @@ pub fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
     errors.into_iter().fold(0.0, worse)
 }
 
+/// The second if either is NaN, on every platform.
+pub fn larger<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
+
+/// The second if either is NaN, on every platform.
+pub fn smaller<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
 pub fn percent_error(value: f64, exact: f64) -> f64 {
     100.0 * (value / exact - 1.0)
 }

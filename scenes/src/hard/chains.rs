@@ -9,7 +9,7 @@ pub const SCENES: &[Scene] = &[
     Scene::new("bridge", "Two tonnes rest on a taut bridge of forty hinged planks of 5 kg.", bridge).steps(600),
 ];
 
-fn wrecking_ball(stage: &mut Stage) {
+pub(super) fn wrecking_ball(stage: &mut Stage) {
     stage.add(sphere(0.1).fixed().group(1));
     for link in 0..30 {
         stage.add(cuboid([0.5, 0.1, 0.1]).at(Vec3::X * (0.5 * link as f32 + 0.25)).density(200.0).group(1));

@@ -27,14 +27,14 @@ fn judge_load(stage: &mut Stage, load: Body, fall: f64) {
     stage.figure("holds", move |stage| (sink(stage).abs() < 5.0 && drift(stage) < 5.0 && speed(stage) < 1.0).into());
 }
 
-fn heavy_on_light(stage: &mut Stage) {
+pub(super) fn heavy_on_light(stage: &mut Stage) {
     stage.add(ground(40.0));
     stage.add(cube().at([0.0, 0.5, 0.0]));
     let load = stage.add(cube().at([0.0, 1.5, 0.0]).density(1000.0 * stage.case));
     judge_load(stage, load, 0.0);
 }
 
-fn capstone(stage: &mut Stage) {
+pub(super) fn capstone(stage: &mut Stage) {
     stage.add(ground(40.0));
     for (x, z) in [(-1.5, -0.6), (-1.5, 0.6), (1.5, 0.0)] {
         stage.add(cuboid([0.4, 1.5, 0.4]).at(vec3(x, 0.75, z)));
@@ -43,7 +43,7 @@ fn capstone(stage: &mut Stage) {
     judge_load(stage, load, 0.05);
 }
 
-fn tower(stage: &mut Stage) {
+pub(super) fn tower(stage: &mut Stage) {
     let (mut random, mut top) = (Random::new(4), stage.add(ground(400.0)));
     for level in 0..stage.case as usize {
         top = stage.add(cube().at([random.range(-0.01, 0.01), level as f32 + 0.5, random.range(-0.01, 0.01)]));
