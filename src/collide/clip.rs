@@ -1,7 +1,7 @@
 //! The contact points of two convex pieces: the corners of the region where their facing sides overlap.
 
 use super::{Closest, Contact, ConvexPair, Transform};
-use crate::geometry::{Convex, Core, Face};
+use crate::geometry::{Child, Convex, Core, Face};
 use crate::math::{Point, Real};
 
 /// The id of the closest point, when it is no corner of the overlap.
@@ -66,6 +66,18 @@ impl Clipper {
         if !contacts.iter().any(|contact| contact.gap <= lowest.gap + 1e-4 * convex.core.thickness() + 1e-6) {
             contacts.push(lowest);
         }
+    }
+
+    /// The normal of a child's face through `point` that best faces `direction`, all in its compound's frame.
+    pub fn face_normal(&mut self, child: &Child, point: Point, direction: Point) -> Point {
+        let Some(convex) = child.geometry.shape().convex() else { return direction };
+        let rotation = child.frame.rotation.to_f64();
+        convex.core.face(
+            rotation.unrotate(direction),
+            child.frame.to_local(point.to_f32()).to_f64(),
+            &mut self.faces[0],
+        );
+        rotation.rotate(self.faces[0].normal)
     }
 
     /// Visits the corners of the overlap, seen along the normal.

@@ -42,7 +42,7 @@ impl Collision {
             self.touched.extend((before..self.patches.len()).map(|_| Touch { child: index, is_hidden: false }));
         });
         if self.patches.len() > start + 1 {
-            self.find_seams(compound, view, start, first_touch);
+            self.mend_seams(compound, view, start, first_touch);
         }
 
         self.contacts.clear();
@@ -83,27 +83,41 @@ impl Collision {
         Separation { axis: Vec3::ZERO, distance: distance.at_least(0.0) }
     }
 
-    /// Finds the patches that push from a seam between children, where the compound has no edge.
-    fn find_seams(&mut self, compound: &Compound, view: &View, start: usize, first_touch: usize) {
-        let (patches, touches) = (&self.patches[start..], &mut self.touched[first_touch..]);
+    /// Hides or rights the patches that push from a seam between children, where the compound has no edge.
+    fn mend_seams(&mut self, compound: &Compound, view: &View, start: usize, first_touch: usize) {
+        let (patches, touches) = (&mut self.patches[start..], &mut self.touched[first_touch..]);
         let local = |vector: Vec3| view.rotation.unrotate(vector).to_f64();
         let on_child =
             |patch: &Patch, point: &PatchPoint| local(point.position - patch.normal * point.gap) + view.second.position;
-        for (index, patch) in patches.iter().enumerate() {
-            let child = |index: usize| &compound.children[touches[index].child as usize];
+        for index in 0..patches.len() {
+            let (patch, child) = (patches[index], |index: usize| &compound.children[touches[index].child as usize]);
+            if patches.iter().all(|other| other.normal.dot(patch.normal) >= 0.9999) {
+                continue;
+            }
+            let mut goes_on = |point: Point, normal: Point| {
+                (0..patches.len()).map(child).any(|hider| {
+                    reach_past(hider, point, normal).is_some_and(|reach| reach > SEAM)
+                        && touches_point(hider, point, &mut self.polytope)
+                })
+            };
+            if !bearing_points(&patch).all(|point| goes_on(on_child(&patch, point), local(patch.normal))) {
+                continue;
+            }
             // A child that rises above the plane of another patch makes an inner corner with it, and both are needed.
             let is_floor = |other: &Patch| {
                 let rise = || reach_past(child(index), on_child(other, &other.points[0]), local(other.normal));
                 other.normal.dot(patch.normal) < 0.9999 && rise().is_some_and(|rise| rise <= SEAM)
             };
-            let is_on_seam = |point: Point| {
-                (0..patches.len()).map(child).any(|hider| {
-                    reach_past(hider, point, local(patch.normal)).is_some_and(|reach| reach > SEAM)
-                        && touches_point(hider, point, &mut self.polytope)
-                })
-            };
-            touches[index].is_hidden = patches.iter().any(is_floor)
-                && bearing_points(patch).map(|point| on_child(patch, point)).all(is_on_seam);
+            if patches.iter().any(is_floor) {
+                touches[index].is_hidden = true;
+                continue;
+            }
+            // A tip that has sunk into a seam finds only the edges on either side.
+            let point = on_child(&patch, &patch.points[0]);
+            let face = self.clipper.face_normal(child(index), point, local(patch.normal));
+            if !goes_on(point, face) {
+                patches[index].normal = view.to_world(face);
+            }
         }
     }
 }

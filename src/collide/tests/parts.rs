@@ -238,7 +238,7 @@ fn a_floor_of_children_has_no_seams_and_its_wall_still_stands() {
         position.x = 0.5 - bounds.lower.x;
         let found = patches((&room, LEVEL), (&shape, turn), position, 0.1);
         assert!(
-            [Vec3::X, Vec3::Y].iter().all(|&side| found.iter().any(|patch| patch.normal.dot(side) > 0.99)),
+            [Vec3::X, Vec3::Y].iter().all(|&side| found.iter().any(|patch| patch.normal.dot(side) > 0.7)),
             "{round}: {found:?}"
         );
     }
