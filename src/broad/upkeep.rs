@@ -80,15 +80,19 @@ impl Tree {
             self.tighten(ROOT);
             self.rebuild_share(proxies, scratch);
         }
-        let nodes = self.node_room();
-        make_room(&mut self.nodes, nodes);
-        make_room(&mut self.free, nodes);
+        if self.nodes.capacity() < self.node_room() * 2 / 3 {
+            // `reserve` would copy the unused nodes too, and so bring them into memory.
+            let mut nodes = Vec::with_capacity(self.node_room());
+            nodes.extend_from_slice(&self.nodes);
+            self.nodes = nodes;
+        }
+        make_room(&mut self.free, self.nodes.capacity());
         make_room(&mut self.schedule.due, LANES * MAX_HEIGHT);
     }
 
-    /// More nodes than a tree of this size needs in practice. Those never used take no memory.
+    /// Well over the nodes that a tree of this size needs in practice. Those never used take no memory.
     fn node_room(&self) -> usize {
-        self.len() / 2 + 2
+        self.len() / 2 + LANES
     }
 
     fn tighten(&mut self, index: u32) {
@@ -131,8 +135,8 @@ impl Tree {
                 .extend(lanes_of(node.leaves).map(|lane| Entry::new(&node.lane_bounds(lane), node.links[lane], 1)));
         }
         let room = self.node_room();
-        if self.nodes.capacity() < room {
-            // Growing would copy, and hold both arrays at once.
+        if !(room..4 * room).contains(&self.nodes.capacity()) {
+            // Resizing would copy, and hold both arrays at once.
             self.nodes = Vec::new();
         }
         self.nodes.clear();
