@@ -7,7 +7,7 @@ use crate::state::{Mover, Slab, State};
 
 pub(super) const COLOURS: usize = 32;
 /// For constraints that found no free colour. These may share bodies.
-pub(super) const OVERFLOW: u8 = 24;
+pub(crate) const OVERFLOW: u8 = 24;
 const BETWEEN_DYNAMIC: u32 = (1 << OVERFLOW) - 1;
 /// These are swept last, so that the ground has the last word.
 const AGAINST_FIXED: u32 = !0 << (OVERFLOW + 1);

@@ -4,7 +4,7 @@
 
 use super::{Plan, pairs};
 use crate::api::{Velocity, WorldDef};
-use crate::state::{NONE, STILL, State, Travel};
+use crate::state::{Mover, NONE, STILL, State, Travel};
 
 /// Wakes a body and all the dynamic bodies that it reaches through contacts and joints.
 pub(crate) fn wake(state: &mut State, mover: u32) {
@@ -74,7 +74,8 @@ fn enlist(state: &mut State, mover: u32) {
     state.graph_changed = true;
 }
 
-/// Takes one body out of the simulation. Its pairs go idle when the next step sees them.
+/// Takes one body out of the simulation, and drops the forces meant for its next step. Its pairs go idle when that
+/// step sees them.
 pub(crate) fn delist(state: &mut State, mover: u32) {
     let slot = std::mem::replace(&mut state.awake_slot[mover as usize], NONE);
     if slot == NONE {
@@ -85,6 +86,7 @@ pub(crate) fn delist(state: &mut State, mover: u32) {
         state.awake_slot[moved as usize] = slot;
     }
     state.travel[mover as usize] = Travel::default();
+    (state.movers[mover].force, state.movers[mover].torque) = Default::default();
     state.graph_changed = true;
 }
 
@@ -111,7 +113,7 @@ pub(crate) fn sleep_resting_islands(state: &mut State, plan: &Plan, settings: &W
 }
 
 /// Puts a dynamic body to sleep with all that are joined to it, since a joint cannot be half asleep. It does
-/// nothing if a moving kinematic body is among them.
+/// nothing if one that may not sleep, or a moving kinematic one, is among them.
 pub(crate) fn put_assembly_to_sleep(state: &mut State, mover: u32) {
     let (mut assembly, mut seen) = (vec![mover], std::collections::BTreeSet::from([mover]));
     while let Some(member) = assembly.pop() {
@@ -122,9 +124,18 @@ pub(crate) fn put_assembly_to_sleep(state: &mut State, mover: u32) {
             }
         }
     }
-    let is_driving =
-        |&member: &u32| !state.movers[member].is_dynamic && state.movers[member].velocity != Velocity::default();
-    if !seen.iter().any(is_driving) {
-        seen.into_iter().for_each(|member| put_to_sleep(state, member));
+    let may_sleep = |mover: &Mover| match mover.is_dynamic {
+        true => mover.settings.allow_sleep,
+        false => mover.velocity == Velocity::default(),
+    };
+    if !seen.iter().all(|&member| may_sleep(&state.movers[member])) {
+        return;
+    }
+    for member in seen {
+        put_to_sleep(state, member);
+        // Its last step may have been a long one, and its pairs will now never be charged for it.
+        state.for_each_collider(state.movers[member].body, |state, collider| {
+            state.for_each_pair(collider, |state, edge| state.pairs[edge.item()].overdraw());
+        });
     }
 }

@@ -3,7 +3,7 @@
 use super::Schedule;
 use super::gyroscope::Gyroscope;
 use super::sides::{Displacement, InverseMass, Spatial};
-use crate::api::{Velocity, check};
+use crate::api::{Velocity, WorldDef, check};
 use crate::graph::ClusterPlan;
 use crate::math::{Quat, Quaternion, Real, Sym3, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
@@ -125,7 +125,7 @@ impl Bodies {
                 let centre = |rotation: Quat| rotation.rotate(mover.inertia.centre).to_f64();
                 position += centre(pose.rotation) - centre(rotation);
             }
-            let is_in_range = position.length_squared() <= 4.0 * check::MAX_COORDINATE * check::MAX_COORDINATE;
+            let is_in_range = position.to_array().iter().all(|place| place.abs() <= check::MAX_COORDINATE);
             if !(is_in_range && (linear.length_squared() + angular.length_squared() + rotation.w).is_finite()) {
                 failed.push(index);
                 continue;
@@ -136,7 +136,11 @@ impl Bodies {
                 angular = rotation.rotate(gyroscope.second_half(rotation.unrotate(angular)));
             }
             (pose.position, pose.rotation) = (position, rotation);
-            mover.velocity = Velocity { linear, angular };
+            // The sweeps after the last move may have passed the caps again.
+            let cap = |v: Vec3, most: f32| if v.length_squared() > most * most { v.no_longer_than(most) } else { v };
+            let WorldDef { max_linear_speed, max_angular_speed, .. } = schedule.world;
+            mover.velocity =
+                Velocity { linear: cap(linear, max_linear_speed), angular: cap(angular, max_angular_speed) };
 
             // The chord that a point at unit distance moved. Past half a turn, it may have been anywhere.
             let chord = if turn.w > 0.0 { 2.0 * turn.vector().length() } else { 2.0 };

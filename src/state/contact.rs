@@ -30,6 +30,13 @@ impl Pair {
     pub const STALE: f32 = f32::NEG_INFINITY;
     /// The slack of a pair that a joint keeps from colliding.
     pub const MUTED: f32 = f32::INFINITY;
+
+    /// Has the pair collided when a step next looks at it. Unlike making it stale, this wakes nothing.
+    pub fn overdraw(&mut self) {
+        if self.slack.is_finite() {
+            self.slack = -1.0;
+        }
+    }
 }
 
 impl Default for Pair {

@@ -53,6 +53,10 @@ impl<T: Linked> Slab<T> {
         self[edge.item()].links()[edge.side()].next
     }
 
+    pub fn previous(&self, edge: Edge) -> Edge {
+        self[edge.item()].links()[edge.side()].previous
+    }
+
     pub fn edges(&self, first: Edge) -> impl Iterator<Item = Edge> {
         let link = |edge: Edge| (edge != Edge::END).then_some(edge);
         std::iter::successors(link(first), move |&edge| link(self.next(edge)))

@@ -117,6 +117,30 @@ impl State {
         self.joints.edges(self.bodies[body].first_joint)
     }
 
+    /// Scales the forces that would warm-start the next step.
+    pub fn scale_cached_forces(&mut self, scale: f32) {
+        for contact in &self.contacts {
+            let manifold = &mut self.manifolds[contact.manifold];
+            let grip = Grip::from(manifold.grip.0);
+            manifold.grip.0 = Grip { friction: grip.friction * scale, ..grip }.columns();
+            manifold.points.0[MAX_POINTS..].iter_mut().for_each(|force| *force *= scale);
+        }
+        for slot in 0..self.awake.len() {
+            self.for_each_joint(self.movers[self.awake[slot]].body, |state, edge| {
+                let first = state.bodies[state.joints[edge.item()].bodies[0]].moving_part();
+                // A joint between two awake bodies is met twice.
+                if edge.side() == 0 || !state.is_awake(first) {
+                    let JointRecord { cached, controls, .. } = &mut state.joints[edge.item()];
+                    (cached.force, cached.torque) = (cached.force * scale, cached.torque * scale);
+                    if *controls != NONE {
+                        let axes = state.controls[*controls].axes.iter_mut();
+                        axes.flat_map(|axis| &mut axis.forces).for_each(|force| *force *= scale);
+                    }
+                }
+            });
+        }
+    }
+
     /// Calls `visit` for each collider of a body. It may remove the one that it is given.
     #[inline]
     pub fn for_each_collider(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {

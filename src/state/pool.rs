@@ -38,6 +38,13 @@ impl<T: Default> Slab<T> {
     pub fn len(&self) -> usize {
         self.items.len()
     }
+
+    /// The indices that are in use, in order. It is too slow for a step.
+    pub fn live(&self) -> Vec<u32> {
+        let mut is_live = vec![true; self.len()];
+        self.free.iter().for_each(|&index| is_live[index as usize] = false);
+        (0..).zip(is_live).filter_map(|(index, is_live)| is_live.then_some(index)).collect()
+    }
 }
 
 impl<T> Index<u32> for Slab<T> {

@@ -116,12 +116,12 @@ impl World {
     }
 
     /// Wakes a body's island, or stops a dynamic body and puts it to sleep. It wakes again in the next step if it
-    /// touches a body that is awake.
+    /// touches a body that is awake. One that may not sleep, or is joined to one that may not, stays awake.
     pub fn set_awake(&mut self, body: Body, is_awake: bool) -> Result<()> {
         let mover = self.state.bodies[self.state.bodies.find("body", body)?].moving_part();
         if is_awake {
             sleep::wake(&mut self.state, mover);
-        } else if self.state.movers[mover].is_dynamic && self.settings.enable_sleep == 1 {
+        } else if self.state.is_awake(mover) && self.state.movers[mover].is_dynamic && self.settings.enable_sleep == 1 {
             sleep::put_assembly_to_sleep(&mut self.state, mover);
         }
         Ok(())
@@ -137,9 +137,11 @@ impl World {
     /// Gives a body its mass outright or, with `None`, has it follow from the colliders' densities again.
     pub fn set_mass(&mut self, body: Body, mass: Option<&Mass>) -> Result<()> {
         let (body, mass) = (self.state.bodies.find("body", body)?, mass.map(Mass::checked).transpose()?);
-        let mover = self.own_mover(body);
-        self.state.movers[mover].given_mass = mass;
-        self.weigh(body);
+        if mass != self.state.movers[self.state.bodies[body].mover].given_mass {
+            let mover = self.own_mover(body);
+            self.state.movers[mover].given_mass = mass;
+            self.weigh(body);
+        }
         Ok(())
     }
 
@@ -175,7 +177,6 @@ impl World {
         let index = self.own_mover(body);
         let mover = &mut self.state.movers[index];
         mover.is_dynamic = kind == Kind::Dynamic;
-        (mover.force, mover.torque) = Default::default();
         if kind == Kind::Static {
             mover.velocity = Velocity::default();
         }

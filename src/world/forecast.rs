@@ -3,14 +3,19 @@
 use crate::api::WorldDef;
 use crate::broad::BroadPhase;
 use crate::graph::pairs;
-use crate::math::{Aabb, Real};
+use crate::math::{Aabb, Real, Vec3};
 use crate::narrow;
 use crate::state::{Kind, NONE, STILL, State};
+
+/// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
+/// cached forces are scaled down.
+const LONGEST_GROWTH: f32 = 4.0;
 
 /// A step leaves a forecast for another of the same length. Edits make it stale, body by body.
 #[derive(Clone, Default)]
 pub(super) struct Forecast {
     step: f32,
+    gravity: Vec3,
     fall: f32,
     max_linear_speed: f32,
     edited: Vec<u32>,
@@ -46,8 +51,18 @@ impl Forecast {
     /// Makes every forecast good for a step of this length, which needs contacts at gaps of up to `reach`.
     pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, step: f32, reach: f32) {
         let (fall, speed) = ((settings.gravity.length() * step * step).at_least(reach), settings.max_linear_speed);
-        let has_changed = (step, fall, speed) != (self.step, self.fall, self.max_linear_speed);
-        (self.step, self.fall, self.max_linear_speed) = (step, fall, speed);
+        if fall > self.fall {
+            // The slack of a pair that is apart ends where the old margin began.
+            for &pair in &state.active_pairs {
+                state.pairs[pair].slack -= fall - self.fall;
+            }
+        }
+        if step > LONGEST_GROWTH * self.step {
+            state.scale_cached_forces(LONGEST_GROWTH * self.step / step);
+        }
+        let new = (step, settings.gravity, fall, speed);
+        let has_changed = new != (self.step, self.gravity, self.fall, self.max_linear_speed);
+        (self.step, self.gravity, self.fall, self.max_linear_speed) = new;
         for index in 0..self.edited.len() {
             let mover = self.edited[index];
             if std::mem::take(&mut state.movers[mover].is_reshaped) {
@@ -67,14 +82,19 @@ impl Forecast {
     pub fn update(&self, state: &mut State, broad: &mut BroadPhase, index: u32) {
         let mover = &state.movers[index];
         let body = &state.bodies[mover.body];
-        let mut velocity = mover.velocity.linear;
+        let (mut velocity, mut spin) = (mover.velocity.linear, mover.velocity.angular);
         if mover.is_dynamic {
-            // Gravity at its usual scale is in `fall`.
             velocity += mover.force * (mover.inertia.inverse_mass * self.step).at_most(1e9);
+            // Gravity up to its usual scale is in `fall`.
+            let scale = mover.settings.gravity_scale;
+            velocity += self.gravity * ((scale - scale.within(-1.0, 1.0)) * self.step);
+            if mover.torque != Vec3::ZERO {
+                spin += mover.inverse_inertia(body.pose.rotation).apply(mover.torque * self.step);
+            }
         }
         let travel = &mut state.travel[index as usize];
         travel.next = velocity.no_longer_than(self.max_linear_speed) * self.step;
-        travel.next_turn = (mover.velocity.angular.length() * self.step).at_most(2.0) * mover.core_reach;
+        travel.next_turn = (spin.length() * self.step).at_most(2.0) * mover.core_reach;
 
         let (motion, padding) = (travel.next, travel.next_turn + narrow::look_ahead(self.fall));
         let mut collider = body.first_collider;

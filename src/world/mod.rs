@@ -11,6 +11,7 @@ mod joints;
 mod queries;
 mod report;
 mod step;
+mod validate;
 
 use crate::api::{Body, Params, SOLVER_AUTO, WorldDef};
 use crate::broad::BroadPhase;

@@ -24,3 +24,20 @@ fn every_scene_stays_finite_under_every_solver() {
         }
     }
 }
+
+#[test]
+fn every_simd_width_gives_the_same_bits() {
+    for scene in catalogue() {
+        for solver in SOLVERS {
+            let [scalar, four, eight] = [1, 4, 8].map(|lanes| {
+                let mut stage = scene.build(Size::Reduced);
+                stage.world.set_solver(solver).unwrap();
+                stage.configure(|def| def.max_simd_lanes = lanes);
+                stage.run(90);
+                stage.world.validate().unwrap_or_else(|fault| panic!("{}: {fault}", scene.name));
+                stage.world.hash()
+            });
+            assert_eq!([four, eight], [scalar; 2], "{} under solver {solver}", scene.name);
+        }
+    }
+}

@@ -1,5 +1,12 @@
 //! Tests of whole simulations through the public interface, in one binary with a module for each topic.
 
+mod allocation;
 mod catalogue;
+mod contact;
 mod drawing;
+mod edits;
+mod flight;
+mod hinges;
+mod mass;
+mod sleep;
 mod support;

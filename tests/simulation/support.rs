@@ -4,3 +4,53 @@ use dolmen_scenes::prelude::*;
 
 /// The solvers that every ordinary scene must suit.
 pub const SOLVERS: [u32; 2] = [SOLVER_AUTO, SOLVER_PGS];
+
+/// Runs a test on a fresh stage under each of the `SOLVERS`.
+pub fn each_solver(mut test: impl FnMut(&mut Stage)) {
+    for solver in SOLVERS {
+        println!("solver {solver}");
+        test(&mut Stage::with_solver(solver));
+    }
+}
+
+/// The same, for each of some cases.
+pub fn each_case<T: Clone + std::fmt::Debug>(cases: impl IntoIterator<Item = T>, mut test: impl FnMut(&mut Stage, T)) {
+    for case in cases {
+        println!("case {case:?}");
+        each_solver(|stage| test(stage, case.clone()));
+    }
+}
+
+/// Seconds. Semi-implicit Euler runs half of this ahead, which bounds its error in many tests.
+pub fn substep(stage: &Stage) -> f64 {
+    f64::from(stage.step_length) / stage.world.param(PARAM_SUBSTEPS).unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(actual: f64, expected: f64, tolerance: f64) {
+    assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
+}
+
+/// Within a share of the expected value.
+#[track_caller]
+pub fn assert_share(actual: f64, expected: f64, share: f64) {
+    assert_near(actual, expected, share * expected.abs());
+}
+
+#[track_caller]
+pub fn assert_close(actual: impl Xyz, expected: impl Xyz, tolerance: f64) {
+    let (actual, expected) = (actual.point(), expected.point());
+    assert!((actual - expected).length() <= tolerance, "{actual:?} is not within {tolerance} of {expected:?}");
+}
+
+/// The angle between two rotations, in radians.
+pub fn angle_between(a: Quat, b: Quat) -> f64 {
+    let Quat { x, y, z, w } = a * b.inverse();
+    2.0 * libm::atan2([x, y, z].point().length(), w.abs().into())
+}
+
+/// The distance to what a ray straight down hits.
+pub fn depth_below(stage: &Stage, origin: impl Xyz) -> Option<f64> {
+    let ray = Ray { origin: origin.point(), direction: -Vec3::Y, length: 100.0 };
+    stage.world.cast_ray(&ray, &QueryFilter::default()).unwrap().map(|hit| hit.distance.into())
+}

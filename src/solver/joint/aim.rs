@@ -138,9 +138,13 @@ impl Axis {
         spring.damping = F::select(is_inside, F::zero(), spring.damping);
         let (pulled, springy) = spring.row(error, F::zero(), mass, substep);
 
+        // The speed that brings an axis back inside would stay with it as a bounce. So while it is outside, a hard
+        // limit may also hold it back, by at most that speed.
+        let excess = F::select(is_low, speed - hard, hard - speed).within(F::zero(), hard.abs());
+        let brake = F::select(is_inside | is_soft, F::zero(), mass * excess);
         let bounds = [
-            F::select((is_low & !is_shut) | has_none, F::zero(), F::splat(f32::NEG_INFINITY)),
-            F::select((!is_low & !is_shut) | has_none, F::zero(), F::splat(f32::INFINITY)),
+            F::select((is_low & !is_shut) | has_none, F::zero() - brake, F::splat(f32::NEG_INFINITY)),
+            F::select((!is_low & !is_shut) | has_none, brake, F::splat(f32::INFINITY)),
         ];
         let row: &mut BoundedRow = &mut self.rows[LIMIT];
         let impulse = part.get(&row.impulse).within(bounds[0], bounds[1]);

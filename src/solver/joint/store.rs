@@ -5,17 +5,23 @@ use super::prepare::{TWIST, find, for_each_row};
 use super::refresh::{stance_of, tally};
 use super::{Axis, Frames, JointBatch, Joints};
 use crate::api::{AXIS_DISTANCE, Reaction};
-use crate::math::Vec3;
-use crate::simd::{Lanes, Pack, Part, Pass};
+use crate::math::{Vec3, Vector};
+use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
-use crate::solver::sides::gather_displacements;
+use crate::solver::sides::{gather_displacements, gather_velocities};
 use crate::state::{NONE, State};
+
+/// A lever that turns by more radians than this in a substep makes the cached force point the wrong way. Applying it
+/// would then add energy, and so grow without bound.
+const WILD_TURN: f32 = 0.9;
+/// Levers shorter than this, in metres, may turn faster, as that of a wheel does.
+const SHORT_LEVER: f32 = 0.01;
 
 impl Joints {
     pub fn store(&mut self, state: &mut State, bodies: &Bodies, schedule: &Schedule) {
         let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
-        schedule.simd.pass(&mut self.batches, Finish { frames, axes, displacements: &bodies.displacements });
+        schedule.simd.pass(&mut self.batches, Finish { frames, axes, bodies, substep: schedule.substep });
 
         let (per_substep, per_step) = (1.0 / schedule.substep, 1.0 / schedule.step);
         let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
@@ -60,18 +66,47 @@ impl Joints {
 struct Finish<'a> {
     frames: &'a mut [Frames],
     axes: &'a mut [Axis],
-    displacements: &'a [Pack],
+    bodies: &'a Bodies,
+    substep: f32,
 }
 
 impl Pass<JointBatch> for Finish<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
         tally(batch, self.frames, self.axes, part);
+        self.forget_if_wild(batch, part);
         let teeth = self.axes[batch.axes.clone()].iter_mut().find(|axis| axis.coordinate == Coordinate::Teeth);
         if let (Some(axis), Some(frames)) = (teeth, batch.frames) {
-            let moved = gather_displacements(part, self.displacements, &batch.plan.rows);
+            let moved = gather_displacements(part, &self.bodies.displacements, &batch.plan.rows);
             let stance = stance_of(batch, &self.frames[frames as usize], part, &moved);
             part.set(&mut axis.position, stance.measure(Coordinate::Teeth, &part.get(&axis.shape), F::zero()).0);
+        }
+    }
+}
+
+impl Finish<'_> {
+    #[inline(always)]
+    fn forget_if_wild<F: Lanes>(&mut self, batch: &mut JointBatch, part: Part<F>) {
+        let (velocities, levers) =
+            (gather_velocities(part, &self.bodies.velocities, &batch.plan.rows), part.get(&batch.levers));
+        let mut excess = [F::zero(); 2];
+        for side in 0..2 {
+            let swing = velocities[side].angular.cross(levers[side]) * F::splat(self.substep / WILD_TURN);
+            excess[side] = swing.length_squared() - levers[side].length_squared();
+        }
+        let is_wild = F::splat(SHORT_LEVER * SHORT_LEVER).less(excess[0].at_least(excess[1]));
+        if F::bits(is_wild) == 0 {
+            return;
+        }
+        let impulse = Vector::select(is_wild, Vector::zero(), part.get(&batch.impulse));
+        part.set(&mut batch.impulse, impulse);
+        if let Some(frames) = batch.frames.map(|index| &mut self.frames[index as usize]) {
+            let impulse = Vector::select(is_wild, Vector::zero(), part.get(&frames.impulse));
+            part.set(&mut frames.impulse, impulse);
+        }
+        for row in self.axes[batch.axes.clone()].iter_mut().flat_map(|axis| &mut axis.rows) {
+            let impulse = F::select(is_wild, F::zero(), part.get(&row.impulse));
+            part.set(&mut row.impulse, impulse);
         }
     }
 }

@@ -1,0 +1,16 @@
+//! Benchmarks of the hot kernels and of whole steps, all through the public interface.
+//!
+//! `cargo bench -- contact_sweep` runs one group.
+
+mod kernels;
+mod steps;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use std::time::Duration;
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    targets = kernels::sweeps, kernels::shape_pairs, kernels::broad_phase, kernels::rays, steps::scenes, steps::edits
+}
+criterion_main!(benches);

@@ -1,0 +1,84 @@
+//! The invariants of bodies, colliders and joints.
+
+use super::{Check, checked_edges};
+use crate::api::{Velocity, check};
+use crate::broad::BroadPhase;
+use crate::graph::colours::joint_movers;
+use crate::state::{Kind, NONE, STILL, State, WORLD_BODY};
+
+pub(super) fn check_bodies(state: &State) -> Check {
+    let mut movers = vec![STILL];
+    for body in state.bodies.indices() {
+        let record = &state.bodies[body];
+        let (mover, is_awake) = (&state.movers[record.mover], state.is_awake(record.mover));
+        ensure!(check::pose("pose", &record.pose) == Ok(record.pose), body);
+        ensure!(mover.velocity.linear.is_finite() && mover.velocity.angular.is_finite(), body);
+        ensure!(mover.is_dynamic == (record.kind == Kind::Dynamic), body);
+        ensure!(!is_awake || record.is_enabled && record.kind != Kind::Static, body);
+        let may_move = is_awake || !record.is_enabled && record.kind != Kind::Static;
+        ensure!(may_move || mover.velocity == Velocity::default(), body);
+        ensure!(is_awake || (mover.force, mover.torque) == Default::default(), body);
+        if record.mover == STILL {
+            ensure!(record.kind == Kind::Static, body);
+        } else {
+            ensure!(mover.body == body, body);
+            movers.push(record.mover);
+        }
+    }
+    movers.sort_unstable();
+    ensure!(movers == state.movers.live());
+
+    ensure!(state.awake_slot.iter().filter(|&&slot| slot != NONE).count() == state.awake.len());
+    for (slot, &mover) in (0..).zip(&state.awake) {
+        ensure!(mover != STILL && movers.contains(&mover) && state.awake_slot[mover as usize] == slot, mover);
+    }
+    Ok(())
+}
+
+pub(super) fn check_colliders(state: &State, broad: &BroadPhase) -> Check {
+    let mut colliders = Vec::new();
+    for body in state.bodies.indices() {
+        for collider in state.colliders_of(body).take(state.colliders.len() + 1) {
+            let record = &state.colliders[collider];
+            ensure!(record.body == body && record.geometry.is_some(), collider);
+            ensure!(record.is_present == (state.bodies[body].is_enabled && record.def.is_enabled == 1), collider);
+            let pose = state.collider_pose(collider);
+            let bounds = record.shape().bounds(pose.rotation).placed_at(pose.position);
+            // The broad phase cuts endless shapes off.
+            let is_endless = bounds.size().largest() > 1e11;
+            ensure!(!record.is_present || is_endless || broad.padded_bounds(collider).contains(&bounds), collider);
+            colliders.push(collider);
+        }
+    }
+    colliders.sort_unstable();
+    ensure!(colliders == state.colliders.live() && state.colliders.indices().eq(colliders.iter().copied()));
+    Ok(())
+}
+
+pub(super) fn check_joints(state: &State) -> Check {
+    let mut sides = 0;
+    for body in state.bodies.indices().chain([WORLD_BODY]) {
+        for edge in checked_edges(&state.joints, state.bodies[body].first_joint)? {
+            ensure!(state.joints[edge.item()].bodies[edge.side()] == body, edge);
+            sides += 1;
+        }
+    }
+    ensure!(sides == 2 * state.joints.indices().count());
+
+    let mut controls = Vec::new();
+    for joint in state.joints.indices() {
+        let record = &state.joints[joint];
+        controls.extend((record.controls != NONE).then_some(record.controls));
+        let holds = record.is_enabled && record.bodies.iter().all(|&body| state.bodies[body].is_enabled);
+        ensure!(!holds || !is_half_asleep(state, joint_movers(state, joint)), joint);
+    }
+    controls.sort_unstable();
+    ensure!(controls == state.controls.live());
+    Ok(())
+}
+
+/// Whether one side is awake and the other is a dynamic body that is not.
+pub(super) fn is_half_asleep(state: &State, movers: [u32; 2]) -> bool {
+    movers.iter().any(|&mover| state.is_awake(mover))
+        && movers.iter().any(|&mover| state.movers[mover].is_dynamic && !state.is_awake(mover))
+}

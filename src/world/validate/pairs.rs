@@ -1,0 +1,102 @@
+//! The invariants of pairs and their manifolds.
+
+use super::bodies::is_half_asleep;
+use super::{Check, checked_edges};
+use crate::broad::BroadPhase;
+use crate::collide::{Collision, PairCache, Placed};
+use crate::state::{Kind, MAX_POINTS, NONE, Pair, State};
+use std::collections::BTreeMap;
+
+pub(super) fn check_pairs(state: &State) -> Check {
+    let (pairs, mut sides) = (state.pairs.live(), 0);
+    for collider in state.colliders.indices() {
+        for edge in checked_edges(&state.pairs, state.colliders[collider].first_pair)? {
+            ensure!(state.pairs[edge.item()].colliders[edge.side()] == collider, edge);
+            sides += 1;
+        }
+    }
+    ensure!(sides == 2 * pairs.len());
+
+    let (mut manifolds, mut active, mut contacts) = (Vec::new(), 0, 0);
+    for pair in pairs {
+        let record = &state.pairs[pair];
+        let bodies = record.colliders.map(|collider| &state.bodies[state.colliders[collider].body]);
+        ensure!(record.movers == bodies.map(|body| body.moving_part()), pair);
+        let is_active = record.active_slot != NONE;
+        ensure!(!is_active || state.active_pairs.get(record.active_slot as usize) == Some(&pair), pair);
+        ensure!(is_active || !record.movers.iter().any(|&mover| state.is_awake(mover)), pair);
+        active += usize::from(is_active);
+
+        if record.first_manifold == NONE {
+            ensure!(!is_active || has_room_for_its_slack(state, record), pair);
+        } else {
+            // Only putting a body to sleep by hand splits an island, and then the next step looks again.
+            ensure!(!is_half_asleep(state, record.movers) || record.slack < 0.0, pair);
+            ensure!(record.slack != Pair::MUTED && bodies[1].kind == Kind::Dynamic, pair);
+        }
+        for manifold in state.manifolds_of(pair).take(state.manifolds.len() + 1) {
+            let own = &state.manifolds[manifold];
+            ensure!((1..=MAX_POINTS).contains(&own.count.into()), manifold);
+            ensure!(own.points.0.iter().all(|number| number.is_finite()), manifold);
+            let listed = state.contacts.get(own.contact_slot as usize);
+            let listed = listed.map(|contact| (contact.manifold, contact.movers, contact.colour, contact.count));
+            ensure!(listed == is_active.then_some((manifold, record.movers, own.colour, own.count)), manifold);
+            contacts += usize::from(is_active);
+            manifolds.push(manifold);
+        }
+    }
+    manifolds.sort_unstable();
+    ensure!(manifolds == state.manifolds.live());
+    ensure!((active, contacts) == (state.active_pairs.len(), state.contacts.len()));
+    Ok(())
+}
+
+/// Whether two convex shapes are at least as far apart as their pair believes.
+fn has_room_for_its_slack(state: &State, pair: &Pair) -> bool {
+    const ROUNDING: f32 = 1e-3;
+    let [a, b] = pair.movers.map(|mover| &state.travel[mover as usize]);
+    let room = pair.slack - (a.last - b.last).length() - a.last_turn - b.last_turn - ROUNDING;
+    let shapes = pair.colliders.map(|collider| state.colliders[collider].shape());
+    if !(0.0..1e3).contains(&room) || shapes.iter().any(|shape| shape.convex().is_none()) {
+        return true;
+    }
+    let poses = pair.colliders.map(|collider| state.collider_pose(collider));
+    let [first, second] = [0, 1].map(|side| Placed::new(shapes[side], poses[side].rotation));
+    let mut collision = Collision::default();
+    collision.collide(first, second, (poses[1].position - poses[0].position).to_f32(), room, &mut PairCache::default());
+    collision.patches.is_empty()
+}
+
+/// After the next step's search, there must be exactly one pair for each two boxes that overlap and may collide.
+pub(super) fn check_against_broad_phase(state: &State, broad: &BroadPhase) -> Check {
+    let (mut broad, mut found) = (broad.clone(), Vec::new());
+    broad.find_new_pairs(&mut found);
+    found.retain(|&colliders| may_collide(state, colliders));
+    for pair in state.pairs.live() {
+        let Pair { colliders: [a, b], active_slot, .. } = state.pairs[pair];
+        ensure!(may_collide(state, [a, b]), pair);
+        if broad.overlap(a, b) {
+            found.push([a.min(b), a.max(b)]);
+        } else {
+            ensure!(active_slot != NONE && (broad.has_moved(a) || broad.has_moved(b)), pair);
+        }
+    }
+
+    let mut counts = BTreeMap::new();
+    found.into_iter().for_each(|colliders| *counts.entry(colliders).or_insert(0) += 1);
+    let present: Vec<_> = state.colliders.indices().filter(|&collider| state.colliders[collider].is_present).collect();
+    for (index, &b) in present.iter().enumerate() {
+        for &a in present[..index].iter().filter(|&&a| broad.overlap(a, b) && may_collide(state, [a, b])) {
+            ensure!(counts.remove(&[a, b]) == Some(1), a, b);
+        }
+    }
+    ensure!(counts.is_empty(), counts);
+    Ok(())
+}
+
+fn may_collide(state: &State, colliders: [u32; 2]) -> bool {
+    let [a, b] = colliders.map(|collider| &state.colliders[collider]);
+    (a.is_present && b.is_present && a.body != b.body)
+        && (a.def.category & b.def.mask != 0 && b.def.category & a.def.mask != 0)
+        && [a, b].iter().any(|collider| state.bodies[collider.body].kind == Kind::Dynamic)
+}

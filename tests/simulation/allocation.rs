@@ -1,0 +1,71 @@
+//! A steady step allocates nothing.
+
+use crate::support::*;
+use dolmen_scenes::find;
+use dolmen_scenes::prelude::*;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    /// Each thread has its own, since tests run side by side.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[allow(unsafe_code)]
+// SAFETY: every request goes to the system's allocator as it is. Growing a block goes through `alloc` by default.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the ones that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block came from `System`, with this layout.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// How often the calling thread allocates during `work`.
+pub fn allocations<T>(work: impl FnOnce() -> T) -> usize {
+    let before = ALLOCATIONS.get();
+    std::hint::black_box(work());
+    ALLOCATIONS.get() - before
+}
+
+#[test]
+fn the_counter_sees_a_first_step_allocate() {
+    let mut stage = find("stack").unwrap().build(Size::Full);
+    assert!(allocations(|| stage.step()) > 0);
+}
+
+#[test]
+fn a_steady_step_allocates_nothing() {
+    let names = ["pyramid", "many_pyramids", "pile", "joint_grid", "ragdolls", "sleepy_world", "mesh", "restitution"];
+    for (name, solver) in names.into_iter().flat_map(|name| SOLVERS.map(|solver| (name, solver))) {
+        let mut stage = find(name).unwrap().play(Size::Reduced, solver);
+        assert_eq!(allocations(|| stage.run(120)), 0, "{name} under solver {solver}");
+    }
+}
+
+#[test]
+fn pooling_waking_and_sleeping_allocate_nothing_once_they_have_happened_before() {
+    let mut stage = find("many_pyramids").unwrap().build(Size::Reduced);
+    stage.enable_sleep();
+    let ball = stage.add(sphere(0.3).at([-6, 7, -6]).mass(1.0));
+    let round = |stage: &mut Stage| {
+        stage.world.set_pose(ball, &stage.start(ball)).unwrap();
+        for is_enabled in [true, false] {
+            stage.world.set_body_enabled(ball, is_enabled).unwrap();
+            stage.run_for(1.5);
+        }
+        assert_eq!(stage.world.moved_bodies().count(), 0);
+    };
+    (0..3).for_each(|_| round(&mut stage));
+    assert_eq!(allocations(|| (0..3).for_each(|_| round(&mut stage))), 0);
+}
