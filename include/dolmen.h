@@ -442,6 +442,15 @@
 // Also the residual after each iteration.
 #define DOLMEN_REPORT_ITERATIONS 3
 
+// The points of a torque curve.
+#define DOLMEN_VEHICLE_TORQUE_POINTS 8
+
+// The most forward gears.
+#define DOLMEN_VEHICLE_MAX_GEARS 12
+
+// The most wheels on one vehicle.
+#define DOLMEN_VEHICLE_MAX_WHEELS 64
+
 // `DOLMEN_OK` or a `DOLMEN_ERROR_*` constant.
 typedef int32_t DolmenStatus;
 
@@ -465,6 +474,188 @@ typedef struct DolmenVec3 {
     float y;
     float z;
 } DolmenVec3;
+
+// The axes, engine and gearbox of a vehicle. The defaults suit a car of about 1,500 kg.
+typedef struct DolmenVehicleDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // Whether the gearbox shifts by itself. Default 1.
+    uint32_t is_automatic;
+    // The wheels stand on colliders whose category shares a bit with this. Default all bits.
+    uint64_t mask;
+    // In the chassis, of unit length. Default y.
+    DolmenVec3 up;
+    // In the chassis, of unit length and at right angles to `up`. Default z.
+    DolmenVec3 forward;
+    // At full throttle, in N m, at engine speeds evenly spaced from 0 to `max_engine_speed`.
+    float torque_curve[8];
+    // Below this the clutch slips, in rad/s. Default 100.
+    float idle_speed;
+    // Above this the engine gives nothing, in rad/s. Default 680.
+    float max_engine_speed;
+    // kg m². Default 0.15.
+    float engine_inertia;
+    // The drag of the engine at its greatest speed with the throttle shut, in N m. Default 60.
+    float engine_braking;
+    // From 1 to `DOLMEN_VEHICLE_MAX_GEARS`. Default 5.
+    uint32_t gear_count;
+    // Turns of the engine for a turn of the drive shaft, in each forward gear.
+    float gear_ratios[12];
+    // The same in reverse, as a positive number. Default 3.2.
+    float reverse_ratio;
+    // Turns of the drive shaft for a turn of the wheels. Default 3.6.
+    float final_ratio;
+    // An automatic gearbox shifts up above this share of `max_engine_speed`. Default 0.9.
+    float shift_up;
+    // It shifts down below this share. Default 0.4.
+    float shift_down;
+    // The seconds without drive during a shift. Default 0.25.
+    float shift_time;
+    // The most torque that the differentials move from a faster driven wheel to the slower ones, in N m. 0 leaves
+    // them open. Default 60.
+    float differential_lock;
+    // Whether the brakes ease off before a wheel locks. The hand brake never does. Default 1.
+    uint32_t has_anti_lock;
+    // Whether the engine eases off before a wheel spins. Default 1.
+    uint32_t has_traction_control;
+} DolmenVehicleDef;
+
+// How a tyre's grip follows its slip: it rises to its whole at `peak_slip`, and falls to `sliding_grip` of that by
+// `sliding_slip`.
+typedef struct DolmenSlipCurve {
+    // From 0.001 to 10.
+    float peak_slip;
+    // At least `peak_slip`.
+    float sliding_slip;
+    // From 0.01 to 1.
+    float sliding_grip;
+} DolmenSlipCurve;
+
+// A wheel with its suspension, brake and tyre.
+typedef struct DolmenWheelDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // In the chassis: the hub when the suspension is at the top of its travel, in metres.
+    DolmenVec3 position;
+    // Metres. Default 0.33.
+    float radius;
+    // Metres. Default 0.22.
+    float width;
+    // How far the hub can hang below `position`, where the spring is slack, in metres. Default 0.25.
+    float travel;
+    // Of the spring, under an equal share of the chassis's mass, in Hz. Default 1.5.
+    float frequency;
+    // Default 0.5.
+    float damping_ratio;
+    // The stiffness of the bar to the wheel that mirrors this one, as a share of the spring's. Default 0.5.
+    float anti_roll;
+    // About the axle, in kg m². Default 1.2.
+    float inertia;
+    // The angle at full steering, in radians, were the wheel on the centre line. Inner wheels turn more, so that all
+    // roll about one point. Default 0.
+    float max_steer;
+    // The wheel's part of the engine's torque, in proportion to the other wheels'. Default 1.
+    float drive_share;
+    // N m. Default 2,500.
+    float brake_torque;
+    // N m. Default 2,500; give the front wheels 0 for hand-brake turns.
+    float hand_brake_torque;
+    // The tyre's greatest grip is the geometric mean of this and the ground's friction. Default 1.7.
+    float friction;
+    // The force that holds a rolling wheel back, as a share of its load. Default 0.012.
+    float rolling_resistance;
+    // Slip is how much faster the tread moves than the ground, over the wheel's speed. Default 0.1, 0.5, 0.8.
+    DolmenSlipCurve longitudinal;
+    // Slip is the tangent of the angle between the wheel and its path. Default 0.1, 0.6, 0.85.
+    DolmenSlipCurve lateral;
+} DolmenWheelDef;
+
+// What the driver does. It holds until it is set again.
+typedef struct DolmenVehicleInput {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // From -1 to 1. An automatic gearbox reverses when it is negative; a manual one ignores the sign.
+    float throttle;
+    // From 0 to 1.
+    float brake;
+    // From 0 to 1.
+    float hand_brake;
+    // From -1 to 1. Positive is a right-handed turn about `up`.
+    float steering;
+    // For a manual gearbox: -1 for reverse, 0 for neutral, and 1 for first.
+    int32_t gear;
+} DolmenVehicleInput;
+
+// A body in a world. An id of 0 is null.
+//
+// Ids depend only on the order of calls, so they match across machines. The price is that an id from
+// another world may name some other live body in this one.
+typedef struct DolmenBody {
+    uint64_t id;
+} DolmenBody;
+
+// What a dashboard shows.
+typedef struct DolmenVehicleState {
+    // Along `forward`, in m/s.
+    float speed;
+    // rad/s.
+    float engine_speed;
+    // -1 for reverse, 0 for neutral, and 1 for first.
+    int32_t gear;
+    uint32_t wheel_count;
+} DolmenVehicleState;
+
+// A position in the world, in metres.
+typedef struct DolmenPoint {
+    double x;
+    double y;
+    double z;
+} DolmenPoint;
+
+// A rotation. One that is nearly of unit length is normalized, and any other is refused.
+typedef struct DolmenQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} DolmenQuat;
+
+// A position and rotation in the world.
+typedef struct DolmenPose {
+    // Metres.
+    DolmenPoint position;
+    DolmenQuat rotation;
+} DolmenPose;
+
+// A collider in a world. Its id follows the same rules as a body's.
+typedef struct DolmenCollider {
+    uint64_t id;
+} DolmenCollider;
+
+// Where a wheel is, and what its tyre did in the last step.
+typedef struct DolmenWheelState {
+    // Of the hub. The rotation is the chassis's, steered and then spun.
+    DolmenPose pose;
+    // Null while the wheel is in the air.
+    DolmenCollider ground;
+    // Where the tyre touches.
+    DolmenPoint position;
+    // Out of the ground.
+    DolmenVec3 normal;
+    // The ground's material there, or `DOLMEN_NO_MATERIAL`.
+    uint32_t material;
+    // From the top of the travel to the hub, in metres.
+    float extension;
+    // Along the normal, in N.
+    float load;
+    // rad/s; positive when rolling forward.
+    float spin;
+    // Radians.
+    float steer;
+    // As in `longitudinal` and `lateral` of the wheel's def.
+    float longitudinal_slip;
+    float lateral_slip;
+} DolmenWheelState;
 
 // The settings of a world that do not depend on its solver.
 typedef struct DolmenWorldDef {
@@ -514,28 +705,6 @@ typedef struct DolmenParamInfo {
     char meaning[124];
 } DolmenParamInfo;
 
-// A position in the world, in metres.
-typedef struct DolmenPoint {
-    double x;
-    double y;
-    double z;
-} DolmenPoint;
-
-// A rotation. One that is nearly of unit length is normalized, and any other is refused.
-typedef struct DolmenQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} DolmenQuat;
-
-// A position and rotation in the world.
-typedef struct DolmenPose {
-    // Metres.
-    DolmenPoint position;
-    DolmenQuat rotation;
-} DolmenPose;
-
 // The velocity of a body, in world axes.
 typedef struct DolmenVelocity {
     // Of the centre of mass, in m/s.
@@ -577,14 +746,6 @@ typedef struct DolmenBodyDef {
     // Must be 0.
     uint32_t reserved;
 } DolmenBodyDef;
-
-// A body in a world. An id of 0 is null.
-//
-// Ids depend only on the order of calls, so they match across machines. The price is that an id from
-// another world may name some other live body in this one.
-typedef struct DolmenBody {
-    uint64_t id;
-} DolmenBody;
 
 // How a body's mass is spread, in the body's axes.
 typedef struct DolmenMass {
@@ -632,11 +793,6 @@ typedef struct DolmenColliderDef {
     // Must be 0.
     uint32_t reserved;
 } DolmenColliderDef;
-
-// A collider in a world. Its id follows the same rules as a body's.
-typedef struct DolmenCollider {
-    uint64_t id;
-} DolmenCollider;
 
 // Which bodies a joint holds, where and how. Its limits and drives are set axis by axis.
 typedef struct DolmenJointDef {
@@ -996,6 +1152,93 @@ DolmenStatus dolmen_geometry_create_mesh(const DolmenVec3 *points,
 //
 // Errors: `DOLMEN_ERROR_BUSY` if another thread is using this handle.
 DolmenStatus dolmen_geometry_release(DolmenGeometry geometry);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_vehicle_def_init(DolmenVehicleDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_wheel_def_init(DolmenWheelDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_vehicle_input_init(DolmenVehicleInput *def, uint32_t size);
+
+// Makes a body the chassis of a vehicle with no wheels, or changes the vehicle that it is. The wheels act while the
+// body is dynamic.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if `forward` is not at right angles to `up`.
+DolmenStatus dolmen_body_set_vehicle(DolmenWorld world, DolmenBody body, const DolmenVehicleDef *def);
+
+// Takes the wheels and the engine off a body.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_body_remove_vehicle(DolmenWorld world, DolmenBody body);
+
+// Copies the chassis of up to `capacity` vehicles to `out`, and their number to `out_count`. `out_total`, which may be
+// null, gets the number that there are.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_list_vehicles(DolmenWorld world,
+                                        DolmenBody *out,
+                                        uint32_t capacity,
+                                        uint32_t *out_count,
+                                        uint32_t *out_total);
+
+// Reads the settings of a body's vehicle.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_get_def(DolmenWorld world, DolmenBody body, DolmenVehicleDef *out, uint32_t out_size);
+
+// Adds a wheel. `out`, which may be null, gets its number; they count from 0.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_add_wheel(DolmenWorld world, DolmenBody body, const DolmenWheelDef *def, uint32_t *out);
+
+// Reads the settings of a wheel.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_get_wheel_def(DolmenWorld world,
+                                          DolmenBody body,
+                                          uint32_t wheel,
+                                          DolmenWheelDef *out,
+                                          uint32_t out_size);
+
+// Changes a wheel, and wakes the vehicle.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_set_wheel_def(DolmenWorld world,
+                                          DolmenBody body,
+                                          uint32_t wheel,
+                                          const DolmenWheelDef *def);
+
+// Reads what the driver is doing.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_get_input(DolmenWorld world, DolmenBody body, DolmenVehicleInput *out, uint32_t out_size);
+
+// Sets the pedals and the steering, and wakes the vehicle if that is a change.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_set_input(DolmenWorld world, DolmenBody body, const DolmenVehicleInput *input);
+
+// Reads a vehicle's speed, engine speed and gear.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_get_state(DolmenWorld world, DolmenBody body, DolmenVehicleState *out, uint32_t out_size);
+
+// Reads where to draw a wheel, and what it stands on.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body with no vehicle.
+DolmenStatus dolmen_vehicle_get_wheel_state(DolmenWorld world,
+                                            DolmenBody body,
+                                            uint32_t wheel,
+                                            DolmenWheelState *out,
+                                            uint32_t out_size);
 
 // Fills the `size` bytes of a def with the defaults.
 //

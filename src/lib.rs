@@ -7,6 +7,7 @@ mod api;
 mod broad;
 mod bvh;
 mod collide;
+mod control;
 mod error;
 #[allow(unsafe_code)]
 mod ffi;

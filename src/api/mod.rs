@@ -11,6 +11,7 @@ mod joint_axis;
 mod params;
 mod query;
 mod report;
+mod vehicle;
 mod world;
 
 pub use body::*;
@@ -23,4 +24,5 @@ pub use joint_axis::*;
 pub use params::*;
 pub use query::*;
 pub use report::*;
+pub use vehicle::*;
 pub use world::*;

@@ -17,6 +17,7 @@ mod messages;
 
 mod geometry;
 
+mod vehicle;
 mod world;
 
 mod body;

@@ -2,6 +2,7 @@
 
 pub(crate) mod colours;
 mod islands;
+pub(crate) mod joints;
 pub(crate) mod pairs;
 mod plan;
 pub(crate) mod sleep;

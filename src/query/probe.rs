@@ -7,6 +7,8 @@ use crate::math::{Aabb, Point, Pose, Quat, Real, Vec3};
 
 /// A cast stops at most this far short of a surface, in metres.
 const TOLERANCE: f64 = 2e-6;
+/// A hit is a graze if the sine of the angle between the motion and the surface is under this.
+const GRAZE: f64 = 0.1;
 
 /// A solid shape somewhere in the world.
 #[derive(Clone, Copy)]
@@ -92,9 +94,11 @@ impl View<'_> {
                         let pair = MovingPair { pieces: [piece.convex, own.convex], courses: [&course, own_course] };
                         let impact = pair.first_impact(left.into(), Goal::touch(TOLERANCE), scratch);
                         let touch = touch(collider, piece, &course, &impact.closest, impact.time as f32);
-                        let is_leaving =
-                            impact.time == 0.0 && !touch.is_overlapping && impact.closest.normal.dot(heading) > -1e-6;
-                        if impact.is_hit && !is_leaving && touch.distance <= left {
+                        // A graze is a hit only if it goes on to sink in, so a shape that slides along a surface misses its seams.
+                        let is_graze = !touch.is_overlapping && impact.closest.normal.dot(heading) > -GRAZE;
+                        let sunk = Goal { distance: -4.0 * TOLERANCE, ..Goal::touch(TOLERANCE) };
+                        let mut sinks_in = || pair.first_impact(f64::MAX, sunk, scratch).is_hit;
+                        if impact.is_hit && touch.distance <= left && (!is_graze || sinks_in()) {
                             left = visit(touch, left);
                         }
                     });

@@ -2,7 +2,7 @@
 
 use super::edges::Neighbours;
 use super::*;
-use crate::api::{AxisDef, ColliderDef, Mass, Params, Reaction, Velocity, WorldDef};
+use crate::api::*;
 use crate::collide::PairCache;
 use crate::geometry::Geometry;
 use crate::math::{Frame, Quaternion, Sym3, Vector};
@@ -39,12 +39,14 @@ words!(
     bool: |value| *value,
     u8: |value| *value,
     u32: |value| *value,
+    i32: |value| value.cast_unsigned(),
     u64: |value| *value,
     f32: |value| value.to_bits(),
     f64: |value| value.to_bits(),
     Kind: |kind| *kind as u8,
     Edge: |edge| edge.0,
     Body: |body| body.id,
+    Collider: |collider| collider.id,
     Joint: |joint| joint.id,
     PairCache: |cache| cache.bits(),
     Geometry: |geometry| geometry.shape().fingerprint(),
@@ -107,13 +109,29 @@ fields! {
         target_speed, max_force, stiffness, damping, spring_units, friction;
         except struct_size
     }
+    Vehicle { body, def, input, gear, shifting, engine_speed, wheels }
+    Wheel { def, joint, report, angle, heading, grip, traction, yielding }
+    VehicleDef {
+        is_automatic, mask, up, forward, torque_curve, idle_speed, max_engine_speed, engine_inertia, engine_braking,
+        gear_count, gear_ratios, reverse_ratio, final_ratio, shift_up, shift_down, shift_time, differential_lock,
+        has_anti_lock, has_traction_control;
+        except struct_size
+    }
+    VehicleInput { throttle, brake, hand_brake, steering, gear; except struct_size }
+    WheelDef {
+        position, radius, width, travel, frequency, damping_ratio, anti_roll, inertia, max_steer, drive_share,
+        brake_torque, hand_brake_torque, friction, rolling_resistance, longitudinal, lateral;
+        except struct_size
+    }
+    SlipCurve { peak_slip, sliding_slip, sliding_grip }
+    WheelState { pose, ground, position, normal, material, extension, load, spin, steer, longitudinal_slip, lateral_slip }
     Neighbours { previous, next }
     Pair { slack, axis, movers, colliders, first_manifold, active_slot, cache, links }
     Manifold { plane, levers, offsets, points, grip, ids, next, contact_slot, colour, count }
     Contact { manifold, movers, colour, count }
     State {
         bodies, movers, travel, awake_slot, colliders, joints, controls, broken_joints, pairs, manifolds, awake,
-        active_pairs, contacts, steps_to_review;
+        active_pairs, contacts, steps_to_review, vehicles;
         except graph_changed, cache_key
     }
 }

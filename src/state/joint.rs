@@ -51,6 +51,10 @@ impl JointRecord {
     /// The locks that hold two origins together.
     pub const POINT: u8 = (LOCK_X | LOCK_Y | LOCK_Z) as u8;
 
+    /// The kind of a wheel's grip on the ground, which is the first body. The frames meet where the tyre touches,
+    /// and the drive along y only pushes.
+    pub const TYRE: u8 = u8::MAX;
+
     pub fn locks_of(def: &JointDef) -> u8 {
         const SWING: u32 = LOCK_ANGULAR_Y | LOCK_ANGULAR_Z;
         (match def.kind {

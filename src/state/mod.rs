@@ -8,6 +8,7 @@ mod edges;
 mod joint;
 mod mass;
 mod pool;
+mod vehicle;
 
 pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, STILL, Travel};
 pub(crate) use collider::ColliderRecord;
@@ -17,6 +18,7 @@ pub(crate) use edges::{Edge, Linked};
 pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
 pub(crate) use mass::Inertia;
 pub(crate) use pool::{NONE, Pool, Slab};
+pub(crate) use vehicle::{Vehicle, Wheel};
 
 use crate::api::{Body, Collider, Joint};
 use crate::math::{Point, Pose};
@@ -37,6 +39,8 @@ pub(crate) struct State {
     pub controls: Slab<Controls>,
     /// The joints that the last step broke.
     pub broken_joints: Vec<Joint>,
+    /// In order of body.
+    pub vehicles: Vec<Vehicle>,
     pub pairs: Slab<Pair>,
     pub manifolds: Slab<Manifold>,
     /// The movers that the next step simulates.
@@ -64,6 +68,7 @@ impl State {
             joints: Pool::default(),
             controls: Slab::default(),
             broken_joints: Vec::new(),
+            vehicles: Vec::new(),
             pairs: Slab::default(),
             manifolds: Slab::default(),
             awake: Vec::new(),

@@ -78,7 +78,7 @@ impl<H: Handle, T: Default> Pool<H, T> {
         index
     }
 
-    /// Inserts an item that no handle can reach, for the life of the pool.
+    /// Inserts an item that no handle can reach.
     pub fn insert_unnamed(&mut self, item: T) -> u32 {
         let index = self.slab.insert(item);
         self.generations.resize(self.slab.len(), 0);
@@ -88,6 +88,10 @@ impl<H: Handle, T: Default> Pool<H, T> {
     pub fn remove(&mut self, index: u32) {
         self.slab.remove(index);
         self.advance(index);
+    }
+
+    pub fn remove_unnamed(&mut self, index: u32) {
+        self.slab.remove(index);
     }
 
     /// Null for an unnamed or free item.

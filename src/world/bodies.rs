@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::api::{Body, BodyDef, Mass, MovedBody, Velocity, check};
+use crate::control::vehicle;
 use crate::error::Result;
 use crate::graph::{colours, pairs, sleep};
 use crate::math::Pose;
@@ -20,6 +21,8 @@ impl World {
     /// Removes a body with its colliders and joints, and wakes what it touched or held.
     pub fn remove_body(&mut self, body: Body) -> Result<()> {
         let body = self.state.bodies.find("body", body)?;
+        self.destroy_vehicle(body);
+        vehicle::lift_from(&mut self.state, body);
         while let Some(edge) = { self.state.joints_of(body).next() } {
             self.destroy_joint(edge.item());
         }

@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::api::{Body, Collider, ColliderDef, Mass};
+use crate::control::vehicle;
 use crate::error::{Cause, Error, Result};
 use crate::geometry::Geometry;
 use crate::graph::{pairs, sleep};
@@ -159,6 +160,8 @@ impl World {
         if std::mem::take(&mut self.state.colliders[collider].is_present) {
             self.state.for_each_pair(collider, |state, edge| pairs::destroy(state, edge.item()));
             self.broad.remove(collider);
+            let body = self.state.colliders[collider].body;
+            vehicle::lift_from(&mut self.state, body);
         }
     }
 }

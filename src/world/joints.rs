@@ -3,9 +3,9 @@
 use super::World;
 use crate::api::*;
 use crate::error::{Cause, Error, Result};
-use crate::graph::{colours, pairs, sleep};
+use crate::graph::{colours, joints, pairs, sleep};
 use crate::math::Point;
-use crate::state::{Controls, Edge, JointOptions, JointRecord, Kind, NONE, WORLD_BODY};
+use crate::state::{Controls, JointOptions, JointRecord, Kind, NONE, WORLD_BODY};
 use std::borrow::Cow;
 
 impl World {
@@ -27,7 +27,7 @@ impl World {
     /// A body's joints, newest first.
     pub fn joints(&self, body: Body) -> Result<impl Iterator<Item = Joint>> {
         let body = self.state.bodies.find("body", body)?;
-        Ok(self.state.joints_of(body).map(|edge| self.state.joints.handle(edge.item())))
+        Ok(self.state.joints_of(body).map(|edge| self.state.joints.handle(edge.item())).filter(|joint| joint.id != 0))
     }
 
     /// The joints that broke in the last step, in order of id. Each is now disabled.
@@ -191,19 +191,13 @@ impl World {
         {
             self.change_controls(joint, |controls| controls.options = options);
         }
-        for (side, body) in bodies.into_iter().enumerate() {
-            self.state.joints.link(&mut self.state.bodies[body].first_joint, Edge::new(joint, side));
-        }
-        colours::colour_joint(&mut self.state, joint);
+        joints::link(&mut self.state, joint);
         self.disturb_joined(joint);
     }
 
     fn detach_joint(&mut self, joint: u32) {
         self.disturb_joined(joint);
-        colours::uncolour_joint(&mut self.state, joint);
-        for (side, body) in self.state.joints[joint].bodies.into_iter().enumerate() {
-            self.state.joints.unlink(&mut self.state.bodies[body].first_joint, Edge::new(joint, side));
-        }
+        joints::unlink(&mut self.state, joint);
     }
 
     fn drop_controls(&mut self, joint: u32) {

@@ -12,9 +12,11 @@ mod queries;
 mod report;
 mod step;
 mod validate;
+mod vehicles;
 
 use crate::api::{Body, Params, SOLVER_AUTO, WorldDef};
 use crate::broad::BroadPhase;
+use crate::collide::Polytope;
 use crate::error::Result;
 use crate::graph::{Plan, sleep};
 use crate::narrow::NarrowPhase;
@@ -58,6 +60,7 @@ struct Scratch {
     narrow: NarrowPhase,
     chooser: Chooser,
     solver: Solver,
+    polytope: Polytope,
     failed_movers: Vec<u32>,
 }
 

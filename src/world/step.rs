@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::api::{PARAM_ENVELOPE, Velocity, check};
+use crate::control::vehicle;
 use crate::error::Result;
 use crate::graph::{pairs, sleep};
 use crate::solver::{Budget, Schedule};
@@ -22,6 +23,7 @@ impl World {
         let World { settings, params, state, broad, forecast, moved, plan, report, scratch, .. } = self;
         report.begin();
 
+        vehicle::before_step(state, broad, dt, &mut scratch.polytope);
         forecast.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
         broad.find_new_pairs(&mut scratch.new_pairs);
         scratch.new_pairs.iter().for_each(|&colliders| pairs::create(state, colliders));
@@ -48,6 +50,7 @@ impl World {
         report.collect(&mut scratch.solver.log.islands, &mut scratch.solver.log.trace.entries);
         report.end_stage(|step| &mut step.solve_seconds);
 
+        vehicle::after_step(state, dt);
         sleep::sleep_resting_islands(state, plan, settings);
         self.break_joints();
         self.disable_failed_bodies();

@@ -8,5 +8,7 @@ mod edits;
 mod flight;
 mod hinges;
 mod mass;
+mod queries;
 mod sleep;
 mod support;
+mod vehicles;

@@ -4,10 +4,12 @@ pub mod basics;
 pub mod bodies;
 pub mod hinges;
 pub mod materials;
+pub mod vehicles;
 
 families! {
     basics,
     bodies,
     materials,
     hinges,
+    vehicles,
 }

@@ -149,6 +149,8 @@ impl Placed {
         }
         if u32::from(joint.kind) == JOINT_DRAG {
             placed.anchors[0] = state.controls[joint.controls].options.anchors[0];
+        } else if joint.kind == JointRecord::TYRE {
+            placed.anchors[0] = placed.anchors[1];
         }
         placed
     }

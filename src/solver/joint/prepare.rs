@@ -132,8 +132,9 @@ fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &State, joint: &JointRec
         };
         let row_lanes = &mut axis.rows[row];
         row_lanes.is_used = true;
-        lane.set(&mut row_lanes.bounds, [-most * substep, most * substep]);
-        lane.set(&mut row_lanes.impulse, control.forces[row].within(-most, most) * substep);
+        let least = if joint.kind == JointRecord::TYRE && index == AXIS_Y as usize { 0.0 } else { -most };
+        lane.set(&mut row_lanes.bounds, [least * substep, most * substep]);
+        lane.set(&mut row_lanes.impulse, control.forces[row].within(least, most) * substep);
     });
 }
 

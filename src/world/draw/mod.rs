@@ -4,6 +4,7 @@ mod contacts;
 mod islands;
 mod joints;
 mod pen;
+mod wheels;
 
 use super::World;
 use crate::api::{
@@ -69,6 +70,9 @@ impl World {
         }
         if wants(DRAW_JOINTS) {
             self.state.joints.indices().try_for_each(|joint| joints::draw(&mut pen, self, joint))?;
+        }
+        if wants(DRAW_SHAPES | DRAW_JOINTS) {
+            self.state.vehicles.iter().for_each(|vehicle| wheels::draw(&mut pen, &self.state, vehicle));
         }
         Ok(())
     }

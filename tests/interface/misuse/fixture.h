@@ -10,6 +10,7 @@ static DolmenBody valid_body, valid_body_b, stale_body;
 static DolmenCollider valid_collider, stale_collider;
 static DolmenJoint valid_joint, stale_joint;
 
+#define valid_wheel 0
 #define valid_axis DOLMEN_AXIS_ANGULAR_X
 
 #define TETRAHEDRON (points[0].x = points[1].y = points[2].z = -1)
@@ -58,6 +59,13 @@ static void set_up(void) {
     must(dolmen_world_remove_body(valid_world, stale_body));
     must(dolmen_world_remove_body(valid_world, valid_body_b));
     add_pair(&valid_body, &valid_collider, &valid_joint);
+
+    DolmenVehicleDef vehicle_def;
+    DolmenWheelDef wheel_def;
+    must(dolmen_vehicle_def_init(&vehicle_def, sizeof vehicle_def));
+    must(dolmen_wheel_def_init(&wheel_def, sizeof wheel_def));
+    must(dolmen_body_set_vehicle(valid_world, valid_body, &vehicle_def));
+    must(dolmen_vehicle_add_wheel(valid_world, valid_body, &wheel_def, NULL));
 
     must(dolmen_world_step(valid_world, 0.01f));
 }

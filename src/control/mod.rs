@@ -1,0 +1,3 @@
+//! Things that a game steers, built on queries and joints.
+
+pub(crate) mod vehicle;

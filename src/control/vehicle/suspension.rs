@@ -1,0 +1,176 @@
+//! Where each wheel points, what it stands on, and its spring.
+
+use crate::api::*;
+use crate::broad::BroadPhase;
+use crate::collide::Polytope;
+use crate::geometry::{Revolved, Shape};
+use crate::graph::{joints, sleep};
+use crate::math::{Frame, Pose, Quat, Real, Vec3};
+use crate::query::{Probe, View};
+use crate::state::{Controls, JointRecord, State, Vehicle, WORLD_BODY, Wheel};
+use std::f32::consts::TAU;
+
+/// A surface carries a wheel if the cosine between its normal and the vehicle's up is above this.
+const LEAST_UPRIGHT: f32 = 0.3;
+/// A cast starts this many radii above the top of the travel, to find ground that a hard landing has passed.
+const HEADROOM: f32 = 0.5;
+
+pub(crate) fn add_wheel(state: &mut State, vehicle: usize, def: WheelDef) {
+    let controls = state.controls.insert(Controls { used_axes: JointRecord::POINT, ..Controls::default() });
+    let joint = state.joints.insert_unnamed(JointRecord {
+        bodies: [WORLD_BODY, state.vehicles[vehicle].body],
+        kind: JointRecord::TYRE,
+        locked_axes: 0,
+        collide_connected: true,
+        controls,
+        ..JointRecord::default()
+    });
+    joints::link(state, joint);
+    let report = WheelState { extension: def.travel, material: NO_MATERIAL.into(), ..WheelState::default() };
+    state.vehicles[vehicle].wheels.push(Wheel { def, joint, report, ..Wheel::default() });
+}
+
+pub(crate) fn remove_wheels(state: &mut State, wheels: &[Wheel]) {
+    for wheel in wheels {
+        sleep::wake_joined(state, wheel.joint);
+        joints::unlink(state, wheel.joint);
+        state.controls.remove(state.joints[wheel.joint].controls);
+        state.joints.remove_unnamed(wheel.joint);
+    }
+}
+
+/// Wakes the vehicles that stand on a body, and takes their wheels off it until they are next cast.
+pub(crate) fn lift_from(state: &mut State, body: u32) {
+    state.for_each_joint(body, |state, edge| {
+        if state.joints[edge.item()].kind == JointRecord::TYRE && edge.side() == 0 {
+            sleep::wake_joined(state, edge.item());
+            stand_on(state, edge.item(), None);
+        }
+    });
+}
+
+/// Ackermann's geometry: every wheel's axle points at one centre, on the line of the wheels that do not steer.
+pub(super) fn steer(vehicle: &mut Vehicle) {
+    let (forward, inward) = (vehicle.def.forward, vehicle.def.up.cross(vehicle.def.forward));
+    let mean = |steers: bool, axis: Vec3| {
+        let chosen = vehicle.wheels.iter().filter(|wheel| (wheel.def.max_steer != 0.0) == steers);
+        let (sum, count) =
+            chosen.fold((0.0, 0.0), |(sum, count), wheel| (sum + wheel.def.position.dot(axis), count + 1.0));
+        (count > 0.0).then(|| sum / count)
+    };
+    let (pivot, middle) =
+        (mean(false, forward).or(mean(true, forward)).unwrap_or(0.0), mean(true, inward).unwrap_or(0.0));
+    for wheel in &mut vehicle.wheels {
+        let (sin, cos) = libm::sincosf(vehicle.input.steering * wheel.def.max_steer);
+        let (ahead, aside) = (wheel.def.position.dot(forward) - pivot, wheel.def.position.dot(inward) - middle);
+        let nearer = if ahead.abs() > 1e-3 { aside / ahead } else { 0.0 };
+        wheel.report.steer = libm::atan2f(sin, (cos - sin * nearer).at_least(0.0));
+    }
+}
+
+pub(crate) fn hub_pose(chassis: &Pose, def: &VehicleDef, wheel: &Wheel) -> Pose {
+    let rolled = Quat::from_axis_angle(def.up.cross(def.forward), wheel.angle);
+    chassis.carry(&Frame {
+        position: wheel.def.position - def.up * wheel.report.extension,
+        rotation: Quat::from_axis_angle(def.up, wheel.report.steer) * rolled,
+    })
+}
+
+pub(super) fn find_ground(
+    state: &mut State,
+    broad: &BroadPhase,
+    vehicle: &mut Vehicle,
+    index: usize,
+    scratch: &mut Polytope,
+) {
+    let (wheel, chassis) = (&mut vehicle.wheels[index], state.bodies[vehicle.body].pose);
+    let (def, report) = (&wheel.def, &mut wheel.report);
+    let up = chassis.rotation.rotate(vehicle.def.up);
+    let axle = Quat::from_axis_angle(up, report.steer).rotate(up.cross(chassis.rotation.rotate(vehicle.def.forward)));
+    let (top, headroom) = (chassis.to_world(def.position), HEADROOM * def.radius);
+    let probe = Probe {
+        shape: &Shape::Revolved(Revolved { radius: def.radius, half_length: 0.5 * def.width, is_cone: false }),
+        pose: Pose { position: top + (up * headroom).to_f64(), rotation: Quat::from_arc(Vec3::Y, axle) },
+    };
+    let filter = QueryFilter {
+        mask: vehicle.def.mask,
+        ignored_body: state.bodies.handle(vehicle.body),
+        ..QueryFilter::default()
+    };
+    let mut ground = None;
+    View::new(state, broad, &filter).sweep(&probe, -up, headroom + def.travel, scratch, |touch, length| {
+        if touch.normal.dot(up) > LEAST_UPRIGHT { touch.keep_if_nearer(&mut ground) } else { length }
+    });
+
+    let Some(ground) = ground else {
+        *report = WheelState {
+            extension: def.travel,
+            spin: report.spin,
+            steer: report.steer,
+            material: NO_MATERIAL.into(),
+            ..WheelState::default()
+        };
+        return stand_on(state, wheel.joint, None);
+    };
+    report.extension = ground.distance - headroom;
+    (report.ground, report.material) = (state.colliders.handle(ground.collider), ground.label.material.into());
+    // The cast's own point flickers between the tyre's two rims.
+    (report.position, report.normal) =
+        (top - (up * report.extension + ground.normal * def.radius).to_f64(), ground.normal);
+    wheel.heading = axle.cross(ground.normal).normalized();
+    wheel.grip = (def.friction * state.colliders[ground.collider].def.friction).sqrt();
+
+    let body = state.colliders[ground.collider].body;
+    stand_on(state, wheel.joint, Some(body));
+    let upright = Quat::from_arc(Vec3::Y, ground.normal);
+    let [ahead, aside] = [Vec3::X, -Vec3::Z].map(|axis| upright.rotate(axis).dot(wheel.heading));
+    let rotation = upright * Quat::from_axis_angle(Vec3::Y, libm::atan2f(aside, ahead));
+    state.joints[wheel.joint].frames = [state.bodies[body].pose, chassis]
+        .map(|pose| Frame { position: pose.to_local(report.position), rotation: pose.rotation.inverse() * rotation });
+}
+
+fn stand_on(state: &mut State, joint: u32, ground: Option<u32>) {
+    let record = &state.joints[joint];
+    if ground != record.is_enabled.then_some(record.bodies[0]) {
+        joints::unlink(state, joint);
+        let record = &mut state.joints[joint];
+        (record.bodies[0], record.is_enabled) = (ground.unwrap_or(WORLD_BODY), ground.is_some());
+        record.reaction = Reaction::default();
+        joints::link(state, joint);
+    }
+    let mover = state.bodies[state.joints[joint].bodies[0]].moving_part();
+    if !state.is_awake(mover) {
+        sleep::disturb(state, mover);
+    }
+}
+
+pub(super) fn set_spring(state: &mut State, vehicle: &mut Vehicle, index: usize) {
+    let (wheels, inward) = (&vehicle.wheels, vehicle.def.up.cross(vehicle.def.forward));
+    let (wheel, def) = (&wheels[index], &wheels[index].def);
+    let squeeze = |wheel: &Wheel| wheel.def.travel - wheel.report.extension.at_least(0.0);
+    let is_mirror = |other: &&Wheel| {
+        let apart = other.def.position - def.position;
+        apart.dot(inward).abs() > def.width && (apart - inward * apart.dot(inward)).length() < def.radius
+    };
+    let twist = wheels.iter().find(is_mirror).map_or(0.0, |other| squeeze(wheel) - squeeze(other));
+
+    let chassis = &state.bodies[vehicle.body];
+    let mass = 1.0 / (state.movers[chassis.mover].inertia.inverse_mass * wheels.len() as f32);
+    let (angular, upright) =
+        (TAU * def.frequency, chassis.pose.rotation.rotate(vehicle.def.up).dot(wheel.report.normal));
+    let spring = AxisDef {
+        drive: DRIVE_SPRING,
+        spring_units: SPRING_STIFFNESS,
+        stiffness: mass * angular * angular,
+        damping: 2.0 * def.damping_ratio * mass * angular,
+        target_position: squeeze(wheel) + def.anti_roll * twist,
+        // A kerb that the wheel is already inside is climbed over a few steps, and not at a kick.
+        ..AxisDef::limited((-wheel.report.extension * upright).at_most(0.01 * def.radius), FARTHEST)
+    };
+    state.controls[state.joints[wheel.joint].controls].axes[AXIS_Y as usize].def = spring;
+    let report = &mut vehicle.wheels[index].report;
+    // A wheel that has only now landed has no load from the last step to grip with.
+    if report.ground.id != 0 && report.load <= 0.0 {
+        report.load = (spring.stiffness * spring.target_position).at_least(0.0);
+    }
+}

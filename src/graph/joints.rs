@@ -1,0 +1,19 @@
+//! Putting a joint into the graph, and taking it out.
+
+use super::colours;
+use crate::state::{Edge, State};
+
+/// Puts a joint on the lists of its two bodies, and colours it.
+pub(crate) fn link(state: &mut State, joint: u32) {
+    for (side, body) in state.joints[joint].bodies.into_iter().enumerate() {
+        state.joints.link(&mut state.bodies[body].first_joint, Edge::new(joint, side));
+    }
+    colours::colour_joint(state, joint);
+}
+
+pub(crate) fn unlink(state: &mut State, joint: u32) {
+    colours::uncolour_joint(state, joint);
+    for (side, body) in state.joints[joint].bodies.into_iter().enumerate() {
+        state.joints.unlink(&mut state.bodies[body].first_joint, Edge::new(joint, side));
+    }
+}
