@@ -1078,6 +1078,10 @@ typedef struct DolmenDrawInstance {
     uint64_t geometry_key;
     // Takes the shape's triangles to their place, relative to the def's origin.
     DolmenFrame frame;
+    // The least corner of its bounding box, in metres from the def's origin.
+    DolmenVec3 lower;
+    // The greatest corner, in metres.
+    DolmenVec3 upper;
     // Red, green and blue, as 0xRRGGBB.
     uint32_t colour;
     // A `DOLMEN_DRAW_STATE_*` constant.

@@ -32,6 +32,8 @@ pub struct Stage {
     /// `None` until a person presses one, so that a script can steer by itself till then.
     pub keys: Option<Keys>,
     pub view: Option<View>,
+    /// Bodies that are drawn as outlines, because they would hide the rest.
+    pub glass: Vec<Body>,
     pub(crate) starts: BTreeMap<Body, Pose>,
     scripts: Vec<Script>,
     gauges: Vec<(&'static str, Gauge)>,
@@ -57,6 +59,7 @@ impl Stage {
             size: Size::Full,
             keys: None,
             view: None,
+            glass: Vec::new(),
             starts: BTreeMap::new(),
             scripts: Vec::new(),
             gauges: Vec::new(),

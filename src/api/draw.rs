@@ -120,6 +120,10 @@ pub struct DrawInstance {
     pub geometry_key: u64,
     /// Takes the shape's triangles to their place, relative to the def's origin.
     pub frame: Frame,
+    /// The least corner of its bounding box, in metres from the def's origin.
+    pub lower: Vec3,
+    /// The greatest corner, in metres.
+    pub upper: Vec3,
     /// Red, green and blue, as 0xRRGGBB.
     pub colour: u32,
     /// A `DOLMEN_DRAW_STATE_*` constant.

@@ -11,13 +11,14 @@ use std::f32::consts::TAU;
 const SEGMENTS: usize = 24;
 const QUARTER: usize = SEGMENTS / 4;
 /// A plane is drawn this far from its origin, in metres.
-const PLANE_REACH: f32 = 100.0;
+const PLANE_REACH: f32 = 1000.0;
 const WHITE: u32 = 0xff_ff_ff;
 
 type Visit<'a> = &'a mut dyn FnMut(DrawTriangle);
 
 impl Geometry {
-    /// Visits the triangles of the shape's surface, in its own frame and white. Curved surfaces have 24 facets around.
+    /// Visits the triangles of the shape's surface, in its own frame and white. Curved surfaces have 24 facets around,
+    /// and a plane is a square of 2 km.
     pub fn draw_triangles(&self, mut visit: impl FnMut(DrawTriangle)) {
         self.shape().tessellate(&Aabb::around(Vec3::ZERO, Vec3::splat(1e12)), Quat::IDENTITY, &mut visit);
     }

@@ -41,6 +41,9 @@ fn solids() -> Vec<(Part, f32, f32)> {
         (hull(&corners([1, 2, 3])), 6.0, 24.0),
         (sphere(1.0), 4.0 / 3.0 * PI, 6.0 * PI),
         (capsule(1.0, 2.0), 4.0 / 3.0 * PI + 4.0 * PI, 8.0 * PI + 16.0),
+        (shape(Geometry::cylinder(1.0, 2.0)), 4.0 * PI, 4.0 * PI + 24.0),
+        (shape(Geometry::cone(3.0, 2.0)), 12.0 * PI, 6.0 * PI + 32.0),
+        (shape(Geometry::cone(1.0, 1.0).unwrap().scaled(vec3(-3.0, 2.0, 3.0))), 12.0 * PI, 6.0 * PI + 32.0),
     ]
 }
 
@@ -140,6 +143,18 @@ fn islands_and_sleep_show() {
     };
     assert!(first != second && *first != 0 && *second != 0);
     assert_eq!(lines(&stage, &def).len(), 2 * 12);
+}
+
+#[test]
+fn only_the_hard_island_shows_as_accurate() {
+    let mut stage = dolmen_scenes::find("heavy_on_light").unwrap().build(Size::Full);
+    let (load, easy) = (stage.bodies[2], stage.add(cube().at([5.0, 0.5, 0.0])));
+    stage.run_for(1.0);
+    let states = |stage: &Stage| [load, easy].map(|body| instance(stage, &def(0), body).unwrap().state);
+    assert_eq!(states(&stage), [DRAW_STATE_ACCURATE, DRAW_STATE_AWAKE]);
+    stage.world.set_solver(SOLVER_PGS).unwrap();
+    stage.step();
+    assert_eq!(states(&stage), [DRAW_STATE_AWAKE; 2]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod demo;
 mod header;
+mod testbed;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -13,6 +14,8 @@ type Run = fn(&[String]) -> Result;
 const COMMANDS: &[(&str, &str, Run)] = &[
     ("demo", "build the library and run C programs on it", demo::run),
     ("header", "generate include/dolmen.h", header::run),
+    ("testbed", "see and handle the scenes in a window (try --help)", testbed::run),
+    ("pictures", "remake the pictures in docs/images", testbed::pictures),
 ];
 
 fn main() -> ExitCode {

@@ -42,6 +42,8 @@ fn pile(stage: &mut Stage) {
         stage.add(cuboid([2.0, 30.0, 2.0 * bin + 4.0]).at([wall, 15.0, 0.0]).fixed());
         stage.add(cuboid([2.0 * bin + 4.0, 30.0, 2.0]).at([0.0, 15.0, wall]).fixed());
     }
+    stage.glass = stage.bodies[1..].to_vec();
+    stage.view = Some(View::around([0.0, 0.3 * bin, 0.0], 1.4 * bin).from(0.45, 0.5));
     let (mut random, first) = (Random::new(1), stage.bodies.len());
     let place = |index: usize| (index % side) as f32 - (side - 1) as f32 / 2.0;
     for n in 0..side * side * side {

@@ -94,6 +94,7 @@ fn sleep(stage: &mut Stage) {
 }
 
 fn pooling(stage: &mut Stage) {
+    stage.view = Some(View::around([0.0, 1.5, 0.0], 4.0));
     stage.add(ground(40.0));
     let ball = sphere(0.2).at([0.0, 0.5, 0.0]).restitution(0.4).with_body(|body| body.is_enabled = 0);
     let pool: Vec<_> = (0..40).map(|_| stage.add(ball.clone())).collect();

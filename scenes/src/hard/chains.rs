@@ -10,6 +10,7 @@ pub const SCENES: &[Scene] = &[
 ];
 
 pub(super) fn wrecking_ball(stage: &mut Stage) {
+    stage.view = Some(View::around([0, -7, 0], 15.5).from(0.0, 0.1));
     stage.add(sphere(0.1).fixed().group(1));
     for link in 0..30 {
         stage.add(cuboid([0.5, 0.1, 0.1]).at(Vec3::X * (0.5 * link as f32 + 0.25)).density(200.0).group(1));

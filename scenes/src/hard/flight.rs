@@ -39,6 +39,7 @@ fn spin(stage: &mut Stage) {
 }
 
 fn bullet(stage: &mut Stage) {
+    stage.view = Some(View::around([-2, 0, 0], 7.0).from(-0.6, 0.2));
     stage.add(cuboid([0.02, 40.0, 40.0]).fixed());
     let (mut random, ball) = (Random::new(5), sphere(stage.case).moving([300, 0, 0]).bullet());
     for n in 0..100 {

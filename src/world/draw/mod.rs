@@ -93,6 +93,8 @@ impl World {
                 body: state.bodies.handle(body),
                 geometry_key: shape.fingerprint(),
                 frame: Frame { position: offset.to_f32(), rotation: pose.rotation },
+                lower: bounds.lower,
+                upper: bounds.upper,
                 colour: if island == 0 { STATE_COLOURS[body_state as usize] } else { islands::colour(island) },
                 state: body_state,
                 island,
@@ -143,6 +145,7 @@ fn state_of(state: &State, body: u32) -> u32 {
         Kind::Static => DRAW_STATE_STATIC,
         Kind::Kinematic => DRAW_STATE_KINEMATIC,
         Kind::Dynamic if !state.is_awake(body.mover) => DRAW_STATE_ASLEEP,
+        Kind::Dynamic if state.movers[body.mover].choice.is_accurate => DRAW_STATE_ACCURATE,
         Kind::Dynamic => DRAW_STATE_AWAKE,
     }
 }

@@ -1,0 +1,89 @@
+//! The pictures of the README and the manual.
+
+use crate::app::App;
+use crate::bench::Bench;
+use crate::camera::Camera;
+use crate::look::Look;
+use crate::sheet::{PIXEL_RATIO, Sheet, capture};
+use anyhow::{Context as _, Result};
+use dolmen::{
+    DRAW_BOUNDS, DRAW_CENTRES, DRAW_CONTACTS, DRAW_ISLANDS, DRAW_JOINTS, DRAW_SHAPES, SOLVER_AUTO, SOLVER_PGS,
+};
+use dolmen_scenes::{Size, View, find};
+use std::path::Path;
+use three_d::Context;
+
+pub fn make(context: &Context, folder: &Path) -> Result<()> {
+    type Make = fn(&Context, &Path) -> Result<()>;
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    for (name, make) in [("rigid", rigid as Make), ("testbed", window), ("drawing", drawing), ("scenes", gallery)] {
+        let path = folder.join(name).with_extension("png");
+        make(context, &path)?;
+        println!("saved {}", path.display());
+    }
+    Ok(())
+}
+
+fn bench(name: &str, solvers: &[u32], steps: usize) -> Result<Bench> {
+    let scene = find(name).with_context(|| format!("there is no scene {name}"))?;
+    let mut bench = Bench::new(scene, Size::Full, solvers.iter().copied().map(Some).collect(), Look::default())?;
+    bench.run(steps)?;
+    Ok(bench)
+}
+
+/// An animation of plain PGS beside the default solver.
+fn rigid(context: &Context, path: &Path) -> Result<()> {
+    const FRAMES: usize = 60;
+    const STEPS_A_FRAME: usize = 4;
+    const STILL_FRAME: usize = 29;
+    let pair = |name: &str, view: View| {
+        let mut bench = bench(name, &[SOLVER_PGS, SOLVER_AUTO], 0)?;
+        bench.camera = Camera::taking_in(&view);
+        anyhow::Ok(bench)
+    };
+    let mut benches = [
+        pair("wrecking_ball:1000", View::around([0, -9, 0], 15.5).from(0.0, 0.1))?,
+        pair("capstone:10000", View::around([0.0, 1.0, 0.0], 2.7).from(0.45, 0.2))?,
+    ];
+    let (mut sheet, mut frames) = (Sheet::new(context, 4, (220, 230))?, Vec::new());
+    for _ in 0..FRAMES {
+        frames.push(sheet.draw(&benches, |bench, side| {
+            let load = if bench.scene.name == "capstone" { "10,000 to 1" } else { "1 tonne on 1 kg links" };
+            [["plain PGS", "auto"][side].into(), load.into()]
+        })?);
+        benches.iter_mut().try_for_each(|bench| bench.run(STEPS_A_FRAME))?;
+    }
+    frames[STILL_FRAME].save_small(&frames, (60 / STEPS_A_FRAME) as u16, path)
+}
+
+fn window(context: &Context, path: &Path) -> Result<()> {
+    let mut app = App::new(context, bench("bridge", &[SOLVER_AUTO, SOLVER_PGS], 280)?, true)?;
+    capture(context, (1200, 640), |target| app.draw_still(target, PIXEL_RATIO))?.save_small(&[], 0, path)
+}
+
+fn drawing(context: &Context, path: &Path) -> Result<()> {
+    let cells = [
+        ("arch", 60, DRAW_CONTACTS, "contacts"),
+        ("hinge_limits", 60, DRAW_JOINTS, "joints"),
+        ("shapes", 40, DRAW_ISLANDS, "islands"),
+        ("several_colliders", 150, DRAW_SHAPES | DRAW_BOUNDS | DRAW_CENTRES, "shapes, bounds, centres"),
+    ];
+    let benches = cells.iter().map(|&(name, steps, layers, _)| {
+        let mut bench = bench(name, &[SOLVER_AUTO], steps)?;
+        bench.look = Look { layers, is_solid: layers & DRAW_SHAPES == 0, ..Look::default() };
+        Ok(bench)
+    });
+    let title = |bench: &Bench| cells.iter().find(|cell| cell.0 == bench.scene.name).map_or("", |cell| cell.3);
+    let mut sheet = Sheet::new(context, 2, (440, 280))?;
+    let image = sheet.draw(&benches.collect::<Result<Vec<_>>>()?, |bench, _| [title(bench).into(), String::new()])?;
+    image.save_small(&[], 0, path)
+}
+
+fn gallery(context: &Context, path: &Path) -> Result<()> {
+    let cells = [("pile", 200), ("pyramid", 10), ("ragdolls", 100), ("cards", 100), ("mesh", 100), ("arch", 100)];
+    let benches = cells.iter().map(|&(name, steps)| bench(name, &[SOLVER_AUTO], steps));
+    let mut sheet = Sheet::new(context, 3, (294, 200))?;
+    let image =
+        sheet.draw(&benches.collect::<Result<Vec<_>>>()?, |bench, _| [bench.scene.name.into(), String::new()])?;
+    image.save_small(&[], 0, path)
+}

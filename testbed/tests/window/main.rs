@@ -1,0 +1,107 @@
+//! Runs the testbed as its users do. It needs `Xvfb`, `xdotool` and Mesa.
+#![cfg(target_os = "linux")]
+
+mod desktop;
+
+use desktop::{Desktop, Picture};
+use std::process::Command;
+
+/// The testbed, with no display.
+fn testbed(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dolmen-testbed"));
+    command.args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
+fn complaint(arguments: &str) -> String {
+    let output = testbed(arguments).output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{arguments}");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// The middle of one of the `stack` scene's five cubes, counted from the top.
+fn cube_in(picture: &Picture, from_top: usize, columns: std::ops::Range<usize>) -> (usize, usize) {
+    let mut stack = picture.orange();
+    stack.retain(|(x, _)| columns.contains(x));
+    assert!(stack.len() > 3000, "the stack covers {} pixels", stack.len());
+    let (top, bottom) = (stack[0].1, stack[stack.len() - 1].1);
+    (stack.iter().map(|&(x, _)| x).sum::<usize>() / stack.len(), top + (bottom - top) * (2 * from_top + 1) / 10)
+}
+
+#[test]
+fn the_mouse_drags_a_box_off_a_stack() {
+    let mut desktop = Desktop::new("drag");
+    desktop.open("--scene stack --size 1000x600");
+    let before = desktop.look_until("half a second to pass", |sight| sight.figure(0, "step") > 30.0);
+    assert!(before.figure(0, "top_moved_mm") < 20.0, "the stack should stand by itself");
+    assert!(before.picture.colour_count() > 100, "the picture is blank");
+
+    let (x, y) = cube_in(&before.picture, 0, 0..1000);
+    desktop.send(&format!("mousemove {x} {y} mousedown 1 mousemove {x} {}", y - 70));
+    desktop.look_until("the box to lift", |sight| sight.figure(0, "top_moved_mm") > 200.0);
+    desktop.send(&format!("mousemove {} {}", x + 160, y - 70));
+    let taken = desktop.look_until("the box to come off", |sight| sight.figure(0, "top_moved_mm") > 2000.0);
+    let held = desktop.look_until("a second to pass", |sight| sight.figure(0, "step") > taken.figure(0, "step") + 60.0);
+    assert!(held.picture.orange().iter().any(|&(at, row)| at.abs_diff(x + 160) < 5 && row.abs_diff(y - 70) < 10));
+
+    // It was 4 m above the ground.
+    desktop.send("mouseup 1");
+    let after = desktop.look_until("the box to fall", |sight| sight.figure(0, "top_moved_mm") > 4000.0);
+    assert!(after.picture.orange()[0].1 > y, "the stack should be a box lower");
+}
+
+#[test]
+fn keys_pause_step_shoot_and_restart_both_sides() {
+    let mut desktop = Desktop::new("keys");
+    desktop.open("--scene stack --solver auto,pgs --size 640x400 --no-panels");
+    desktop.look();
+    desktop.send("key p");
+    let paused = desktop.look();
+    assert_eq!(desktop.look().summaries, paused.summaries);
+    desktop.send("key n");
+    assert_eq!(desktop.look().figure(1, "step"), paused.figure(1, "step") + 1.0);
+
+    let (x, y) = cube_in(&paused.picture, 0, 0..320);
+    desktop.send(&format!("mousemove {x} {y} key b key p"));
+    desktop.look_until("a hit on each side", |sight| (0..2).all(|side| sight.figure(side, "top_moved_mm") > 500.0));
+
+    desktop.send("key p key r");
+    let restarted = desktop.look().summaries.join("\n") + "\n";
+    let fresh = testbed("--scene stack --solver auto,pgs --steps 0").output().unwrap();
+    assert_eq!(restarted, String::from_utf8(fresh.stdout).unwrap());
+}
+
+#[test]
+fn a_script_gets_a_screenshot_of_the_step_that_it_asks_for() {
+    let desktop = Desktop::new("script");
+    let lowest_after = |steps: u32| {
+        let arguments =
+            format!("--scene chain --solver nncg --steps {steps} --size 300x200 --no-panels --screenshot a.png");
+        let output = desktop.command(&arguments).output().unwrap();
+        assert!(
+            String::from_utf8_lossy(&output.stdout).starts_with(&format!("chain  nncg  step {steps} ")),
+            "{output:?}"
+        );
+        let picture = Picture::read(&desktop.folder.join("a.png"));
+        assert_eq!((picture.width, picture.pixels.len()), (300, 300 * 200));
+        picture.orange().last().unwrap().1
+    };
+    assert!(lowest_after(50) > lowest_after(0) + 30, "the chain should have swung down");
+}
+
+#[test]
+fn it_says_what_is_missing_or_wrong() {
+    let without_display = complaint("--scene stack");
+    assert!(without_display.contains("DISPLAY") && without_display.contains("xvfb-run"), "{without_display}");
+    for (arguments, expected) in [
+        ("--scene nothing", "--scene is nothing"),
+        ("--scene tower:nan", "--scene is tower:nan"),
+        ("--solver best", "fischer_newton"),
+        ("--steps -1", "--steps is -1"),
+        ("--size 0x0", "--size is 0x0"),
+        ("--draw all", "contacts"),
+        ("--colour", "--colour is unknown"),
+    ] {
+        assert!(complaint(arguments).contains(expected), "{arguments}");
+    }
+}
