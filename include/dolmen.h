@@ -454,19 +454,24 @@
 // `DOLMEN_OK` or a `DOLMEN_ERROR_*` constant.
 typedef int32_t DolmenStatus;
 
+// An immutable shape that any number of colliders, in any worlds, can share. An id of 0 is null.
+typedef struct DolmenGeometry {
+    uint64_t id;
+} DolmenGeometry;
+
 // A world: bodies, their colliders and the joints between them. An id of 0 is null.
 typedef struct DolmenWorld {
     uint64_t id;
 } DolmenWorld;
 
+// A collider in a world. Its id follows the same rules as a body's.
+typedef struct DolmenCollider {
+    uint64_t id;
+} DolmenCollider;
+
 // Receives the status and message of a failed call, on the thread that made it. `message` lasts until the callback
 // returns. The callback may read worlds but not change them, and must not throw.
 typedef void (*DolmenLogCallback)(void *context, DolmenStatus status, const char *message);
-
-// An immutable shape that any number of colliders, in any worlds, can share. An id of 0 is null.
-typedef struct DolmenGeometry {
-    uint64_t id;
-} DolmenGeometry;
 
 // A direction, offset or rate.
 typedef struct DolmenVec3 {
@@ -474,6 +479,31 @@ typedef struct DolmenVec3 {
     float y;
     float z;
 } DolmenVec3;
+
+// A rotation. One that is nearly of unit length is normalized, and any other is refused.
+typedef struct DolmenQuat {
+    float x;
+    float y;
+    float z;
+    float w;
+} DolmenQuat;
+
+// A position and rotation in a body.
+typedef struct DolmenFrame {
+    // Metres.
+    DolmenVec3 position;
+    DolmenQuat rotation;
+} DolmenFrame;
+
+// One shape of a compound.
+typedef struct DolmenCompoundChild {
+    // Anything but a plane. The compound keeps its own reference.
+    DolmenGeometry geometry;
+    // Where it lies in the compound.
+    DolmenFrame frame;
+    // The number of the material of those of its parts that have none of their own, or `DOLMEN_NO_MATERIAL`.
+    uint32_t material;
+} DolmenCompoundChild;
 
 // The axes, engine and gearbox of a vehicle. The defaults suit a car of about 1,500 kg.
 typedef struct DolmenVehicleDef {
@@ -612,25 +642,12 @@ typedef struct DolmenPoint {
     double z;
 } DolmenPoint;
 
-// A rotation. One that is nearly of unit length is normalized, and any other is refused.
-typedef struct DolmenQuat {
-    float x;
-    float y;
-    float z;
-    float w;
-} DolmenQuat;
-
 // A position and rotation in the world.
 typedef struct DolmenPose {
     // Metres.
     DolmenPoint position;
     DolmenQuat rotation;
 } DolmenPose;
-
-// A collider in a world. Its id follows the same rules as a body's.
-typedef struct DolmenCollider {
-    uint64_t id;
-} DolmenCollider;
 
 // Where a wheel is, and what its tyre did in the last step.
 typedef struct DolmenWheelState {
@@ -759,13 +776,6 @@ typedef struct DolmenMass {
     DolmenQuat inertia_rotation;
 } DolmenMass;
 
-// A position and rotation in a body.
-typedef struct DolmenFrame {
-    // Metres.
-    DolmenVec3 position;
-    DolmenQuat rotation;
-} DolmenFrame;
-
 // A shape's place in a body, its material and what it collides with.
 typedef struct DolmenColliderDef {
     // The size of this struct in the caller's build.
@@ -786,12 +796,12 @@ typedef struct DolmenColliderDef {
     uint64_t user_data;
     // Where the shape is in the body. Default at its origin.
     DolmenFrame frame;
+    // Factors for the shape's own axes, of size 0.000001 to 1,000,000. A negative one mirrors it. Default (1, 1, 1).
+    DolmenVec3 scale;
     // The coefficient of friction at rest, where it is above `friction`. Default 0.
     float static_friction;
     // A disabled collider still has mass, but does not collide or show in queries. Default 1.
     uint32_t is_enabled;
-    // Must be 0.
-    uint32_t reserved;
 } DolmenColliderDef;
 
 // Which bodies a joint holds, where and how. Its limits and drives are set axis by axis.
@@ -1094,6 +1104,48 @@ typedef struct DolmenDrawInstance {
 extern "C" {
 #endif // __cplusplus
 
+// Makes terrain that faces up y, with no mass. `heights` holds `z_count` rows of `x_count`, in metres, and the first
+// is over the origin. They are `x_spacing` and `z_spacing` metres apart. `materials` may be null; it holds a
+// material's number, `DOLMEN_NO_MATERIAL` or `DOLMEN_HOLE` for each cell, of which there is one fewer each way.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless each count is 2 to 32,769 and each spacing is positive.
+DolmenStatus dolmen_geometry_create_heightfield(const float *heights,
+                                                uint32_t x_count,
+                                                uint32_t z_count,
+                                                const uint16_t *materials,
+                                                float x_spacing,
+                                                float z_spacing,
+                                                DolmenGeometry *out);
+
+// Copies a rectangle of a heightfield's heights, in metres, and of the materials between them. It starts at column
+// `x_first` and row `z_first`. `out_heights` and `out_materials` may be null.
+//
+// Errors: `DOLMEN_ERROR_BAD_GEOMETRY` for another shape; `DOLMEN_ERROR_OUT_OF_RANGE` if the rectangle is empty or
+// sticks out.
+DolmenStatus dolmen_geometry_get_heights(DolmenGeometry geometry,
+                                         uint32_t x_first,
+                                         uint32_t z_first,
+                                         uint32_t x_count,
+                                         uint32_t z_count,
+                                         float *out_heights,
+                                         uint16_t *out_materials);
+
+// Replaces a rectangle of one collider's heightfield, from column `x_first` and row `z_first` on, and wakes what rests
+// there. Other users of the geometry and earlier snapshots keep theirs. The arrays are as for
+// `dolmen_geometry_create_heightfield`, in metres before the collider's scale. `heights` and `materials` may be null,
+// to keep what is there.
+//
+// Errors: `DOLMEN_ERROR_BAD_GEOMETRY` for another shape; `DOLMEN_ERROR_OUT_OF_RANGE` if the rectangle is empty or
+// sticks out.
+DolmenStatus dolmen_collider_set_heights(DolmenWorld world,
+                                         DolmenCollider collider,
+                                         uint32_t x_first,
+                                         uint32_t z_first,
+                                         const float *heights,
+                                         uint32_t x_count,
+                                         uint32_t z_count,
+                                         const uint16_t *materials);
+
 // The release of the library that is loaded, in the form of `DOLMEN_VERSION`. A program works with the release that it
 // was built against and with every later one.
 uint32_t dolmen_version(void);
@@ -1135,6 +1187,21 @@ DolmenStatus dolmen_geometry_create_box(float half_x, float half_y, float half_z
 // Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless the radius is positive and the length is not negative.
 DolmenStatus dolmen_geometry_create_capsule(float radius, float half_length, DolmenGeometry *out);
 
+// Makes a true cylinder from `-half_length` to `half_length` along y. Both sizes are in metres.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless both are positive.
+DolmenStatus dolmen_geometry_create_cylinder(float radius, float half_length, DolmenGeometry *out);
+
+// Makes a true cone, with its base at `-half_length` on y and its tip at `half_length`. Both sizes are in metres.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless both are positive.
+DolmenStatus dolmen_geometry_create_cone(float radius, float half_length, DolmenGeometry *out);
+
+// Makes all of space below y = 0, with no mass. Turn and move it with its body or its collider's frame.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_geometry_create_plane(DolmenGeometry *out);
+
 // Makes the convex hull of any points, in metres. If they lie in one plane, it is a plate with no mass.
 //
 // Errors: `DOLMEN_ERROR_BAD_GEOMETRY` if the points enclose no area.
@@ -1151,6 +1218,35 @@ DolmenStatus dolmen_geometry_create_mesh(const DolmenVec3 *points,
                                          uint32_t triangle_count,
                                          uint32_t flags,
                                          DolmenGeometry *out);
+
+// As `dolmen_geometry_create_mesh`, from a renderer's buffers. The points, in metres, are `stride` bytes apart, and
+// each index has `index_size` bytes: 2 or 4. `materials` may be null; it holds a material's number, or
+// `DOLMEN_NO_MATERIAL`, for each triangle.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` for an index past the points; `DOLMEN_ERROR_BAD_GEOMETRY` if no triangle has an
+// area.
+DolmenStatus dolmen_geometry_create_strided_mesh(const DolmenVec3 *points,
+                                                 uint32_t stride,
+                                                 uint32_t point_count,
+                                                 const void *indices,
+                                                 uint32_t index_size,
+                                                 uint32_t triangle_count,
+                                                 const uint16_t *materials,
+                                                 uint32_t flags,
+                                                 DolmenGeometry *out);
+
+// Makes one shape of many, with a tree over them. Its mass is the sum of theirs, overlaps included.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` for no children or a material over 65,535; `DOLMEN_ERROR_BAD_GEOMETRY` for a
+// plane, or for compounds nested more than 8 deep.
+DolmenStatus dolmen_geometry_create_compound(const DolmenCompoundChild *children, uint32_t count, DolmenGeometry *out);
+
+// Makes a shape with each coordinate multiplied by a factor, as a collider's `scale` does; use it for a compound's
+// children. It shares the original's vertices, triangles and heights.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` for a factor of 0 or a result that is too small or large;
+// `DOLMEN_ERROR_BAD_GEOMETRY` if it would shear a mesh or heightfield in a compound.
+DolmenStatus dolmen_geometry_create_scaled(DolmenGeometry geometry, const DolmenVec3 *scale, DolmenGeometry *out);
 
 // Ends a handle. The shape lives on while colliders or other handles refer to it.
 //
@@ -1441,8 +1537,8 @@ DolmenStatus dolmen_collider_def_init(DolmenColliderDef *def, uint32_t size);
 
 // Gives a body a shape, and adds its mass to the body's. `out` may be null.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE` if the mass is too
-// large.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE`
+// if the mass is too large.
 DolmenStatus dolmen_body_add_collider(DolmenWorld world,
                                       DolmenBody body,
                                       const DolmenColliderDef *def,
@@ -1475,8 +1571,8 @@ DolmenStatus dolmen_collider_get_def(DolmenWorld world,
 // Changes any of a collider's settings, and wakes what the change concerns. The def's `geometry` may be null, to keep
 // the shape.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE` if the mass is too
-// large.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE`
+// if the mass is too large.
 DolmenStatus dolmen_collider_set_def(DolmenWorld world, DolmenCollider collider, const DolmenColliderDef *def);
 
 // Reads the `user_data` of a collider.
@@ -1489,7 +1585,7 @@ DolmenStatus dolmen_collider_get_user_data(DolmenWorld world, DolmenCollider col
 // Errors: the common ones.
 DolmenStatus dolmen_collider_get_body(DolmenWorld world, DolmenCollider collider, DolmenBody *out);
 
-// Makes a new handle to a collider's shape. End it with `dolmen_geometry_release`.
+// Makes a new handle to a collider's shape, without its scale. End it with `dolmen_geometry_release`.
 //
 // Errors: the common ones.
 DolmenStatus dolmen_collider_get_geometry(DolmenWorld world, DolmenCollider collider, DolmenGeometry *out);

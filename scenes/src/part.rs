@@ -1,7 +1,7 @@
 //! A body with one collider, described before it is added.
 
 use crate::{Xyz, vec3};
-use dolmen::{BODY_KINEMATIC, BODY_STATIC, BodyDef, ColliderDef, Geometry, Quat, Vec3};
+use dolmen::{BODY_KINEMATIC, BODY_STATIC, BodyDef, Child, ColliderDef, Frame, Geometry, Quat, Vec3};
 
 /// A shape with a material, a place and a motion. It starts dynamic and at rest at the origin, with density 1,000,
 /// friction 0.6 and no bounce. Clones share their geometry.
@@ -37,6 +37,29 @@ pub fn cube() -> Part {
 /// An upright capsule.
 pub fn capsule(radius: f32, half_length: f32) -> Part {
     shape(Geometry::capsule(radius, half_length))
+}
+
+/// An upright cylinder.
+pub fn cylinder(radius: f32, half_length: f32) -> Part {
+    shape(Geometry::cylinder(radius, half_length))
+}
+
+/// A cone with its tip up.
+pub fn cone(radius: f32, half_length: f32) -> Part {
+    shape(Geometry::cone(radius, half_length))
+}
+
+/// All of space below y = 0, static.
+pub fn plane() -> Part {
+    shape(Ok(Geometry::plane())).fixed()
+}
+
+/// The parts' shapes as one, each where its pose puts it.
+pub fn compound(parts: &[Part]) -> Part {
+    let child = |Part { body, geometry, .. }: &Part| {
+        Child::new(geometry, Frame { position: body.pose.position.to_f32(), rotation: body.pose.rotation })
+    };
+    shape(Geometry::compound(&parts.iter().map(child).collect::<Vec<_>>()))
 }
 
 pub fn hull(points: &[Vec3]) -> Part {
@@ -126,6 +149,10 @@ impl Part {
 
     pub fn bullet(self) -> Self {
         self.with_body(|body| body.is_bullet = 1)
+    }
+
+    pub fn scaled(self, scale: impl Xyz) -> Self {
+        self.with_collider(|collider| collider.scale = scale.vector())
     }
 
     pub fn density(self, density: f32) -> Self {

@@ -123,7 +123,7 @@ impl Stage {
     fn add_collider(&mut self, body: Body, mut part: Part) -> Collider {
         if let Some(mass) = part.mass {
             let mut scales = Stage::new();
-            let sample = scales.add(crate::shape(Ok(part.geometry.clone())).density(1.0));
+            let sample = scales.add(crate::shape(Ok(part.geometry.clone())).scaled(part.collider.scale).density(1.0));
             part.collider.density = mass / scales.mass(sample) as f32;
         }
         self.world.add_collider(body, &part.geometry, &part.collider).unwrap()

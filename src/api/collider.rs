@@ -2,7 +2,7 @@
 
 use super::{GeometryHandle, check};
 use crate::error::Result;
-use crate::math::Frame;
+use crate::math::{Frame, Vec3};
 
 /// A shape's place in a body, its material and what it collides with.
 #[repr(C)]
@@ -26,12 +26,12 @@ pub struct ColliderDef {
     pub user_data: u64,
     /// Where the shape is in the body. Default at its origin.
     pub frame: Frame,
+    /// Factors for the shape's own axes, of size 0.000001 to 1,000,000. A negative one mirrors it. Default (1, 1, 1).
+    pub scale: Vec3,
     /// The coefficient of friction at rest, where it is above `friction`. Default 0.
     pub static_friction: f32,
     /// A disabled collider still has mass, but does not collide or show in queries. Default 1.
     pub is_enabled: u32,
-    /// Must be 0.
-    pub(crate) reserved: u32,
 }
 
 impl Default for ColliderDef {
@@ -46,9 +46,9 @@ impl Default for ColliderDef {
             mask: u64::MAX,
             user_data: 0,
             frame: Frame::IDENTITY,
+            scale: Vec3::splat(1.0),
             static_friction: 0.0,
             is_enabled: 1,
-            reserved: 0,
         }
     }
 }
@@ -60,7 +60,7 @@ impl ColliderDef {
         check::within("def.static_friction", self.static_friction, 0.0, 1e6)?;
         check::within("def.restitution", self.restitution, 0.0, 1.0)?;
         check::flag("def.is_enabled", self.is_enabled)?;
-        check::within("def.reserved", self.reserved, 0, 0)?;
+
         Ok(ColliderDef {
             struct_size: size_of::<Self>() as u32,
             frame: check::frame("def.frame", &self.frame)?,

@@ -183,11 +183,14 @@ impl Collision {
     }
 }
 
+/// The most by which `sight` exceeds the margin, in metres.
+pub(crate) const FURTHEST_SIGHT: f32 = 0.25;
+
 /// How far a shape of this thickness looks for triangles or children. A pair that is apart looks
 /// further, to learn for how long it can be left alone.
 #[inline]
 fn sight(margin: f64, thickness: f64, cache: PairCache) -> f64 {
-    if cache.0 == 0 { margin + margin.at_least(2.0 * thickness).at_most(0.25) } else { margin }
+    if cache.0 == 0 { margin + margin.at_least(2.0 * thickness).at_most(FURTHEST_SIGHT.into()) } else { margin }
 }
 
 /// The frame of a pair's first shape, in which the pair is worked out.

@@ -20,7 +20,8 @@ pub unsafe extern "C" fn dolmen_collider_def_init(def: *mut ColliderDef, size: u
 
 /// Gives a body a shape, and adds its mass to the body's. `out` may be null.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for a mesh on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass is too large.
+/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass
+/// is too large.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_body_add_collider(
     world: WorldHandle,
@@ -75,7 +76,8 @@ pub unsafe extern "C" fn dolmen_collider_get_def(
 /// Changes any of a collider's settings, and wakes what the change concerns. The def's `geometry` may be null, to keep
 /// the shape.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for a mesh on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass is too large.
+/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass
+/// is too large.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_collider_set_def(
     world: WorldHandle,
@@ -110,7 +112,7 @@ pub unsafe extern "C" fn dolmen_collider_get_body(world: WorldHandle, collider: 
     read(world, |world| put("out", out, world.collider_body(collider)?))
 }
 
-/// Makes a new handle to a collider's shape. End it with `dolmen_geometry_release`.
+/// Makes a new handle to a collider's shape, without its scale. End it with `dolmen_geometry_release`.
 ///
 /// Errors: the common ones.
 #[unsafe(no_mangle)]

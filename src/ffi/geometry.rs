@@ -1,13 +1,14 @@
 //! Shapes.
 
 use super::call::call;
-use super::pointers::{Out, get_slice};
+use super::pointers::{Out, get, get_slice, get_slice_if_given, get_strided};
 use super::registry::Registry;
 use super::status::Status;
-use crate::api::GeometryHandle;
-use crate::error::Result;
-use crate::geometry::Geometry;
+use crate::api::{CompoundChild, GeometryHandle};
+use crate::error::{Cause, Error, Result};
+use crate::geometry::{Child, Geometry};
 use crate::math::Vec3;
+use std::ffi::c_void;
 
 pub(super) static GEOMETRIES: Registry<GeometryHandle, Geometry> = Registry::new();
 
@@ -55,6 +56,38 @@ pub unsafe extern "C" fn dolmen_geometry_create_capsule(
     call(|| put_geometry(out, || Geometry::capsule(radius, half_length)))
 }
 
+/// Makes a true cylinder from `-half_length` to `half_length` along y. Both sizes are in metres.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` unless both are positive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_cylinder(
+    radius: f32,
+    half_length: f32,
+    out: *mut GeometryHandle,
+) -> Status {
+    call(|| put_geometry(out, || Geometry::cylinder(radius, half_length)))
+}
+
+/// Makes a true cone, with its base at `-half_length` on y and its tip at `half_length`. Both sizes are in metres.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` unless both are positive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_cone(
+    radius: f32,
+    half_length: f32,
+    out: *mut GeometryHandle,
+) -> Status {
+    call(|| put_geometry(out, || Geometry::cone(radius, half_length)))
+}
+
+/// Makes all of space below y = 0, with no mass. Turn and move it with its body or its collider's frame.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_plane(out: *mut GeometryHandle) -> Status {
+    call(|| put_geometry(out, || Ok(Geometry::plane())))
+}
+
 /// Makes the convex hull of any points, in metres. If they lie in one plane, it is a plate with no mass.
 ///
 /// Errors: `ERROR_BAD_GEOMETRY` if the points enclose no area.
@@ -85,6 +118,73 @@ pub unsafe extern "C" fn dolmen_geometry_create_mesh(
         let triangles = get_slice("indices", indices.cast::<[u32; 3]>(), triangle_count)?;
         put_geometry(out, || Geometry::mesh(points, triangles, flags))
     })
+}
+
+/// As `dolmen_geometry_create_mesh`, from a renderer's buffers. The points, in metres, are `stride` bytes apart, and
+/// each index has `index_size` bytes: 2 or 4. `materials` may be null; it holds a material's number, or
+/// `DOLMEN_NO_MATERIAL`, for each triangle.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` for an index past the points; `ERROR_BAD_GEOMETRY` if no triangle has an area.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_strided_mesh(
+    points: *const Vec3,
+    stride: u32,
+    point_count: u32,
+    indices: *const c_void,
+    index_size: u32,
+    triangle_count: u32,
+    materials: *const u16,
+    flags: u32,
+    out: *mut GeometryHandle,
+) -> Status {
+    call(|| {
+        let points: Vec<Vec3> = get_strided("points", points, stride, point_count)?.collect();
+        let triangles: Vec<[u32; 3]> = match index_size {
+            2 => get_strided("indices", indices.cast::<[u16; 3]>(), 6, triangle_count)?
+                .map(|narrow| narrow.map(u32::from))
+                .collect(),
+            4 => get_strided("indices", indices.cast(), 12, triangle_count)?.collect(),
+            _ => return Err(Error::new(Cause::BadSize, format_args!("index_size is {index_size}; expected 2 or 4"))),
+        };
+        let materials = get_slice_if_given("materials", materials, triangle_count)?;
+        put_geometry(out, || Geometry::mesh_with_materials(&points, &triangles, materials, flags))
+    })
+}
+
+/// Makes one shape of many, with a tree over them. Its mass is the sum of theirs, overlaps included.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` for no children or a material over 65,535; `ERROR_BAD_GEOMETRY` for a plane, or for
+/// compounds nested more than 8 deep.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_compound(
+    children: *const CompoundChild,
+    count: u32,
+    out: *mut GeometryHandle,
+) -> Status {
+    let convert = |(index, child): (usize, &CompoundChild)| {
+        let named = |error: Error| Error::new(error.cause(), format_args!("children[{index}].{error}"));
+        let material = crate::api::check::within("material", child.material, 0, u16::MAX.into()).map_err(named)? as u16;
+        Ok(Child { geometry: find_geometry("geometry", child.geometry).map_err(named)?, frame: child.frame, material })
+    };
+    call(|| {
+        let children =
+            get_slice("children", children, count)?.iter().enumerate().map(convert).collect::<Result<Vec<_>>>()?;
+        put_geometry(out, || Geometry::compound(&children))
+    })
+}
+
+/// Makes a shape with each coordinate multiplied by a factor, as a collider's `scale` does; use it for a compound's
+/// children. It shares the original's vertices, triangles and heights.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` for a factor of 0 or a result that is too small or large; `ERROR_BAD_GEOMETRY` if it
+/// would shear a mesh or heightfield in a compound.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_scaled(
+    geometry: GeometryHandle,
+    scale: *const Vec3,
+    out: *mut GeometryHandle,
+) -> Status {
+    call(|| put_geometry(out, || find_geometry("geometry", geometry)?.scaled(get("scale", scale)?)))
 }
 
 /// Ends a handle. The shape lives on while colliders or other handles refer to it.

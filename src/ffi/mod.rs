@@ -11,6 +11,7 @@
 
 // The header lists constants and functions in this order.
 mod status;
+mod terrain;
 
 mod library;
 mod messages;

@@ -84,6 +84,11 @@ pub(super) unsafe fn get_slice<'a, T>(name: &str, pointer: *const T, count: u32)
     Ok(std::slice::from_raw_parts(pointer, count as usize))
 }
 
+/// As [`get_slice`], with null standing for an empty array.
+pub(super) unsafe fn get_slice_if_given<'a, T>(name: &str, pointer: *const T, count: u32) -> Result<&'a [T]> {
+    get_slice(name, pointer, if pointer.is_null() { 0 } else { count })
+}
+
 /// Reads `count` values that lie `stride` bytes apart.
 pub(super) unsafe fn get_strided<T: Copy>(
     name: &str,

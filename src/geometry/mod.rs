@@ -116,8 +116,17 @@ impl Geometry {
     /// This heightfield with a patch replaced, from the height at column `first[0]` and row `first[1]` on. The two
     /// share all but the tiles of 32 by 32 cells that the patch touches.
     pub fn with_heights(&self, first: [u32; 2], patch: &Heights) -> Result<Self> {
+        Ok(Self::new(Shape::Heightfield(self.as_heightfield()?.edited(first, patch)?)))
+    }
+
+    /// A rectangle of this heightfield's heights, and the materials between them, as [`Heights`] holds them.
+    pub fn heights(&self, first: [u32; 2], counts: [u32; 2]) -> Result<(Vec<f32>, Vec<u16>)> {
+        self.as_heightfield()?.read(first, counts)
+    }
+
+    fn as_heightfield(&self) -> Result<&Heightfield> {
         match self.shape() {
-            Shape::Heightfield(field) => Ok(Self::new(Shape::Heightfield(field.edited(first, patch)?))),
+            Shape::Heightfield(field) => Ok(field),
             other => {
                 Err(check::bad_geometry(format_args!("the geometry is a {}; expected a heightfield", other.name())))
             }

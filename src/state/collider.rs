@@ -18,12 +18,15 @@ pub(crate) struct ColliderRecord {
     /// Whether it and its body are enabled, so that the broad phase has it.
     pub is_present: bool,
     pub def: ColliderDef,
+    /// The geometry as it was given, if `def.scale` has made another of it.
+    pub unscaled: Option<Geometry>,
 }
 
 impl Default for ColliderRecord {
     fn default() -> Self {
         ColliderRecord {
             geometry: None,
+            unscaled: None,
             body: NONE,
             next: NONE,
             first_pair: Edge::END,
@@ -35,8 +38,9 @@ impl Default for ColliderRecord {
 }
 
 impl ColliderRecord {
-    pub fn define(&mut self, geometry: &Geometry, def: &ColliderDef) {
-        self.geometry = Some(geometry.clone());
+    pub fn define(&mut self, unscaled: &Geometry, scaled: &Geometry, def: &ColliderDef) {
+        self.geometry = Some(scaled.clone());
+        self.unscaled = (!std::ptr::eq(unscaled.shape(), scaled.shape())).then(|| unscaled.clone());
         self.is_offset = def.frame != Frame::IDENTITY;
         self.def = *def;
     }
@@ -44,6 +48,10 @@ impl ColliderRecord {
     #[inline]
     pub fn geometry(&self) -> &Geometry {
         self.geometry.as_ref().expect("a live collider has a geometry")
+    }
+
+    pub fn unscaled(&self) -> &Geometry {
+        self.unscaled.as_ref().unwrap_or_else(|| self.geometry())
     }
 
     #[inline]

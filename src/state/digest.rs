@@ -81,8 +81,8 @@ fields! {
     }
     // User data is often an address, which differs between machines that are in step.
     ColliderDef {
-        density, friction, restitution, category, mask, frame, static_friction, is_enabled;
-        except struct_size, geometry, user_data, reserved
+        density, friction, restitution, category, mask, frame, scale, static_friction, is_enabled;
+        except struct_size, geometry, user_data
     }
     BodyRecord { pose, mover, first_collider, first_joint, kind, is_enabled; except user_data }
     BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep,
@@ -94,7 +94,7 @@ fields! {
         joint_colours, choice, is_dynamic, is_edited, is_reshaped, given_mass
     }
     Travel { last, last_turn, next, next_turn }
-    ColliderRecord { geometry, body, next, first_pair, is_offset, is_present, def }
+    ColliderRecord { geometry, unscaled, body, next, first_pair, is_offset, is_present, def }
     JointRecord {
         bodies, frames, cached, reaction, controls, kind, locked_axes, colour, collide_connected, is_enabled,
         is_driven, links;

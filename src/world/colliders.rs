@@ -12,10 +12,11 @@ impl World {
     /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a mesh, heightfield or plane.
     pub fn add_collider(&mut self, body: Body, geometry: &Geometry, def: &ColliderDef) -> Result<Collider> {
         let body = self.state.bodies.find("body", body)?;
-        let def = self.check_collider(body, geometry, def)?;
+        let scaled = geometry.scaled(def.scale)?;
+        let def = self.check_collider(body, &scaled, def)?;
         let mut record =
             ColliderRecord { body, next: self.state.bodies[body].first_collider, ..ColliderRecord::default() };
-        record.define(geometry, &def);
+        record.define(geometry, &scaled, &def);
         let collider = self.state.colliders.insert(record);
         self.state.bodies[body].first_collider = collider;
         self.update_presence(collider);
@@ -26,7 +27,7 @@ impl World {
             let mover = &self.state.movers[mover];
             let inertia = match mover.given_mass {
                 Some(_) => mover.inertia,
-                None => mover.inertia.with_part(&geometry.shape().mass(def.density), &def.frame),
+                None => mover.inertia.with_part(&scaled.shape().mass(def.density), &def.frame),
             };
             self.change_inertia(body, inertia);
         }
@@ -59,9 +60,9 @@ impl World {
         Ok(self.state.bodies.handle(self.collider(collider)?.body))
     }
 
-    /// A collider's shape.
+    /// A collider's shape, without its scale.
     pub fn collider_geometry(&self, collider: Collider) -> Result<&Geometry> {
-        Ok(self.collider(collider)?.geometry())
+        Ok(self.collider(collider)?.unscaled())
     }
 
     /// All of a collider's settings.
@@ -78,11 +79,13 @@ impl World {
     ) -> Result<()> {
         let collider = self.state.colliders.find("collider", collider)?;
         let ColliderRecord { body, def: old, .. } = self.state.colliders[collider];
-        let old_geometry = self.state.colliders[collider].geometry();
-        let geometry = geometry.unwrap_or(old_geometry).clone();
-        let def = self.check_collider(body, &geometry, def)?;
+        let record = &self.state.colliders[collider];
+        let geometry = geometry.unwrap_or(record.unscaled()).clone();
+        let is_same = std::ptr::eq(geometry.shape(), record.unscaled().shape()) && def.scale == old.scale;
+        let scaled = if is_same { record.geometry().clone() } else { geometry.scaled(def.scale)? };
+        let def = self.check_collider(body, &scaled, def)?;
 
-        let is_reshaped = !std::ptr::eq(geometry.shape(), old_geometry.shape()) || def.frame != old.frame;
+        let is_reshaped = !is_same || def.frame != old.frame;
         if is_reshaped || (def.category, def.mask) != (old.category, old.mask) {
             self.withdraw(collider);
         } else if (ColliderDef { user_data: old.user_data, geometry: old.geometry, ..def }) != old {
@@ -91,7 +94,7 @@ impl World {
                 pairs::refresh(state, edge.item());
             });
         }
-        self.state.colliders[collider].define(&geometry, &def);
+        self.state.colliders[collider].define(&geometry, &scaled, &def);
         self.update_presence(collider);
         if is_reshaped || def.density != old.density {
             self.weigh(body);

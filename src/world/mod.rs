@@ -11,6 +11,7 @@ mod joints;
 mod queries;
 mod report;
 mod step;
+mod terrain;
 mod validate;
 mod vehicles;
 

@@ -9,6 +9,7 @@ mod flight;
 mod hinges;
 mod mass;
 mod queries;
+mod shapes;
 mod sleep;
 mod support;
 mod vehicles;

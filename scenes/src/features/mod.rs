@@ -4,11 +4,13 @@ pub mod basics;
 pub mod bodies;
 pub mod hinges;
 pub mod materials;
+pub mod shapes;
 pub mod vehicles;
 
 families! {
     basics,
     bodies,
+    shapes,
     materials,
     hinges,
     vehicles,

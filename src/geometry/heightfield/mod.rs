@@ -16,7 +16,7 @@ pub struct Heights<'a> {
     pub counts: [u32; 2],
     /// Metres along y, row by row with x changing fastest. An edit may leave this empty to keep the heights.
     pub heights: &'a [f32],
-    /// For each cell, in the same order, a material, [`NO_MATERIAL`](super::NO_MATERIAL) or [`HOLE`]. There is one
+    /// For each cell, in the same order, a material, [`NO_MATERIAL`](crate::NO_MATERIAL) or [`HOLE`]. There is one
     /// fewer each way than there are heights. If it is empty, new cells get no material and edited ones keep theirs.
     pub materials: &'a [u16],
 }
@@ -28,10 +28,10 @@ pub(crate) struct Heightfield {
     scale: Vec3,
 }
 
-/// Triangles are numbered in a `u32`.
-const MOST_HEIGHTS: u32 = (1 << 15) + 1;
-
 impl Heights<'_> {
+    /// The most heights along one side, for triangles are numbered in a `u32`.
+    pub(crate) const MOST: u32 = (1 << 15) + 1;
+
     fn check(&self, least: u32, most: [u32; 2], may_be_empty: bool) -> Result<()> {
         let refuse = |message: std::fmt::Arguments| Err(Error::new(Cause::OutOfRange, message));
         let [x, z] = self.counts;
@@ -60,21 +60,37 @@ impl Heights<'_> {
 
 impl Heightfield {
     pub(super) fn new(heights: &Heights, spacing: [f32; 2]) -> Result<Self> {
-        check::size("spacing_x", spacing[0])?;
-        check::size("spacing_z", spacing[1])?;
-        heights.check(2, [MOST_HEIGHTS; 2], false)?;
+        check::size("x_spacing", spacing[0])?;
+        check::size("z_spacing", spacing[1])?;
+        heights.check(2, [Heights::MOST; 2], false)?;
         let mut tiles = Tiles::new(heights.counts.map(|count| count - 1));
         tiles.write([0, 0], heights);
         Ok(Heightfield { tiles, scale: Vec3::new(spacing[0], 1.0, spacing[1]) })
     }
 
-    pub(super) fn edited(&self, first: [u32; 2], patch: &Heights) -> Result<Self> {
+    fn check_patch(&self, first: [u32; 2], patch: &Heights) -> Result<()> {
         let [x, z] = self.tiles.cells;
         if first[0] > x || first[1] > z {
             let message = format_args!("the patch starts at {first:?}; expected at most {:?}", [x, z]);
             return Err(Error::new(Cause::OutOfRange, message));
         }
-        patch.check(1, [x + 1 - first[0], z + 1 - first[1]], true)?;
+        patch.check(1, [x + 1 - first[0], z + 1 - first[1]], true)
+    }
+
+    pub(super) fn read(&self, first: [u32; 2], counts: [u32; 2]) -> Result<(Vec<f32>, Vec<u16>)> {
+        self.check_patch(first, &Heights { counts, heights: &[], materials: &[] })?;
+        let places = |[x, z]: [u32; 2]| (0..x * z).map(move |index| [first[0] + index % x, first[1] + index / x]);
+        // The last row and column belong to the cells before them.
+        let height = |at: [u32; 2]| {
+            let cell = [0, 1].map(|axis| at[axis].min(self.tiles.cells[axis] - 1));
+            self.tiles.cell(cell).0[(at[0] - cell[0] + 2 * (at[1] - cell[1])) as usize]
+        };
+        let materials = places(counts.map(|count| count - 1)).map(|cell| self.tiles.cell(cell).1);
+        Ok((places(counts).map(height).collect(), materials.collect()))
+    }
+
+    pub(super) fn edited(&self, first: [u32; 2], patch: &Heights) -> Result<Self> {
+        self.check_patch(first, patch)?;
         let mut edited = self.clone();
         edited.tiles.write(first, patch);
         Ok(edited)

@@ -5,9 +5,9 @@
  * - valid_<type> and stale_<type> are a live and a dead handle of each type. */
 
 static DolmenWorld valid_world, stale_world;
-static DolmenGeometry valid_geometry, stale_geometry;
+static DolmenGeometry valid_heightfield, valid_geometry, stale_geometry;
 static DolmenBody valid_body, valid_body_b, stale_body;
-static DolmenCollider valid_collider, stale_collider;
+static DolmenCollider valid_terrain, valid_collider, stale_collider;
 static DolmenJoint valid_joint, stale_joint;
 
 #define valid_wheel 0
@@ -16,6 +16,10 @@ static DolmenJoint valid_joint, stale_joint;
 #define TETRAHEDRON (points[0].x = points[1].y = points[2].z = -1)
 #define PREPARE_dolmen_geometry_create_hull TETRAHEDRON, count = 4
 #define PREPARE_dolmen_geometry_create_mesh TETRAHEDRON, point_count = 3, triangle_count = 1, indices[1] = 1, indices[2] = 2
+#define valid_index_size 4
+#define PREPARE_dolmen_geometry_create_strided_mesh TETRAHEDRON, point_count = 3, triangle_count = 1, indices[4] = 1, indices[8] = 2
+#define PREPARE_dolmen_geometry_get_heights geometry = valid_heightfield
+#define PREPARE_dolmen_collider_set_heights collider = valid_terrain
 #define PREPARE_dolmen_world_set_param value = 2
 
 /* Two balls that touch, on a hinge. */
@@ -43,6 +47,21 @@ static void add_pair(DolmenBody *body, DolmenCollider *collider, DolmenJoint *jo
     must(dolmen_world_add_joint(valid_world, &joint_def, joint));
 }
 
+static void add_terrain(void) {
+    static const float heights[4] = {0};
+    DolmenBodyDef body_def;
+    DolmenColliderDef collider_def;
+    DolmenBody body;
+    must(dolmen_body_def_init(&body_def, sizeof body_def));
+    must(dolmen_collider_def_init(&collider_def, sizeof collider_def));
+    must(dolmen_geometry_create_heightfield(heights, 2, 2, NULL, 1, 1, &valid_heightfield));
+    body_def.kind = DOLMEN_BODY_STATIC;
+    body_def.pose.position.y = -100;
+    collider_def.geometry = valid_heightfield;
+    must(dolmen_world_add_body(valid_world, &body_def, &body));
+    must(dolmen_body_add_collider(valid_world, body, &collider_def, &valid_terrain));
+}
+
 /* Each stale object is made and destroyed first, so that a live one takes its slot. */
 static void set_up(void) {
     DolmenWorldDef world_def;
@@ -59,6 +78,7 @@ static void set_up(void) {
     must(dolmen_world_remove_body(valid_world, stale_body));
     must(dolmen_world_remove_body(valid_world, valid_body_b));
     add_pair(&valid_body, &valid_collider, &valid_joint);
+    add_terrain();
 
     DolmenVehicleDef vehicle_def;
     DolmenWheelDef wheel_def;
@@ -74,4 +94,5 @@ static void set_up(void) {
 static void tear_down(void) {
     dolmen_world_destroy(valid_world);
     dolmen_geometry_release(valid_geometry);
+    dolmen_geometry_release(valid_heightfield);
 }
