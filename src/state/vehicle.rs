@@ -35,6 +35,11 @@ pub(crate) struct Wheel {
 }
 
 impl State {
+    /// The joints that handles name, and then those of the wheels.
+    pub fn all_joints(&self) -> impl Iterator<Item = u32> {
+        self.joints.indices().chain(self.vehicles.iter().flat_map(|vehicle| &vehicle.wheels).map(|wheel| wheel.joint))
+    }
+
     /// Where a body's vehicle is among them, or would be.
     pub fn find_vehicle(&self, body: u32) -> Result<usize, usize> {
         self.vehicles.binary_search_by_key(&body, |vehicle| vehicle.body)

@@ -63,10 +63,10 @@ pub(super) fn check_joints(state: &State) -> Check {
             sides += 1;
         }
     }
-    ensure!(sides == 2 * state.joints.indices().count());
+    ensure!(sides == 2 * state.all_joints().count());
 
     let mut controls = Vec::new();
-    for joint in state.joints.indices() {
+    for joint in state.all_joints() {
         let record = &state.joints[joint];
         controls.extend((record.controls != NONE).then_some(record.controls));
         let holds = record.is_enabled && record.bodies.iter().all(|&body| state.bodies[body].is_enabled);

@@ -48,7 +48,7 @@ fn check_colours(state: &State) -> Check {
     let contacts = state.pairs.live().into_iter().flat_map(|pair| {
         state.manifolds_of(pair).map(move |manifold| (0, state.pairs[pair].movers, state.manifolds[manifold].colour))
     });
-    let joints = state.joints.indices().map(|joint| (1, joint_movers(state, joint), state.joints[joint].colour));
+    let joints = state.all_joints().map(|joint| (1, joint_movers(state, joint), state.joints[joint].colour));
     for (palette, movers, colour) in contacts.chain(joints).filter(|&(_, _, colour)| colour != OVERFLOW) {
         for mover in movers.into_iter().filter(|&mover| state.movers[mover].is_dynamic) {
             let taken = &mut taken[mover as usize][palette];
