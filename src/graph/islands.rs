@@ -13,6 +13,8 @@ pub(crate) struct Island {
     pub constraints: u32,
     /// Whether a motor or a moving kinematic body acts on it, so that it must not sleep however slow it is.
     pub is_driven: bool,
+    /// These come last, in clusters of their own, so that they move only after the joints on them have read their pose.
+    pub is_kinematic: bool,
     /// Whether it takes the default solver's accurate path. It then has a cluster to itself.
     pub is_accurate: bool,
     /// Whether it clearly needed that path, but did not fit in the budget.
@@ -52,7 +54,7 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// Islands are numbered by their first awake body. Each one's range starts at 0, and so gives only its size.
+    /// Dynamic islands are numbered by their first awake body. A range starts at 0, and so gives only a size.
     pub(super) fn find_islands(&mut self, state: &State, islands: &mut Vec<Island>) {
         self.list_constraints(state);
         self.parents.clear();
@@ -67,13 +69,20 @@ impl Graph {
         islands.clear();
         self.island_of.clear();
         for (slot, &parent) in self.parents.iter().enumerate() {
-            if parent as usize == slot {
+            if !self.is_dynamic[slot] {
+                self.island_of.push(NONE);
+                continue;
+            } else if parent as usize == slot {
                 self.island_of.push(islands.len() as u32);
                 islands.push(Island::default());
             } else {
                 self.island_of.push(self.island_of[parent as usize]);
             }
             islands[self.island_of[slot] as usize].movers.end += 1;
+        }
+        for island in self.island_of.iter_mut().filter(|island| **island == NONE) {
+            *island = islands.len() as u32;
+            islands.push(Island { movers: 0..1, is_kinematic: true, ..Island::default() });
         }
 
         for &slot in &self.accurate {

@@ -112,9 +112,10 @@ impl Plan {
     fn form_clusters(&mut self) {
         self.clusters.clear();
         self.cluster_of.clear();
-        let (mut placed, mut size) = (0, CLUSTER_SIZE);
+        let (mut placed, mut size, mut was_kinematic) = (0, CLUSTER_SIZE, false);
         for (index, island) in self.islands.iter_mut().enumerate() {
-            if size >= CLUSTER_SIZE || island.is_accurate {
+            let is_new_kind = std::mem::replace(&mut was_kinematic, island.is_kinematic) != island.is_kinematic;
+            if size >= CLUSTER_SIZE || island.is_accurate || is_new_kind {
                 self.clusters.push(Cluster { islands: index..index, movers: placed..placed, ..Cluster::default() });
                 size = 0;
             }

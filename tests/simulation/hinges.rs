@@ -180,3 +180,16 @@ fn a_body_may_have_more_joints_than_there_are_colours() {
         assert_near(stage.worst_gap(), 0.0, 0.005);
     });
 }
+
+/// So many bodies lie between the two that they are solved in different clusters.
+#[test]
+fn a_joint_follows_a_kinematic_body_however_many_others_there_are() {
+    each_solver(|stage| {
+        let carrier = stage.add(sphere(0.1).kinematic().moving([3, 0, 0]));
+        (0..1500).for_each(|n| _ = stage.add(sphere(0.1).at([n, 0, 5])));
+        let load = stage.add(sphere(0.1).at([0, -1, 0]).moving([3, 0, 0]));
+        let joint = stage.ball(carrier, load, [0, 0, 0]);
+        stage.run(20);
+        assert_near(stage.gap(joint), 0.0, 1e-3);
+    });
+}
