@@ -122,6 +122,24 @@
 // The body's island never takes the accurate path, whatever its other bodies ask for.
 #define DOLMEN_ACCURACY_NEVER 2
 
+// A bit of a collider's `flags`: it has no mass and stops nothing, but reports what enters and leaves it.
+#define DOLMEN_COLLIDER_SENSOR 1
+
+// A bit of a collider's `flags`: as a sensor on a body that is not static, it also reports static colliders.
+#define DOLMEN_COLLIDER_SENSES_STATIC 2
+
+// A bit of a collider's `flags`: it has no mass, and only queries see it.
+#define DOLMEN_COLLIDER_QUERY_ONLY 4
+
+// A bit of a collider's `flags`: its contacts report their begin and end.
+#define DOLMEN_COLLIDER_CONTACT_EVENTS 8
+
+// A bit of a collider's `flags`: its contacts report hits.
+#define DOLMEN_COLLIDER_HIT_EVENTS 16
+
+// A bit of a collider's `flags`: the world's callback may refuse or alter its contacts.
+#define DOLMEN_COLLIDER_CALLBACK 32
+
 // A bit of `DolmenDrawDef.flags`: the outlines of shapes.
 #define DOLMEN_DRAW_SHAPES 1
 
@@ -156,6 +174,27 @@
 
 // The state of an awake dynamic body that took the accurate path in the last step, which is drawn purple.
 #define DOLMEN_DRAW_STATE_ACCURATE 4
+
+// Two colliders have begun to touch, and one has `DOLMEN_COLLIDER_CONTACT_EVENTS`.
+#define DOLMEN_EVENT_CONTACT_BEGIN 0
+
+// They no longer touch, for whatever reason. Sleep is not one.
+#define DOLMEN_EVENT_CONTACT_END 1
+
+// The second collider has come to overlap the first, which is a sensor.
+#define DOLMEN_EVENT_SENSOR_ENTER 2
+
+// It no longer does, for whatever reason. Sleep is not one.
+#define DOLMEN_EVENT_SENSOR_LEAVE 3
+
+// Two colliders met faster than the world's `hit_speed`, and one has `DOLMEN_COLLIDER_HIT_EVENTS`.
+#define DOLMEN_EVENT_HIT 4
+
+// The first body has fallen asleep, in a world with `report_sleep`.
+#define DOLMEN_EVENT_SLEEP 5
+
+// The first body has woken, in a world with `report_sleep`.
+#define DOLMEN_EVENT_WAKE 6
 
 // A mesh flag: triangles collide and stop rays on both sides.
 #define DOLMEN_MESH_TWO_SIDED 1
@@ -256,6 +295,21 @@
 
 // A spring is given in N/m and N s/m, or in N m/rad and N m s/rad.
 #define DOLMEN_SPRING_STIFFNESS 1
+
+// Friction takes the geometric mean, and restitution the larger. Of two modes, the higher constant applies.
+#define DOLMEN_COMBINE_DEFAULT 0
+
+// A pair takes the mean of its two values.
+#define DOLMEN_COMBINE_AVERAGE 1
+
+// A pair takes the smaller value.
+#define DOLMEN_COMBINE_MINIMUM 2
+
+// A pair takes the product.
+#define DOLMEN_COMBINE_MULTIPLY 3
+
+// A pair takes the larger value.
+#define DOLMEN_COMBINE_MAXIMUM 4
 
 // The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing sweep.
 #define DOLMEN_SOLVER_AUTO 0
@@ -700,6 +754,10 @@ typedef struct DolmenWorldDef {
     // The most SIMD lanes that the solver may use; 0 (default) for the widest that the processor has. Every
     // width gives the same bits.
     uint32_t max_simd_lanes;
+    // Slower impacts are not reported as hits, in m/s. Default 1.
+    float hit_speed;
+    // Whether dynamic bodies report falling asleep and waking. Default 0.
+    uint32_t report_sleep;
 } DolmenWorldDef;
 
 // What an editor needs to show a parameter.
@@ -750,7 +808,7 @@ typedef struct DolmenBodyDef {
     float gravity_scale;
     // `DOLMEN_LOCK_*` bits, which bind a dynamic body. Default 0.
     uint32_t locked_axes;
-    // Whether the body is also swept against moving bodies. Default 0.
+    // Whether the body is swept against moving bodies and sensors, as well as static bodies. Default 0.
     uint32_t is_bullet;
     // Whether gyroscopic torque acts, so that a spinning body keeps its angular momentum. Default 1.
     uint32_t is_gyroscopic;
@@ -802,7 +860,137 @@ typedef struct DolmenColliderDef {
     float static_friction;
     // A disabled collider still has mass, but does not collide or show in queries. Default 1.
     uint32_t is_enabled;
+    // `DOLMEN_COLLIDER_*` bits. Default 0.
+    uint32_t flags;
+    // Colliders that share a group other than 0 do not meet. Default 0.
+    uint32_t group;
+    // The number of a material of the world, which replaces the friction and restitution here while it is defined.
+    // Default `DOLMEN_NO_MATERIAL`.
+    uint32_t material;
+    // Must be 0.
+    uint32_t reserved;
 } DolmenColliderDef;
+
+// A surface, for all colliders, triangles, cells and children that have its number.
+typedef struct DolmenMaterialDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // The coefficient of sliding friction. Default 0.6.
+    float friction;
+    // The coefficient of friction at rest, where it is above `friction`. Default 0.
+    float static_friction;
+    // The share of an impact's speed that comes back, from 0 to 1. Default 0.
+    float restitution;
+    // The torque against rolling for each newton of load, in metres. A pair takes the larger. Default 0.
+    float rolling_resistance;
+    // The same against spinning on the spot, in metres. It needs some friction. Default 0.
+    float spinning_resistance;
+    // A `DOLMEN_COMBINE_*` constant.
+    uint32_t friction_combine;
+    // A `DOLMEN_COMBINE_*` constant.
+    uint32_t restitution_combine;
+    // How the surface runs over its collider, as a belt does: m/s in the collider's axes. Default 0.
+    DolmenVec3 surface_velocity;
+    // If not 0, a unit direction in the collider's axes. The surface then stops only what comes from that side.
+    DolmenVec3 one_way;
+} DolmenMaterialDef;
+
+// What two materials have where they meet, in place of what they would combine to.
+typedef struct DolmenMaterialPairDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // The coefficient of sliding friction. Default 0.6.
+    float friction;
+    // The coefficient of friction at rest, where it is above `friction`. Default 0.
+    float static_friction;
+    // The share of an impact's speed that comes back, from 0 to 1. Default 0.
+    float restitution;
+    // The torque against rolling for each newton of load, in metres. Default 0.
+    float rolling_resistance;
+    // The same against spinning on the spot, in metres. Default 0.
+    float spinning_resistance;
+} DolmenMaterialPairDef;
+
+// A contact that is about to be solved. A callback may change the fields from `friction` on; a value that is out of
+// range is ignored.
+typedef struct DolmenContactEdit {
+    DolmenCollider collider_a;
+    DolmenCollider collider_b;
+    // The first collider's own.
+    uint64_t user_data_a;
+    // The second collider's own.
+    uint64_t user_data_b;
+    // The deepest point, on the second collider, in metres.
+    DolmenPoint position;
+    // Unit, from the first collider to the second.
+    DolmenVec3 normal;
+    // Metres; negative where they overlap, and positive if they have yet to touch.
+    float gap;
+    // The number of the first collider's material here, or `DOLMEN_NO_MATERIAL`.
+    uint32_t material_a;
+    // The same for the second.
+    uint32_t material_b;
+    // The coefficient of sliding friction.
+    float friction;
+    // The coefficient of friction at rest, where it is above `friction`.
+    float static_friction;
+    // The share of an impact's speed that comes back, from 0 to 1.
+    float restitution;
+    // The torque against rolling for each newton of load, in metres.
+    float rolling_resistance;
+    // The same against spinning on the spot, in metres.
+    float spinning_resistance;
+    // The velocity relative to the first collider at which friction carries the second: m/s in world axes.
+    DolmenVec3 surface_velocity;
+} DolmenContactEdit;
+
+// May change a contact, and returns 0 to refuse it. A step calls it from any of its threads, in no set order and
+// perhaps more than once for a contact, with rounding to nearest. It must not throw or use the world that is stepping.
+typedef uint32_t (*DolmenContactCallback)(void *context, DolmenContactEdit *contact);
+
+// Something that happened in the last step, or in the edits before it. Fields that its kind lacks are 0. The handles
+// in an end or a leave may name what has been removed.
+typedef struct DolmenEvent {
+    DolmenBody body_a;
+    DolmenBody body_b;
+    DolmenCollider collider_a;
+    DolmenCollider collider_b;
+    // The first collider's own; for sleep and wake, the body's.
+    uint64_t user_data_a;
+    // The second collider's own.
+    uint64_t user_data_b;
+    // Where a hit was, in metres.
+    DolmenPoint position;
+    // A hit's unit normal, from the first collider to the second.
+    DolmenVec3 normal;
+    // How fast a hit's colliders were closing when the step began, in m/s.
+    float speed;
+    // All that the step applied along the normal in a hit, the bounce included, in N s.
+    float impulse;
+    // The number of the first collider's material at a hit, or `DOLMEN_NO_MATERIAL`.
+    uint32_t material_a;
+    // The same for the second.
+    uint32_t material_b;
+    // A `DOLMEN_EVENT_*` constant.
+    uint32_t kind;
+} DolmenEvent;
+
+// A point at which a body touches another.
+typedef struct DolmenContactPoint {
+    DolmenCollider collider;
+    DolmenCollider other_collider;
+    DolmenBody other_body;
+    // Metres.
+    DolmenPoint position;
+    // Unit; the way that the other body pushes this one.
+    DolmenVec3 normal;
+    // Metres; negative where they overlap.
+    float gap;
+    // Along the normal, when the last step ended, in newtons.
+    float force;
+    // The number of the other collider's material here, or `DOLMEN_NO_MATERIAL`.
+    uint32_t other_material;
+} DolmenContactPoint;
 
 // Which bodies a joint holds, where and how. Its limits and drives are set axis by axis.
 typedef struct DolmenJointDef {
@@ -907,8 +1095,8 @@ typedef struct DolmenMovedBody {
 typedef struct DolmenQueryFilter {
     // The size of this struct in the caller's build.
     uint32_t struct_size;
-    // Must be 0.
-    uint32_t reserved;
+    // Whether the query sees sensors. Default 0.
+    uint32_t sees_sensors;
     // The query sees colliders whose category shares a bit with this. Default all bits.
     uint64_t mask;
     // The query does not see this body. Default null.
@@ -1530,6 +1718,12 @@ DolmenStatus dolmen_body_apply_impulse(DolmenWorld world,
 // Errors: the common ones.
 DolmenStatus dolmen_body_apply_angular_impulse(DolmenWorld world, DolmenBody body, const DolmenVec3 *impulse);
 
+// Has the next step carry a kinematic body to a pose, pushing and dragging what it touches. The body then stops,
+// unless it is given another target or velocity. The world's caps on speed may spread the way over more steps.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the body is not kinematic.
+DolmenStatus dolmen_body_set_target_pose(DolmenWorld world, DolmenBody body, const DolmenPose *pose);
+
 // Fills the `size` bytes of a def with the defaults.
 //
 // Errors: the common ones.
@@ -1594,6 +1788,107 @@ DolmenStatus dolmen_collider_get_geometry(DolmenWorld world, DolmenCollider coll
 //
 // Errors: the common ones.
 DolmenStatus dolmen_collider_set_enabled(DolmenWorld world, DolmenCollider collider, uint32_t is_enabled);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_material_def_init(DolmenMaterialDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_material_pair_def_init(DolmenMaterialPairDef *def, uint32_t size);
+
+// Defines the material with a `number` from 0 to 65,533. `def` may be null, to undefine it; what has that number then
+// takes its collider's friction and restitution. A change wakes what rests on it, and looks at every pair.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_set_material(DolmenWorld world, uint32_t number, const DolmenMaterialDef *def);
+
+// Reads the material with a `number`, or the defaults if it is undefined. `out_is_defined` gets 1 or 0.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_get_material(DolmenWorld world,
+                                       uint32_t number,
+                                       DolmenMaterialDef *out,
+                                       uint32_t out_size,
+                                       uint32_t *out_is_defined);
+
+// Sets what two material numbers have where they meet, in either order. `def` may be null, for them to combine again.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_set_material_pair(DolmenWorld world,
+                                            uint32_t first,
+                                            uint32_t second,
+                                            const DolmenMaterialPairDef *def);
+
+// Reads what has been set for two material numbers, or the defaults if nothing has. `out_is_defined` gets 1 or 0.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_get_material_pair(DolmenWorld world,
+                                            uint32_t first,
+                                            uint32_t second,
+                                            DolmenMaterialPairDef *out,
+                                            uint32_t out_size,
+                                            uint32_t *out_is_defined);
+
+// Has two colliders pass through each other, unseen if one is a sensor, or meet again. It wakes what that concerns.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the two are one collider.
+DolmenStatus dolmen_world_set_pair_ignored(DolmenWorld world,
+                                           DolmenCollider first,
+                                           DolmenCollider second,
+                                           uint32_t is_ignored);
+
+// Reads whether `dolmen_world_set_pair_ignored` keeps two colliders from meeting: 1 or 0.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_is_pair_ignored(DolmenWorld world,
+                                          DolmenCollider first,
+                                          DolmenCollider second,
+                                          uint32_t *out);
+
+// Sends each contact of a collider with `DOLMEN_COLLIDER_CALLBACK` to `callback`, with `context`. `callback` may be
+// null, for none, and `context` may be null.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_set_contact_callback(DolmenWorld world, DolmenContactCallback callback, void *context);
+
+// Copies up to `capacity` of the last step's events to `out`, in `element_size` bytes each, and their number to
+// `out_count`. `out_total`, which may be null, gets the number that there are. They stay until the next step.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_get_events(DolmenWorld world,
+                                     DolmenEvent *out,
+                                     uint32_t element_size,
+                                     uint32_t capacity,
+                                     uint32_t *out_count,
+                                     uint32_t *out_total);
+
+// Copies up to `capacity` of the points at which a body touched others when the last step ended to `out`, in
+// `element_size` bytes each, and their number to `out_count`. `out_total`, which may be null, gets the number that
+// there are. A sleeping body keeps its own.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_body_get_contacts(DolmenWorld world,
+                                      DolmenBody body,
+                                      DolmenContactPoint *out,
+                                      uint32_t element_size,
+                                      uint32_t capacity,
+                                      uint32_t *out_count,
+                                      uint32_t *out_total);
+
+// Copies up to `capacity` of the colliders that were in a sensor when the last step ended to `out`, and their number
+// to `out_count`. For another collider, they are the sensors that it was in. `out_total`, which may be null, gets the
+// number that there are.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_collider_list_sensor_overlaps(DolmenWorld world,
+                                                  DolmenCollider collider,
+                                                  DolmenCollider *out,
+                                                  uint32_t capacity,
+                                                  uint32_t *out_count,
+                                                  uint32_t *out_total);
 
 // Fills the `size` bytes of a def with the defaults.
 //

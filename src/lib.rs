@@ -21,6 +21,7 @@ mod simd;
 mod solver;
 mod sparse;
 mod state;
+mod sweep;
 mod world;
 
 pub use api::*;

@@ -172,6 +172,16 @@ impl Part {
         self.with_collider(|collider| collider.restitution = restitution)
     }
 
+    /// Adds `COLLIDER_*` bits.
+    pub fn flags(self, flags: u32) -> Self {
+        self.with_collider(|collider| collider.flags |= flags)
+    }
+
+    /// Takes the number of one of the world's materials.
+    pub fn material(self, number: u32) -> Self {
+        self.with_collider(|collider| collider.material = number)
+    }
+
     /// Parts that share a group, from 1 to 63, do not collide with each other.
     pub fn group(self, group: u32) -> Self {
         assert!((1..64).contains(&group), "group is {group}; expected 1 to 63");

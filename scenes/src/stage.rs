@@ -157,6 +157,14 @@ impl Stage {
         self.world.set_velocity(body, &Velocity { linear: linear.vector(), angular: angular.vector() }).unwrap();
     }
 
+    /// Defines a material, as a change to the defaults.
+    #[track_caller]
+    pub fn define_material(&mut self, number: u32, change: impl FnOnce(&mut dolmen::MaterialDef)) {
+        let mut def = dolmen::MaterialDef::default();
+        change(&mut def);
+        self.world.set_material(number, Some(&def)).unwrap();
+    }
+
     /// Runs a script before every step.
     pub fn script(&mut self, script: impl FnMut(&mut Stage) + 'static) {
         self.scripts.push(Box::new(script));

@@ -71,7 +71,7 @@ pub struct BodyDef {
     pub gravity_scale: f32,
     /// `DOLMEN_LOCK_*` bits, which bind a dynamic body. Default 0.
     pub locked_axes: u32,
-    /// Whether the body is also swept against moving bodies. Default 0.
+    /// Whether the body is swept against moving bodies and sensors, as well as static bodies. Default 0.
     pub is_bullet: u32,
     /// Whether gyroscopic torque acts, so that a spinning body keeps its angular momentum. Default 1.
     pub is_gyroscopic: u32,

@@ -1,8 +1,21 @@
 //! The description of a collider.
 
-use super::{GeometryHandle, check};
-use crate::error::Result;
+use super::{GeometryHandle, NO_MATERIAL, check, material_number};
+use crate::error::{Cause, Error, Result};
 use crate::math::{Frame, Vec3};
+
+/// A bit of a collider's `flags`: it has no mass and stops nothing, but reports what enters and leaves it.
+pub const COLLIDER_SENSOR: u32 = 1;
+/// A bit of a collider's `flags`: as a sensor on a body that is not static, it also reports static colliders.
+pub const COLLIDER_SENSES_STATIC: u32 = 2;
+/// A bit of a collider's `flags`: it has no mass, and only queries see it.
+pub const COLLIDER_QUERY_ONLY: u32 = 4;
+/// A bit of a collider's `flags`: its contacts report their begin and end.
+pub const COLLIDER_CONTACT_EVENTS: u32 = 8;
+/// A bit of a collider's `flags`: its contacts report hits.
+pub const COLLIDER_HIT_EVENTS: u32 = 16;
+/// A bit of a collider's `flags`: the world's callback may refuse or alter its contacts.
+pub const COLLIDER_CALLBACK: u32 = 32;
 
 /// A shape's place in a body, its material and what it collides with.
 #[repr(C)]
@@ -32,6 +45,15 @@ pub struct ColliderDef {
     pub static_friction: f32,
     /// A disabled collider still has mass, but does not collide or show in queries. Default 1.
     pub is_enabled: u32,
+    /// `DOLMEN_COLLIDER_*` bits. Default 0.
+    pub flags: u32,
+    /// Colliders that share a group other than 0 do not meet. Default 0.
+    pub group: u32,
+    /// The number of a material of the world, which replaces the friction and restitution here while it is defined.
+    /// Default `DOLMEN_NO_MATERIAL`.
+    pub material: u32,
+    /// Must be 0.
+    pub(crate) reserved: u32,
 }
 
 impl Default for ColliderDef {
@@ -49,18 +71,42 @@ impl Default for ColliderDef {
             scale: Vec3::splat(1.0),
             static_friction: 0.0,
             is_enabled: 1,
+            flags: 0,
+            group: 0,
+            material: NO_MATERIAL.into(),
+            reserved: 0,
         }
     }
 }
 
 impl ColliderDef {
+    /// Whether it can push other colliders.
+    #[inline]
+    pub(crate) fn is_solid(&self) -> bool {
+        self.flags & (COLLIDER_SENSOR | COLLIDER_QUERY_ONLY) == 0
+    }
+
+    /// The density that counts toward its body's mass.
+    #[inline]
+    pub(crate) fn solid_density(&self) -> f32 {
+        if self.is_solid() { self.density } else { 0.0 }
+    }
+
     pub(crate) fn checked(&self) -> Result<Self> {
         check::not_negative("def.density", self.density)?;
         check::within("def.friction", self.friction, 0.0, 1e6)?;
         check::within("def.static_friction", self.static_friction, 0.0, 1e6)?;
         check::within("def.restitution", self.restitution, 0.0, 1.0)?;
         check::flag("def.is_enabled", self.is_enabled)?;
-
+        check::within("def.reserved", self.reserved, 0, 0)?;
+        check::within("def.flags", self.flags, 0, 2 * COLLIDER_CALLBACK - 1)?;
+        if self.flags & COLLIDER_SENSOR != 0 && self.flags & COLLIDER_QUERY_ONLY != 0 {
+            let message = format_args!("def.flags is {}; expected a sensor or query-only, not both", self.flags);
+            return Err(Error::new(Cause::Incompatible, message));
+        }
+        if self.material != NO_MATERIAL.into() {
+            material_number("def.material", self.material)?;
+        }
         Ok(ColliderDef {
             struct_size: size_of::<Self>() as u32,
             frame: check::frame("def.frame", &self.frame)?,

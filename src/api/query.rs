@@ -56,8 +56,8 @@ pub struct Hit {
 pub struct QueryFilter {
     /// The size of this struct in the caller's build.
     pub(crate) struct_size: u32,
-    /// Must be 0.
-    pub(crate) reserved: u32,
+    /// Whether the query sees sensors. Default 0.
+    pub sees_sensors: u32,
     /// The query sees colliders whose category shares a bit with this. Default all bits.
     pub mask: u64,
     /// The query does not see this body. Default null.
@@ -70,7 +70,7 @@ impl Default for QueryFilter {
     fn default() -> Self {
         QueryFilter {
             struct_size: size_of::<Self>() as u32,
-            reserved: 0,
+            sees_sensors: 0,
             mask: u64::MAX,
             ignored_body: Body::default(),
             only_collider: Collider::default(),

@@ -32,6 +32,10 @@ pub struct WorldDef {
     /// The most SIMD lanes that the solver may use; 0 (default) for the widest that the processor has. Every
     /// width gives the same bits.
     pub max_simd_lanes: u32,
+    /// Slower impacts are not reported as hits, in m/s. Default 1.
+    pub hit_speed: f32,
+    /// Whether dynamic bodies report falling asleep and waking. Default 0.
+    pub report_sleep: u32,
 }
 
 impl Default for WorldDef {
@@ -48,6 +52,8 @@ impl Default for WorldDef {
             max_linear_speed: 1000.0,
             max_angular_speed: 250.0,
             max_simd_lanes: 0,
+            hit_speed: 1.0,
+            report_sleep: 0,
         }
     }
 }
@@ -63,6 +69,8 @@ impl WorldDef {
         check::not_negative("def.max_push_out_speed", self.max_push_out_speed)?;
         check::within("def.max_linear_speed", self.max_linear_speed, 0.0, 1e8)?;
         check::within("def.max_angular_speed", self.max_angular_speed, 0.0, 1e6)?;
+        check::not_negative("def.hit_speed", self.hit_speed)?;
+        check::flag("def.report_sleep", self.report_sleep)?;
         Ok(WorldDef { struct_size: size_of::<Self>() as u32, ..*self })
     }
 }

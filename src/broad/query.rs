@@ -1,6 +1,6 @@
 //! Box and ray queries. They report proxies by their padded boxes, in an order that depends on the trees' shapes.
 
-use super::BroadPhase;
+use super::{BroadPhase, STATIC, Tree};
 use crate::bvh::{LEAF, Node, ROOT, Ray, cast, lanes_of, overlaps};
 use crate::math::{Aabb, Point, Vec3};
 use crate::simd::{Kernel, Lanes, Simd};
@@ -9,7 +9,13 @@ impl BroadPhase {
     /// Visits the proxies that overlap `bounds` and have a category in `mask`, until `visit` returns false.
     #[inline]
     pub fn overlaps(&self, bounds: &Aabb, mask: u64, visit: impl FnMut(u32) -> bool) {
-        Simd::widest().run(Overlaps { broad: self, bounds, mask, visit });
+        Simd::widest().run(Overlaps { broad: self, trees: &self.trees, bounds, mask, visit });
+    }
+
+    /// The same for the static proxies alone.
+    #[inline]
+    pub fn static_overlaps(&self, bounds: &Aabb, mask: u64, visit: impl FnMut(u32) -> bool) {
+        Simd::widest().run(Overlaps { broad: self, trees: &self.trees[STATIC..], bounds, mask, visit });
     }
 
     /// Visits the proxies with a category in `mask` that a box meets as it moves from `origin` to
@@ -38,6 +44,7 @@ impl BroadPhase {
 
 struct Overlaps<'a, V> {
     broad: &'a BroadPhase,
+    trees: &'a [Tree],
     bounds: &'a Aabb,
     mask: u64,
     visit: V,
@@ -48,9 +55,9 @@ impl<V: FnMut(u32) -> bool> Kernel for Overlaps<'_, V> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Overlaps { broad, bounds, mask, mut visit } = self;
+        let Overlaps { broad, trees, bounds, mask, mut visit } = self;
         let is_taken = broad.filter(mask);
-        for tree in &broad.trees {
+        for tree in trees {
             let visit_leaves = |node: &Node, hits| {
                 lanes_of(hits).map(|lane| node.links[lane] & !LEAF).all(|id| !is_taken(id) || visit(id))
             };

@@ -11,7 +11,7 @@ use crate::math::{Frame, Point, Quat, Quaternion, Real};
 /// A graze converges slowly. After this many rounds it counts as a hit.
 const MOST_ROUNDS: usize = 48;
 /// A turning pair's gap is sampled this many radians apart, so it can dip unseen by under 1% of a shape's reach.
-const STRIDE: f64 = 0.25;
+pub(super) const STRIDE: f64 = 0.25;
 const MOST_STRIDES: f64 = 64.0;
 
 /// How a frame moves in a unit of time: its pivot goes straight, and it turns evenly about that.

@@ -14,6 +14,7 @@ mod reduce;
 mod round;
 mod simplex;
 mod surface;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -25,6 +26,7 @@ pub(crate) use distance::{Closest, ConvexPair};
 pub(crate) use impact::{Course, Goal, Impact, MovingPair};
 pub(crate) use penetration::Polytope;
 pub(crate) use ray::{ShapeHit, cast_ray};
+pub(crate) use sweep::{MovingShapes, Strike};
 pub(crate) use transform::Transform;
 
 /// A shape as it is turned in the world.

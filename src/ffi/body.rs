@@ -212,3 +212,12 @@ pub unsafe extern "C" fn dolmen_body_apply_angular_impulse(
 ) -> Status {
     write(world, |world| world.apply_angular_impulse(body, get("impulse", impulse)?))
 }
+
+/// Has the next step carry a kinematic body to a pose, pushing and dragging what it touches. The body then stops,
+/// unless it is given another target or velocity. The world's caps on speed may spread the way over more steps.
+///
+/// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the body is not kinematic.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_target_pose(world: WorldHandle, body: Body, pose: *const Pose) -> Status {
+    write(world, |world| world.set_target_pose(body, &get("pose", pose)?))
+}

@@ -1,6 +1,7 @@
 //! Calls about the library as a whole.
 
 use super::call::{WORLDS, call};
+use super::contact::drop_contact_callbacks;
 use super::messages::set_log;
 use super::pointers::OutArray;
 use super::status::Status;
@@ -36,5 +37,5 @@ pub unsafe extern "C" fn dolmen_list_worlds(
 /// Errors: `DOLMEN_ERROR_BUSY` inside a callback.
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_detach() -> Status {
-    call(|| set_log(None, std::ptr::null_mut()))
+    call(|| drop_contact_callbacks().and_then(|()| set_log(None, std::ptr::null_mut())))
 }

@@ -3,6 +3,7 @@
 use super::call::call;
 use super::status::Status;
 use crate::error::{Cause, Error, Result};
+use crate::simd::{FloatMode, in_mode};
 use parking_lot::RwLock;
 use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char, c_void};
@@ -58,6 +59,14 @@ pub(super) fn refuse_inside_callback() -> Result<()> {
         return Err(Error::new(Cause::Busy, "called from inside a callback, where only reading is allowed"));
     }
     Ok(())
+}
+
+/// Runs a host's callback in the middle of a step. It may change no world, and any mode that it sets is undone.
+pub(super) fn as_callback<T>(callback: impl FnOnce() -> T) -> T {
+    let was_inside = INSIDE_CALLBACK.replace(true);
+    let result = in_mode(FloatMode::current(), callback);
+    INSIDE_CALLBACK.set(was_inside);
+    result
 }
 
 /// Runs in the host's floating-point mode, with no world locked.

@@ -25,6 +25,8 @@ mod body;
 
 mod collider;
 
+mod contact;
+
 mod joint;
 
 mod batch;

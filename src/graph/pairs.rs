@@ -2,20 +2,14 @@
 
 use super::colours::Palette;
 use super::sleep;
-use crate::state::{Contact, Edge, Kind, Manifold, NONE, Pair, State};
+use crate::state::{Contact, Edge, Manifold, NONE, Pair, State};
 
-/// Makes a pair of two colliders whose boxes have come to overlap, unless they could never push each other.
-pub(crate) fn create(state: &mut State, mut colliders: [u32; 2]) {
-    let mut bodies = colliders.map(|collider| state.colliders[collider].body);
-    if state.bodies[bodies[1]].kind != Kind::Dynamic {
-        colliders.reverse();
-        bodies.reverse();
-    }
-    if bodies[0] == bodies[1] || state.bodies[bodies[1]].kind != Kind::Dynamic {
-        return;
-    }
-    let movers = bodies.map(|body| state.bodies[body].moving_part());
+/// Makes a pair of two colliders whose boxes have come to overlap, unless they could never meet.
+pub(crate) fn create(state: &mut State, colliders: [u32; 2]) {
+    let Some((colliders, note)) = state.pairing(colliders) else { return };
+    let movers = colliders.map(|collider| state.bodies[state.colliders[collider].body].moving_part());
     let pair = state.pairs.insert(Pair { colliders, movers, ..Pair::default() });
+    state.events.set_note(pair, note);
     for (side, collider) in colliders.into_iter().enumerate() {
         state.pairs.link(&mut state.colliders[collider].first_pair, Edge::new(pair, side));
     }
@@ -25,6 +19,8 @@ pub(crate) fn create(state: &mut State, mut colliders: [u32; 2]) {
 /// Wakes what the pair held up.
 pub(crate) fn destroy(state: &mut State, pair: u32) {
     sleep::wake_touching(state, pair);
+    state.set_touching(pair, false);
+    state.events.set_note(pair, 0);
     deactivate(state, pair);
     let Pair { colliders, movers, first_manifold, .. } = state.pairs[pair];
     remove_manifolds(state, movers, first_manifold);
@@ -55,6 +51,9 @@ pub(crate) fn deactivate(state: &mut State, pair: u32) {
     let slot = std::mem::replace(&mut state.pairs[pair].active_slot, NONE);
     if slot == NONE {
         return;
+    }
+    if state.events.note(pair) != 0 {
+        state.events.idled.push(pair);
     }
     state.active_pairs.swap_remove(slot as usize);
     if let Some(&moved) = state.active_pairs.get(slot as usize) {

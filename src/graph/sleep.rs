@@ -70,6 +70,9 @@ fn enlist(state: &mut State, mover: u32) {
     }
     state.awake_slot[mover as usize] = state.awake.len() as u32;
     state.awake.push(mover);
+    if state.movers[mover].was_asleep {
+        state.events.stirred.push(mover);
+    }
     state.movers[mover].rest_time = 0.0;
     state.graph_changed = true;
 }
@@ -92,6 +95,7 @@ pub(crate) fn delist(state: &mut State, mover: u32) {
 
 pub(crate) fn put_to_sleep(state: &mut State, mover: u32) {
     delist(state, mover);
+    state.events.stirred.push(mover);
     state.movers[mover].velocity = Velocity::default();
 }
 

@@ -47,6 +47,13 @@ impl Quat {
     }
 }
 
+impl Quaternion<f64> {
+    #[inline]
+    pub(crate) fn to_f32(self) -> Quat {
+        Quat::from_parts(self.vector().to_f32(), self.w as f32)
+    }
+}
+
 impl<T: Real> Quaternion<T> {
     #[inline(always)]
     pub(crate) fn from_parts(vector: Vector<T>, w: T) -> Self {

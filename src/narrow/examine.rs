@@ -1,10 +1,12 @@
 //! Collides one pair. It only reads the state, so pairs can be examined in any order.
 
 use super::manifolds::Touch;
-use super::{MARGIN, Outcome};
-use crate::collide::{Collision, Placed, Separation};
+use super::surfaces::{self, Meeting};
+use super::{MARGIN, Outcome, Outlook};
+use crate::api::COLLIDER_CALLBACK;
+use crate::collide::{Collision, Placed, Polytope, Separation};
 use crate::math::{Real, Vec3};
-use crate::state::{ColliderRecord, Pair, Plane, State};
+use crate::state::{ColliderRecord, IS_SENSOR, Pair, State, Tread};
 
 /// A thin shape's margin is at most this share of its inner radius.
 const MARGIN_SHARE: f32 = 0.25;
@@ -13,95 +15,153 @@ const MARGIN_SHARE: f32 = 0.25;
 const REUSE_SHARE: f32 = 0.02;
 /// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
 const WAKING_OVERLAP: f32 = 0.25;
+/// A pair that moves by more than this many margins in a step is fast.
+const FAST: f32 = 2.0;
+/// How far around itself a shape looks for triangles or children: in inner radii, and at least in metres. The rest
+/// of a longer way is swept.
+const WIDEST_SEARCH: [f32; 2] = [4.0, 0.3];
 
 #[derive(Default)]
 pub(super) struct Examiner {
-    collision: Collision,
+    pub collision: Collision,
+    pub polytope: Polytope,
     /// The outcomes' ranges are in this list.
     pub touches: Vec<Touch>,
 }
 
+/// A pair as the coming step is expected to move it. Lengths are in metres.
+pub(super) struct Prospect<'a> {
+    pub state: &'a State,
+    pub pair: &'a Pair,
+    pub colliders: [&'a ColliderRecord; 2],
+    /// How far ahead all that follows looks, in steps and in seconds.
+    pub horizon: f32,
+    pub step: f32,
+    pub margin: f32,
+    /// The first body's displacement less the second's.
+    pub approach: Vec3,
+    /// The farthest that rotation moves a point of each, added up.
+    pub turn: f32,
+    /// How much of the approach a collision looks ahead.
+    pub search: f32,
+    pub is_convex: bool,
+}
+
 impl Examiner {
     #[inline(never)]
-    pub fn examine(&mut self, state: &State, index: u32, fall: f32) -> Outcome {
+    pub fn examine(&mut self, state: &State, index: u32, outlook: &Outlook) -> Outcome {
         let pair = &state.pairs[index];
-        let (first, is_stale) = (self.touches.len() as u32, pair.slack == Pair::STALE);
+        let (first, is_stale) = (self.touches.len(), pair.slack == Pair::STALE);
         let mut outcome = Outcome {
             pair: index,
             slack: Pair::MUTED,
             axis: Vec3::ZERO,
             cache: pair.cache,
-            touches: first..first,
+            touches: first as u32..first as u32,
             wakes: false,
         };
-        let colliders = pair.colliders.map(|collider| &state.colliders[collider]);
-        let bodies = colliders.map(|collider| collider.body);
-        if is_stale && are_joined_apart(state, bodies) {
+        if is_stale && (state.events.note(index) & IS_SENSOR != 0 || state.is_muted(pair.colliders)) {
             return outcome;
         }
 
-        let poses = [0, 1].map(|side| colliders[side].pose_on(&state.bodies[bodies[side]].pose));
+        let colliders = pair.colliders.map(|collider| &state.colliders[collider]);
+        let poses = colliders.map(|collider| collider.pose_on(&state.bodies[collider.body].pose));
         let shapes = colliders.map(ColliderRecord::shape);
         let size = shapes[0].inner_radius().at_least(MARGIN).at_most(shapes[1].inner_radius());
-        let margin = (MARGIN_SHARE * size).at_most(MARGIN) + fall;
+        let margin = (MARGIN_SHARE * size).at_most(MARGIN) + outlook.fall;
         let [a, b] = pair.movers.map(|mover| &state.travel[mover as usize]);
         let (approach, turn) = (a.next - b.next, a.next_turn + b.next_turn);
+        let way = approach.length();
+        let is_fast = way + turn > FAST * margin;
+        let is_convex = is_fast && shapes.iter().all(|shape| shape.convex().is_some());
+        let search = if is_convex { way } else { way.at_most((WIDEST_SEARCH[0] * size).at_least(WIDEST_SEARCH[1])) };
         let mut separation = self.collision.collide(
             Placed::new(shapes[0], poses[0].rotation),
             Placed::new(shapes[1], poses[1].rotation),
             (poses[1].position - poses[0].position).to_f32(),
-            margin + approach.length() + turn,
+            margin + search + turn,
             &mut outcome.cache,
         );
 
         // Much of the motion may be along the surface, and then the patch cannot be reached.
-        let is_convex = separation.axis != Vec3::ZERO;
-        let mut deepest = f32::INFINITY;
+        let (has_axis, mut deepest) = (separation.axis != Vec3::ZERO, f32::INFINITY);
         self.collision.patches.retain(|patch| {
             let gap = patch.deepest();
             deepest = deepest.at_most(gap);
-            separation = Separation { axis: if is_convex { patch.normal } else { Vec3::ZERO }, distance: deepest };
+            separation = Separation { axis: if has_axis { patch.normal } else { Vec3::ZERO }, distance: deepest };
             gap < margin + approach.dot(patch.normal).at_least(0.0) + turn
         });
         if self.collision.patches.is_empty() {
-            return Outcome { axis: separation.axis, slack: separation.distance.at_most(f32::MAX) - margin, ..outcome };
+            (outcome.axis, outcome.slack) = (separation.axis, separation.distance.at_most(f32::MAX) - margin);
+            if search == way {
+                return outcome;
+            }
+        } else {
+            let origins = colliders.map(|collider| (poses[1].position - state.centre_of_mass(collider.body)).to_f32());
+            self.touches.extend(self.collision.patches.iter().map(|&patch| Touch::new(patch, origins)));
+            outcome.slack = (REUSE_SHARE * size).at_most(0.5 * MARGIN);
+            outcome.wakes = is_stale && deepest < -WAKING_OVERLAP * margin;
         }
 
-        let origins = bodies.map(|body| (poses[1].position - state.centre_of_mass(body)).to_f32());
-        let plane = surface_between(colliders);
-        self.touches.extend(self.collision.patches.iter().map(|&patch| Touch {
-            patch,
-            origins,
-            slide: Vec3::ZERO,
-            plane: Plane { rounding: patch.rounding, ..plane },
-        }));
-        Outcome {
-            slack: (REUSE_SHARE * size).at_most(0.5 * MARGIN),
-            touches: first..self.touches.len() as u32,
-            wakes: is_stale && deepest < -WAKING_OVERLAP * margin,
-            ..outcome
+        let (horizon, is_cut_short) = (outlook.horizon, search < way);
+        let (step, approach, turn, search) =
+            (outlook.step * horizon, approach * horizon, turn * horizon, search * horizon);
+        let prospect = Prospect { state, pair, colliders, horizon, step, margin, approach, turn, search, is_convex };
+        if (is_fast || is_cut_short) && self.foresee(&prospect, first, is_cut_short) {
+            (outcome.axis, outcome.slack) = (Vec3::ZERO, Pair::EVERY_STEP);
         }
+        if surfaces::is_plain(state, colliders) {
+            let pair = surfaces::combine(&surfaces::own(colliders[0]), &surfaces::own(colliders[1]));
+            for touch in &mut self.touches[first..] {
+                touch.patch.materials = surfaces::numbers(colliders, touch.patch.materials);
+                touch.set_surface(pair.friction, pair.static_friction, pair.restitution);
+            }
+        } else {
+            self.judge(&prospect, outlook, &mut outcome);
+        }
+        outcome.touches.end = self.touches.len() as u32;
+        outcome
     }
-}
 
-/// Whether a joint keeps two bodies from colliding. The second is dynamic, so its list is seldom long.
-fn are_joined_apart(state: &State, bodies: [u32; 2]) -> bool {
-    state.joints_of(bodies[1]).any(|edge| {
-        let joint = &state.joints[edge.item()];
-        joint.bodies[edge.other_side()] == bodies[0] && joint.is_enabled && !joint.collide_connected
-    })
-}
-
-/// All but what comes from the patch.
-#[inline]
-fn surface_between([a, b]: [&ColliderRecord; 2]) -> Plane<f32> {
-    let mean = |a: f32, b: f32| if a == b { a } else { (a * b).sqrt() };
-    let at_rest = |collider: &ColliderRecord| collider.def.static_friction.at_least(collider.def.friction);
-    Plane {
-        normal: Vec3::ZERO,
-        friction: mean(a.def.friction, b.def.friction),
-        static_friction: mean(at_rest(a), at_rest(b)),
-        restitution: a.def.restitution.at_least(b.def.restitution),
-        rounding: [0.0; 2],
+    /// Gives each touch what its materials and the callback say, or removes it.
+    #[inline(never)]
+    fn judge(&mut self, prospect: &Prospect, outlook: &Outlook, outcome: &mut Outcome) {
+        let (Prospect { state, pair, colliders, .. }, mut index) = (prospect, outcome.touches.start as usize);
+        let [a, b] = pair.movers.map(|mover| &state.travel[mover as usize]);
+        while let Some(touch) = self.touches.get_mut(index) {
+            let (normal, point) = (touch.patch.normal, *touch.deepest());
+            let gap_before = point.gap + (a.last - b.last).dot(normal).at_least(0.0);
+            let is_held = |manifold: u32| state.manifolds[manifold].normal().dot(normal) > 0.7;
+            let meeting = Meeting {
+                colliders: pair.colliders,
+                materials: touch.patch.materials,
+                position: state.centre_of_mass(colliders[1].body)
+                    + (touch.origins[1] + touch.slide + point.position).to_f64(),
+                normal,
+                gap: point.gap,
+                is_from_outside: gap_before > -prospect.margin || state.manifolds_of(outcome.pair).any(is_held),
+            };
+            if (colliders[0].def.flags | colliders[1].def.flags) & COLLIDER_CALLBACK != 0 {
+                outcome.slack = Pair::EVERY_STEP;
+            }
+            let Some(edit) = surfaces::judge(state, &meeting, outlook.filter) else {
+                self.touches.remove(index);
+                outcome.slack = outcome.slack.at_most(0.0);
+                continue;
+            };
+            touch.patch.materials = [edit.material_a as u16, edit.material_b as u16];
+            touch.set_surface(edit.friction, edit.static_friction, edit.restitution);
+            touch.tread = Tread {
+                rolling: edit.rolling_resistance,
+                spinning: edit.spinning_resistance,
+                velocity: edit.surface_velocity,
+                torque: Vec3::ZERO,
+            };
+            // A belt keeps awake what it carries, however slowly it runs.
+            if edit.surface_velocity != Vec3::ZERO {
+                (outcome.slack, outcome.wakes) = (Pair::EVERY_STEP, true);
+            }
+            index += 1;
+        }
     }
 }

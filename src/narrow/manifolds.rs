@@ -2,9 +2,9 @@
 
 use crate::collide::{Patch, PatchPoint};
 use crate::graph::pairs;
-use crate::math::Vec3;
-use crate::simd::Pack;
-use crate::state::{CacheKey, Grip, Levers, MAX_POINTS, Manifold, NONE, Plane, State};
+use crate::math::{Real, Vec3};
+use crate::simd::{LANES, Pack};
+use crate::state::{CacheKey, Grip, Levers, MAX_POINTS, Manifold, NONE, Plane, State, Tread};
 
 /// A patch continues an old manifold if the cosine between their normals is above this.
 const SAME_FACE: f32 = 0.9;
@@ -19,9 +19,21 @@ pub(super) struct Touch {
     pub slide: Vec3,
     /// All but the normal.
     pub plane: Plane<f32>,
+    pub tread: Tread<f32>,
 }
 
 impl Touch {
+    #[inline]
+    pub fn new(patch: Patch, origins: [Vec3; 2]) -> Self {
+        let plane = Plane { rounding: patch.rounding, ..Plane::from([0.0; LANES]) };
+        Touch { patch, origins, slide: Vec3::ZERO, plane, tread: Tread::default() }
+    }
+
+    #[inline]
+    pub fn set_surface(&mut self, friction: f32, static_friction: f32, restitution: f32) {
+        self.plane = Plane { friction, static_friction: static_friction.at_least(friction), restitution, ..self.plane };
+    }
+
     #[inline]
     pub fn deepest(&self) -> &PatchPoint {
         let points = self.patch.points();
@@ -37,12 +49,20 @@ pub(super) fn update(state: &mut State, pair: u32, touches: &[Touch]) {
     for touch in touches.iter().filter(|touch| touch.patch.count > 0) {
         let (patch, tangents) = (&touch.patch, touch.patch.normal.tangents());
         let mut manifold = Manifold { next: first, ..from_touch(touch, &tangents) };
+        let mut tread = touch.tread;
         if let Some(old) = claim(state, &mut unclaimed, patch.normal) {
             inherit(&mut manifold, &tangents, &state.manifolds[old], state.cache_key);
+            if manifold.has_tread && state.manifolds[old].has_tread && tread.rolling > 0.0 {
+                tread.torque = Tread::from(state.treads[old as usize].0).torque;
+            }
             pairs::replace_manifold(state, old, manifold);
             first = old;
         } else {
             first = pairs::add_manifold(state, movers, manifold);
+        }
+        if state.manifolds[first].has_tread {
+            state.treads.resize(state.treads.len().max(first as usize + 1), Pack::ZERO);
+            state.treads[first as usize] = Pack(tread.columns());
         }
     }
     pairs::remove_manifolds(state, movers, unclaimed);
@@ -78,7 +98,9 @@ fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
     let mut manifold = Manifold {
         plane: Pack(Plane { normal: patch.normal, ..touch.plane }.columns()),
         levers: Pack(Levers(levers).columns()),
+        materials: patch.materials,
         count: patch.count as u8,
+        has_tread: touch.tread != Tread::default(),
         ..Manifold::EMPTY
     };
     for (index, point) in points.iter().enumerate() {
@@ -113,7 +135,7 @@ fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold, cache: Cach
     let grip = Grip::from(old.grip.0);
     let force = old_tangents[0] * grip.friction.x + old_tangents[1] * grip.friction.y;
     let shift = Levers::from(old.levers.0).0[1] - Levers::from(new.levers.0).0[1];
-    let twist = if count > 1 { grip.friction.z + shift.cross(force).dot(new.normal()) } else { 0.0 };
+    let twist = if count > 1 || new.has_tread { grip.friction.z + shift.cross(force).dot(new.normal()) } else { 0.0 };
     let friction = Vec3::new(force.dot(tangents[0]), force.dot(tangents[1]), twist);
     let slip = old_tangents[0] * grip.slip.x + old_tangents[1] * grip.slip.y - new.normal().cross(shift) * grip.slip.z;
     let slip = Vec3::new(slip.dot(tangents[0]), slip.dot(tangents[1]), grip.slip.z);

@@ -1,9 +1,16 @@
 //! Keeps the manifolds of the active pairs up to date, and collides as few of them as it can.
 
 mod examine;
+mod foresee;
 mod manifolds;
 mod seams;
+mod surfaces;
+mod watch;
 
+pub(crate) use surfaces::{Meeting, judge};
+pub(crate) use watch::{TOUCHING, Watch, report_sleep, senses};
+
+use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
 use crate::collide::PairCache;
 use crate::graph::{pairs, sleep};
@@ -22,6 +29,18 @@ pub(crate) fn look_ahead(fall: f32) -> f32 {
     MARGIN + fall
 }
 
+/// What a step tells the narrow phase.
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook<'a> {
+    /// Seconds.
+    pub step: f32,
+    /// How far a body at rest can fall in that time.
+    pub fall: f32,
+    /// How many steps ahead a contact holds a body back. A relaxing sweep looks one substep past the end.
+    pub horizon: f32,
+    pub filter: Option<&'a ContactFilter>,
+}
+
 /// What colliding a pair has found, before the state is told.
 struct Outcome {
     pair: u32,
@@ -29,7 +48,7 @@ struct Outcome {
     axis: Vec3,
     cache: PairCache,
     touches: Range<u32>,
-    /// Whether an edit has made the two overlap.
+    /// Whether an edit has made the two overlap, or one carries the other along.
     wakes: bool,
 }
 
@@ -42,8 +61,7 @@ pub(crate) struct NarrowPhase {
 }
 
 impl NarrowPhase {
-    /// `fall` is how far a body at rest can fall in this step.
-    pub fn update(&mut self, state: &mut State, broad: &BroadPhase, fall: f32) {
+    pub fn update(&mut self, state: &mut State, broad: &BroadPhase, outlook: &Outlook) {
         let mut slot = 0;
         // Waking a body appends its pairs, and dropping a pair moves the last one here.
         while let Some(&index) = state.active_pairs.get(slot) {
@@ -54,7 +72,7 @@ impl NarrowPhase {
                 continue;
             }
             if spend_slack(pair, [&state.travel[movers[0] as usize], &state.travel[movers[1] as usize]]) {
-                self.collide(state, index, fall);
+                self.collide(state, index, outlook);
             }
             let awake = movers.map(|mover| state.is_awake(mover));
             if !awake[1] | !awake[0] {
@@ -73,8 +91,8 @@ impl NarrowPhase {
     }
 
     #[inline(never)]
-    fn collide(&mut self, state: &mut State, pair: u32, fall: f32) {
-        let outcome = self.examiner.examine(state, pair, fall);
+    fn collide(&mut self, state: &mut State, pair: u32, outlook: &Outlook) {
+        let outcome = self.examiner.examine(state, pair, outlook);
         if !outcome.touches.is_empty() && seams::may_have_seam(state, pair) {
             return self.at_seams.push(outcome);
         }
@@ -105,7 +123,7 @@ fn commit(state: &mut State, outcome: &Outcome, touches: &[Touch]) {
     (pair.slack, pair.axis, pair.cache) = (outcome.slack, outcome.axis, outcome.cache);
     // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
     if touches.iter().any(|touch| touch.patch.count == 0) {
-        pair.slack = 0.0;
+        pair.slack = pair.slack.at_most(0.0);
         if pair.first_manifold == NONE {
             pair.cache = PairCache::default();
         }

@@ -5,7 +5,7 @@ mod ray;
 
 pub(crate) use probe::Probe;
 
-use crate::api::{Hit, QueryFilter};
+use crate::api::{COLLIDER_SENSOR, Hit, QueryFilter};
 use crate::broad::BroadPhase;
 use crate::geometry::Label;
 use crate::math::{Point, Vec3};
@@ -19,6 +19,8 @@ pub(crate) struct View<'a> {
     mask: u64,
     ignored_body: u32,
     only_collider: u32,
+    /// The flags of the colliders that it does not see.
+    hidden: u32,
 }
 
 impl<'a> View<'a> {
@@ -26,13 +28,16 @@ impl<'a> View<'a> {
     pub fn new(state: &'a State, broad: &'a BroadPhase, filter: &QueryFilter) -> Self {
         let ignored_body = state.bodies.get(filter.ignored_body).unwrap_or(NONE);
         let only_collider = state.colliders.get(filter.only_collider).unwrap_or(NONE);
-        View { state, broad, mask: filter.mask, ignored_body, only_collider }
+        let hidden = if filter.sees_sensors == 1 { 0 } else { COLLIDER_SENSOR };
+        View { state, broad, mask: filter.mask, ignored_body, only_collider, hidden }
     }
 
     /// All but the mask, which the broad phase tests.
     #[inline]
     fn sees(&self, collider: u32) -> bool {
-        self.state.colliders[collider].body != self.ignored_body
+        let record = &self.state.colliders[collider];
+        record.body != self.ignored_body
+            && record.def.flags & self.hidden == 0
             && (self.only_collider == NONE || self.only_collider == collider)
     }
 

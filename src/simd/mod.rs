@@ -19,7 +19,7 @@ mod x86;
 
 use crate::math::Real;
 pub(crate) use doubles::Doubles;
-pub(crate) use float_mode::in_standard_mode;
+pub(crate) use float_mode::{FloatMode, in_mode, in_standard_mode};
 pub(crate) use pack::{LANES, Pack, Packed, Part, packed};
 
 /// The lanes that every processor of this architecture has, for loops too short to repay a dispatch.

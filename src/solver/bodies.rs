@@ -127,6 +127,7 @@ impl Bodies {
             }
             let is_in_range = position.to_array().iter().all(|place| place.abs() <= check::MAX_COORDINATE);
             if !(is_in_range && (linear.length_squared() + angular.length_squared() + rotation.w).is_finite()) {
+                (mover.rebound, state.travel[index as usize]) = Default::default();
                 failed.push(index);
                 continue;
             }
@@ -141,6 +142,7 @@ impl Bodies {
             let WorldDef { max_linear_speed, max_angular_speed, .. } = schedule.world;
             mover.velocity =
                 Velocity { linear: cap(linear, max_linear_speed), angular: cap(angular, max_angular_speed) };
+            mover.last_turn = turn;
 
             // The chord that a point at unit distance moved. Past half a turn, it may have been anywhere.
             let chord = if turn.w > 0.0 { 2.0 * turn.vector().length() } else { 2.0 };

@@ -66,7 +66,7 @@ impl Solver {
         self.joints.store(state, &self.bodies, schedule);
         self.contacts.store(state, &self.bodies, schedule);
         self.log_errors(plan, schedule);
-        self.contacts.bounce(&mut self.bodies, schedule);
+        self.contacts.bounce(state, &mut self.bodies, schedule);
         self.bodies.store(state, plan.movers, schedule, failed);
     }
 }

@@ -221,8 +221,11 @@ impl Reader<'_> {
         let (ratio, impulse) = (f64::from(lane.get(&batch.friction.coefficient)), lane.get(&batch.friction.impulse));
         if ratio > 0.0 {
             let model = options.map_or(FRICTION_CONE, |(options, _)| options.friction_model);
-            let (target, weight) = options
+            let (mut target, weight) = options
                 .map_or((Vec3::ZERO, 0.0), |(_, extras)| (lane.get(&extras.slip_target), lane.get(&extras.weight)));
+            if batch.has_tread {
+                target += batch.tread.slip(lane);
+            }
             let alone = |ratio: f64| match model {
                 FRICTION_CONSTANT => {
                     Bound::Between { lower: -ratio * f64::from(weight), upper: ratio * f64::from(weight) }
@@ -234,10 +237,16 @@ impl Reader<'_> {
             let twist = alone(ratio * f64::from(lane.get(&batch.friction.radius)));
             let [cos, sin] = heading(contacts, index, lane);
             let rows = [(Vec3::new(cos, sin, 0.0), along), (Vec3::new(-sin, cos, 0.0), across), (Vec3::Z, twist)];
-            for (terms, bound) in rows.into_iter().take(if normals > 1 { 3 } else { 2 }) {
+            for (terms, bound) in rows.into_iter().take(if has_twist(batch, lane, normals) { 3 } else { 2 }) {
                 let Spatial { linear, angular } = frame.to_world(Vec3::ZERO, terms);
                 let (target, impulse) = (target.dot(terms), impulse.dot(terms));
                 self.push(&sides, Wish { linear, angular, target, bound, impulse, ..Wish::RIGID });
+            }
+        }
+        if let Some(ratio) = rolling_ratio(batch, lane) {
+            let (bounds, impulses) = ([Bound::Disc { ratio }, Bound::DiscPartner], lane.get(&batch.tread.impulse));
+            for (axis, angular) in frame.tangents.into_iter().enumerate() {
+                self.push(&sides, Wish { angular, bound: bounds[axis], impulse: impulses[axis], ..Wish::RIGID });
             }
         }
         self.link(&sides, first, LinkKind::Contact { normals });
@@ -306,7 +315,20 @@ impl Reader<'_> {
     }
 }
 
-fn write_contact(batch: &mut ContactBatch, lane: Part<f32>, rows: &[Row], normals: usize, [cos, sin]: [f32; 2]) {
+fn has_twist(batch: &ContactBatch, lane: Part<f32>, normals: usize) -> bool {
+    normals > 1 || batch.has_tread && lane.get(&batch.friction.radius) > 1e-6
+}
+
+/// A contact that resists rolling ends with a disc of two more rows.
+fn rolling_ratio(batch: &ContactBatch, lane: Part<f32>) -> Option<f64> {
+    Some(f64::from(lane.get(&batch.tread.resistance))).filter(|&ratio| batch.has_tread && ratio > 0.0)
+}
+
+fn write_contact(batch: &mut ContactBatch, lane: Part<f32>, mut rows: &[Row], normals: usize, [cos, sin]: [f32; 2]) {
+    if let (Some(_), [rest @ .., first, second]) = (rolling_ratio(batch, lane), rows) {
+        lane.set(&mut batch.tread.impulse, [first.impulse as f32, second.impulse as f32]);
+        rows = rest;
+    }
     for (point, row) in batch.points.iter_mut().zip(&rows[..normals]) {
         lane.set(&mut point.impulse, row.impulse as f32);
     }

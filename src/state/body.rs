@@ -1,7 +1,7 @@
 //! A body: the part that every body has, and the part that only one that can move needs.
 
 use super::{Edge, Inertia, NONE};
-use crate::api::{BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC, BodyDef, LOCK_ANGULAR_X, Mass, Velocity};
+use crate::api::{BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC, Body, BodyDef, LOCK_ANGULAR_X, Mass, Velocity};
 use crate::math::{Pose, Quat, Sym3, Vec3};
 
 /// The mover that all static bodies share. It never moves, and has the default settings.
@@ -115,6 +115,13 @@ pub(crate) struct Mover {
     pub core_reach: f32,
     /// The same for the colliders' surfaces.
     pub reach: f32,
+    /// That of the thinnest collider, leaving out sensors and the like if the body has any mass.
+    pub inner_radius: f32,
+    /// The last step's rotation, in world axes.
+    pub last_turn: Quat,
+    pub rebound: Rebound,
+    /// Whether the last step ended with the body asleep.
+    pub was_asleep: bool,
     /// Seconds at rest.
     pub rest_time: f32,
     /// A bit for each colour that one of the body's manifolds has.
@@ -168,4 +175,22 @@ pub(crate) struct Travel {
     /// The forecast for the coming step.
     pub next: Vec3,
     pub next_turn: f32,
+}
+
+/// The way that a body would have gone since it bounced, had the bounce not waited for the end of the step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rebound {
+    pub shift: Vec3,
+    /// Whether it bounced off something that does not fall with it.
+    pub is_off_fixed: bool,
+}
+
+/// A pose that a kinematic body is being driven to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Target {
+    pub body: Body,
+    pub pose: Pose,
+    /// What the last step gave the body. If it has another, the caller has taken over.
+    pub velocity: Option<Velocity>,
+    pub is_reached: bool,
 }

@@ -2,7 +2,7 @@
 
 use super::edges::Neighbours;
 use super::{Linked, NONE};
-use crate::api::{CACHE_FEATURE, CACHE_POSITION, PARAM_CACHE, PARAM_CACHE_DISTANCE, Params};
+use crate::api::{CACHE_FEATURE, CACHE_POSITION, NO_MATERIAL, PARAM_CACHE, PARAM_CACHE_DISTANCE, Params};
 use crate::collide::PairCache;
 use crate::math::{Real, Vec3, Vector};
 use crate::simd::{LANES, Pack};
@@ -16,7 +16,7 @@ pub(crate) struct Pair {
     /// The only direction in which motion uses up the slack, or zero if all motion does.
     pub axis: Vec3,
     pub movers: [u32; 2],
-    /// The second is always on a dynamic body.
+    /// The second is on a dynamic body, unless the first is a sensor.
     pub colliders: [u32; 2],
     pub first_manifold: u32,
     /// Its place among the active pairs, or `NONE`.
@@ -28,7 +28,9 @@ pub(crate) struct Pair {
 impl Pair {
     /// The slack of a pair that is new, or that an edit has touched.
     pub const STALE: f32 = f32::NEG_INFINITY;
-    /// The slack of a pair that a joint keeps from colliding.
+    /// The slack of a pair that the next step is to collide again, even if it has not moved.
+    pub const EVERY_STEP: f32 = -1e6;
+    /// The slack of a pair that is kept from colliding, and of one with a sensor.
     pub const MUTED: f32 = f32::INFINITY;
 
     /// Has the pair collided when a step next looks at it. Unlike making it stale, this wakes nothing.
@@ -120,8 +122,11 @@ pub(crate) struct Manifold {
     pub next: u32,
     /// Its place among the contacts, or `NONE`.
     pub contact_slot: u32,
+    /// The number of each side's material.
+    pub materials: [u16; 2],
     pub colour: u8,
     pub count: u8,
+    pub has_tread: bool,
 }
 
 impl Default for Manifold {
@@ -141,8 +146,10 @@ impl Manifold {
         ids: [0; MAX_POINTS],
         next: NONE,
         contact_slot: NONE,
+        materials: [NO_MATERIAL; 2],
         colour: 0,
         count: 0,
+        has_tread: false,
     };
 
     #[inline]
@@ -243,5 +250,32 @@ impl<T: Real> Grip<T> {
     pub fn columns(self) -> [T; LANES] {
         let Grip { friction, impulse, slip } = self;
         [friction.x, friction.y, friction.z, impulse, slip.x, slip.y, slip.z, T::zero()]
+    }
+}
+
+/// What a manifold has only if its materials resist rolling or spinning, or its surface runs.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Tread<T> {
+    /// The most torque for each newton of load, in metres.
+    pub rolling: T,
+    pub spinning: T,
+    /// The second body's velocity less the first's, when it does not slip.
+    pub velocity: Vector<T>,
+    /// What resisted the second body's rolling in the last step.
+    pub torque: Vector<T>,
+}
+
+impl<T> From<[T; LANES]> for Tread<T> {
+    #[inline(always)]
+    fn from([rolling, spinning, x, y, z, a, b, c]: [T; LANES]) -> Self {
+        Tread { rolling, spinning, velocity: Vector::new(x, y, z), torque: Vector::new(a, b, c) }
+    }
+}
+
+impl<T> Tread<T> {
+    #[inline(always)]
+    pub fn columns(self) -> [T; LANES] {
+        let Tread { rolling, spinning, velocity, torque } = self;
+        [rolling, spinning, velocity.x, velocity.y, velocity.z, torque.x, torque.y, torque.z]
     }
 }

@@ -1,6 +1,7 @@
 //! A hash of the state that is the same on every platform.
 
 use super::edges::Neighbours;
+use super::materials::Override;
 use super::*;
 use crate::api::*;
 use crate::collide::PairCache;
@@ -38,6 +39,7 @@ macro_rules! words {
 words!(
     bool: |value| *value,
     u8: |value| *value,
+    u16: |value| *value,
     u32: |value| *value,
     i32: |value| value.cast_unsigned(),
     u64: |value| *value,
@@ -76,13 +78,13 @@ fields! {
     Params { solver, values }
     WorldDef {
         gravity, enable_sleep, sleep_speed, sleep_time, bounce_speed, max_push_out_speed, max_linear_speed,
-        max_angular_speed;
+        max_angular_speed, hit_speed, report_sleep;
         except struct_size, thread_count, max_simd_lanes
     }
     // User data is often an address, which differs between machines that are in step.
     ColliderDef {
-        density, friction, restitution, category, mask, frame, scale, static_friction, is_enabled;
-        except struct_size, geometry, user_data
+        density, friction, restitution, category, mask, frame, scale, static_friction, is_enabled, flags, group, material;
+        except struct_size, geometry, user_data, reserved
     }
     BodyRecord { pose, mover, first_collider, first_joint, kind, is_enabled; except user_data }
     BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep,
@@ -91,7 +93,8 @@ fields! {
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
     Mover {
         body, velocity, force, torque, inertia, settings, core_reach, reach, rest_time, contact_colours,
-        joint_colours, choice, is_dynamic, is_edited, is_reshaped, given_mass
+        joint_colours, choice, is_dynamic, is_edited, is_reshaped, given_mass, inner_radius, last_turn, rebound,
+        was_asleep
     }
     Travel { last, last_turn, next, next_turn }
     ColliderRecord { geometry, unscaled, body, next, first_pair, is_offset, is_present, def }
@@ -125,13 +128,30 @@ fields! {
     }
     SlipCurve { peak_slip, sliding_slip, sliding_grip }
     WheelState { pose, ground, position, normal, material, extension, load, spin, steer, longitudinal_slip, lateral_slip }
+    Rebound { shift, is_off_fixed }
+    Target { body, pose, velocity, is_reached }
+    Materials { defs, pairs }
+    MaterialDef {
+        friction, static_friction, restitution, rolling_resistance, spinning_resistance, friction_combine,
+        restitution_combine, surface_velocity, one_way;
+        except struct_size
+    }
+    Override { key, def }
+    MaterialPairDef { friction, static_friction, restitution, rolling_resistance, spinning_resistance; except struct_size }
+    Ignored { pairs }
+    // A step of no length empties `ready`, and must leave the hash as it is.
+    Events { notes, watched, idled, stirred, pending, from_edits; except ready }
+    Event {
+        body_a, body_b, collider_a, collider_b, position, normal, speed, impulse, material_a, material_b, kind;
+        except user_data_a, user_data_b
+    }
     Neighbours { previous, next }
     Pair { slack, axis, movers, colliders, first_manifold, active_slot, cache, links }
-    Manifold { plane, levers, offsets, points, grip, ids, next, contact_slot, colour, count }
+    Manifold { plane, levers, offsets, points, grip, ids, next, contact_slot, materials, colour, count, has_tread }
     Contact { manifold, movers, colour, count }
     State {
         bodies, movers, travel, awake_slot, colliders, joints, controls, broken_joints, pairs, manifolds, awake,
-        active_pairs, contacts, steps_to_review, vehicles;
+        active_pairs, contacts, steps_to_review, treads, materials, ignored, events, targets, vehicles;
         except graph_changed, cache_key
     }
 }

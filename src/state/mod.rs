@@ -5,23 +5,30 @@ mod collider;
 mod contact;
 mod digest;
 mod edges;
+mod events;
+mod filter;
 mod joint;
 mod mass;
+mod materials;
 mod pool;
 mod vehicle;
 
-pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, STILL, Travel};
+pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, Rebound, STILL, Target, Travel};
 pub(crate) use collider::ColliderRecord;
-pub(crate) use contact::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane};
+pub(crate) use contact::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane, Tread};
 pub(crate) use digest::{Digest, Hasher};
 pub(crate) use edges::{Edge, Linked};
+pub(crate) use events::{Events, HAS_BEGUN, IS_SENSOR, REPORTS_CONTACT, REPORTS_HITS};
+pub(crate) use filter::Ignored;
 pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
 pub(crate) use mass::Inertia;
+pub(crate) use materials::Materials;
 pub(crate) use pool::{NONE, Pool, Slab};
 pub(crate) use vehicle::{Vehicle, Wheel};
 
 use crate::api::{Body, Collider, Joint};
 use crate::math::{Point, Pose};
+use crate::simd::Pack;
 
 /// The static body at the origin that a joint's null body stands for. No handle names it.
 pub(crate) const WORLD_BODY: u32 = 0;
@@ -43,6 +50,13 @@ pub(crate) struct State {
     pub vehicles: Vec<Vehicle>,
     pub pairs: Slab<Pair>,
     pub manifolds: Slab<Manifold>,
+    /// `Tread`s by manifold, as far as the last that ever had one.
+    pub treads: Vec<Pack>,
+    pub materials: Materials,
+    pub ignored: Ignored,
+    pub events: Events,
+    /// In order of body.
+    pub targets: Vec<Target>,
     /// The movers that the next step simulates.
     pub awake: Vec<u32>,
     /// The pairs that the next step looks at: all that have an awake side, and those just edited.
@@ -71,6 +85,11 @@ impl State {
             vehicles: Vec::new(),
             pairs: Slab::default(),
             manifolds: Slab::default(),
+            treads: Vec::new(),
+            materials: Materials::default(),
+            ignored: Ignored::default(),
+            events: Events::default(),
+            targets: Vec::new(),
             awake: Vec::new(),
             active_pairs: Vec::new(),
             contacts: Vec::new(),

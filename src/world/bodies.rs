@@ -27,7 +27,10 @@ impl World {
             self.destroy_joint(edge.item());
         }
         self.enable_body(body, false);
-        self.state.for_each_collider(body, |state, collider| state.colliders.remove(collider));
+        self.state.for_each_collider(body, |state, collider| {
+            state.ignored.forget(collider);
+            state.colliders.remove(collider);
+        });
         let mover = self.state.bodies[body].mover;
         if mover != STILL {
             self.state.movers.remove(mover);
@@ -256,7 +259,7 @@ impl World {
             .colliders_of(body)
             .map(|collider| &self.state.colliders[collider])
             .fold(Inertia::default(), |sum, collider| {
-                sum.with_part(&collider.shape().mass(collider.def.density), &collider.def.frame)
+                sum.with_part(&collider.shape().mass(collider.def.solid_density()), &collider.def.frame)
             })
     }
 

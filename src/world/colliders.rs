@@ -1,7 +1,7 @@
 //! Adding, changing and removing colliders.
 
 use super::World;
-use crate::api::{Body, Collider, ColliderDef, Mass};
+use crate::api::{Body, COLLIDER_QUERY_ONLY, Collider, ColliderDef, Mass};
 use crate::control::vehicle;
 use crate::error::{Cause, Error, Result};
 use crate::geometry::Geometry;
@@ -27,7 +27,7 @@ impl World {
             let mover = &self.state.movers[mover];
             let inertia = match mover.given_mass {
                 Some(_) => mover.inertia,
-                None => mover.inertia.with_part(&scaled.shape().mass(def.density), &def.frame),
+                None => mover.inertia.with_part(&scaled.shape().mass(def.solid_density()), &def.frame),
             };
             self.change_inertia(body, inertia);
         }
@@ -44,6 +44,7 @@ impl World {
             Some(previous) => self.state.colliders[previous].next = next,
             None => self.state.bodies[body].first_collider = next,
         }
+        self.state.ignored.forget(collider);
         self.state.colliders.remove(collider);
         self.weigh(body);
         Ok(())
@@ -86,7 +87,8 @@ impl World {
         let def = self.check_collider(body, &scaled, def)?;
 
         let is_reshaped = !is_same || def.frame != old.frame;
-        if is_reshaped || (def.category, def.mask) != (old.category, old.mask) {
+        let filter = |def: &ColliderDef| (def.category, def.mask, def.group, def.flags);
+        if is_reshaped || filter(&def) != filter(&old) {
             self.withdraw(collider);
         } else if (ColliderDef { user_data: old.user_data, geometry: old.geometry, ..def }) != old {
             self.state.for_each_pair(collider, |state, edge| {
@@ -96,7 +98,7 @@ impl World {
         }
         self.state.colliders[collider].define(&geometry, &scaled, &def);
         self.update_presence(collider);
-        if is_reshaped || def.density != old.density {
+        if is_reshaped || (def.solid_density(), def.is_solid()) != (old.solid_density(), old.is_solid()) {
             self.weigh(body);
         }
         Ok(())
@@ -152,7 +154,8 @@ impl World {
             self.withdraw(collider);
         } else if !record.is_present {
             let bounds = self.forecast.bounds_at_rest(&self.state, collider);
-            self.broad.insert(collider, &bounds, record.def.category, record.def.mask, body.kind == Kind::Static);
+            let mask = if record.def.flags & COLLIDER_QUERY_ONLY == 0 { record.def.mask } else { 0 };
+            self.broad.insert(collider, &bounds, record.def.category, mask, body.kind == Kind::Static);
             let mover = body.moving_part();
             self.state.colliders[collider].is_present = true;
             self.forecast.mark_edited(&mut self.state, mover);

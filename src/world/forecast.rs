@@ -124,13 +124,17 @@ impl Forecast {
 /// Also has the body's pairs collided again, as their levers start at the centre of mass.
 fn measure_reach(state: &mut State, mover: u32) {
     let (body, centre) = (state.movers[mover].body, state.movers[mover].inertia.centre);
-    let (mut core_reach, mut reach) = (0.0, 0.0);
+    let (mut core_reach, mut reach, mut inner_radius) = (0.0, 0.0, f32::MAX);
     state.for_each_collider(body, |state, collider| {
         let record = &state.colliders[collider];
         let to_core = record.shape().core_reach(record.def.frame.to_local(centre));
         (core_reach, reach) = (to_core.at_least(core_reach), (to_core + record.shape().rounding()).at_least(reach));
+        if record.def.is_solid() || state.movers[mover].inertia.mass == 0.0 {
+            inner_radius = record.shape().inner_radius().at_most(inner_radius);
+        }
         state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
     });
+    state.movers[mover].inner_radius = inner_radius;
     // A body with no size still should not sleep while it spins.
     (state.movers[mover].core_reach, state.movers[mover].reach) = (core_reach, if reach > 0.0 { reach } else { 0.5 });
 }

@@ -3,6 +3,7 @@
 mod batch;
 mod bodies;
 mod colliders;
+mod contacts;
 mod draw;
 mod forces;
 mod forecast;
@@ -11,18 +12,20 @@ mod joints;
 mod queries;
 mod report;
 mod step;
+mod targets;
 mod terrain;
 mod validate;
 mod vehicles;
 
-use crate::api::{Body, Params, SOLVER_AUTO, WorldDef};
+use crate::api::{Body, ContactFilter, Params, SOLVER_AUTO, WorldDef};
 use crate::broad::BroadPhase;
 use crate::collide::Polytope;
 use crate::error::Result;
 use crate::graph::{Plan, sleep};
-use crate::narrow::NarrowPhase;
+use crate::narrow::{NarrowPhase, Watch};
 use crate::solver::{Chooser, Solver};
 use crate::state::{Digest, Hasher, State};
+use crate::sweep::Sweeper;
 use forecast::Forecast;
 use report::Report;
 
@@ -49,6 +52,7 @@ pub struct World {
     /// The bodies that the last step moved, and those of them that it disabled.
     moved: Vec<Body>,
     failed: Vec<Body>,
+    contact_filter: Option<Box<ContactFilter>>,
     plan: Plan,
     report: Report,
     scratch: Scratch,
@@ -59,9 +63,11 @@ pub struct World {
 struct Scratch {
     new_pairs: Vec<[u32; 2]>,
     narrow: NarrowPhase,
+    watch: Watch,
     chooser: Chooser,
     solver: Solver,
     polytope: Polytope,
+    sweeper: Sweeper,
     failed_movers: Vec<u32>,
 }
 
@@ -76,6 +82,7 @@ impl World {
             forecast: Forecast::default(),
             moved: Vec::new(),
             failed: Vec::new(),
+            contact_filter: None,
             plan: Plan::default(),
             report: Report::default(),
             scratch: Scratch::default(),

@@ -109,7 +109,7 @@ impl World {
 
     #[inline]
     pub(super) fn view(&self, filter: &QueryFilter) -> Result<View<'_>> {
-        check::within("filter.reserved", filter.reserved, 0, 0)?;
+        check::flag("filter.sees_sensors", filter.sees_sensors)?;
         if filter.ignored_body.id != 0 {
             self.state.bodies.find("filter.ignored_body", filter.ignored_body)?;
         }

@@ -1,26 +1,33 @@
 //! The order of a step.
 
-use super::World;
+use super::{World, targets};
 use crate::api::{PARAM_ENVELOPE, Velocity, check};
 use crate::control::vehicle;
 use crate::error::Result;
 use crate::graph::{pairs, sleep};
+use crate::narrow::{self, Outlook};
 use crate::solver::{Budget, Schedule};
 use crate::state::CacheKey;
+use crate::sweep;
 
 const LONGEST_STEP: f32 = 10.0;
 /// Shorter steps count as 0, since dividing by them would turn rounding into speed.
 const SHORTEST_STEP: f32 = 1e-6;
 
 impl World {
-    /// Moves the world on by `dt` seconds, from 0 to 10. A step under a microsecond changes nothing.
+    /// Moves the world on by `dt` seconds, from 0 to 10. A step under a microsecond changes nothing, and has
+    /// no events.
     pub fn step(&mut self, dt: f32) -> Result<()> {
         if check::within("dt", dt, 0.0, LONGEST_STEP)? < SHORTEST_STEP {
+            self.state.events.ready.clear();
             return Ok(());
         }
+        self.state.events.begin_step();
+        self.aim_at_targets(dt);
         let mut schedule = Schedule::new(&self.settings, &self.params, dt);
         schedule.report_level = self.report.level;
-        let World { settings, params, state, broad, forecast, moved, plan, report, scratch, .. } = self;
+        let World { settings, params, state, broad, forecast, moved, contact_filter, plan, report, scratch, .. } = self;
+        let filter = contact_filter.as_deref();
         report.begin();
 
         vehicle::before_step(state, broad, dt, &mut scratch.polytope);
@@ -29,7 +36,9 @@ impl World {
         scratch.new_pairs.iter().for_each(|&colliders| pairs::create(state, colliders));
         report.end_stage(|step| &mut step.broad_phase_seconds);
         state.cache_key = CacheKey::new(params);
-        scratch.narrow.update(state, broad, forecast.fall());
+        let horizon = 1.0 + if schedule.relax_iterations > 0 { schedule.substep / dt } else { 0.0 };
+        scratch.narrow.update(state, broad, &Outlook { step: dt, fall: forecast.fall(), horizon, filter });
+        scratch.watch.find_approaches(state, settings.hit_speed);
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         plan.update(state);
         scratch.chooser.choose(state, plan, &schedule);
@@ -43,10 +52,21 @@ impl World {
             let cluster = plan.of(cluster);
             scratch.solver.solve(state, cluster, &schedule, &mut scratch.failed_movers);
             for &mover in cluster.movers {
+                if sweep::is_due(state, mover) {
+                    scratch.sweeper.due.push(mover);
+                }
                 forecast.update(state, broad, mover);
                 moved.push(state.bodies.handle(state.movers[mover].body));
             }
         }
+        targets::settle(state);
+        scratch.watch.report_hits(state);
+        while let Some(mover) = scratch.sweeper.due.pop() {
+            if scratch.sweeper.sweep(state, broad, filter, settings.gravity, mover) {
+                forecast.update(state, broad, mover);
+            }
+        }
+        scratch.watch.report_touches(state);
         report.collect(&mut scratch.solver.log.islands, &mut scratch.solver.log.trace.entries);
         report.end_stage(|step| &mut step.solve_seconds);
 
@@ -54,6 +74,8 @@ impl World {
         sleep::sleep_resting_islands(state, plan, settings);
         self.break_joints();
         self.disable_failed_bodies();
+        narrow::report_sleep(&mut self.state, &self.settings);
+        self.state.events.end_step();
         self.report.finish();
         Ok(())
     }

@@ -8,23 +8,28 @@ use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::schedule::Softness;
 use crate::solver::sides::Spatial;
-use crate::state::NO_POINT;
+use crate::state::{Grip, NO_POINT, State};
 
 /// Enough for the points of a flat landing to agree, so that it does not set the body spinning.
 const SWEEPS: u32 = 8;
 /// A point that ends the step this near, in metres, or within a substep's travel, took part in the impact.
 const NEAR: f32 = 1e-3;
+/// A rebound that the step has cut short by more than this, in metres, is made up.
+const WORTH_FLYING: f32 = 0.01;
 
 #[derive(Clone, Default)]
 pub(super) struct Approach {
     pub restitution: Pack,
     /// The normal terms of the velocity when the step began, in the lanes that have any restitution.
     pub terms: Vector<Pack>,
+    /// The seconds from the impact to the end of the step, and how much wider the gap would have grown in them.
+    time_left: Pack,
+    owed: Pack,
 }
 
 impl Contacts {
     /// Overwrites the rows, so it comes after `store`. A bounce is then never warm-started either.
-    pub fn bounce(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
+    pub fn bounce(&mut self, state: &mut State, bodies: &mut Bodies, schedule: &Schedule) {
         let batches = self.batches();
         if !batches.iter().any(|batch| batch.is_bouncy) {
             return;
@@ -40,6 +45,33 @@ impl Contacts {
         for _ in 0..if has_impact { SWEEPS } else { 0 } {
             for run in batches.split_mut(|batch| !batch.is_bouncy) {
                 sweep_batches(run, bodies, sweep, schedule);
+            }
+        }
+        if has_impact {
+            batches.iter().filter(|batch| batch.is_bouncy).for_each(|batch| record(batch, state));
+        }
+    }
+}
+
+/// Adds each bounce to its manifold's impulse, and tells its bodies how far it would have carried them.
+fn record(batch: &ContactBatch, state: &mut State) {
+    for (lane, &item) in batch.plan.items().iter().enumerate() {
+        let (lane, manifold) = (Part::lane(lane), &mut state.manifolds[item]);
+        let impulse: f32 = batch.points[..batch.point_count].iter().map(|point| lane.get(&point.impulse)).sum();
+        let grip = Grip::from(manifold.grip.0);
+        manifold.grip = Pack(Grip { impulse: grip.impulse + impulse, ..grip }.columns());
+
+        let owed = lane.get(&batch.bounce.owed);
+        if owed > WORTH_FLYING {
+            let (normal, movers) = (manifold.normal(), state.contacts[manifold.contact_slot as usize].movers);
+            let yields = lane.get(&batch.masses).map(|mass| mass.linear.scaled(normal));
+            let all_the_way = owed * (yields[0] + yields[1]).dot(normal).inverse_or_zero();
+            let amount = (impulse * lane.get(&batch.bounce.time_left)).at_most(all_the_way);
+            let is_off_fixed = !state.movers[movers[0]].is_dynamic;
+            for (side, sign) in [(0, -1.0), (1, 1.0)].into_iter().skip(is_off_fixed.into()) {
+                let rebound = &mut state.movers[movers[side]].rebound;
+                rebound.shift += yields[side] * (sign * amount);
+                rebound.is_off_fixed |= is_off_fixed;
             }
         }
     }
@@ -65,6 +97,7 @@ impl Pass<ContactBatch> for Aim<'_> {
         let restitution = part.get(&batch.bounce.restitution);
         let was_stopped = F::zero().less(restitution) & F::zero().less(part.get(&batch.total_impulse));
 
+        let (mut time_left, mut owed) = (F::zero(), F::zero());
         for point in &mut batch.points[..batch.point_count] {
             // The impact fell within the step, so its speed comes from the energy at the start, and the
             // rebound's is carried to the gap at the end. Semi-implicit Euler's speeds lag by half a substep.
@@ -78,10 +111,15 @@ impl Pass<ContactBatch> for Aim<'_> {
                 & speed.less(F::zero())
                 & F::splat(self.schedule.world.bounce_speed).less(impact)
                 & end.less(F::splat(NEAR) + impact * substep);
+            let left = F::splat(self.schedule.step) - (start + start).at_least(F::zero()) / (impact - speed);
+            time_left = F::select(bounces, left.at_least(time_left), time_left);
+            owed = F::select(bounces, (rebound * left - end.at_least(F::zero())).at_least(owed), owed);
             *self.has_impact |= F::bits(bounces) != 0;
             part.set(&mut point.gap, F::select(bounces, -rebound, F::splat(NO_POINT)));
             part.set(&mut point.impulse, F::zero());
         }
+        part.set(&mut batch.bounce.time_left, time_left);
+        part.set(&mut batch.bounce.owed, owed);
         part.set(&mut batch.opening, Vector::zero());
     }
 }

@@ -10,6 +10,7 @@ mod options;
 mod prepare;
 mod store;
 mod sweep;
+mod tread;
 
 pub(super) use options::{Extras, Options};
 pub(super) use sweep::Sweep;
@@ -46,6 +47,9 @@ impl Contacts {
         for (index, batch) in self.batches().iter_mut().enumerate() {
             batch.points[..batch.point_count].iter_mut().for_each(|point| visit(index, &mut point.impulse));
             (0..3).for_each(|term| visit(index, &mut batch.friction.impulse[term]));
+            if batch.has_tread {
+                batch.tread.impulse.iter_mut().for_each(|impulse| visit(index, impulse));
+            }
         }
     }
 
@@ -66,6 +70,7 @@ pub(super) struct ContactBatch {
     /// The most points that any lane has.
     pub point_count: usize,
     is_bouncy: bool,
+    pub has_tread: bool,
     pub frame: ContactFrame<Pack>,
     pub masses: [InverseMass<Pack>; 2],
     /// The change in the normal terms for a unit impulse on each.
@@ -77,6 +82,7 @@ pub(super) struct ContactBatch {
     pub friction: Friction,
     pub points: [ContactPoint; MAX_POINTS],
     bounce: bounce::Approach,
+    pub tread: tread::TreadRows,
 }
 
 #[derive(Clone, Copy, Default)]

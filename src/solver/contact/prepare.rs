@@ -22,15 +22,15 @@ impl Contacts {
         if self.storage.len() < self.count {
             self.storage.resize_with(self.count, ContactBatch::default);
         }
-        schedule
-            .simd
-            .pass(self.batches(), Prepare { plan, manifolds: &state.manifolds, bodies, substep: schedule.substep });
+        let (manifolds, treads) = (&state.manifolds, &state.treads[..]);
+        schedule.simd.pass(self.batches(), Prepare { plan, manifolds, treads, bodies, substep: schedule.substep });
     }
 }
 
 struct Prepare<'a> {
     plan: &'a [Batch],
     manifolds: &'a Slab<Manifold>,
+    treads: &'a [Pack],
     bodies: &'a Bodies,
     substep: f32,
 }
@@ -40,13 +40,15 @@ impl Pass<ContactBatch> for Prepare<'_> {
     fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
         let plan = &self.plan[index];
         let mut manifolds = [&Manifold::EMPTY; LANES];
-        let mut point_count = 0;
+        let (mut point_count, mut has_tread) = (0, false);
         for (manifold, &item) in manifolds.iter_mut().zip(plan.items()) {
             *manifold = &self.manifolds[item];
             point_count = point_count.max(usize::from(manifold.count));
+            has_tread |= manifold.has_tread;
         }
         if part.first == 0 {
             (batch.plan, batch.point_count, batch.is_bouncy) = (*plan, point_count, false);
+            batch.has_tread = has_tread;
         }
         let plane = Plane::from(gather(part, &manifolds, |manifold| &manifold.plane));
         let Levers(levers) = Levers::from(gather(part, &manifolds, |manifold| &manifold.levers));
@@ -78,6 +80,11 @@ impl Pass<ContactBatch> for Prepare<'_> {
             part.set(&mut point.impulse, points[MAX_POINTS + index] * substep);
             radius = radius + weights[index] * (u * u + v * v).sqrt();
         }
+        if has_tread {
+            // Resistance to spinning is the friction of a wider patch.
+            let spinning = batch.prepare_tread(part, &manifolds, self.treads, substep);
+            radius = radius + spinning * plane.friction.inverse_or_zero();
+        }
         part.set(&mut batch.friction.radius, radius);
         part.set(&mut batch.friction.impulse, friction * substep);
         part.set(&mut batch.opening, Vector::zero());
@@ -89,7 +96,10 @@ impl Pass<ContactBatch> for Prepare<'_> {
         if F::bits(is_bouncy | is_sticky) != 0 {
             let relative =
                 Spatial::relative(&gather_velocities(part, &self.bodies.velocities, &plan.rows), &frame.levers);
-            let slip = frame.friction_terms(&relative);
+            let mut slip = frame.friction_terms(&relative);
+            if has_tread {
+                slip -= batch.tread.slip(part);
+            }
             let slip = Vector::new(slip.x, slip.y, slip.z * radius).length_squared();
             let is_at_rest = slip.less(F::splat(SLIDING_SPEED * SLIDING_SPEED));
             coefficient = F::select(is_at_rest & is_sticky, plane.static_friction, coefficient);

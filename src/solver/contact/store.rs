@@ -15,6 +15,11 @@ impl Contacts {
     pub fn store(&mut self, state: &mut State, bodies: &Bodies, schedule: &Schedule) {
         let (manifolds, displacements) = (&mut state.manifolds, &bodies.displacements[..]);
         schedule.simd.pass(self.batches(), Store { manifolds, displacements, per_substep: 1.0 / schedule.substep });
+        if !state.treads.is_empty() {
+            for batch in self.batches().iter().filter(|batch| batch.has_tread) {
+                batch.store_tread(&state.manifolds, &mut state.treads, 1.0 / schedule.substep);
+            }
+        }
         if let Some(options) = schedule.options.filter(|options| options.anchor_rate > 0.0) {
             self.store_anchors(state, bodies, &options);
         }

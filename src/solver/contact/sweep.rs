@@ -79,6 +79,9 @@ impl Pass<ContactBatch> for WarmStart<'_> {
         for point in &batch.points[..batch.point_count] {
             normal += point.spread(part, part.get(&point.impulse));
         }
+        if batch.has_tread {
+            normal += batch.tread.rolling(part);
+        }
         let frame = part.get(&batch.frame);
         let impulse = frame.to_world(normal, part.get(&batch.friction.impulse));
         let mut velocities = gather_velocities(part, self.velocities, &batch.plan.rows);
@@ -120,7 +123,7 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
         let mut velocities = gather_velocities(part, self.velocities, rows);
         let frame = part.get(&batch.frame);
         let relative = Spatial::relative(&velocities, &frame.levers);
-        let (mut terms, slip) = (frame.normal_terms(&relative), frame.friction_terms(&relative));
+        let (mut terms, mut slip) = (frame.normal_terms(&relative), frame.friction_terms(&relative));
 
         let (mut normal, mut load) = (Vector::zero(), F::zero());
         for point in &mut batch.points[..batch.point_count] {
@@ -151,6 +154,10 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
 
         let mut friction = Vector::zero();
         if sweep.has_friction {
+            if batch.has_tread {
+                normal += batch.tread.resist(rule, part, terms, load);
+                slip -= batch.tread.slip(part);
+            }
             let slip = slip + part.get(&batch.friction.from_normal).apply(normal);
             friction = solve_friction(rule, options, &mut batch.friction, part, slip, load);
         }

@@ -96,7 +96,5 @@ pub(super) fn check_against_broad_phase(state: &State, broad: &BroadPhase) -> Ch
 
 fn may_collide(state: &State, colliders: [u32; 2]) -> bool {
     let [a, b] = colliders.map(|collider| &state.colliders[collider]);
-    (a.is_present && b.is_present && a.body != b.body)
-        && (a.def.category & b.def.mask != 0 && b.def.category & a.def.mask != 0)
-        && [a, b].iter().any(|collider| state.bodies[collider.body].kind == Kind::Dynamic)
+    a.is_present && b.is_present && state.pairing(colliders).is_some()
 }

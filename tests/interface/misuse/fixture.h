@@ -7,7 +7,7 @@
 static DolmenWorld valid_world, stale_world;
 static DolmenGeometry valid_heightfield, valid_geometry, stale_geometry;
 static DolmenBody valid_body, valid_body_b, stale_body;
-static DolmenCollider valid_terrain, valid_collider, stale_collider;
+static DolmenCollider valid_terrain, valid_collider, valid_collider_b, stale_collider;
 static DolmenJoint valid_joint, stale_joint;
 
 #define valid_wheel 0
@@ -20,6 +20,8 @@ static DolmenJoint valid_joint, stale_joint;
 #define PREPARE_dolmen_geometry_create_strided_mesh TETRAHEDRON, point_count = 3, triangle_count = 1, indices[4] = 1, indices[8] = 2
 #define PREPARE_dolmen_geometry_get_heights geometry = valid_heightfield
 #define PREPARE_dolmen_collider_set_heights collider = valid_terrain
+#define PREPARE_dolmen_body_set_target_pose must(dolmen_body_set_kind(valid_world, valid_body, DOLMEN_BODY_KINEMATIC))
+#define PREPARE_dolmen_world_set_pair_ignored second = valid_collider_b
 #define PREPARE_dolmen_world_set_param value = 2
 
 /* Two balls that touch, on a hinge. */
@@ -36,7 +38,7 @@ static void add_pair(DolmenBody *body, DolmenCollider *collider, DolmenJoint *jo
     must(dolmen_world_add_body(valid_world, &body_def, body));
 
     collider_def.geometry = valid_geometry;
-    must(dolmen_body_add_collider(valid_world, valid_body_b, &collider_def, NULL));
+    must(dolmen_body_add_collider(valid_world, valid_body_b, &collider_def, &valid_collider_b));
     must(dolmen_body_add_collider(valid_world, *body, &collider_def, collider));
 
     joint_def.kind = DOLMEN_JOINT_HINGE;

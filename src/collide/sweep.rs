@@ -1,0 +1,139 @@
+//! When two moving shapes of any kind first meet, piece by piece.
+
+use super::{ConvexPair, Course, Goal, MovingPair, Polytope};
+use crate::geometry::{BoxSweep, Piece, Shape};
+use crate::math::{Point, Quat, Real, Vec3};
+
+/// Two shapes on their courses, over one unit of time.
+#[derive(Clone, Copy)]
+pub(crate) struct MovingShapes<'a> {
+    pub shapes: [&'a Shape; 2],
+    pub courses: [&'a Course; 2],
+}
+
+/// In the axes of the courses.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strike {
+    pub time: f64,
+    pub distance: f64,
+    /// Unit, from the first shape to the second.
+    pub normal: Point,
+    pub position: Point,
+    pub materials: [u16; 2],
+}
+
+impl MovingShapes<'_> {
+    /// The first meeting before `until` that `accepts` agrees to. A one-sided triangle is not met from behind.
+    pub fn first_strike(
+        &self,
+        mut until: f64,
+        goal: Goal,
+        scratch: &mut Polytope,
+        accepts: &mut dyn FnMut(&Strike) -> bool,
+    ) -> Option<Strike> {
+        let (mut first, swapped) = (None, self.is_swapped());
+        self.for_each_visitor(goal.distance, &mut |visitor, course, host, host_course, sweep, length| {
+            host.pieces_along(sweep, length * until as f32, &mut |piece, so_far| {
+                let piece_course = host_course.carry(&piece.frame);
+                if is_clear_of_triangle(piece, &piece_course, visitor, course, goal) {
+                    return so_far;
+                }
+                let pair = MovingPair { pieces: [piece.convex, visitor.convex], courses: [&piece_course, course] };
+                let impact = pair.first_impact(until, goal, scratch);
+                if !impact.is_hit || impact.time >= until {
+                    return so_far;
+                }
+                let (rotation, position) = piece_course.at(impact.time);
+                let mut strike = Strike {
+                    time: impact.time,
+                    distance: impact.closest.distance,
+                    normal: rotation.rotate(impact.closest.normal),
+                    position: position + rotation.rotate(impact.closest.on_a),
+                    materials: [piece.label.material, visitor.label.material],
+                };
+                if swapped {
+                    strike.normal = -strike.normal;
+                    strike.materials.reverse();
+                }
+                if accepts(&strike) {
+                    (first, until) = (Some(strike), strike.time);
+                }
+                length * until as f32
+            });
+        });
+        first
+    }
+
+    /// Whether the shapes are nearer than `distance` at time 0.
+    pub fn are_within(&self, distance: f64, scratch: &mut Polytope) -> bool {
+        let mut is_near = false;
+        self.for_each_visitor(distance, &mut |visitor, course, host, host_course, sweep, _| {
+            if is_near {
+                return;
+            }
+            host.pieces_in(&sweep.bounds(0.0), &mut |piece| {
+                is_near = is_near || {
+                    let b_in_a = &host_course.carry(&piece.frame).view_of(course, 0.0);
+                    let pair = ConvexPair { a: piece.convex, b: visitor.convex, b_in_a };
+                    pair.closest(distance + 1e-6, scratch).distance < distance
+                };
+            });
+        });
+        is_near
+    }
+
+    /// The simpler shape visits the other, which is the host. Unless they are swapped, the host is the first.
+    fn is_swapped(&self) -> bool {
+        let rank = |shape: &Shape| (shape.convex().is_none(), !shape.is_solid(), matches!(shape, Shape::Plane { .. }));
+        rank(self.shapes[0]) < rank(self.shapes[1])
+    }
+
+    /// Gives each piece of the visitor with its course, the host with its own, and a sweep in the host's frame that
+    /// covers the piece's way, with its length.
+    fn for_each_visitor(&self, distance: f64, visit: &mut dyn FnMut(&Piece, &Course, &Shape, &Course, &BoxSweep, f32)) {
+        let side = usize::from(self.is_swapped());
+        let (host, host_course, visitor) = (self.shapes[side], self.courses[side], self.shapes[1 - side]);
+        let shift = host_course.rotation.unrotate(self.courses[1 - side].shift - host_course.shift);
+        let length = shift.length();
+        let direction = if length > 0.0 { (shift / length).to_f32() } else { Vec3::X };
+        visitor.pieces_in(&visitor.bounds(Quat::IDENTITY), &mut |piece| {
+            let course = self.courses[1 - side].carry(&piece.frame);
+            let placed = host_course.view_of(&course, 0.0);
+            let axes = placed.rotation.transposed().columns();
+            let extreme = |sign: f64| Point::from(axes.map(|axis| piece.convex.core.support(axis * sign).0.dot(axis)));
+            let (lower, upper) = (extreme(-1.0), extreme(1.0));
+            let (centre, half) = (placed.position + (lower + upper) * 0.5, (upper - lower) * 0.5);
+            let in_world = host_course.position + host_course.rotation.rotate(centre);
+            let swing = |course: &Course, further: f64| {
+                course.spin.length().at_most(2.0) * ((in_world - course.pivot).length() + half.length() + further)
+            };
+            let own_swing = swing(&course, 0.0);
+            let padding = f64::from(piece.convex.rounding)
+                + distance.at_least(0.0)
+                + own_swing
+                + swing(host_course, length + own_swing)
+                + 1e-6 * centre.abs().largest();
+            let sweep = BoxSweep { origin: centre.to_f32(), direction, half: (half + Point::splat(padding)).to_f32() };
+            visit(piece, &course, host, host_course, &sweep, length as f32);
+        });
+    }
+}
+
+/// Whether a piece is a triangle that the visitor starts behind, or whose plane a straight course stays clear of.
+#[inline]
+fn is_clear_of_triangle(piece: &Piece, course: &Course, visitor: &Piece, visitor_course: &Course, goal: Goal) -> bool {
+    let Some(triangle) = piece.triangle else { return false };
+    let (placed, mut normal) = (course.view_of(visitor_course, 0.0), triangle.area().normalized());
+    if (placed.apply(visitor.convex.core.centre()) - triangle.corners[0]).dot(normal) < 0.0 {
+        if !triangle.two_sided {
+            return true;
+        }
+        normal = -normal;
+    }
+    let clearance = |placed: &super::Transform| {
+        let lowest = placed.apply(visitor.convex.core.support(placed.rotation.apply_transposed(-normal)).0);
+        (lowest - triangle.corners[0]).dot(normal) - f64::from(visitor.convex.rounding)
+    };
+    let is_straight = course.spin.length() + visitor_course.spin.length() < super::impact::STRIDE;
+    is_straight && clearance(&placed).at_most(clearance(&course.view_of(visitor_course, 1.0))) > goal.distance
+}

@@ -1,0 +1,96 @@
+//! What few contacts have: resistance to rolling and spinning, and a surface that runs.
+
+use super::{ContactBatch, ContactFrame};
+use crate::math::{Real, Sym3, Vector};
+use crate::simd::{LANES, Lanes, Pack, Part};
+use crate::solver::rule::Rule;
+use crate::state::{Manifold, Slab, Tread};
+
+/// Only read in a batch that `has_tread`.
+#[derive(Clone, Default)]
+pub(in crate::solver) struct TreadRows {
+    /// The sliding speed that friction aims at, along each tangent.
+    pub slip: [Pack; 2],
+    /// The bound on the rolling impulse for each unit of load.
+    pub resistance: Pack,
+    /// About each tangent.
+    pub impulse: [Pack; 2],
+    mass: Pack,
+}
+
+impl ContactBatch {
+    /// Fills in the rows, and returns the resistance to spinning. `treads` is by manifold.
+    #[inline(always)]
+    pub(super) fn prepare_tread<F: Lanes>(
+        &mut self,
+        part: Part<F>,
+        manifolds: &[&Manifold; LANES],
+        treads: &[Pack],
+        substep: F,
+    ) -> F {
+        let items = self.plan.items();
+        let tread = Tread::from(F::gather(
+            #[inline(always)]
+            |lane| match manifolds[part.first + lane].has_tread {
+                true => &treads[items[part.first + lane] as usize],
+                false => &Pack::ZERO,
+            },
+        ));
+        let ([first, second], response): (_, Sym3<F>) = (part.get(&self.frame).tangents, part.get(&self.response));
+        part.set(&mut self.tread.slip, [tread.velocity.dot(first), tread.velocity.dot(second)]);
+        part.set(&mut self.tread.resistance, tread.rolling);
+        part.set(&mut self.tread.impulse, [tread.torque.dot(first) * substep, tread.torque.dot(second) * substep]);
+        part.set(&mut self.tread.mass, (response.yy.at_least(response.zz) + response.yz.abs()).inverse_or_zero());
+        tread.spinning
+    }
+
+    /// Keeps the rolling torque for the next step.
+    pub(super) fn store_tread(&self, manifolds: &Slab<Manifold>, treads: &mut [Pack], per_substep: f32) {
+        for (lane, &item) in self.plan.items().iter().enumerate().filter(|(_, item)| manifolds[**item].has_tread) {
+            let lane = Part::lane(lane);
+            let (ContactFrame { tangents, .. }, [first, second]) =
+                (lane.get(&self.frame), lane.get(&self.tread.impulse));
+            let torque = (tangents[0] * first + tangents[1] * second) * per_substep;
+            let tread = &mut treads[item as usize];
+            *tread = Pack(Tread { torque, ..Tread::from(tread.0) }.columns());
+        }
+    }
+}
+
+impl TreadRows {
+    /// The surface's velocity, as friction terms.
+    #[inline(always)]
+    pub fn slip<F: Lanes>(&self, part: Part<F>) -> Vector<F> {
+        let [first, second] = part.get(&self.slip);
+        Vector::new(first, second, F::zero())
+    }
+
+    /// The rolling impulse, on the normal terms.
+    #[inline(always)]
+    pub fn rolling<F: Lanes>(&self, part: Part<F>) -> Vector<F> {
+        let [first, second] = part.get(&self.impulse);
+        Vector::new(F::zero(), first, second)
+    }
+
+    /// Opposes the rolling in `terms` with a disc of torque. Returns the impulse to pass on, on the normal terms.
+    #[inline(always)]
+    pub(super) fn resist<F: Lanes>(
+        &mut self,
+        rule: &mut impl Rule,
+        part: Part<F>,
+        terms: Vector<F>,
+        load: F,
+    ) -> Vector<F> {
+        let (old, mass) = (part.get(&self.impulse), part.get(&self.mass));
+        let aims = [rule.aim(part, old[0], old[0] - mass * terms.y), rule.aim(part, old[1], old[1] - mass * terms.z)];
+        let (x, y) = (aims[0].value, aims[1].value);
+        let scale = (part.get(&self.resistance) * load / (x * x + y * y).sqrt()).at_most(F::one());
+        let new = [x * scale, y * scale];
+        part.set(&mut self.impulse, new);
+        Vector::new(
+            F::zero(),
+            rule.update(aims[0], new[0] - old[0]).passed,
+            rule.update(aims[1], new[1] - old[1]).passed,
+        )
+    }
+}

@@ -1,0 +1,89 @@
+//! Which colliders may meet.
+
+use super::{IS_SENSOR, Kind, REPORTS_CONTACT, REPORTS_HITS, State};
+use crate::api::*;
+
+/// Pairs of colliders that pass through each other. Each is listed both ways round, and the list is sorted.
+#[derive(Clone, Default)]
+pub(crate) struct Ignored {
+    pub(super) pairs: Vec<[u32; 2]>,
+}
+
+impl Ignored {
+    #[inline]
+    pub fn contains(&self, colliders: [u32; 2]) -> bool {
+        self.pairs.binary_search(&colliders).is_ok()
+    }
+
+    pub fn set(&mut self, [a, b]: [u32; 2], is_ignored: bool) {
+        for entry in [[a, b], [b, a]] {
+            match (self.pairs.binary_search(&entry), is_ignored) {
+                (Ok(index), false) => _ = self.pairs.remove(index),
+                (Err(index), true) => self.pairs.insert(index, entry),
+                _ => {}
+            }
+        }
+    }
+
+    /// For a collider that is being removed.
+    #[inline]
+    pub fn forget(&mut self, collider: u32) {
+        while let Some(&entry) = self.pairs.get(self.pairs.partition_point(|entry| entry[0] < collider))
+            && entry[0] == collider
+        {
+            self.set(entry, false);
+        }
+    }
+}
+
+impl State {
+    /// The order and the note of a pair of these colliders, or nothing if their defs and their bodies' kinds keep
+    /// them from ever meeting. A sensor comes first, and otherwise a dynamic body comes second.
+    #[inline]
+    pub fn pairing(&self, [a, b]: [u32; 2]) -> Option<([u32; 2], u8)> {
+        let records = [&self.colliders[a], &self.colliders[b]];
+        let [first, second] = records.map(|record| &record.def);
+        let (flags, kinds) = (first.flags | second.flags, records.map(|record| self.bodies[record.body].kind));
+        let is_filtered = first.category & second.mask == 0
+            || first.mask & second.category == 0
+            || first.group != 0 && first.group == second.group
+            || flags & COLLIDER_QUERY_ONLY != 0;
+        if is_filtered || records[0].body == records[1].body {
+            return None;
+        }
+        if flags & COLLIDER_SENSOR != 0 {
+            let (order, sensor, other) = match first.flags & COLLIDER_SENSOR {
+                0 => ([b, a], second, (first, kinds[0])),
+                _ => ([a, b], first, (second, kinds[1])),
+            };
+            let is_seen = other.1 != Kind::Static || sensor.flags & COLLIDER_SENSES_STATIC != 0;
+            return (is_seen && other.0.flags & COLLIDER_SENSOR == 0).then_some((order, IS_SENSOR));
+        }
+        let bit = |flag: u32, bit: u8| if flags & flag != 0 { bit } else { 0 };
+        let note = bit(COLLIDER_CONTACT_EVENTS, REPORTS_CONTACT) | bit(COLLIDER_HIT_EVENTS, REPORTS_HITS);
+        match kinds {
+            [_, Kind::Dynamic] => Some(([a, b], note)),
+            [Kind::Dynamic, _] => Some(([b, a], note)),
+            _ => None,
+        }
+    }
+
+    /// Whether the caller or a joint has two colliders pass through each other. The second is dynamic, so its list of
+    /// joints is seldom long.
+    #[inline]
+    pub fn is_muted(&self, colliders: [u32; 2]) -> bool {
+        let bodies = colliders.map(|collider| self.colliders[collider].body);
+        self.ignored.contains(colliders)
+            || self.joints_of(bodies[1]).any(|edge| {
+                let joint = &self.joints[edge.item()];
+                joint.bodies[edge.other_side()] == bodies[0] && joint.is_enabled && !joint.collide_connected
+            })
+    }
+
+    /// The pair of two colliders, if they are near. It walks the pairs of both in step, so one with many costs nothing.
+    pub fn pair_of(&self, colliders: [u32; 2]) -> Option<u32> {
+        let [first, second] = colliders.map(|collider| self.pairs.edges(self.colliders[collider].first_pair));
+        let is_it = |pair: &u32| colliders.iter().all(|collider| self.pairs[*pair].colliders.contains(collider));
+        first.zip(second).flat_map(|(a, b)| [a.item(), b.item()]).find(is_it)
+    }
+}

@@ -1,0 +1,56 @@
+//! The world's numbered materials, and what chosen pairs of them have.
+
+use crate::api::{MaterialDef, MaterialPairDef};
+
+#[derive(Clone, Default)]
+pub(crate) struct Materials {
+    /// By number, as far as the highest that was ever defined.
+    pub(super) defs: Vec<Option<MaterialDef>>,
+    /// In order of key.
+    pub(super) pairs: Vec<Override>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Override {
+    pub key: u32,
+    pub def: MaterialPairDef,
+}
+
+impl Materials {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.defs.is_empty() && self.pairs.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, number: u16) -> Option<&MaterialDef> {
+        self.defs.get(usize::from(number))?.as_ref()
+    }
+
+    pub fn set(&mut self, number: u16, def: Option<MaterialDef>) {
+        self.defs.resize(self.defs.len().max(usize::from(number) + 1), None);
+        self.defs[usize::from(number)] = def;
+    }
+
+    #[inline]
+    pub fn pair(&self, numbers: [u16; 2]) -> Option<&MaterialPairDef> {
+        self.place(numbers).ok().map(|index| &self.pairs[index].def)
+    }
+
+    pub fn set_pair(&mut self, numbers: [u16; 2], def: Option<MaterialPairDef>) {
+        match (self.place(numbers), def) {
+            (Ok(index), Some(def)) => self.pairs[index].def = def,
+            (Ok(index), None) => _ = self.pairs.remove(index),
+            (Err(index), Some(def)) => self.pairs.insert(index, Override { key: key(numbers), def }),
+            (Err(_), None) => {}
+        }
+    }
+
+    fn place(&self, numbers: [u16; 2]) -> Result<usize, usize> {
+        self.pairs.binary_search_by_key(&key(numbers), |entry| entry.key)
+    }
+}
+
+fn key([a, b]: [u16; 2]) -> u32 {
+    u32::from(a.min(b)) << 16 | u32::from(a.max(b))
+}

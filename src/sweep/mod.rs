@@ -1,0 +1,159 @@
+//! Continuous collision after the solver.
+//!
+//! Contacts are found for the motion that was forecast, and almost always that is enough. But a body may be struck
+//! or flung within the step, or pressed on harder than its contacts bear. So each fast body's real motion is swept
+//! against the static world, and a bullet's against everything. Here too a body that bounced gets the rest of its step.
+
+mod obstacles;
+
+use crate::api::{ContactFilter, EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE};
+use crate::broad::BroadPhase;
+use crate::collide::{Course, Polytope};
+use crate::graph::pairs;
+use crate::math::{Point, Real, Vec3};
+use crate::narrow;
+use crate::state::{HAS_BEGUN, Mover, Rebound, State};
+use obstacles::{Against, Search};
+
+/// A body that moves by less than this share of its inner radius cannot pass through anything.
+const SAFE_SHARE: f32 = 0.5;
+/// A sweep lets a body sink in by this share of its inner radius, so that it does not catch on what it slides over.
+/// The next step's contacts push it out.
+const SINKING_SHARE: f32 = 0.25;
+/// The same after a bounce, which starts from contacts that have just been solved.
+const REBOUND_SINKING_SHARE: f32 = 0.05;
+/// The range of those depths, in metres.
+const SINKING: [f32; 2] = [1e-4, 0.05];
+/// A body that is stopped slides on along this many surfaces.
+const SLIDES: usize = 2;
+
+#[derive(Default)]
+pub(crate) struct Sweeper {
+    /// The movers that `is_due` picked.
+    pub due: Vec<u32>,
+    sensors: Vec<[u32; 2]>,
+    polytope: Polytope,
+}
+
+/// Whether a body that has just been solved needs a sweep. Its forecast must still be the one from before the step.
+#[inline]
+pub(crate) fn is_due(state: &State, index: u32) -> bool {
+    let (mover, travel) = (&state.movers[index], &state.travel[index as usize]);
+    mover.rebound.shift != Vec3::ZERO
+        || is_fast(state, index) && {
+            let surprise = (travel.last - travel.next).length() + (travel.last_turn - travel.next_turn).at_least(0.0);
+            mover.settings.is_bullet || mover.contact_colours != 0 || surprise > SAFE_SHARE * mover.inner_radius
+        }
+}
+
+#[inline]
+fn is_fast(state: &State, index: u32) -> bool {
+    let (mover, travel) = (&state.movers[index], &state.travel[index as usize]);
+    mover.is_dynamic && travel.last.length() + travel.last_turn > (SAFE_SHARE * mover.inner_radius).at_least(1e-3)
+}
+
+impl Sweeper {
+    /// Returns whether the body's pose has changed.
+    pub fn sweep(
+        &mut self,
+        state: &mut State,
+        broad: &BroadPhase,
+        filter: Option<&ContactFilter>,
+        gravity: Vec3,
+        index: u32,
+    ) -> bool {
+        let Rebound { shift, is_off_fixed } = std::mem::take(&mut state.movers[index].rebound);
+        let mover = &state.movers[index];
+        let (body, origin) = (mover.body, state.centre_of_mass(mover.body));
+        let depth = |share: f32| f64::from((share * mover.inner_radius).within(SINKING[0], SINKING[1]));
+        let (sensors, polytope) = (&mut self.sensors, &mut self.polytope);
+        let mut search = Search { state, broad, filter, body, origin, sensors, polytope, passed: None };
+
+        let mut course = last_course(state, body, origin);
+        let mut end = None;
+        if is_fast(state, index) {
+            let mut against = if mover.settings.is_bullet { Against::AllMoving } else { Against::Static };
+            for slides in (0..=SLIDES).rev() {
+                let Some(stop) = search.first_stop(&course, against, depth(SINKING_SHARE)) else { break };
+                let (left, closing) = (1.0 - stop.time, (stop.shift - course.shift).dot(stop.normal).at_least(0.0));
+                let slide = if slides > 0 { (course.shift + stop.normal * closing) * left } else { Point::zero() };
+                course = straight_on(&course, stop.time, slide);
+                end = Some(course);
+                // That body has been reckoned with to the end of the step.
+                search.passed = (stop.shift != Point::zero()).then_some(stop.body);
+                against = if mover.settings.is_bullet { Against::AllStill } else { Against::Static };
+            }
+        }
+
+        // A shift would tear a joint, and one that is stopped is not worth a second bounce.
+        let mut flown = Vec3::ZERO;
+        if shift != Vec3::ZERO && mover.joint_colours == 0 && end.is_none() {
+            course = straight_on(&course, 1.0, shift.to_f64());
+            let share = search.first_stop(&course, Against::AllStill, depth(REBOUND_SINKING_SHARE));
+            course.shift = course.shift * share.map_or(1.0, |stop| stop.time);
+            (end, flown) = (Some(course), course.shift.to_f32());
+        }
+        if let Some(course) = end {
+            place(state, index, &course, origin);
+            if is_off_fixed {
+                pay_for_height(&mut state.movers[index], flown, gravity);
+            }
+        }
+        self.report_crossings(state);
+        end.is_some()
+    }
+
+    /// Reports the sensors that a bullet has both entered and left since they were last looked at.
+    fn report_crossings(&mut self, state: &mut State) {
+        self.sensors.sort_unstable();
+        self.sensors.dedup();
+        for colliders in self.sensors.drain(..) {
+            let has_begun = state.pair_of(colliders).is_some_and(|pair| state.events.note(pair) & HAS_BEGUN != 0);
+            if !has_begun && !narrow::senses(state, colliders, false, &mut self.polytope) {
+                let events = [EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE].map(|kind| state.event(kind, colliders));
+                state.events.pending.extend(events);
+            }
+        }
+    }
+}
+
+/// Takes from a body's speed along `flown` the energy that gravity would have taken on the way.
+fn pay_for_height(mover: &mut Mover, flown: Vec3, gravity: Vec3) {
+    let direction = flown.normalized();
+    let speed = mover.velocity.linear.dot(direction);
+    if speed > 0.0 {
+        let left = (speed * speed + 2.0 * mover.settings.gravity_scale * gravity.dot(flown)).at_least(0.0).sqrt();
+        mover.velocity.linear += direction * (left - speed);
+    }
+}
+
+/// The way that a body came in the last step, from `origin`.
+fn last_course(state: &State, body: u32, origin: Point) -> Course {
+    let (pose, index) = (&state.bodies[body].pose, state.bodies[body].moving_part());
+    let now = Course::straight(pose.rotation, pose.position - origin, Point::zero());
+    if !state.is_awake(index) {
+        return now;
+    }
+    let (turn, shift) = (state.movers[index].last_turn.to_f64(), state.travel[index as usize].last.to_f64());
+    let sine = turn.vector().length();
+    let spin = turn.vector() * (2.0 * libm::atan2(sine, turn.w) * sine.inverse_or_zero());
+    let backward = Course { pivot: state.centre_of_mass(body) - origin, shift: -shift, spin: -spin, ..now };
+    Course { spin, ..straight_on(&backward, 1.0, shift) }
+}
+
+/// A course that starts where this one is at some time, and does not turn.
+fn straight_on(course: &Course, time: f64, shift: Point) -> Course {
+    let (rotation, position) = course.at(time);
+    Course { rotation, position, pivot: course.pivot + course.shift * time, shift, spin: Point::zero() }
+}
+
+/// Moves a body to the end of a course from `origin`, where its centre of mass was.
+fn place(state: &mut State, index: u32, course: &Course, origin: Point) {
+    let (body, (rotation, position)) = (state.movers[index].body, course.at(1.0));
+    let pose = &mut state.bodies[body].pose;
+    (pose.position, pose.rotation) = (origin + position, rotation.to_f32().normalized());
+    state.travel[index as usize].last += (course.pivot + course.shift).to_f32();
+    state.for_each_collider(body, |state, collider| {
+        state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
+    });
+}

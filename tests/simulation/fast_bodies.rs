@@ -1,0 +1,181 @@
+//! Continuous collision: nothing tunnels, and nothing hits what it would have missed or loses time.
+
+use crate::support::SOLVERS;
+use dolmen_scenes::prelude::*;
+
+fn weightless() -> Stage {
+    let mut stage = Stage::new();
+    stage.set_gravity([0, 0, 0]);
+    stage
+}
+
+/// Thin static walls in the plane x = 0.
+fn walls() -> [Part; 2] {
+    [cuboid([0.002, 400.0, 400.0]).fixed(), grid(100, 4.0).turned(turn(Vec3::Z, PI / 2.0))]
+}
+
+fn missiles() -> [Part; 4] {
+    [sphere(0.02), cuboid([0.1, 0.02, 0.3]), capsule(0.01, 0.2), hull(&corners([0.5, 0.5, 0.01]))]
+}
+
+#[test]
+fn a_thin_plate_lands_flat_on_a_mesh() {
+    for degrees in (10..=80).step_by(10) {
+        let mut stage = Stage::new();
+        stage.add(grid(1, 40.0));
+        let points = corners([2.0, 0.03, 2.0]);
+        let plate = stage.add(hull(&points).at([0.0, 1.5, 0.0]).turned(turn([1, 0, 1], (degrees as f32).to_radians())));
+        stage.watch(5.0, |stage| {
+            let depth = worst(points.map(|corner| -stage.pose(plate).to_world(corner).y));
+            assert!(depth < 0.02, "{degrees} degrees: {depth} m under, in step {}", stage.steps_taken);
+        });
+        assert!((stage.position(plate).y - 0.015).abs() < 0.005, "{degrees} degrees: {:?}", stage.position(plate));
+    }
+}
+
+#[test]
+fn a_spinning_rod_strikes_a_small_ball() {
+    let mut stage = weightless();
+    let rod = stage.add(cuboid([2.0, 0.05, 0.05]).friction(0.0).spinning([0, 40, 0]).bullet());
+    stage.hinge(WORLD, rod, [0, 0, 0], Vec3::Y);
+    let ball = stage.add(sphere(0.03).at([0.0, 0.0, -0.9]).friction(0.0).bullet());
+    stage.run(6);
+    assert!((30.0..45.0).contains(&stage.speed(ball)), "{:?}", stage.velocity(ball));
+}
+
+#[test]
+fn tumbling_missiles_never_pass_a_thin_wall() {
+    let mut random = Random::new(3);
+    for (solver, wall) in SOLVERS.into_iter().flat_map(|solver| walls().map(|wall| (solver, wall))) {
+        let mut stage = Stage::with_solver(solver);
+        stage.set_gravity([0, 0, 0]);
+        stage.add(wall);
+        for n in 0..200 {
+            let mut any = |most: f32| random.range(-most, most);
+            let missile = missiles()[n % 4].clone().at([-3.0 + any(2.0), any(20.0), any(20.0)]).group(1);
+            let missile = missile.moving([300.0 + any(290.0), any(100.0), any(100.0)]).spinning([
+                any(100.0),
+                any(100.0),
+                any(100.0),
+            ]);
+            stage.add(missile.turned(random.rotation()).restitution((n / 4 % 2) as f32 * 0.8));
+        }
+        stage.watch(0.5, |stage| {
+            for (n, &body) in stage.bodies[1..].iter().enumerate() {
+                assert!(stage.position(body).x < 0.0, "solver {solver}: {n} is through in step {}", stage.steps_taken);
+            }
+        });
+    }
+}
+
+#[test]
+fn a_body_that_is_struck_within_a_step_does_not_pass_a_wall() {
+    for wall in walls() {
+        let mut stage = weightless();
+        stage.add(wall);
+        let ball = stage.add(sphere(0.05).at([-0.5, 0.0, 0.0]));
+        stage.add(sphere(0.2).at([-0.8, 0.1, 0.0]).moving([200, 0, 0]).density(20_000.0));
+        stage.watch(0.3, |stage| assert!(stage.position(ball).x < 0.0));
+        assert!(stage.displacement(ball).length() > 0.4);
+    }
+}
+
+#[test]
+fn only_a_bullet_is_swept_against_moving_bodies_when_it_is_struck() {
+    let passes = |is_bullet: u32| {
+        let mut stage = weightless();
+        let pane = stage.add(cuboid([0.01, 9.0, 9.0]).density(1e6).group(1));
+        let ball = stage.add(sphere(0.05).at([-0.5, 0.0, 0.0]).with_body(|body| body.is_bullet = is_bullet));
+        stage.add(sphere(0.2).at([-0.8, 0.0, 0.0]).moving([100, 0, 0]).group(1));
+        stage.step();
+        stage.position(ball).x > stage.position(pane).x
+    };
+    assert!(passes(0) && !passes(1));
+}
+
+#[test]
+fn a_near_miss_changes_nothing() {
+    let obstacles = [cube(), sphere(0.5), grid(1, 1.0).turned(turn(Vec3::Z, PI / 2.0))];
+    for (obstacle, kind) in obstacles.iter().map(|part| (part, BODY_STATIC)).chain([(&obstacles[0], BODY_DYNAMIC)]) {
+        for missile in [sphere(0.1), cuboid([0.2, 0.2, 0.2])] {
+            for (speed, start) in [4.0, 30.0, 300.0].into_iter().flat_map(|speed| [3.0, 3.3, 3.71].map(|x| (speed, x)))
+            {
+                let mut stage = weightless();
+                stage.add(obstacle.clone().kind(kind));
+                let body = stage.add(missile.clone().at([-start, 0.605, 0.0]).moving([speed, 0.0, 0.0]));
+                stage.run_for(1.5);
+                let error = (stage.velocity(body) - [speed, 0.0, 0.0].point()).length();
+                assert!(error < 1e-3, "{:?} at {speed} m/s from {start}: {error}", obstacle.geometry);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_glancing_blow_has_the_normal_of_the_true_impact() {
+    let mut stage = weightless();
+    stage.add(sphere(0.9).fixed().friction(0.0));
+    let ball = stage.add(sphere(0.1).at([-3.0, 0.6, 0.0]).moving([200, 0, 0]).restitution(1.0));
+    stage.step();
+    // They meet at (-0.8, 0.6) after 2.2 m, and the ball is mirrored in that normal.
+    let heading = [1.0 - 2.0 * 0.64, 2.0 * 0.48, 0.0].point();
+    assert!((stage.velocity(ball) - heading * 200.0).length() < 1.0, "{:?}", stage.velocity(ball));
+    let exact = [-0.8, 0.6, 0.0].point() + heading * (200.0 / 60.0 - 2.2);
+    assert!((stage.position(ball) - exact).length() < 0.01, "{:?}", stage.position(ball));
+}
+
+#[test]
+fn a_fast_body_keeps_its_time_through_an_impact() {
+    for (solver, wall) in SOLVERS.into_iter().flat_map(|solver| walls().map(|wall| (solver, wall))) {
+        for restitution in [0.0, 0.5, 1.0] {
+            let mut stage = Stage::with_solver(solver);
+            stage.set_gravity([0, 0, 0]);
+            stage.add(wall.clone().friction(0.0));
+            let ball = stage.add(sphere(0.05).at([-2.55, 0.0, 0.0]).moving([100, 30, 0]).restitution(restitution));
+            stage.run(6);
+            let exact = [-0.05 - 7.5 * f64::from(restitution), 3.0, 0.0].point();
+            assert!(
+                (stage.position(ball) - exact).length() < 0.01,
+                "{solver} {restitution}: {:?}",
+                stage.position(ball)
+            );
+        }
+    }
+}
+
+#[test]
+fn equal_balls_swap_their_velocities_at_the_right_moment() {
+    let mut stage = weightless();
+    let first = stage.add(sphere(0.1).at([-1.2, 0.0, 0.0]).moving([120, 0, 0]).restitution(1.0));
+    let second = stage.add(sphere(0.1));
+    stage.run(2);
+    assert!((stage.position(first).x + 0.2).abs() < 0.01 && (stage.position(second).x - 3.0).abs() < 0.01);
+}
+
+#[test]
+fn a_kinematic_body_reaches_its_target_carries_its_load_and_stops() {
+    let mut stage = Stage::new();
+    let table = stage.add(cuboid([4, 1, 4]).at([0.0, -0.5, 0.0]).kinematic());
+    let load = stage.add(cube().at([0.0, 0.5, 0.0]));
+    let mut target = stage.pose(table);
+    for step in 1..=120 {
+        let way = 1.0 - (PI * step as f32 / 120.0).cos();
+        target = Pose { position: [0.5 * way, 0.2 * way - 0.5, 0.0].point(), rotation: turn(Vec3::Y, 0.5 * way) };
+        stage.world.set_target_pose(table, &target).unwrap();
+        stage.step();
+        assert_eq!(stage.pose(table), target);
+    }
+    stage.run(30);
+    assert_eq!((stage.pose(table), stage.is_awake(table)), (target, false));
+    assert!((stage.position(load) - [1.0, 0.9, 0.0].point()).length() < 0.005);
+    assert!((stage.pose(load).rotation.y - target.rotation.y).abs() < 0.005);
+
+    // At the cap of 1,000 m/s, 100 m take just over six steps.
+    target.position.y -= 100.0;
+    stage.world.set_target_pose(table, &target).unwrap();
+    stage.run(3);
+    assert!((stage.position(table).y - target.position.y - 50.0).abs() < 0.1);
+    stage.run(9);
+    assert_eq!(stage.pose(table), target);
+    assert_eq!(stage.world.set_target_pose(load, &target).unwrap_err().cause(), Cause::Incompatible);
+}

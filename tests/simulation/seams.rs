@@ -1,0 +1,118 @@
+//! Bodies slide over the joins of a level without a bump, and real edges still stop them.
+
+use dolmen_scenes::prelude::*;
+
+#[track_caller]
+fn assert_glides(stage: &mut Stage, body: Body, seconds: f32) {
+    let (velocity, spin) = (stage.velocity(body), stage.spin(body));
+    for _ in 0..(60.0 * seconds) as usize {
+        stage.step();
+        let errors = [(stage.velocity(body) - velocity).length(), (stage.spin(body) - spin).length()];
+        assert!(worst(errors) < 0.05, "off by {errors:?} at {:?}, from {velocity:?}", stage.position(body));
+    }
+}
+
+fn sliders() -> [Part; 5] {
+    [
+        sphere(0.1).at([0.0, 0.1, 0.0]),
+        cube().at([0.0, 0.5, 0.0]),
+        cuboid([0.4, 0.3, 0.4]).at([0.0, 0.15, 0.0]).turned(turn(Vec3::Y, 0.5)),
+        capsule(0.2, 0.2).at([0.0, 0.2, 0.0]).turned(turn(Vec3::X, PI / 2.0)),
+        capsule(0.4, 0.5).at([0.0, 0.9, 0.0]).locked(LOCK_ANGULAR_X | LOCK_ANGULAR_Y | LOCK_ANGULAR_Z),
+    ]
+    .map(|part| part.friction(0.0))
+}
+
+#[test]
+fn bodies_glide_over_separate_boxes_meshes_and_kinematic_parts() {
+    for (tile, height) in [(cube().fixed(), -0.5), (grid(2, 0.5), 0.0)] {
+        for speed in [0.3, 5.0, 40.0] {
+            for slider in sliders() {
+                let mut stage = Stage::new();
+                (0..125).for_each(|x| _ = stage.add(tile.clone().at([f64::from(x), height, 0.0])));
+                let body = stage.add(slider.moving([speed, 0.0, 0.0]));
+                assert_glides(&mut stage, body, 3.0);
+            }
+        }
+    }
+    let mut stage = Stage::new();
+    let platform = stage.add(cube().at([0.0, -0.5, 0.0]).kinematic().moving([1, 0, 0]));
+    (1..20).for_each(|x| _ = stage.attach(platform, cube().at([x, 0, 0])));
+    let body = stage.add(cube().at([0.0, 0.5, 0.0]).friction(0.0).moving([6, 0, 0]));
+    assert_glides(&mut stage, body, 3.0);
+}
+
+#[test]
+fn bodies_glide_across_corners_and_along_a_tiled_wall() {
+    for slider in sliders() {
+        let mut stage = Stage::new();
+        (0..400).for_each(|n| _ = stage.add(cube().at([f64::from(n % 20 - 2), -0.5, f64::from(n / 20 - 2)]).fixed()));
+        let body = stage.add(slider.moving([4, 0, 4]));
+        assert_glides(&mut stage, body, 3.0);
+    }
+    let mut stage = Stage::new();
+    stage.set_gravity([0.0, -9.81, -3.0]);
+    for x in 0..20 {
+        stage.add(cube().at([f64::from(x), -0.5, 0.0]).fixed());
+        stage.add(cube().at([f64::from(x) + 0.3, 0.5, -1.0]).fixed());
+    }
+    let body = stage.add(cube().at([0.0, 0.5, 0.0]).friction(0.0).moving([5, 0, 0]));
+    assert_glides(&mut stage, body, 3.0);
+}
+
+#[test]
+fn a_cube_slides_to_rest_on_a_fine_mesh_as_on_a_plane() {
+    let mut stage = Stage::new();
+    stage.add(grid(200, 0.1));
+    let body = stage.add(cube().at([-8.0, 0.5, -3.0]).moving([8, 0, 3]));
+    stage.watch(2.0, |stage| assert!(stage.position(body).y < 0.505));
+    let way = stage.displacement(body);
+    assert!(percent_error(horizontal(way), 73.0 / (2.0 * 0.6 * GRAVITY)).abs() < 2.0, "{way:?}");
+    assert!((way.z / way.x - 3.0 / 8.0).abs() < 0.019, "{way:?}");
+}
+
+#[test]
+fn a_capsule_glides_from_one_heightfield_to_the_next() {
+    let mut stage = Stage::new();
+    let field = shape(Geometry::heightfield(
+        &Heights { counts: [33, 33], heights: &[0.0; 33 * 33], materials: &[] },
+        [1.0, 1.0],
+    ))
+    .fixed();
+    stage.add(field.clone().at([-32, 0, -16]));
+    stage.add(field.at([0, 0, -16]));
+    let [.., capsule] = sliders();
+    let body = stage.add(capsule.at([-5.0, 0.9, 0.3]).moving([6, 0, 1]));
+    assert_glides(&mut stage, body, 2.0);
+}
+
+#[test]
+fn a_low_step_stops_a_cube_and_a_wall_stops_the_tip_of_a_wedge() {
+    let wedge = [[-0.5, 0.0], [0.5, 0.0], [-0.5, 0.2]].map(|[x, y]| [vec3(x, y, -0.3), vec3(x, y, 0.3)]);
+    for (slider, height) in [(cube().at([0.0, 0.5, 0.0]), 0.005), (hull(wedge.as_flattened()), 1.0)] {
+        let mut stage = Stage::new();
+        stage.add(ground(40.0));
+        stage.add(cube().at([3.0, height - 0.5, 0.0]).fixed());
+        let body = stage.add(slider.friction(0.0).moving([1, 0, 0]).locked(LOCK_ANGULAR_Z));
+        stage.watch(3.0, |stage| assert!(stage.position(body).x < 2.005, "{height}: {:?}", stage.position(body)));
+        assert!(stage.position(body).x > 1.99);
+    }
+}
+
+#[test]
+fn a_ball_comes_to_rest_in_a_real_gap() {
+    for gap in [0.02_f64, 0.3] {
+        let mut stage = Stage::new();
+        for side in [-1.0, 1.0] {
+            stage.add(cube().at([side * (0.5 + gap / 2.0), -0.5, 0.0]).fixed());
+        }
+        let ball = stage.add(sphere(0.5).at([0.004, 0.5, 0.0]));
+        stage.run_for(4.0);
+        let exact = [0.0, (0.25 - gap * gap / 4.0).sqrt(), 0.0].point();
+        assert!(
+            (stage.position(ball) - exact).length() < 0.002 && stage.speed(ball) < 0.002,
+            "{gap}: {}",
+            stage.speed(ball)
+        );
+    }
+}
