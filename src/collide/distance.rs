@@ -152,7 +152,7 @@ impl ConvexPair<'_> {
 
     /// Up to this depth, the way out that the pair had before is as good as the shortest.
     #[inline]
-    fn shallow_depth(&self) -> f64 {
+    pub(super) fn shallow_depth(&self) -> f64 {
         0.2 * self.a.core.thickness().at_least(self.b.core.thickness()).at_most(0.25)
     }
 

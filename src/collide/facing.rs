@@ -1,15 +1,14 @@
 //! Which normals a triangle of a surface may push with.
 
 use super::simplex::on_triangle;
-use crate::geometry::{Crease, Triangle};
-use crate::math::{Point, Real};
+use crate::geometry::{Crease, Shape, Triangle};
+use crate::math::{Aabb, Point, Real, Vec3};
 
 /// A triangle with its front to the shape that visits it.
 pub(super) struct Facing<'a> {
-    pub triangle: Triangle,
+    pub triangle: &'a Triangle,
     pub normal: Point,
-    /// All the triangles near that shape.
-    pub nearby: &'a [Triangle],
+    pub surface: &'a Shape,
 }
 
 /// A normal within this cosine of the triangle's, about 1 degree, may cross a crack between triangles.
@@ -52,16 +51,19 @@ impl Facing<'_> {
 
     /// Whether the surface goes on from `point` towards the visitor. Creases cannot tell at a vertex, nor at an edge
     /// whose neighbour has other vertices: across a T-junction, a crack or an overlap.
+    #[inline(never)]
     fn is_hidden(&self, point: Point, normal: Point) -> bool {
         let crack = Triangle::CRACK + f64::from(Triangle::ROUNDING) * point.abs().largest();
-        self.nearby.iter().any(|other| {
+        let mut is_hidden = false;
+        self.surface.triangles_in(&Aabb::around(Vec3::ZERO, Vec3::splat(crack as f32)).placed_at(point), |other| {
             let [a, b, c] = other.corners.map(|corner| corner - point);
             let is_ahead = |offset: Point| {
                 let height = offset.dot(normal) - crack;
                 height > 0.0 && height * height > 1e-5 * offset.length_squared()
             };
-            (is_ahead(a) || is_ahead(b) || is_ahead(c))
-                && on_triangle(a, b, c, [1, 2, 4]).0.length_squared() < crack * crack
-        })
+            is_hidden |= (is_ahead(a) || is_ahead(b) || is_ahead(c))
+                && on_triangle(a, b, c, [1, 2, 4]).0.length_squared() < crack * crack;
+        });
+        is_hidden
     }
 }

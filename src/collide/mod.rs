@@ -20,7 +20,7 @@ mod tests;
 mod transform;
 
 use crate::api::NO_MATERIAL;
-use crate::geometry::{Convex, Shape, Triangle};
+use crate::geometry::{Convex, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 pub(crate) use distance::{Closest, ConvexPair};
 pub(crate) use impact::{Course, Goal, Impact, MovingPair};
@@ -123,7 +123,7 @@ pub(crate) struct Collision {
     pub patches: Vec<Patch>,
     contacts: Vec<Contact>,
     groups: Vec<merge::Group>,
-    triangles: Vec<Triangle>,
+
     touched: Vec<compound::Touch>,
     merged: Vec<Contact>,
     clipper: clip::Clipper,
@@ -160,9 +160,10 @@ impl Collision {
         }
     }
 
+    #[inline(never)]
     fn collide_convex(&mut self, a: Convex, b: Convex, view: &View, margin: f64, cache: &mut PairCache) -> Separation {
         let pair = ConvexPair { a, b, b_in_a: &view.second };
-        let closest = pair.track(margin, cache, &mut self.polytope);
+        let closest = round::curve_on_cuboid(&pair).unwrap_or_else(|| pair.track(margin, cache, &mut self.polytope));
         if closest.distance < margin {
             self.clipper.contacts(&pair, &closest, margin, &mut self.contacts);
             let rounding = [a.rolling_radius(|| closest.normal), view.rolling_radius(b, closest.normal)];
@@ -171,6 +172,7 @@ impl Collision {
         Separation { axis: view.to_world(closest.normal), distance: closest.distance as f32 }
     }
 
+    #[inline(never)]
     fn collide_plane(&mut self, up: f32, convex: Convex, view: &View, margin: f64) -> Separation {
         let normal = (Vec3::Y * up).to_f64();
         let down = view.second.rotation.apply_transposed(-normal);

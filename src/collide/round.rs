@@ -1,9 +1,9 @@
-//! Closed forms for the commonest pairs: spheres and capsules with each other, and a sphere with a box.
+//! Closed forms for the commonest pairs: spheres and capsules with each other, and round shapes with a box.
 
 use super::clip::side_by_side;
 use super::transform::unit;
-use super::{Patch, PatchPoint, Placed, Separation};
-use crate::geometry::Shape;
+use super::{Closest, ConvexPair, Patch, PatchPoint, Placed, Separation};
+use crate::geometry::{Core, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 
 /// Nothing if the pair is of another kind.
@@ -56,6 +56,46 @@ pub(super) fn collide(
         patches.push(patch);
     }
     Some(Separation { axis: patch.normal, distance: gap as f32 })
+}
+
+/// The closest points of a box and a curved core that is over one of its faces. GJK would only creep up on them.
+#[inline(always)]
+pub(super) fn curve_on_cuboid(pair: &ConvexPair) -> Option<Closest> {
+    match (pair.a.core, pair.b.core) {
+        (Core::Cuboid { half }, Core::Revolved(_) | Core::Stretched(_)) => over_face(half.to_f64(), pair),
+        (Core::Revolved(_) | Core::Stretched(_), Core::Cuboid { half }) => {
+            let closest =
+                over_face(half.to_f64(), &ConvexPair { a: pair.b, b: pair.a, b_in_a: &pair.b_in_a.inverse() })?;
+            let (normal, on_a) = (-pair.b_in_a.rotation.apply(closest.normal), pair.b_in_a.apply(closest.on_b()));
+            Some(Closest { normal, on_a, ..closest })
+        }
+        _ => None,
+    }
+}
+
+/// A is a box of this half size.
+#[inline(never)]
+fn over_face(half: Point, pair: &ConvexPair) -> Option<Closest> {
+    let (normal, _) = nearest_face(half, pair.b_in_a.apply(pair.b.core.centre()));
+    let lowest = pair.b_in_a.apply(pair.b.core.support(pair.b_in_a.rotation.apply_transposed(-normal)).0);
+    let distance = lowest.dot(normal) - half.dot(normal.abs());
+    // Nearer to an edge than it is deep, it has a shorter way out there.
+    let room = (half - lowest.abs() + normal.abs() * f64::MAX).smallest();
+    (distance > -0.1 * pair.shallow_depth() && room >= (-distance).at_least(0.0)).then(|| Closest {
+        distance,
+        normal,
+        on_a: lowest - normal * distance,
+    })
+}
+
+/// The normal of the face of a box that a point is highest above, and that height.
+#[inline]
+fn nearest_face(half: Point, point: Point) -> (Point, f64) {
+    let (heights, mut normal) = (point.abs() - half, Point::zero());
+    let height = heights.largest();
+    let axis = if heights.y == height { 1 } else { 2 * usize::from(heights.x != height) };
+    normal[axis] = if point[axis] < 0.0 { -1.0 } else { 1.0 };
+    (normal, height)
 }
 
 impl Patch {
@@ -118,13 +158,9 @@ fn from_cuboid(half: Vec3, rotation: Quat, offset: Point) -> (Point, f64) {
     let (half, rotation) = (half.to_f64(), unit(rotation));
     let local = rotation.unrotate(offset);
     let outside = local - local.at_most(half).at_least(-half);
-    let (mut normal, mut distance) = direction(outside, Point::zero);
-    if normal == Point::zero() {
-        let heights = local.abs() - half;
-        distance = heights.largest();
-        let axis = if heights.y == distance { 1 } else { 2 * usize::from(heights.x != distance) };
-        normal[axis] = if local[axis] < 0.0 { -1.0 } else { 1.0 };
-    }
+    let distance = outside.length();
+    let (normal, distance) =
+        if distance > 1e-10 { (outside * (1.0 / distance), distance) } else { nearest_face(half, local) };
     (rotation.rotate(normal), distance)
 }
 

@@ -14,6 +14,7 @@ use crate::math::{Aabb, Point, Real, Vec3};
 
 /// The convex shape, in the surface's frame.
 struct Visitor<'a> {
+    surface: &'a Shape,
     convex: Convex<'a>,
     placed: &'a Transform,
     centre: Point,
@@ -28,6 +29,7 @@ struct Visitor<'a> {
 }
 
 impl Collision {
+    #[inline(never)]
     pub(super) fn collide_surface(
         &mut self,
         surface: &Shape,
@@ -38,6 +40,7 @@ impl Collision {
     ) -> Separation {
         let (placed, thickness) = (&view.second, convex.thickness());
         let visitor = Visitor {
+            surface,
             convex,
             placed,
             centre: placed.apply(convex.core.centre()),
@@ -49,22 +52,21 @@ impl Collision {
             last_normal: recall_normal(*cache),
         };
         let mut distance = sight(margin, thickness, *cache);
-        let mut triangles = std::mem::take(&mut self.triangles);
-        triangles.clear();
-        surface.triangles_in(&visitor.bounds(distance), |triangle| triangles.push(*triangle));
         self.groups.clear();
-        for triangle in &triangles {
-            distance = self.collide_triangle(&visitor, triangle, &triangles).at_most(distance);
-        }
-        self.triangles = triangles;
+        surface.triangles_in(&visitor.bounds(distance), |triangle| {
+            // A pair that was touching has no use for a distance.
+            let is_out_of_reach = cache.0 != 0 && visitor.is_beside(triangle);
+            distance = if is_out_of_reach { 0.0 } else { self.collide_triangle(&visitor, triangle).at_most(distance) };
+        });
         *cache = remember_normal(self.merge_groups(view));
         Separation { axis: Vec3::ZERO, distance: distance.at_least(0.0) as f32 }
     }
 
     /// Adds the triangle's groups, and returns how far the visitor must at least move to touch it.
-    #[inline(always)]
-    fn collide_triangle(&mut self, visitor: &Visitor, triangle: &Triangle, nearby: &[Triangle]) -> f64 {
-        let mut facing = Facing { triangle: *triangle, normal: triangle.area().normalized(), nearby };
+    #[inline(never)]
+    fn collide_triangle(&mut self, visitor: &Visitor, triangle: &Triangle) -> f64 {
+        let reversed;
+        let mut facing = Facing { triangle, normal: triangle.area().normalized(), surface: visitor.surface };
         let height = facing.height(visitor.centre);
         // A shape that was resting on this side keeps to it when it is pressed in past its centre.
         let resting_side = visitor.last_normal.dot(facing.normal);
@@ -76,7 +78,8 @@ impl Collision {
             if !triangle.two_sided {
                 return -height;
             }
-            facing = Facing { triangle: triangle.reversed(), normal: -facing.normal, nearby };
+            reversed = triangle.reversed();
+            facing = Facing { triangle: &reversed, normal: -facing.normal, surface: visitor.surface };
         }
         visitor
             .ends
@@ -166,6 +169,7 @@ impl Collision {
         Some(lowest - radius)
     }
 
+    #[inline(never)]
     fn collide_any(&mut self, visitor: &Visitor, facing: &Facing) -> f64 {
         let (margin, start) = (visitor.margin, self.contacts.len());
         let lowest = visitor.furthest(-facing.normal);
@@ -176,7 +180,19 @@ impl Collision {
         let triangle = Convex { core: Core::Triangle(&facing.triangle.corners), rounding: 0.0 };
         let pair = ConvexPair { a: triangle, b: visitor.convex, b_in_a: visitor.placed };
         let is_resting = clearance > -visitor.resting_depth;
-        let is_over = (0..3).all(|edge| (lowest - facing.triangle.corners[edge]).dot(facing.outward(edge)) <= 0.0);
+        let mut is_over = true;
+        for (edge, &corner) in facing.triangle.corners.iter().enumerate() {
+            let outward = facing.outward(edge);
+            if (lowest - corner).dot(outward) > 0.0 {
+                is_over = false;
+                // An axis that leans over the edge parts most such triangles, for far less than their distance costs.
+                let axis = facing.normal * 0.96 + outward * (0.28 / outward.length());
+                let gap = (visitor.furthest(-axis) - corner).dot(axis) - visitor.rounding;
+                if gap >= margin {
+                    return gap;
+                }
+            }
+        }
         let mut distance = clearance;
         if !(is_resting && (is_over || !facing.triangle.creases.iter().any(|crease| crease.is_ridge()))) {
             let closest = pair.closest(margin, &mut self.polytope);
@@ -227,8 +243,22 @@ impl Collision {
 }
 
 impl Visitor<'_> {
+    /// Whether a sphere or capsule is further outside an edge than any normal that the triangle allows can lean.
+    #[inline(always)]
+    fn is_beside(&self, triangle: &Triangle) -> bool {
+        let Some([first, second]) = self.ends else { return false };
+        let (area, lean) = (triangle.area(), (self.rounding + self.margin) * Crease::widest_sine(triangle.creases));
+        let limit = lean * lean * area.length_squared();
+        let is_outside = |[from, to]: [Point; 2]| {
+            let outward = (to - from).cross(area);
+            let past = (first - from).dot(outward).at_most((second - from).dot(outward));
+            past * past.abs() > limit * (to - from).length_squared()
+        };
+        is_outside(triangle.edge(0)) | is_outside(triangle.edge(1)) | is_outside(triangle.edge(2))
+    }
+
     /// The point of the core that is furthest along `direction`.
-    #[inline]
+    #[inline(always)]
     fn furthest(&self, direction: Point) -> Point {
         self.placed.apply(self.convex.core.support(self.placed.rotation.apply_transposed(direction)).0)
     }

@@ -16,6 +16,11 @@ impl Transform {
         Transform { rotation: (back * unit(b)).to_matrix(), position: back.rotate(b_from_a) }
     }
 
+    #[inline]
+    pub fn inverse(&self) -> Self {
+        Transform { rotation: self.rotation.transposed(), position: self.undo(Point::zero()) }
+    }
+
     #[inline(always)]
     pub fn apply(&self, point: Point) -> Point {
         self.rotation.apply(point) + self.position

@@ -56,16 +56,20 @@ impl Crease {
     /// Whether the edge can be touched from the front where neither face is.
     #[inline]
     pub fn is_ridge(self) -> bool {
-        self.0 > 0 || self == Crease::OPEN
+        (self.0 > 0) | (self == Crease::OPEN)
+    }
+
+    /// Bounds the sine of the angle by which a normal may lean over any of these edges, from either side.
+    #[inline(always)]
+    pub fn widest_sine([a, b, c]: [Self; 3]) -> f64 {
+        let size = f64::from(a.0.unsigned_abs().max(b.0.unsigned_abs()).max(c.0.unsigned_abs()));
+        (size * size * (2.0 / (127.0 * 127.0)) + 2.0 * Self::SLACK).at_most(1.0)
     }
 
     /// The cosine of the largest angle by which a contact's normal may lean from the triangle's over this edge.
     #[inline]
     pub fn widest_cosine(self) -> f64 {
-        if self == Crease::OPEN {
-            return -2.0;
-        }
-        let root = f64::from(self.0.max(0)) * (1.0 / 127.0);
+        let root = f64::from(if self == Crease::OPEN { u8::MAX } else { self.0.max(0) as u8 }) * (1.0 / 127.0);
         1.0 - 2.0 * (root * root) * (root * root)
     }
 }

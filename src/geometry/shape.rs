@@ -6,6 +6,8 @@ use super::{Compound, Convex, Core, Heightfield, Hull, MassProperties, Mesh, Rev
 use crate::math::{Aabb, Mat3, Point, Quat, Real, Vec3};
 
 /// Shapes with an axis lie along y.
+// The tag comes first, so that it shares a cache line with the sizes.
+#[repr(u8)]
 pub(crate) enum Shape {
     Sphere {
         radius: f32,

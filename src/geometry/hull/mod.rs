@@ -10,20 +10,22 @@ use crate::error::Result;
 use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector};
 use crate::simd::{Baseline, LANES, Lanes, Pack, Part};
 
+// In the order of use, since each body's hull is met cold.
+#[repr(C)]
 pub(crate) struct Hull {
+    /// The distance from the centre to the nearest face.
+    pub inner_radius: f32,
+    /// The distance from the origin to the furthest vertex.
+    pub reach: f32,
     /// The last pack is filled up with copies of the last vertex.
     vertices: Box<[Vector<Pack>]>,
+    vertex_count: u32,
+    face_count: u32,
     /// Outward unit normals and their offsets from the origin, filled up likewise.
     planes: Box<[(Vector<Pack>, Pack)]>,
     /// For each face, where in this same list its corners start, then the list's length, then the corners.
     /// A flat hull has two faces back to back, and a face of two corners for each edge.
     faces: Box<[u32]>,
-    vertex_count: u32,
-    face_count: u32,
-    /// The distance from the origin to the furthest vertex.
-    pub reach: f32,
-    /// The distance from the centre to the nearest face.
-    pub inner_radius: f32,
     pub centre: Vec3,
     pub(super) fingerprint: u64,
     pub(super) moments: Box<Moments>,

@@ -4,39 +4,43 @@ use super::{Data, Record};
 use crate::bvh::StaticTree;
 use crate::error::{Cause, Error, Result};
 use crate::geometry::fingerprint::Fingerprint;
-use crate::geometry::{Crease, MESH_CLOCKWISE, MESH_TWO_SIDED, Triangle, check};
+use crate::geometry::{Crease, MESH_CLOCKWISE, MESH_TWO_SIDED, Triangle, check, triangle};
 use crate::math::{Aabb, Point, Real, Vec3};
 
 const NONE: u32 = u32::MAX;
 
 pub(super) fn cook(points: &[Vec3], triangles: &[[u32; 3]], materials: &[u16], flags: u32) -> Result<Data> {
     check_input(points, triangles, materials, flags)?;
-    let mut records = with_area(points, triangles, flags & MESH_CLOCKWISE != 0);
+    let records = with_area(points, triangles, flags & MESH_CLOCKWISE != 0);
     if records.iter().all(|record| record.is_sliver) {
         let count = triangles.len();
         return Err(check::bad_geometry(format_args!(
             "none of the {count} triangles has an area; expected at least one"
         )));
     }
+    let boxes: Vec<Aabb> =
+        records.iter().map(|record| triangle::bounds(record.corners.map(|at| points[at as usize]))).collect();
+    let (tree, order) = StaticTree::build(&boxes);
+    // Welding in the tree's order leaves near vertices near in memory.
+    let mut records: Vec<Record> = order.iter().map(|&index| records[index as usize]).collect();
     let vertices = weld(points, &mut records);
     find_creases(&vertices, &mut records);
-    let bounds_of = |record: &Record| {
-        record.corners.iter().fold(Aabb::EMPTY, |bounds, &corner| bounds.including(vertices[corner as usize]))
-    };
-    let boxes: Vec<Aabb> = records.iter().map(bounds_of).collect();
-    let (tree, order) = StaticTree::build(&boxes);
     let fingerprint = Fingerprint::new("mesh").words([flags]).points(vertices.iter().copied());
     let fingerprint = fingerprint.words(materials.iter().map(|&material| material.into()));
     Ok(Data {
         rounding: Triangle::ROUNDING * tree.bounds().lower.abs().at_least(tree.bounds().upper.abs()).largest(),
         tree,
-        triangles: order.iter().map(|&index| records[index as usize]).collect(),
+
         materials: materials.into(),
         two_sided: flags & MESH_TWO_SIDED != 0,
         typical_edge: (boxes.iter().map(|bounds| f64::from(bounds.size().largest())).sum::<f64>() / boxes.len() as f64)
             as f32,
-        fingerprint: records.iter().fold(fingerprint, |print, record| print.words(record.corners)).0,
+        fingerprint: records
+            .iter()
+            .fold(fingerprint, |print, record| print.words(record.corners).with(record.index.into()))
+            .0,
         vertices: vertices.into(),
+        triangles: records.into(),
     })
 }
 

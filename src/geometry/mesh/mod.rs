@@ -89,12 +89,29 @@ impl Mesh {
     #[inline]
     pub(super) fn overlaps(&self, bounds: &Aabb, mut visit: impl FnMut(&Triangle)) {
         let bounds = self.scale.map_or(*bounds, |scale| triangle::unscaled(bounds, scale));
+        let (mut positions, mut count) = ([0; 64], 0);
         self.data.tree.overlaps(&bounds, |position| {
-            let corners = self.corners(position);
-            if bounds.overlaps(&triangle::bounds(corners)) && !self.data.triangles[position as usize].is_sliver {
-                visit(&self.triangle(position, corners));
+            positions[count % positions.len()] = position;
+            count += 1;
+            if count == positions.len() {
+                self.visit_overlapping(&mut positions, &bounds, &mut visit);
+                count = 0;
             }
         });
+        self.visit_overlapping(&mut positions[..count], &bounds, &mut visit);
+    }
+
+    /// Sifts the triangles without a branch, so that their cache misses overlap.
+    #[inline(never)]
+    fn visit_overlapping(&self, positions: &mut [u32], bounds: &Aabb, visit: &mut impl FnMut(&Triangle)) {
+        let mut kept = 0;
+        for index in 0..positions.len() {
+            let position = positions[index];
+            positions[kept] = position;
+            let overlaps = bounds.overlaps(&triangle::bounds(self.corners(position)));
+            kept += usize::from(overlaps & !self.data.triangles[position as usize].is_sliver);
+        }
+        positions[..kept].iter().for_each(|&position| visit(&self.triangle(position, self.corners(position))));
     }
 
     #[inline]
