@@ -3,6 +3,7 @@
 //! `cargo bench -- contact_sweep` runs one group.
 
 mod kernels;
+mod rollback;
 mod steps;
 
 use criterion::{Criterion, criterion_group, criterion_main};
@@ -11,6 +12,7 @@ use std::time::Duration;
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
-    targets = kernels::sweeps, kernels::shape_pairs, kernels::broad_phase, kernels::rays, steps::scenes, steps::edits
+    targets = kernels::sweeps, kernels::shape_pairs, kernels::broad_phase, kernels::rays, steps::scenes, steps::edits,
+        rollback::save_and_restore
 }
 criterion_main!(benches);

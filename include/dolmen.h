@@ -83,6 +83,12 @@
 // An earlier call on this world ended in `DOLMEN_ERROR_INTERNAL`. The world can only be destroyed.
 #define DOLMEN_ERROR_POISONED 16
 
+// Bytes are truncated, altered, or not what they should hold.
+#define DOLMEN_ERROR_DAMAGED 17
+
+// Bytes were written by a later release, in a format that this one cannot read.
+#define DOLMEN_ERROR_NEWER_FORMAT 18
+
 // The release that this header belongs to, as 10,000 major + 100 minor + patch.
 #define DOLMEN_VERSION 100
 
@@ -496,6 +502,13 @@
 // Also the residual after each iteration.
 #define DOLMEN_REPORT_ITERATIONS 3
 
+// The version of the portable bytes that this release writes. It reads these and all earlier ones.
+#define DOLMEN_FORMAT_VERSION 1
+
+// A flag for a snapshot's bytes: leave out meshes, heightfields and compounds that hold them. Loading then needs a
+// world that has the same ones.
+#define DOLMEN_SNAPSHOT_OMIT_SURFACES 1
+
 // The points of a torque curve.
 #define DOLMEN_VEHICLE_TORQUE_POINTS 8
 
@@ -602,16 +615,18 @@ typedef struct DolmenVehicleDef {
     uint32_t has_anti_lock;
     // Whether the engine eases off before a wheel spins. Default 1.
     uint32_t has_traction_control;
+    // Must be 0.
+    uint32_t reserved;
 } DolmenVehicleDef;
 
 // How a tyre's grip follows its slip: it rises to its whole at `peak_slip`, and falls to `sliding_grip` of that by
 // `sliding_slip`.
 typedef struct DolmenSlipCurve {
-    // From 0.001 to 10.
+    // A ratio, from 0.001 to 10.
     float peak_slip;
-    // At least `peak_slip`.
+    // A ratio, at least `peak_slip`.
     float sliding_slip;
-    // From 0.01 to 1.
+    // A fraction of the peak, from 0.01 to 1.
     float sliding_grip;
 } DolmenSlipCurve;
 
@@ -658,13 +673,13 @@ typedef struct DolmenWheelDef {
 typedef struct DolmenVehicleInput {
     // The size of this struct in the caller's build.
     uint32_t struct_size;
-    // From -1 to 1. An automatic gearbox reverses when it is negative; a manual one ignores the sign.
+    // A fraction from -1 to 1. An automatic gearbox reverses when it is negative; a manual one ignores the sign.
     float throttle;
-    // From 0 to 1.
+    // A fraction from 0 to 1.
     float brake;
-    // From 0 to 1.
+    // A fraction from 0 to 1.
     float hand_brake;
-    // From -1 to 1. Positive is a right-handed turn about `up`.
+    // A fraction from -1 to 1. Positive is a right-handed turn about `up`.
     float steering;
     // For a manual gearbox: -1 for reverse, 0 for neutral, and 1 for first.
     int32_t gear;
@@ -711,7 +726,7 @@ typedef struct DolmenWheelState {
     DolmenCollider ground;
     // Where the tyre touches.
     DolmenPoint position;
-    // Out of the ground.
+    // Of unit length, out of the ground.
     DolmenVec3 normal;
     // The ground's material there, or `DOLMEN_NO_MATERIAL`.
     uint32_t material;
@@ -723,8 +738,9 @@ typedef struct DolmenWheelState {
     float spin;
     // Radians.
     float steer;
-    // As in `longitudinal` and `lateral` of the wheel's def.
+    // A ratio, as in `longitudinal` of the wheel's def.
     float longitudinal_slip;
+    // A ratio, as in `lateral` of the wheel's def.
     float lateral_slip;
 } DolmenWheelState;
 
@@ -1224,6 +1240,24 @@ typedef struct DolmenIterationReport {
     // The time spent iterating so far in this substep, without measuring. Small islands share their sweeps.
     float seconds;
 } DolmenIterationReport;
+
+// The saved state of a world. An id of 0 is null.
+typedef struct DolmenSnapshot {
+    uint64_t id;
+} DolmenSnapshot;
+
+// The first place where two snapshots differ. Each text ends in a zero byte.
+typedef struct DolmenDifference {
+    // The body that it concerns, or null if there is none.
+    DolmenBody body;
+    // The path of the field, such as "body.pose.position.x". It is for people, and may change between releases. Empty
+    // if the snapshots do not differ.
+    char field[128];
+    // Its value in the first snapshot.
+    char first_value[64];
+    // Its value in the second.
+    char second_value[64];
+} DolmenDifference;
 
 // What to draw, and where.
 typedef struct DolmenDrawDef {
@@ -2228,6 +2262,75 @@ DolmenStatus dolmen_world_get_iteration_reports(DolmenWorld world,
                                                 uint32_t capacity,
                                                 uint32_t *out_count,
                                                 uint32_t *out_total);
+
+// Saves all that can affect a later step or query. A world's first save copies all of it. Later ones copy what has
+// been changing, and share the rest. It counts as a write to the world.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_save(DolmenWorld world, DolmenSnapshot *out);
+
+// Saves over an existing snapshot. It allocates only if the world has grown, or much of it has come to rest.
+//
+// Errors: `DOLMEN_ERROR_BUSY` if another thread is using the snapshot.
+DolmenStatus dolmen_world_save_into(DolmenWorld world, DolmenSnapshot snapshot);
+
+// Makes any world the one that was saved, with its settings, handles and user data. The world keeps its own
+// `thread_count`, `max_simd_lanes`, report level and callbacks. A handle made since the save is stale, until the same
+// calls make it again; other calls may give it to another object.
+//
+// Errors: `DOLMEN_ERROR_BUSY` if another thread is saving into the snapshot.
+DolmenStatus dolmen_world_restore(DolmenWorld world, DolmenSnapshot snapshot);
+
+// Destroys a snapshot. It may outlive its world, and holds its own references to geometry.
+//
+// Errors: `DOLMEN_ERROR_BUSY` if another thread is using it.
+DolmenStatus dolmen_snapshot_destroy(DolmenSnapshot snapshot);
+
+// Finds the first body and field in which two snapshots differ, among those that the world's hash covers. If there is
+// none, the field's text is empty.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_snapshot_get_difference(DolmenSnapshot first,
+                                            DolmenSnapshot second,
+                                            DolmenDifference *out,
+                                            uint32_t out_size);
+
+// Turns a snapshot into bytes that load on any platform and in any later release. With `flags` 0 they carry all their
+// geometry; see `DOLMEN_SNAPSHOT_OMIT_SURFACES`. Copies up to `capacity` bytes to `out`, and their number to
+// `out_count`. `out_total`, which may be null, gets the number needed; fewer do not load.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` if there would be 4 GiB or more.
+DolmenStatus dolmen_snapshot_get_bytes(DolmenSnapshot snapshot,
+                                       uint32_t flags,
+                                       uint8_t *out,
+                                       uint32_t capacity,
+                                       uint32_t *out_count,
+                                       uint32_t *out_total);
+
+// Loads a snapshot from `count` bytes. Any surfaces that they omit are taken from the colliders of the world `level`.
+// `level` may be null if they omit none.
+//
+// Errors: `DOLMEN_ERROR_DAMAGED`; `DOLMEN_ERROR_NEWER_FORMAT`; `DOLMEN_ERROR_INCOMPATIBLE` if `level` lacks an omitted
+// surface.
+DolmenStatus dolmen_snapshot_create_from_bytes(const uint8_t *bytes,
+                                               uint32_t count,
+                                               DolmenWorld level,
+                                               DolmenSnapshot *out);
+
+// Turns a cooked shape into bytes that load on any platform and in any later release, without cooking. Copies up to
+// `capacity` bytes to `out`, and their number to `out_count`. `out_total`, which may be null, gets the number needed.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` if there would be 4 GiB or more.
+DolmenStatus dolmen_geometry_get_bytes(DolmenGeometry geometry,
+                                       uint8_t *out,
+                                       uint32_t capacity,
+                                       uint32_t *out_count,
+                                       uint32_t *out_total);
+
+// Loads a shape from the `count` bytes that `dolmen_geometry_get_bytes` gave.
+//
+// Errors: `DOLMEN_ERROR_DAMAGED`; `DOLMEN_ERROR_NEWER_FORMAT`.
+DolmenStatus dolmen_geometry_create_from_bytes(const uint8_t *bytes, uint32_t count, DolmenGeometry *out);
 
 // Fills the `size` bytes of a def with the defaults.
 //

@@ -24,6 +24,10 @@ pub enum Cause {
     WrongHandleKind,
     /// The arguments are each valid, but do not go together or with the object's kind.
     Incompatible,
+    /// Bytes are truncated, altered, or not what they should hold.
+    Damaged,
+    /// Bytes were written by a later release, in a format that this one cannot read.
+    NewerFormat,
     /// A pointer from C is null.
     NullPointer,
     /// An array from C is not aligned for its elements.

@@ -15,6 +15,7 @@ mod geometry;
 mod graph;
 mod math;
 mod narrow;
+mod persist;
 mod query;
 #[allow(unsafe_code)]
 mod simd;
@@ -28,4 +29,4 @@ pub use api::*;
 pub use error::{Cause, Error, Result};
 pub use geometry::{Child, Geometry, Heights};
 pub use math::{Frame, Point, Pose, Quat, Vec3};
-pub use world::World;
+pub use world::{Snapshot, World};

@@ -38,6 +38,13 @@ pub(crate) struct WorldHandle {
     pub id: u64,
 }
 
+/// The saved state of a world. An id of 0 is null.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SnapshotHandle {
+    pub id: u64,
+}
+
 /// An id, taken apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Id {
@@ -84,4 +91,4 @@ macro_rules! handle {
     )*};
 }
 
-handle!(Body = 1, Collider = 2, Joint = 3, WorldHandle = 4, GeometryHandle = 5);
+handle!(Body = 1, Collider = 2, Joint = 3, WorldHandle = 4, GeometryHandle = 5, SnapshotHandle = 6);

@@ -13,6 +13,8 @@ mod material;
 mod params;
 mod query;
 mod report;
+mod snapshot;
+mod text;
 mod vehicle;
 mod world;
 
@@ -28,5 +30,6 @@ pub use material::*;
 pub use params::*;
 pub use query::*;
 pub use report::*;
+pub use snapshot::*;
 pub use vehicle::*;
 pub use world::*;

@@ -56,6 +56,8 @@ pub struct VehicleDef {
     pub has_anti_lock: u32,
     /// Whether the engine eases off before a wheel spins. Default 1.
     pub has_traction_control: u32,
+    /// Must be 0.
+    pub(crate) reserved: u32,
 }
 
 impl Default for VehicleDef {
@@ -81,6 +83,7 @@ impl Default for VehicleDef {
             differential_lock: 60.0,
             has_anti_lock: 1,
             has_traction_control: 1,
+            reserved: 0,
         }
     }
 }
@@ -118,6 +121,7 @@ impl VehicleDef {
         check::flag("def.is_automatic", self.is_automatic)?;
         check::flag("def.has_anti_lock", self.has_anti_lock)?;
         check::flag("def.has_traction_control", self.has_traction_control)?;
+        check::within("def.reserved", self.reserved, 0, 0)?;
         Ok(VehicleDef { struct_size: size_of::<Self>() as u32, up, forward, ..*self })
     }
 }
@@ -127,11 +131,11 @@ impl VehicleDef {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SlipCurve {
-    /// From 0.001 to 10.
+    /// A ratio, from 0.001 to 10.
     pub peak_slip: f32,
-    /// At least `peak_slip`.
+    /// A ratio, at least `peak_slip`.
     pub sliding_slip: f32,
-    /// From 0.01 to 1.
+    /// A fraction of the peak, from 0.01 to 1.
     pub sliding_grip: f32,
 }
 
@@ -236,13 +240,13 @@ impl WheelDef {
 pub struct VehicleInput {
     /// The size of this struct in the caller's build.
     pub(crate) struct_size: u32,
-    /// From -1 to 1. An automatic gearbox reverses when it is negative; a manual one ignores the sign.
+    /// A fraction from -1 to 1. An automatic gearbox reverses when it is negative; a manual one ignores the sign.
     pub throttle: f32,
-    /// From 0 to 1.
+    /// A fraction from 0 to 1.
     pub brake: f32,
-    /// From 0 to 1.
+    /// A fraction from 0 to 1.
     pub hand_brake: f32,
-    /// From -1 to 1. Positive is a right-handed turn about `up`.
+    /// A fraction from -1 to 1. Positive is a right-handed turn about `up`.
     pub steering: f32,
     /// For a manual gearbox: -1 for reverse, 0 for neutral, and 1 for first.
     pub gear: i32,
@@ -297,7 +301,7 @@ pub struct WheelState {
     pub ground: Collider,
     /// Where the tyre touches.
     pub position: Point,
-    /// Out of the ground.
+    /// Of unit length, out of the ground.
     pub normal: Vec3,
     /// The ground's material there, or `DOLMEN_NO_MATERIAL`.
     pub material: u32,
@@ -309,7 +313,8 @@ pub struct WheelState {
     pub spin: f32,
     /// Radians.
     pub steer: f32,
-    /// As in `longitudinal` and `lateral` of the wheel's def.
+    /// A ratio, as in `longitudinal` of the wheel's def.
     pub longitudinal_slip: f32,
+    /// A ratio, as in `lateral` of the wheel's def.
     pub lateral_slip: f32,
 }

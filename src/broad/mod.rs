@@ -6,6 +6,7 @@
 
 mod padding;
 mod pairs;
+mod persist;
 mod proxy;
 mod query;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod tree;
 mod upkeep;
 
 use crate::math::{Aabb, Vec3};
+use crate::persist::Tracked;
 use proxy::{INSERTED, NOWHERE, Proxy, UNCHANGED};
 use tree::Tree;
 
@@ -25,9 +27,9 @@ const STATIC: usize = 1;
 pub(crate) struct BroadPhase {
     trees: [Tree; 2],
     /// By id.
-    proxies: Vec<Proxy>,
-    is_static: Vec<bool>,
-    has_moved: Vec<bool>,
+    proxies: Tracked<Proxy>,
+    is_static: Tracked<bool>,
+    has_moved: Tracked<bool>,
     /// How many proxies have no category, and so are hidden from every query.
     uncategorized: usize,
     /// The ids for which `has_moved` is set.

@@ -6,19 +6,20 @@ use super::proxy::Proxy;
 use super::upkeep::{Schedule, Scratch};
 use crate::bvh::{LEAF, MAX_HEIGHT, Node, ROOT, WideBox, half_area, lanes_of};
 use crate::math::{Aabb, Real};
+use crate::persist::Tracked;
 use crate::simd::{Kernel, LANES, Lanes, Pack, Part, Simd};
 
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
     /// A leaf's link is `LEAF | id`. Only the root may be empty, and free nodes are.
-    pub nodes: Vec<Node>,
+    pub nodes: Tracked<Node>,
     pub free: Vec<u32>,
     pub schedule: Schedule,
 }
 
 impl Default for Tree {
     fn default() -> Self {
-        Tree { nodes: vec![Node::EMPTY], free: Vec::new(), schedule: Schedule::default() }
+        Tree { nodes: vec![Node::EMPTY].into(), free: Vec::new(), schedule: Schedule::default() }
     }
 }
 
@@ -54,7 +55,7 @@ impl Tree {
         })
     }
 
-    pub fn insert(&mut self, proxies: &mut [Proxy], id: u32) {
+    pub fn insert(&mut self, proxies: &mut Tracked<Proxy>, id: u32) {
         let proxy = proxies[id as usize];
         let index = Simd::widest().run(Descend { nodes: &mut self.nodes, proxy: &proxy });
         self.attach(proxies, index, &proxy.bounds, LEAF | id);
@@ -109,7 +110,7 @@ impl Tree {
     }
 
     /// Adds a child to a node. The boxes and totals above the node, and its own totals, must include it already.
-    fn attach(&mut self, proxies: &mut [Proxy], index: u32, bounds: &Aabb, link: u32) {
+    fn attach(&mut self, proxies: &mut Tracked<Proxy>, index: u32, bounds: &Aabb, link: u32) {
         let node = self.node_mut(index);
         let lane = node.used.trailing_ones() as usize;
         if lane == LANES {
@@ -124,7 +125,7 @@ impl Tree {
     }
 
     /// Shares a full node's children and one more between two nodes.
-    fn split(&mut self, proxies: &mut [Proxy], index: u32, bounds: &Aabb, link: u32) {
+    fn split(&mut self, proxies: &mut Tracked<Proxy>, index: u32, bounds: &Aabb, link: u32) {
         let full = *self.node(index);
         let mut halves = [Node { parent: full.parent, ..Node::EMPTY }; 2];
         let (first_half, first_takes_new) = halve(&full, bounds);
@@ -155,7 +156,7 @@ impl Tree {
     }
 
     /// Points a node's children back at it, and works out its totals from theirs.
-    pub fn adopt_children(&mut self, proxies: &mut [Proxy], index: u32) {
+    pub fn adopt_children(&mut self, proxies: &mut Tracked<Proxy>, index: u32) {
         let &Node { links, leaves, used, .. } = self.node(index);
         let (mut categories, mut masks, mut count, mut height) = (0, 0, leaves.count_ones(), 0);
         for lane in lanes_of(leaves) {
@@ -199,7 +200,7 @@ fn halve(node: &Node, bounds: &Aabb) -> (u8, bool) {
 
 /// Finds the node for a new proxy, by the least growth in area, and adds the proxy to the boxes and totals on the way.
 struct Descend<'a> {
-    nodes: &'a mut [Node],
+    nodes: &'a mut Tracked<Node>,
     proxy: &'a Proxy,
 }
 

@@ -9,6 +9,7 @@ use super::make_room;
 use super::proxy::Proxy;
 use super::tree::{Tree, node_and_lane, slot};
 use crate::bvh::{Entry, LEAF, MAX_HEIGHT, Node, ROOT, Store, build, half_area, lanes_of};
+use crate::persist::{Tracked, rollback_fields};
 use crate::simd::LANES;
 use std::collections::BinaryHeap;
 use std::mem::take;
@@ -36,6 +37,10 @@ pub(super) struct Schedule {
     debt: usize,
     /// The tops of the treelets left in this round. One that has since been freed or reused does no harm.
     due: Vec<u32>,
+}
+
+rollback_fields! {
+    Schedule { insertions, changes, savings, debt, due }
 }
 
 impl Schedule {
@@ -73,7 +78,7 @@ impl Scratch {
 }
 
 impl Tree {
-    pub fn maintain(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch) {
+    pub fn maintain(&mut self, proxies: &mut Tracked<Proxy>, scratch: &mut Scratch) {
         if self.schedule.insertions > self.len() / 2 {
             self.rebuild_all(proxies, scratch);
         } else {
@@ -84,7 +89,7 @@ impl Tree {
             // `reserve` would copy the unused nodes too, and so bring them into memory.
             let mut nodes = Vec::with_capacity(self.node_room());
             nodes.extend_from_slice(&self.nodes);
-            self.nodes = nodes;
+            self.nodes.adjust_capacity(|old| *old = nodes);
         }
         make_room(&mut self.free, self.nodes.capacity());
         make_room(&mut self.schedule.due, LANES * MAX_HEIGHT);
@@ -107,7 +112,7 @@ impl Tree {
         }
     }
 
-    fn rebuild_share(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch) {
+    fn rebuild_share(&mut self, proxies: &mut Tracked<Proxy>, scratch: &mut Scratch) {
         let earned = self.schedule.withdraw();
         let loan = (STEPS_TO_REPAY * earned).clamp(TREELET_ON_LOAN.0, TREELET_ON_LOAN.1);
         let mut spent = self.schedule.debt;
@@ -127,9 +132,9 @@ impl Tree {
         }
     }
 
-    pub fn rebuild_all(&mut self, proxies: &mut [Proxy], scratch: &mut Scratch) {
+    pub fn rebuild_all(&mut self, proxies: &mut Tracked<Proxy>, scratch: &mut Scratch) {
         scratch.entries.reserve(self.len());
-        for node in &self.nodes {
+        for node in self.nodes.iter() {
             scratch
                 .entries
                 .extend(lanes_of(node.leaves).map(|lane| Entry::new(&node.lane_bounds(lane), node.links[lane], 1)));
@@ -137,10 +142,10 @@ impl Tree {
         let room = self.node_room();
         if !(room..4 * room).contains(&self.nodes.capacity()) {
             // Resizing would copy, and hold both arrays at once.
-            self.nodes = Vec::new();
+            self.nodes.adjust_capacity(|nodes| *nodes = Vec::new());
         }
         self.nodes.clear();
-        self.nodes.reserve(room);
+        self.nodes.adjust_capacity(|nodes| nodes.reserve(room));
         self.nodes.push(Node::EMPTY);
         self.free.clear();
         self.schedule.due.clear();
@@ -183,7 +188,7 @@ impl Tree {
     }
 
     /// Builds a new subtree at `top` over the listed entries.
-    fn rebuild(&mut self, proxies: &mut [Proxy], top: u32, scratch: &mut Scratch) {
+    fn rebuild(&mut self, proxies: &mut Tracked<Proxy>, top: u32, scratch: &mut Scratch) {
         build(&mut Rebuilt { tree: self, proxies }, &mut scratch.entries, top);
         scratch.entries.clear();
         let mut index = top;
@@ -205,7 +210,7 @@ fn is_misshapen(node: &Node) -> bool {
 
 struct Rebuilt<'a> {
     tree: &'a mut Tree,
-    proxies: &'a mut [Proxy],
+    proxies: &'a mut Tracked<Proxy>,
 }
 
 impl Store for Rebuilt<'_> {

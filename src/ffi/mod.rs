@@ -32,6 +32,7 @@ mod joint;
 mod batch;
 mod query;
 mod report;
+mod snapshot;
 
 mod draw;
 

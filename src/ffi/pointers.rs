@@ -3,6 +3,7 @@
 //! Each `unsafe fn` here needs what the header asks of the caller: a pointer that is not null is good for the whole
 //! value or array until the call returns. Single values and strided arrays may lie at any alignment.
 
+use crate::api::check;
 use crate::error::{Cause, Error, Result};
 use std::ptr;
 
@@ -239,6 +240,20 @@ impl<T> OutArray<T> {
         })?;
         put_if_wanted(out_total, total)?;
         out_count.put(total.min(self.capacity as u32))
+    }
+}
+
+impl OutArray<u8> {
+    /// As [`OutArray::put_list`].
+    pub unsafe fn put_bytes(self, bytes: &[u8], out_count: *mut u32, out_total: *mut u32) -> Result<()> {
+        let out_count = Out::new("out_count", out_count)?;
+        let total = check::within("the number of bytes", bytes.len() as f64, 0.0, u32::MAX.into())? as u32;
+        let count = bytes.len().min(self.capacity);
+        if count > 0 {
+            ptr::copy_nonoverlapping(bytes.as_ptr(), self.pointer, count);
+        }
+        put_if_wanted(out_total, total)?;
+        out_count.put(count as u32)
     }
 }
 

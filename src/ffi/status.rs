@@ -39,6 +39,10 @@ pub const ERROR_BUSY: i32 = 14;
 pub const ERROR_INTERNAL: i32 = 15;
 /// An earlier call on this world ended in `DOLMEN_ERROR_INTERNAL`. The world can only be destroyed.
 pub const ERROR_POISONED: i32 = 16;
+/// Bytes are truncated, altered, or not what they should hold.
+pub const ERROR_DAMAGED: i32 = 17;
+/// Bytes were written by a later release, in a format that this one cannot read.
+pub const ERROR_NEWER_FORMAT: i32 = 18;
 
 pub(super) fn of(cause: Cause) -> Status {
     match cause {
@@ -55,6 +59,8 @@ pub(super) fn of(cause: Cause) -> Status {
         Cause::UnknownConstant => ERROR_UNKNOWN_CONSTANT,
         Cause::BadGeometry => ERROR_BAD_GEOMETRY,
         Cause::Incompatible => ERROR_INCOMPATIBLE,
+        Cause::Damaged => ERROR_DAMAGED,
+        Cause::NewerFormat => ERROR_NEWER_FORMAT,
         Cause::Busy => ERROR_BUSY,
         Cause::Internal => ERROR_INTERNAL,
         Cause::Poisoned => ERROR_POISONED,

@@ -4,8 +4,12 @@ use crate::math::{Point, Real};
 
 /// The angle by which the neighbour folds away from the front: positive at a ridge, negative in a valley. Its size is
 /// stored as 127 sqrt(sin(angle / 2)), rounded down, which is finest where the surface is nearly flat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Crease(i8);
+
+crate::persist::words! {
+    Crease: |crease| crease.0 as u8, |word| u8::try_from(word).ok().map(|byte| Crease(byte as i8));
+}
 
 impl Crease {
     pub const FLAT: Self = Crease(0);

@@ -10,6 +10,7 @@ mod hull;
 mod mass;
 mod mesh;
 mod pieces;
+mod portable;
 mod revolved;
 mod scale;
 mod shape;

@@ -69,7 +69,7 @@ impl Linked for Pair {
 }
 
 /// What the plan needs to know of a manifold in an active pair.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Contact {
     pub manifold: u32,
     pub movers: [u32; 2],

@@ -1,90 +1,35 @@
-//! A hash of the state that is the same on every platform.
+//! The fields of the state, listed once for the hash, snapshots and portable bytes. See [`fields!`].
 
 use super::edges::Neighbours;
 use super::materials::Override;
 use super::*;
 use crate::api::*;
 use crate::collide::PairCache;
-use crate::geometry::Geometry;
-use crate::math::{Frame, Quaternion, Sym3, Vector};
-use crate::simd::Pack;
+use crate::math::{Quat, Vec3};
+use crate::persist::{Blank, Item, fields, words};
 
-#[derive(Default)]
-pub(crate) struct Hasher(pub u64);
-
-impl Hasher {
-    #[inline]
-    fn word(&mut self, word: u64) {
-        let mixed = (self.0 ^ word).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        self.0 = mixed ^ mixed >> 29;
-    }
-}
-
-pub(crate) trait Digest {
-    fn digest(&self, hasher: &mut Hasher);
-}
-
-macro_rules! words {
-    ($($type:ty: |$value:ident| $word:expr),* $(,)?) => {$(
-        impl Digest for $type {
-            #[inline]
-            fn digest(&self, hasher: &mut Hasher) {
-                let $value = self;
-                hasher.word(u64::from($word));
-            }
-        }
-    )*};
-}
-
-words!(
-    bool: |value| *value,
-    u8: |value| *value,
-    u16: |value| *value,
-    u32: |value| *value,
-    i32: |value| value.cast_unsigned(),
-    u64: |value| *value,
-    f32: |value| value.to_bits(),
-    f64: |value| value.to_bits(),
-    Kind: |kind| *kind as u8,
-    Edge: |edge| edge.0,
-    Body: |body| body.id,
-    Collider: |collider| collider.id,
-    Joint: |joint| joint.id,
-    PairCache: |cache| cache.bits(),
-    Geometry: |geometry| geometry.shape().fingerprint(),
-);
-
-/// Every field must be named, as hashed or after `except`, so that a new one cannot be forgotten.
-macro_rules! fields {
-    ($($type:ty { $($field:ident),* $(; except $($skipped:ident),*)? })*) => {$(
-        impl Digest for $type {
-            fn digest(&self, hasher: &mut Hasher) {
-                let Self { $($field,)* $($($skipped: _,)*)? } = self;
-                $($field.digest(hasher);)*
-            }
-        }
-    )*};
+words! {
+    Kind: |kind| kind as u8, |word| (word < 3).then(|| Kind::from_constant(word as u32));
+    Edge: |edge| edge.0, |word| word.try_into().ok().map(Edge);
+    PairCache: |cache| cache.bits(), |word| Some(PairCache::from_bits(word));
 }
 
 fields! {
-    Vector<f32> { x, y, z }
-    Vector<f64> { x, y, z }
-    Quaternion<f32> { x, y, z, w }
-    Sym3 { xx, yy, zz, xy, xz, yz }
-    Pose { position, rotation }
-    Frame { position, rotation }
+    @[T: Item] Slab<T> { items, free }
+    @[H, T: Item] Pool<H, T> { slab, generations; scratch handles }
     Velocity { linear, angular }
     Mass { mass, centre, inertia, inertia_rotation }
     Params { solver, values }
     WorldDef {
         gravity, enable_sleep, sleep_speed, sleep_time, bounce_speed, max_push_out_speed, max_linear_speed,
         max_angular_speed, hit_speed, report_sleep;
-        except struct_size, thread_count, max_simd_lanes
+        scratch struct_size, thread_count, max_simd_lanes
     }
     // User data is often an address, which differs between machines that are in step.
     ColliderDef {
         density, friction, restitution, category, mask, frame, scale, static_friction, is_enabled, flags, group, material;
-        except struct_size, geometry, user_data, reserved
+        except user_data;
+        scratch struct_size, geometry, reserved
     }
     BodyRecord { pose, mover, first_collider, first_joint, kind, is_enabled; except user_data }
     BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep,
@@ -110,7 +55,7 @@ fields! {
     AxisDef {
         has_limit, lower, upper, limit_stiffness, limit_damping, limit_restitution, drive, target_position,
         target_speed, max_force, stiffness, damping, spring_units, friction;
-        except struct_size
+        scratch struct_size
     }
     Vehicle { body, def, input, gear, shifting, engine_speed, wheels }
     Wheel { def, joint, report, angle, heading, grip, traction, yielding }
@@ -118,13 +63,13 @@ fields! {
         is_automatic, mask, up, forward, torque_curve, idle_speed, max_engine_speed, engine_inertia, engine_braking,
         gear_count, gear_ratios, reverse_ratio, final_ratio, shift_up, shift_down, shift_time, differential_lock,
         has_anti_lock, has_traction_control;
-        except struct_size
+        scratch struct_size, reserved
     }
-    VehicleInput { throttle, brake, hand_brake, steering, gear; except struct_size }
+    VehicleInput { throttle, brake, hand_brake, steering, gear; scratch struct_size }
     WheelDef {
         position, radius, width, travel, frequency, damping_ratio, anti_roll, inertia, max_steer, drive_share,
         brake_torque, hand_brake_torque, friction, rolling_resistance, longitudinal, lateral;
-        except struct_size
+        scratch struct_size
     }
     SlipCurve { peak_slip, sliding_slip, sliding_grip }
     WheelState { pose, ground, position, normal, material, extension, load, spin, steer, longitudinal_slip, lateral_slip }
@@ -134,10 +79,10 @@ fields! {
     MaterialDef {
         friction, static_friction, restitution, rolling_resistance, spinning_resistance, friction_combine,
         restitution_combine, surface_velocity, one_way;
-        except struct_size
+        scratch struct_size
     }
     Override { key, def }
-    MaterialPairDef { friction, static_friction, restitution, rolling_resistance, spinning_resistance; except struct_size }
+    MaterialPairDef { friction, static_friction, restitution, rolling_resistance, spinning_resistance; scratch struct_size }
     Ignored { pairs }
     // A step of no length empties `ready`, and must leave the hash as it is.
     Events { notes, watched, idled, stirred, pending, from_edits; except ready }
@@ -152,46 +97,12 @@ fields! {
     State {
         bodies, movers, travel, awake_slot, colliders, joints, controls, broken_joints, pairs, manifolds, awake,
         active_pairs, contacts, steps_to_review, treads, materials, ignored, events, targets, vehicles;
-        except graph_changed, cache_key
+        scratch graph_changed, cache_key
     }
 }
 
-impl Digest for Pack {
-    fn digest(&self, hasher: &mut Hasher) {
-        self.0.digest(hasher);
-    }
-}
-
-impl<T: Digest, const N: usize> Digest for [T; N] {
-    fn digest(&self, hasher: &mut Hasher) {
-        self.iter().for_each(|item| item.digest(hasher));
-    }
-}
-
-impl<T: Digest> Digest for Vec<T> {
-    fn digest(&self, hasher: &mut Hasher) {
-        hasher.word(self.len() as u64);
-        self.iter().for_each(|item| item.digest(hasher));
-    }
-}
-
-impl<T: Digest> Digest for Option<T> {
-    fn digest(&self, hasher: &mut Hasher) {
-        self.is_some().digest(hasher);
-        self.iter().for_each(|item| item.digest(hasher));
-    }
-}
-
-impl<T: Digest> Digest for Slab<T> {
-    fn digest(&self, hasher: &mut Hasher) {
-        self.items.digest(hasher);
-        self.free.digest(hasher);
-    }
-}
-
-impl<H, T: Digest> Digest for Pool<H, T> {
-    fn digest(&self, hasher: &mut Hasher) {
-        self.slab.digest(hasher);
-        self.generations.digest(hasher);
+impl Blank for Mass {
+    fn blank() -> Self {
+        Mass { mass: 1.0, centre: Vec3::ZERO, inertia: Vec3::splat(1.0), inertia_rotation: Quat::IDENTITY }
     }
 }

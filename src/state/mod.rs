@@ -16,7 +16,6 @@ mod vehicle;
 pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, Rebound, STILL, Target, Travel};
 pub(crate) use collider::ColliderRecord;
 pub(crate) use contact::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane, Tread};
-pub(crate) use digest::{Digest, Hasher};
 pub(crate) use edges::{Edge, Linked};
 pub(crate) use events::{Events, HAS_BEGUN, IS_SENSOR, REPORTS_CONTACT, REPORTS_HITS};
 pub(crate) use filter::Ignored;
@@ -28,6 +27,7 @@ pub(crate) use vehicle::{Vehicle, Wheel};
 
 use crate::api::{Body, Collider, Joint};
 use crate::math::{Point, Pose};
+use crate::persist::Tracked;
 use crate::simd::Pack;
 
 /// The static body at the origin that a joint's null body stands for. No handle names it.
@@ -38,9 +38,9 @@ pub(crate) struct State {
     pub bodies: Pool<Body, BodyRecord>,
     pub movers: Slab<Mover>,
     /// By mover.
-    pub travel: Vec<Travel>,
+    pub travel: Tracked<Travel>,
     /// By mover: its place in `awake`, or `NONE`.
-    pub awake_slot: Vec<u32>,
+    pub awake_slot: Tracked<u32>,
     pub colliders: Pool<Collider, ColliderRecord>,
     pub joints: Pool<Joint, JointRecord>,
     pub controls: Slab<Controls>,
@@ -76,8 +76,8 @@ impl State {
         let mut state = State {
             bodies: Pool::default(),
             movers: Slab::default(),
-            travel: Vec::new(),
-            awake_slot: Vec::new(),
+            travel: Tracked::default(),
+            awake_slot: Tracked::default(),
             colliders: Pool::default(),
             joints: Pool::default(),
             controls: Slab::default(),

@@ -2,6 +2,7 @@
 
 use crate::api::{Handle, Id, check};
 use crate::error::Result;
+use crate::persist::Tracked;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
@@ -11,8 +12,8 @@ pub(crate) const NONE: u32 = u32::MAX;
 /// An array with a free list. A freed item is reset, so that nothing of it shows in a hash.
 #[derive(Clone, Default)]
 pub(crate) struct Slab<T> {
-    pub(super) items: Vec<T>,
-    pub(super) free: Vec<u32>,
+    pub(super) items: Tracked<T>,
+    pub(super) free: Tracked<u32>,
 }
 
 impl<T: Default> Slab<T> {
@@ -24,7 +25,7 @@ impl<T: Default> Slab<T> {
         }
         self.items.push(item);
         // Then removing never allocates.
-        self.free.reserve(self.items.capacity());
+        self.free.adjust_capacity(|free| free.reserve(self.items.capacity()));
         self.items.len() as u32 - 1
     }
 
@@ -32,6 +33,12 @@ impl<T: Default> Slab<T> {
     pub fn remove(&mut self, index: u32) {
         self[index] = T::default();
         self.free.push(index);
+    }
+
+    /// All items, for work that writes none but those listed. Snapshots miss any other write.
+    #[inline]
+    pub fn share(&mut self, written: impl IntoIterator<Item = u32>) -> &mut [T] {
+        self.items.share(written)
     }
 
     /// One more than the highest index ever used.
@@ -67,8 +74,8 @@ impl<T> IndexMut<u32> for Slab<T> {
 pub(crate) struct Pool<H, T> {
     pub(super) slab: Slab<T>,
     /// Odd while a handle names the item.
-    pub(super) generations: Vec<u32>,
-    handles: PhantomData<H>,
+    pub(super) generations: Tracked<u32>,
+    pub(super) handles: PhantomData<H>,
 }
 
 impl<H: Handle, T: Default> Pool<H, T> {
@@ -116,7 +123,7 @@ impl<H: Handle, T: Default> Pool<H, T> {
 
     /// The indices of all named items, in order.
     pub fn indices(&self) -> impl Iterator<Item = u32> {
-        (0..).zip(&self.generations).filter(|&(_, generation)| generation & 1 == 1).map(|(index, _)| index)
+        (0..).zip(self.generations.iter()).filter(|&(_, generation)| generation & 1 == 1).map(|(index, _)| index)
     }
 
     fn advance(&mut self, index: u32) {

@@ -4,7 +4,7 @@ use super::State;
 use crate::api::{VehicleDef, VehicleInput, WheelDef, WheelState};
 use crate::math::Vec3;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Vehicle {
     pub body: u32,
     pub def: VehicleDef,
@@ -14,6 +14,18 @@ pub(crate) struct Vehicle {
     pub shifting: f32,
     pub engine_speed: f32,
     pub wheels: Vec<Wheel>,
+}
+
+impl Clone for Vehicle {
+    fn clone(&self) -> Self {
+        Vehicle { wheels: self.wheels.clone(), ..*self }
+    }
+
+    /// Reuses the list of wheels, so that saving and restoring need not allocate.
+    fn clone_from(&mut self, source: &Self) {
+        self.wheels.clone_from(&source.wheels);
+        *self = Vehicle { wheels: std::mem::take(&mut self.wheels), ..*source };
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -5,6 +5,7 @@ use crate::broad::BroadPhase;
 use crate::graph::pairs;
 use crate::math::{Aabb, Real, Vec3};
 use crate::narrow;
+use crate::persist::saved_fields;
 use crate::state::{Kind, NONE, STILL, State};
 
 /// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
@@ -19,6 +20,10 @@ pub(super) struct Forecast {
     fall: f32,
     max_linear_speed: f32,
     edited: Vec<u32>,
+}
+
+saved_fields! {
+    Forecast { step, gravity, fall, max_linear_speed, edited }
 }
 
 impl Forecast {

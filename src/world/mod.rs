@@ -11,6 +11,7 @@ mod joint_axes;
 mod joints;
 mod queries;
 mod report;
+mod snapshot;
 mod step;
 mod targets;
 mod terrain;
@@ -23,11 +24,13 @@ use crate::collide::Polytope;
 use crate::error::Result;
 use crate::graph::{Plan, sleep};
 use crate::narrow::{NarrowPhase, Watch};
+use crate::persist::{Hasher, fields};
 use crate::solver::{Chooser, Solver};
-use crate::state::{Digest, Hasher, State};
+use crate::state::State;
 use crate::sweep::Sweeper;
 use forecast::Forecast;
 use report::Report;
+pub use snapshot::Snapshot;
 
 /// Bodies, their colliders and the joints between them.
 ///
@@ -56,6 +59,10 @@ pub struct World {
     plan: Plan,
     report: Report,
     scratch: Scratch,
+}
+
+fields! {
+    World { settings, params, state; except broad, forecast, moved, failed; scratch contact_filter, plan, report, scratch }
 }
 
 /// Memory that is kept only so that a step need not allocate it.
@@ -131,10 +138,6 @@ impl World {
 
     /// A hash of the simulation's state, without user data. The same calls give the same hash on every platform.
     pub fn hash(&self) -> u64 {
-        let mut hasher = Hasher::default();
-        self.settings.digest(&mut hasher);
-        self.params.digest(&mut hasher);
-        self.state.digest(&mut hasher);
-        hasher.0
+        Hasher::hash_of(self)
     }
 }

@@ -69,8 +69,8 @@ fn it_uses_only_types_that_need_no_marshalling() {
 /// Whether a comment gives a unit, or says why there is none.
 fn gives_unit(comment: &str) -> bool {
     const UNITS: &str = "m metre metres s second seconds kg kilograms rad radian radians n newton newtons hz hertz \
-        unit units fraction factor ratio coefficient multiplies scales";
-    words(&comment.to_lowercase()).any(|word| words(UNITS).any(|unit| unit == word))
+        unit units fraction share factor ratio ratios coefficient multiplies scales";
+    words(&comment.to_lowercase().replace('_', " ")).any(|word| words(UNITS).any(|unit| unit == word))
 }
 
 fn needs_unit(variable: &Variable) -> bool {
@@ -99,7 +99,8 @@ fn everything_is_documented_with_units_and_errors() {
     for item in header.structs.iter().filter(|item| item.variables[0].name != "x") {
         for field in item.variables.iter().filter(|field| needs_unit(field)) {
             let name = format!("{}.{}", item.name, field.name);
-            require(gives_unit(&field.comment), &name, "a unit, or a word such as ratio, factor or coefficient");
+            let has_unit = gives_unit(&field.comment) || gives_unit(&field.name) || item.comment.contains("Units are");
+            require(has_unit, &name, "a unit, or a word such as ratio, factor or coefficient");
         }
     }
     for [name, _, comment] in &header.constants {

@@ -16,6 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["collide"],
     &["geometry"],
     &["bvh", "sparse"],
+    &["persist"],
     &["api", "simd", "jobs"],
     &["math", "error"],
 ];

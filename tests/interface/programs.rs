@@ -13,4 +13,4 @@ macro_rules! programs {
     )*};
 }
 
-programs!(batches, drawing, float_mode, growing_structs, lifetimes, messages, round_trips, shapes, threads);
+programs!(batches, drawing, float_mode, growing_structs, lifetimes, messages, round_trips, shapes, snapshots, threads);

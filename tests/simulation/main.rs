@@ -12,6 +12,7 @@ mod hinges;
 mod mass;
 mod materials;
 mod queries;
+mod rollback;
 mod seams;
 mod shapes;
 mod sleep;

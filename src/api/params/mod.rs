@@ -6,6 +6,7 @@ mod table;
 pub use constants::*;
 
 use super::check;
+use super::text::c_text;
 use crate::error::{Cause, Error, Result};
 use std::ffi::c_char;
 use table::{PARAMS, Param, SOLVER_NAMES};
@@ -62,10 +63,6 @@ impl ParamInfo {
     }
 }
 
-fn c_text<const N: usize>(text: &str) -> [c_char; N] {
-    std::array::from_fn(|index| text.as_bytes().get(index).filter(|_| index + 1 < N).map_or(0, |&byte| byte as c_char))
-}
-
 /// The name of each solver, in the order of the `SOLVER_*` constants.
 pub fn solver_names() -> &'static [&'static str] {
     &SOLVER_NAMES
@@ -82,6 +79,14 @@ impl Params {
     pub fn defaults(solver: u32) -> Result<Self> {
         let column = Self::column(solver)?;
         Ok(Params { solver, values: std::array::from_fn(|param| PARAMS[param].defaults[column]) })
+    }
+
+    /// Checks loaded values. One that is NaN was not there to load, and takes the solver's default.
+    pub fn checked(&self) -> Result<Self> {
+        let mut params = Self::defaults(self.solver)?;
+        let mut given = (0..).zip(self.values).filter(|(_, value)| !value.is_nan());
+        given.try_for_each(|(param, value)| params.set(param, value))?;
+        Ok(params)
     }
 
     pub fn get(&self, param: u32) -> Result<f64> {

@@ -1,5 +1,6 @@
 //! Terrain as a grid of heights, in shared tiles so that an edit copies only what it touches.
 
+mod portable;
 mod tiles;
 mod walk;
 

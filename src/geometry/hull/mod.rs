@@ -1,6 +1,7 @@
 //! Convex polyhedra, stored so that lanes can scan their vertices and planes.
 
 mod faces;
+mod portable;
 mod quickhull;
 
 use super::check;
@@ -12,6 +13,7 @@ use crate::simd::{Baseline, LANES, Lanes, Pack, Part};
 
 // In the order of use, since each body's hull is met cold.
 #[repr(C)]
+#[derive(Default)]
 pub(crate) struct Hull {
     /// The distance from the centre to the nearest face.
     pub inner_radius: f32,

@@ -1,6 +1,7 @@
 //! Triangle meshes.
 
 mod cook;
+mod portable;
 
 use super::fingerprint::Fingerprint;
 use super::{BoxSweep, Crease, NO_MATERIAL, Triangle, triangle};
@@ -14,6 +15,7 @@ pub(crate) struct Mesh {
     scale: Option<Vec3>,
 }
 
+#[derive(Default)]
 struct Data {
     vertices: Box<[Vec3]>,
     /// In the tree's order.
@@ -28,7 +30,7 @@ struct Data {
     fingerprint: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Record {
     corners: [u32; 3],
     index: u32,

@@ -9,6 +9,7 @@ static DolmenGeometry valid_heightfield, valid_geometry, stale_geometry;
 static DolmenBody valid_body, valid_body_b, stale_body;
 static DolmenCollider valid_terrain, valid_collider, valid_collider_b, stale_collider;
 static DolmenJoint valid_joint, stale_joint;
+static DolmenSnapshot valid_snapshot, stale_snapshot;
 
 #define valid_wheel 0
 #define valid_axis DOLMEN_AXIS_ANGULAR_X
@@ -23,6 +24,12 @@ static DolmenJoint valid_joint, stale_joint;
 #define PREPARE_dolmen_body_set_target_pose must(dolmen_body_set_kind(valid_world, valid_body, DOLMEN_BODY_KINEMATIC))
 #define PREPARE_dolmen_world_set_pair_ignored second = valid_collider_b
 #define PREPARE_dolmen_world_set_param value = 2
+#define PREPARE_dolmen_snapshot_create_from_bytes \
+    must(dolmen_snapshot_get_bytes(valid_snapshot, 0, bytes = buffer, sizeof buffer, &count, NULL))
+#define PREPARE_dolmen_geometry_create_from_bytes \
+    must(dolmen_geometry_get_bytes(valid_geometry, bytes = buffer, sizeof buffer, &count, NULL))
+
+static uint8_t buffer[1 << 16];
 
 /* Two balls that touch, on a hinge. */
 static void add_pair(DolmenBody *body, DolmenCollider *collider, DolmenJoint *joint) {
@@ -89,12 +96,16 @@ static void set_up(void) {
     must(dolmen_body_set_vehicle(valid_world, valid_body, &vehicle_def));
     must(dolmen_vehicle_add_wheel(valid_world, valid_body, &wheel_def, NULL));
 
+    must(dolmen_world_save(valid_world, &stale_snapshot));
+    must(dolmen_snapshot_destroy(stale_snapshot));
+    must(dolmen_world_save(valid_world, &valid_snapshot));
     must(dolmen_world_step(valid_world, 0.01f));
 }
 
-/* The call under test may have destroyed either already. */
+/* The call under test may have destroyed one already. */
 static void tear_down(void) {
     dolmen_world_destroy(valid_world);
     dolmen_geometry_release(valid_geometry);
     dolmen_geometry_release(valid_heightfield);
+    dolmen_snapshot_destroy(valid_snapshot);
 }

@@ -129,6 +129,7 @@ static void joints(DolmenBody body) {
     def.body_b = body;
     check(dolmen_world_add_joint(world, &def, &joint));
     def.kind = DOLMEN_JOINT_HINGE;
+    def.locked_axes = 63 & ~DOLMEN_LOCK_ANGULAR_X; /* Read back as what the kind locks. */
     check(dolmen_joint_set_def(world, joint, &def));
     check(dolmen_joint_get_def(world, joint, &read, sizeof read));
     check(dolmen_body_list_joints(world, body, &listed, 1, &count, NULL));

@@ -1,0 +1,57 @@
+//! Saving and restoring 1,000 moving bodies among 100,000 static ones, beside the step that they go with.
+
+use criterion::Criterion;
+use dolmen_scenes::prelude::*;
+use std::time::{Duration, Instant};
+
+/// A floor of static cubes, with a moving body added after every hundredth. The moving ones lie in heaps of eight, and
+/// never sleep.
+fn level() -> Stage {
+    let (mut stage, tile) = (Stage::new(), cube().fixed());
+    let shapes = [cube(), sphere(0.5), capsule(0.3, 0.3)];
+    for index in 0..100_000 {
+        stage.add(tile.clone().at([f64::from(index % 316), -0.5, f64::from(index / 316)]));
+        if index % 100 == 0 {
+            let (heap, place) = (index / 800, index / 100 % 8);
+            let [x, z] = [(heap % 12, place % 2), (heap / 12, place / 2 % 2)]
+                .map(|(heap, place)| 20.0 + 25.0 * f64::from(heap) + 1.05 * f64::from(place));
+            let layer = f64::from(place / 4);
+            let shape = &shapes[(index / 100) as usize % shapes.len()];
+            stage.add(shape.clone().at([x + 0.2 * layer, 0.6 + 1.3 * layer, z + 0.1 * layer]));
+        }
+    }
+    stage.run(60);
+    stage
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    std::hint::black_box(work());
+    start.elapsed()
+}
+
+/// A round is a game's frame: step, save into a ring of eight, and every seventh time roll seven steps back.
+pub fn save_and_restore(criterion: &mut Criterion) {
+    let (mut group, mut game) = (criterion.benchmark_group("rollback"), None);
+    for (part, name) in ["step", "save", "save_into", "restore"].into_iter().enumerate() {
+        group.bench_function(name, |bencher| {
+            let (world, ring, frame) = game.get_or_insert_with(|| {
+                let mut world = level().world;
+                let ring: [Snapshot; 8] = std::array::from_fn(|_| world.save());
+                (world, ring, 1)
+            });
+            let mut round = |_| loop {
+                let step = timed(|| world.step(1.0 / 60.0));
+                let slot = &mut ring[*frame];
+                let save =
+                    if name == "save" { timed(|| *slot = world.save()) } else { timed(|| world.save_into(slot)) };
+                *frame = *frame % 7 + 1;
+                let restore = (*frame == 1).then(|| timed(|| world.restore(&ring[0])));
+                if let Some(time) = [Some(step), Some(save), Some(save), restore][part] {
+                    break time;
+                }
+            };
+            bencher.iter_custom(|rounds| (0..rounds).map(&mut round).sum());
+        });
+    }
+}

@@ -1,0 +1,173 @@
+//! Cooked shapes as portable bytes. Loading checks them as building would, but does not cook them again.
+
+use super::{Child, Compound, Geometry, Mesh, Revolved, Shape, Stretched, check, mass::Moments};
+use crate::error::{Cause, Error, Result};
+use crate::math::{Mat3, Point, Vec3};
+use crate::persist::{self, Blank, Contents, Digest, Hasher, Portable, Reader, Writer, damaged};
+use std::sync::Arc;
+
+// The kinds of shape. These numbers are part of the format.
+const OMITTED: u8 = 0;
+const SPHERE: u8 = 1;
+const CAPSULE: u8 = 2;
+const CUBOID: u8 = 3;
+const CYLINDER: u8 = 4;
+const CONE: u8 = 5;
+const HULL: u8 = 6;
+const STRETCHED: u8 = 7;
+const PLANE: u8 = 8;
+const MESH: u8 = 9;
+const HEIGHTFIELD: u8 = 10;
+const COMPOUND: u8 = 11;
+
+impl Geometry {
+    /// The cooked shape, as bytes that load on any platform and in any later release.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut writer = Writer::default();
+        writer.one(self);
+        persist::seal(Contents::GEOMETRY, &writer.bytes)
+    }
+
+    /// Loads what [`Geometry::to_bytes`] gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Reader::new(persist::open(Contents::GEOMETRY, bytes)?).one()
+    }
+
+    /// Lets this stand in for a surface that the reader's bytes omit.
+    pub(crate) fn offer_to(&self, reader: &mut Reader) {
+        if is_surface(self.shape()) {
+            reader.known.insert(self.shape().fingerprint(), self.0.clone());
+        }
+    }
+}
+
+fn is_surface(shape: &Shape) -> bool {
+    !shape.is_solid() && !matches!(shape, Shape::Plane { .. })
+}
+
+fn write_shape(shape: &Shape, writer: &mut Writer) {
+    fn put<T: Portable>(writer: &mut Writer, kind: u8, value: &T) {
+        writer.one(&kind);
+        writer.one(value);
+    }
+    match *shape {
+        _ if writer.omits_surfaces && is_surface(shape) => put(writer, OMITTED, &shape.fingerprint()),
+        Shape::Sphere { radius } => put(writer, SPHERE, &radius),
+        Shape::Capsule { radius, half_length } => put(writer, CAPSULE, &[radius, half_length]),
+        Shape::Cuboid { half } => put(writer, CUBOID, &half.to_array()),
+        Shape::Revolved(Revolved { radius, half_length, is_cone }) => {
+            put(writer, if is_cone { CONE } else { CYLINDER }, &[radius, half_length]);
+        }
+        Shape::Hull(ref hull) => put(writer, HULL, hull),
+        Shape::Stretched(ref stretched) => put(writer, STRETCHED, &**stretched),
+        Shape::Plane { up } => put(writer, PLANE, &(up > 0.0)),
+        Shape::Mesh(ref mesh) => {
+            writer.one(&MESH);
+            mesh.write(writer);
+        }
+        Shape::Heightfield(ref field) => put(writer, HEIGHTFIELD, &field.to_grid()),
+        Shape::Compound(ref compound) => put(writer, COMPOUND, &compound.children),
+    }
+}
+
+fn read_shape(reader: &mut Reader) -> Result<Arc<Shape>> {
+    Ok(Arc::new(match reader.one()? {
+        OMITTED => return find_omitted(reader),
+        SPHERE => sizes(reader.one().map(|radius| [radius])).map(|[radius]| Shape::Sphere { radius })?,
+        CAPSULE => sizes(reader.one()).map(|[radius, half_length]| Shape::Capsule { radius, half_length })?,
+        CUBOID => Shape::Cuboid { half: Vec3::from(sizes(reader.one())?) },
+        kind @ (CYLINDER | CONE) => {
+            let [radius, half_length] = sizes(reader.one())?;
+            Shape::Revolved(Revolved { radius, half_length, is_cone: kind == CONE })
+        }
+        HULL => Shape::Hull(reader.one::<super::Hull>()?.checked()?),
+        STRETCHED => Shape::Stretched(Box::new(checked_stretch(reader.one()?)?)),
+        PLANE => Shape::Plane { up: if reader.one()? { 1.0 } else { -1.0 } },
+        MESH => Shape::Mesh(Mesh::read(reader)?),
+        HEIGHTFIELD => Shape::Heightfield(super::Heightfield::from_grid(&reader.one()?).map_err(damaged)?),
+        COMPOUND => Shape::Compound(Box::new(Compound::new(&reader.one::<Vec<Child>>()?).map_err(damaged)?)),
+        kind => return Err(damaged(format_args!("a shape is of kind {kind}; expected at most {COMPOUND}"))),
+    }))
+}
+
+fn find_omitted(reader: &mut Reader) -> Result<Arc<Shape>> {
+    let fingerprint: u64 = reader.one()?;
+    reader.known.get(&fingerprint).and_then(|shape| shape.clone().downcast().ok()).ok_or_else(|| {
+        let message = format_args!("bytes omit the surface {fingerprint:#x}; expected a level world that has it");
+        Error::new(Cause::Incompatible, message)
+    })
+}
+
+/// Scaling can take a side outside the range that the constructors allow, so the test is wider than theirs.
+fn sizes<const N: usize>(sizes: Result<[f32; N]>) -> Result<[f32; N]> {
+    let sizes = sizes?;
+    if sizes[0] > 0.0 && sizes.iter().all(|size| (0.0..=check::FARTHEST).contains(size)) {
+        return Ok(sizes);
+    }
+    Err(damaged(format_args!("a shape has the sizes {sizes:?}; expected positive ones")))
+}
+
+/// A scale of a mesh or heightfield.
+pub(super) fn checked_scale(scale: Vec3) -> Result<Vec3> {
+    if scale.is_finite() && scale.abs().smallest() > 0.0 {
+        return Ok(scale);
+    }
+    Err(damaged(format_args!("a scale is {:?}; expected finite factors other than 0", scale.to_array())))
+}
+
+fn checked_stretch(stretched: Stretched) -> Result<Stretched> {
+    let is_finite = |matrix: &Mat3<f64>| matrix.columns().iter().all(|column| column.to_f32().is_finite());
+    let base = stretched.base.shape();
+    if base.convex().is_none() || matches!(base, Shape::Stretched(_)) {
+        return Err(damaged(format_args!("a {} is stretched; expected a plain convex shape", base.name())));
+    }
+    if !is_finite(&stretched.matrix) || !is_finite(&stretched.inverse) {
+        return Err(damaged("a shape's stretch is not finite"));
+    }
+    Ok(stretched)
+}
+
+impl Portable for Geometry {
+    fn write(column: &[&Self], writer: &mut Writer) {
+        for geometry in column {
+            writer.shared(&geometry.0, |writer| write_shape(geometry.shape(), writer));
+        }
+    }
+
+    fn read(column: &mut [&mut Self], reader: &mut Reader) -> Result<()> {
+        column.iter_mut().try_for_each(|geometry| reader.shared(read_shape).map(|shape| geometry.0 = shape))
+    }
+}
+
+impl Digest for Geometry {
+    fn digest(&self, hasher: &mut Hasher) {
+        hasher.word(self.shape().fingerprint());
+    }
+}
+
+persist::by_cloning!([] Geometry);
+
+persist::portable_fields! {
+    Child { geometry, frame, material }
+    Stretched { base, matrix, inverse }
+    Moments { volume, centre, spread }
+}
+
+impl Blank for Geometry {
+    fn blank() -> Self {
+        Geometry::plane()
+    }
+}
+
+impl Blank for Child {
+    fn blank() -> Self {
+        Child::new(&Geometry::blank(), Default::default())
+    }
+}
+
+impl Blank for Stretched {
+    fn blank() -> Self {
+        let zero = Mat3 { x: Point::default(), y: Point::default(), z: Point::default() };
+        Stretched { base: Geometry::blank(), matrix: zero, inverse: zero }
+    }
+}

@@ -1,0 +1,66 @@
+//! Saving a world and rolling it back.
+
+mod bytes;
+mod difference;
+
+use super::World;
+use crate::api::WorldDef;
+use crate::persist::Rollback;
+
+/// The whole state of a world at one moment. It can be restored any number of times, into any world.
+///
+/// ```
+/// use dolmen::{BodyDef, World, WorldDef};
+///
+/// let mut world = World::new(&WorldDef::default())?;
+/// let body = world.add_body(&BodyDef::default())?;
+/// let snapshot = world.save();
+/// world.remove_body(body)?;
+/// world.restore(&snapshot);
+/// assert!(world.pose(body).is_ok());
+/// # Ok::<(), dolmen::Error>(())
+/// ```
+pub struct Snapshot {
+    /// In the saved form of [`Rollback`], so it must not be read as a world.
+    saved: Box<World>,
+}
+
+impl World {
+    /// Saves all that can affect a later step or query. The first save copies the whole world. Later ones copy what has
+    /// been changing, and share the rest.
+    pub fn save(&mut self) -> Snapshot {
+        let mut snapshot = Snapshot { saved: Box::new(World::blank()) };
+        self.save_into(&mut snapshot);
+        snapshot
+    }
+
+    /// Saves over an existing snapshot. It allocates only if the world has grown, or much of it has come to rest.
+    pub fn save_into(&mut self, snapshot: &mut Snapshot) {
+        self.save_to(&mut snapshot.saved);
+    }
+
+    /// Makes this the world that was saved, handles included. It keeps its own `thread_count`, `max_simd_lanes`,
+    /// report level and contact filter.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.restore_from(&snapshot.saved);
+        self.state.graph_changed = true;
+    }
+
+    fn blank() -> Self {
+        World::new(&WorldDef::default()).expect("the default settings are valid")
+    }
+}
+
+impl Snapshot {
+    fn to_world(&self) -> World {
+        let mut world = World::blank();
+        world.restore(self);
+        world
+    }
+}
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("Snapshot")
+    }
+}
