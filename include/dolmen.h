@@ -273,7 +273,8 @@
 // The twist: the second frame's right-handed turn about its x. It counts whole turns.
 #define DOLMEN_AXIS_ANGULAR_X 3
 
-// The swing that takes the first frame's x to the second's: its part about the first frame's y.
+// The swing that takes the first frame's x to the second's: its part about the first frame's y. It is under half a
+// turn, unless the other two angular axes are locked, and then it counts whole turns.
 #define DOLMEN_AXIS_ANGULAR_Y 4
 
 // That swing's part about the first frame's z.
@@ -1034,7 +1035,8 @@ typedef struct DolmenJointDef {
     float break_force;
     // The same for its torque, in N m.
     float break_torque;
-    // For a six-axis joint: `DOLMEN_LOCK_*` bits, here in the axes of the first frame. Default 0.
+    // For a six-axis joint: `DOLMEN_LOCK_*` bits, here in the axes of the first frame. Default 0. Other kinds ignore
+    // it, and read back their own locks.
     uint32_t locked_axes;
     // `DOLMEN_LOCK_X`, `_Y` and `_Z` bits for the axes that `DOLMEN_AXIS_DISTANCE` leaves out, so that its limit
     // can be a circle as well as a sphere. Default 0.

@@ -42,3 +42,9 @@ pub fn turn(axis: impl Xyz, angle: f32) -> Quat {
 pub fn horizontal(vector: impl Xyz) -> f64 {
     Point { y: 0.0, ..vector.point() }.length()
 }
+
+/// The angle between two rotations, in radians.
+pub fn angle_between(a: Quat, b: Quat) -> f64 {
+    let Quat { x, y, z, w } = a * b.inverse();
+    2.0 * libm::atan2([x, y, z].point().length(), w.abs().into())
+}

@@ -67,7 +67,8 @@ pub struct JointDef {
     pub break_force: f32,
     /// The same for its torque, in N m.
     pub break_torque: f32,
-    /// For a six-axis joint: `DOLMEN_LOCK_*` bits, here in the axes of the first frame. Default 0.
+    /// For a six-axis joint: `DOLMEN_LOCK_*` bits, here in the axes of the first frame. Default 0. Other kinds ignore
+    /// it, and read back their own locks.
     pub locked_axes: u32,
     /// `DOLMEN_LOCK_X`, `_Y` and `_Z` bits for the axes that `DOLMEN_AXIS_DISTANCE` leaves out, so that its limit
     /// can be a circle as well as a sphere. Default 0.

@@ -11,7 +11,8 @@ pub const AXIS_Y: u32 = 1;
 pub const AXIS_Z: u32 = 2;
 /// The twist: the second frame's right-handed turn about its x. It counts whole turns.
 pub const AXIS_ANGULAR_X: u32 = 3;
-/// The swing that takes the first frame's x to the second's: its part about the first frame's y.
+/// The swing that takes the first frame's x to the second's: its part about the first frame's y. It is under half a
+/// turn, unless the other two angular axes are locked, and then it counts whole turns.
 pub const AXIS_ANGULAR_Y: u32 = 4;
 /// That swing's part about the first frame's z.
 pub const AXIS_ANGULAR_Z: u32 = 5;

@@ -106,7 +106,10 @@ pub(crate) fn sleep_resting_islands(state: &mut State, plan: &Plan, settings: &W
         let first = &state.movers[movers[0]];
         let sleeps = if first.is_dynamic {
             let is_rested = |&mover: &u32| state.movers[mover].rest_time > settings.sleep_time;
-            settings.enable_sleep == 1 && !island.is_driven && movers.iter().all(is_rested)
+            settings.enable_sleep == 1
+                && !island.is_driven
+                && movers.iter().all(is_rested)
+                && !movers.iter().any(|&mover| has_travelling_servo(state, mover))
         } else {
             first.velocity == Velocity::default()
         };
@@ -114,6 +117,14 @@ pub(crate) fn sleep_resting_islands(state: &mut State, plan: &Plan, settings: &W
             movers.iter().for_each(|&mover| put_to_sleep(state, mover));
         }
     }
+}
+
+fn has_travelling_servo(state: &State, mover: u32) -> bool {
+    let mut joints = state.joints_of(state.movers[mover].body).map(|edge| &state.joints[edge.item()]);
+    joints.any(|joint| {
+        let acts = joint.is_enabled && joint.bodies.iter().all(|&body| state.bodies[body].is_enabled);
+        acts && joint.controls != NONE && state.controls[joint.controls].is_travelling
+    })
 }
 
 /// Puts a dynamic body to sleep with all that are joined to it, since a joint cannot be half asleep. It does

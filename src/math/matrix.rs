@@ -114,16 +114,7 @@ impl<T: Real> Sym3<T> {
     /// `floor` is left out, so a singular matrix gets an inverse on its range.
     #[inline(always)]
     pub fn inverse(&self, floor: T) -> Self {
-        #[inline(always)]
-        fn reciprocal<T: Real>(pivot: T, floor: T) -> T {
-            T::select(floor.less(pivot), T::one() / pivot, T::zero())
-        }
-        let first = reciprocal(self.xx, floor);
-        let (yx, zx) = (self.xy * first, self.xz * first);
-        let second = reciprocal(self.yy - yx * self.xy, floor);
-        let coupling = self.yz - yx * self.xz;
-        let zy = coupling * second;
-        let third = reciprocal(self.zz - zx * self.xz - zy * coupling, floor);
+        let ([first, second, third], [yx, zx, zy]) = self.factors(floor);
         let corner = yx * zy - zx;
         let (xz, yz) = (corner * third, -zy * third);
         Sym3 {
@@ -134,6 +125,36 @@ impl<T: Real> Sym3<T> {
             xz,
             yz,
         }
+    }
+
+    /// The inverse applied to each column. For a nearly singular matrix this loses far less than using `inverse`.
+    #[inline(always)]
+    pub fn solve(&self, columns: &Mat3<T>) -> Mat3<T> {
+        #[inline(always)]
+        fn substitute<T: Real>(([first, second, third], [yx, zx, zy]): ([T; 3], [T; 3]), b: Vector<T>) -> Vector<T> {
+            let partial = b.y - yx * b.x;
+            let z = (b.z - zx * b.x - zy * partial) * third;
+            let y = partial * second - zy * z;
+            Vector::new(b.x * first - yx * y - zx * z, y, z)
+        }
+        let factors = self.factors(T::zero());
+        Mat3 { x: substitute(factors, columns.x), y: substitute(factors, columns.y), z: substitute(factors, columns.z) }
+    }
+
+    /// Of L D Lᵀ: the reciprocals of D, and the entries of L under its diagonal.
+    #[inline(always)]
+    fn factors(&self, floor: T) -> ([T; 3], [T; 3]) {
+        #[inline(always)]
+        fn reciprocal<T: Real>(pivot: T, floor: T) -> T {
+            T::select(floor.less(pivot), T::one() / pivot, T::zero())
+        }
+        let first = reciprocal(self.xx, floor);
+        let (yx, zx) = (self.xy * first, self.xz * first);
+        let second = reciprocal(self.yy - yx * self.xy, floor);
+        let coupling = self.yz - yx * self.xz;
+        let zy = coupling * second;
+        let third = reciprocal(self.zz - zx * self.xz - zy * coupling, floor);
+        ([first, second, third], [yx, zx, zy])
     }
 }
 

@@ -49,7 +49,7 @@ fields! {
         except user_data
     }
     Reaction { force, torque }
-    Controls { options, target_rotation, used_axes, axes }
+    Controls { options, target_rotation, used_axes, is_travelling, axes }
     JointOptions { anchors, ratio, break_force, break_torque, distance_ignores, has_square_swing }
     AxisControl { def, position, forces }
     AxisDef {

@@ -77,6 +77,17 @@ impl JointRecord {
         }
     }
 
+    /// Which of the frames' axes the solver takes as the axis of twist. It is x, unless y or z is the only one that
+    /// the joint can turn about. That one then counts whole turns as a hinge does, which a swing cannot.
+    #[inline]
+    pub fn twist_axis(&self) -> usize {
+        match self.locked_axes >> 3 {
+            0b101 => 1,
+            0b011 => 2,
+            _ => 0,
+        }
+    }
+
     #[inline]
     pub fn holds_origins(&self) -> bool {
         self.locked_axes & Self::POINT == Self::POINT
@@ -107,7 +118,20 @@ pub(crate) struct Controls {
     pub target_rotation: Option<Quat>,
     /// A bit for each axis that is not locked and has a limit, a drive or friction.
     pub used_axes: u8,
+    /// Whether the last step left a servo on its way to its target, however slowly.
+    pub is_travelling: bool,
     pub axes: [AxisControl; AXES],
+}
+
+impl Controls {
+    /// Whether the limits of the two swing axes make one elliptical cone.
+    pub fn has_cone(&self) -> bool {
+        let is_half = |axis: u32| {
+            let def = &self.axes[axis as usize].def;
+            self.used_axes >> axis & 1 == 1 && def.has_limit == 1 && def.lower < 0.0 && 0.0 < def.upper
+        };
+        !self.options.has_square_swing && is_half(AXIS_ANGULAR_Y) && is_half(AXIS_ANGULAR_Z)
+    }
 }
 
 /// The rarer fields of a `JointDef`.

@@ -65,7 +65,7 @@ fn drawing(context: &Context, path: &Path) -> Result<()> {
     let cells = [
         ("arch", 60, DRAW_CONTACTS, "contacts"),
         ("hinge_limits", 60, DRAW_JOINTS, "joints"),
-        ("shapes", 40, DRAW_ISLANDS, "islands"),
+        ("shape_pairs", 40, DRAW_ISLANDS, "islands"),
         ("several_colliders", 150, DRAW_SHAPES | DRAW_BOUNDS | DRAW_CENTRES, "shapes, bounds, centres"),
     ];
     let benches = cells.iter().map(|&(name, steps, layers, _)| {

@@ -174,3 +174,19 @@ fn bounds_centres_and_limits_are_where_they_belong() {
     let angles: Vec<f32> = on_arc.map(|end| libm::atan2f(end.z, end.y)).collect();
     assert!((angles[0] + 0.25).abs() < 1e-4 && (angles[angles.len() - 1] - 1.0).abs() < 1e-4, "{angles:?}");
 }
+
+#[test]
+fn a_cone_is_drawn_where_its_limit_stops_the_body() {
+    let mut stage = Stage::new();
+    let body = stage.add(sphere(0.1));
+    let joint = stage.join(JOINT_SWING_TWIST, WORLD, body, Vec3::ZERO, Vec3::X);
+    stage.world.set_joint_limit(joint, AXIS_ANGULAR_Y, -0.2, 0.6).unwrap();
+    stage.world.set_joint_limit(joint, AXIS_ANGULAR_Z, -1.0, 0.4).unwrap();
+    let def = def(DRAW_JOINTS);
+    let ends = lines(&stage, &def).into_iter().map(|line| line.end / (2.0 * def.mark_size));
+    let rim: Vec<_> = ends.filter(|end| (end.length() - 1.0).abs() < 1e-4).collect();
+    // A turn about y takes x toward -z, and one about z takes it toward y.
+    for (way, angle) in [(-Vec3::Z, 0.6), (Vec3::Z, 0.2), (Vec3::Y, 0.4), (-Vec3::Y, 1.0)] {
+        assert!((worst(rim.iter().map(|end| end.dot(way).into())) - libm::sin(angle)).abs() < 1e-3);
+    }
+}

@@ -4,30 +4,37 @@ use crate::support::*;
 use dolmen_scenes::prelude::*;
 use std::f64::consts::TAU;
 
+/// A hinge, a six-axis joint that leaves only its x free, and one in the world's axes.
+const AXLES: [&str; 3] = ["hinge", "twist", "swing"];
+
+/// Pins a body at the origin to the world, free about its y or its z. Returns the joint and its free axis.
+fn add_axle(stage: &mut Stage, way: &str, body: Body, about: u32) -> (Joint, u32) {
+    if way == "swing" {
+        return (stage.six_axis(WORLD, body, Vec3::ZERO, 63 - (1 << about)), about);
+    }
+    let joint = stage.hinge(WORLD, body, Vec3::ZERO, if about == AXIS_ANGULAR_Y { Vec3::Y } else { Vec3::Z });
+    if way == "twist" {
+        stage.edit_joint(joint, |def| (def.kind, def.locked_axes) = (JOINT_SIX_AXIS, 63 - LOCK_ANGULAR_X));
+    }
+    (joint, AXIS_ANGULAR_X)
+}
+
 #[test]
 fn a_pendulum_has_the_period_of_its_inertia_and_amplitude() {
-    each_case([JOINT_BALL, JOINT_HINGE], |stage, kind| {
+    under_every_solver([JOINT_BALL, JOINT_HINGE], |stage, kind| {
         let (length, radius, amplitude) = (1.0, 0.4, 0.3);
         let (sin, cos) = libm::sincos(amplitude);
         let bob = stage.add(sphere(radius as f32).at([length * sin, -length * cos, 0.0]));
         stage.join(kind, WORLD, bob, Vec3::ZERO, Vec3::Z);
-        let (mut crossings, mut last) = (Vec::new(), sin);
-        stage.watch(10.0, |stage| {
-            let x = stage.position(bob).x;
-            if last > 0.0 && x <= 0.0 {
-                crossings.push(f64::from(stage.time()) + x / (last - x) / 60.0);
-            }
-            last = x;
-        });
         let small_swing = TAU * ((0.4 * radius * radius + length * length) / (GRAVITY * length)).sqrt();
-        let period = small_swing * (1.0 + amplitude * amplitude / 16.0);
-        assert_share((crossings[4] - crossings[0]) / 4.0, period, 0.003);
+        let exact = small_swing * (1.0 + amplitude * amplitude / 16.0);
+        assert_share(period(stage, 10.0, |stage| stage.position(bob).x), exact, 0.003);
     });
 }
 
 #[test]
 fn a_hinge_lets_a_body_turn_about_its_axis_only() {
-    each_solver(|stage| {
+    under_every_solver([()], |stage, ()| {
         let axis = vec3(1.0, 2.0, 2.0) / 3.0;
         let door = stage.add(cuboid([1.0, 2.0, 0.2]).at([0.5, 0.0, 0.0]).spinning([2, -1, 3]));
         let hinge = stage.hinge(WORLD, door, Vec3::ZERO, axis);
@@ -42,7 +49,7 @@ fn a_hinge_lets_a_body_turn_about_its_axis_only() {
 
 #[test]
 fn welded_bodies_move_as_one_body_of_both_shapes() {
-    each_solver(|stage| {
+    under_every_solver([()], |stage, ()| {
         stage.set_gravity(Vec3::ZERO);
         let [left, right] = [-0.5, 0.5].map(|x| stage.add(cube().at([x, 0.0, 0.0])));
         let weld = stage.weld(left, right, Vec3::ZERO);
@@ -60,7 +67,7 @@ fn welded_bodies_move_as_one_body_of_both_shapes() {
 
 #[test]
 fn a_fixed_joint_holds_a_beam_level() {
-    each_solver(|stage| {
+    under_every_solver([()], |stage, ()| {
         let beam = stage.add(cuboid([2.0, 0.2, 0.2]).at([1, 0, 0]).turned(turn(Vec3::X, 0.5)));
         stage.weld(WORLD, beam, Vec3::ZERO);
         stage.run_for(3.0);
@@ -70,12 +77,12 @@ fn a_fixed_joint_holds_a_beam_level() {
 
 #[test]
 fn a_hinge_stops_at_limits_near_and_past_half_a_turn() {
-    let cases = [179.0, 180.0, 270.0].into_iter().flat_map(|limit| [(limit, 10.0), (limit, -10.0)]);
-    each_case(cases, |stage, (limit, spin): (f64, f64)| {
+    let cases = [179.0_f64, 180.0, 270.0].into_iter().flat_map(|limit| [(limit, 10.0_f64), (limit, -10.0)]);
+    under_every_solver(cases.flat_map(|case| AXLES.map(|way| (way, case))), |stage, (way, (limit, spin))| {
         stage.set_gravity(Vec3::ZERO);
         let bar = stage.add(cuboid([1.0, 0.1, 0.1]).spinning([0.0, 0.0, spin]));
-        let hinge = stage.hinge(WORLD, bar, Vec3::ZERO, Vec3::Z);
-        stage.limit_hinge(hinge, -limit.to_radians() as f32, limit.to_radians() as f32);
+        let (joint, axis) = add_axle(stage, way, bar, AXIS_ANGULAR_Z);
+        stage.world.set_joint_limit(joint, axis, -limit.to_radians() as f32, limit.to_radians() as f32).unwrap();
         let (mut degrees, mut last) = (0.0, Quat::IDENTITY);
         stage.watch(2.0, |stage| {
             let change = stage.pose(bar).rotation * last.inverse();
@@ -84,13 +91,13 @@ fn a_hinge_stops_at_limits_near_and_past_half_a_turn() {
             assert_near(degrees, 0.0, limit + 2.0);
         });
         assert_near(degrees, limit * spin.signum(), 1.0);
-        assert_near(stage.hinge_angle(hinge).to_degrees(), degrees, 0.01);
+        assert_near(stage.axis_position(joint, axis).to_degrees(), degrees, 0.01);
     });
 }
 
 #[test]
 fn a_limit_bears_a_load_and_lets_go_when_it_is_cleared() {
-    each_solver(|stage| {
+    under_every_solver([()], |stage, ()| {
         let flap = stage.add(cuboid([2.0, 0.1, 1.0]).at([1, 0, 0]).with_body(|body| body.angular_damping = 10.0));
         let hinge = stage.hinge(WORLD, flap, Vec3::ZERO, Vec3::Z);
         stage.limit_hinge(hinge, -0.5, 0.2);
@@ -104,14 +111,15 @@ fn a_limit_bears_a_load_and_lets_go_when_it_is_cleared() {
 
 #[test]
 fn a_motor_wakes_a_wheel_and_spins_it_up_at_its_torque_whatever_the_step() {
-    each_case([60.0, 30.0, 240.0], |stage, rate| {
+    let cases = [60.0, 30.0, 240.0].into_iter().flat_map(|rate| AXLES.map(|way| (way, rate)));
+    under_every_solver(cases, |stage, (way, rate)| {
         stage.step_length = 1.0 / rate;
         stage.enable_sleep();
         let wheel = stage.add(cube());
-        let axle = stage.hinge(WORLD, wheel, Vec3::ZERO, Vec3::Y);
+        let (joint, axis) = add_axle(stage, way, wheel, AXIS_ANGULAR_Y);
         stage.run_for(1.0);
         assert!(!stage.is_awake(wheel));
-        stage.drive_hinge(axle, 10.0, 500.0);
+        stage.world.set_joint_motor(joint, axis, 10.0, 500.0).unwrap();
         stage.run_for(2.0);
         assert_share(stage.spin(wheel).y, 6.0, 0.01);
         stage.run_for(2.0);
@@ -121,7 +129,7 @@ fn a_motor_wakes_a_wheel_and_spins_it_up_at_its_torque_whatever_the_step() {
 
 #[test]
 fn a_motor_holds_a_load_only_up_to_its_torque() {
-    each_case([1.05, 0.9], |stage, share| {
+    under_every_solver([1.05, 0.9], |stage, share| {
         let arm = stage.add(cuboid([2.0, 0.1, 0.5]).at([1, 0, 0]));
         let hinge = stage.hinge(WORLD, arm, Vec3::ZERO, Vec3::Z);
         let load = 100.0 * GRAVITY;
@@ -136,7 +144,7 @@ fn a_motor_holds_a_load_only_up_to_its_torque() {
 
 #[test]
 fn a_motor_between_free_bodies_turns_them_opposite_ways() {
-    each_solver(|stage| {
+    under_every_solver([()], |stage, ()| {
         let [light, heavy] = [(0.0, 1000.0), (2.0, 3000.0)].map(|(x, kg)| stage.add(cube().at([x, 0.0, 0.0]).mass(kg)));
         let axle = stage.hinge(light, heavy, Vec3::X, Vec3::X);
         stage.drive_hinge(axle, 4.0, 1e4);
@@ -148,7 +156,7 @@ fn a_motor_between_free_bodies_turns_them_opposite_ways() {
 
 #[test]
 fn joined_bodies_collide_only_when_asked_to() {
-    each_solver(|stage| {
+    under_every_solver([()], |stage, ()| {
         let shelf = stage.add(cuboid([4.0, 1.0, 4.0]).at([0.0, -1.0, 0.0]).fixed());
         let ball = stage.add(sphere(0.5).at([1, 0, 0]));
         let hinge = stage.hinge(shelf, ball, Vec3::ZERO, Vec3::Z);
@@ -166,7 +174,7 @@ fn joined_bodies_collide_only_when_asked_to() {
 
 #[test]
 fn a_body_may_have_more_joints_than_there_are_colours() {
-    each_case([BODY_DYNAMIC, BODY_STATIC], |stage, kind| {
+    under_every_solver([BODY_DYNAMIC, BODY_STATIC], |stage, kind| {
         let hub = stage.add(cuboid([8.0, 0.5, 8.0]).moving([0, 5, 0]));
         let spot = |n: i32, y: f64| [f64::from(n % 8) - 3.5, y, f64::from(n / 8) - 3.5];
         for n in 0..64 {

@@ -21,6 +21,35 @@ pub fn each_case<T: Clone + std::fmt::Debug>(cases: impl IntoIterator<Item = T>,
     }
 }
 
+/// Runs a test for each of some cases, on a fresh stage under every solver that there is.
+pub fn under_every_solver<T: Clone + std::fmt::Debug>(
+    cases: impl IntoIterator<Item = T>,
+    mut test: impl FnMut(&mut Stage, T),
+) {
+    for case in cases {
+        println!("case {case:?}");
+        for solver in 0..solver_names().len() as u32 {
+            println!("solver {solver}");
+            test(&mut Stage::with_solver(solver), case.clone());
+        }
+    }
+}
+
+/// The mean time between the moments at which a signal falls through 0, over a run.
+#[track_caller]
+pub fn period(stage: &mut Stage, seconds: f32, mut signal: impl FnMut(&Stage) -> f64) -> f64 {
+    let (mut crossings, mut last) = (Vec::new(), signal(stage));
+    stage.watch(seconds, |stage| {
+        let now = signal(stage);
+        if last > 0.0 && now <= 0.0 {
+            crossings.push((stage.steps_taken as f64 + now / (last - now)) * f64::from(stage.step_length));
+        }
+        last = now;
+    });
+    assert!(crossings.len() > 2, "it fell through 0 only at {crossings:?}");
+    (crossings[crossings.len() - 1] - crossings[0]) / (crossings.len() - 1) as f64
+}
+
 /// Seconds. Semi-implicit Euler runs half of this ahead, which bounds its error in many tests.
 pub fn substep(stage: &Stage) -> f64 {
     f64::from(stage.step_length) / stage.world.param(PARAM_SUBSTEPS).unwrap()
@@ -41,12 +70,6 @@ pub fn assert_share(actual: f64, expected: f64, share: f64) {
 pub fn assert_close(actual: impl Xyz, expected: impl Xyz, tolerance: f64) {
     let (actual, expected) = (actual.point(), expected.point());
     assert!((actual - expected).length() <= tolerance, "{actual:?} is not within {tolerance} of {expected:?}");
-}
-
-/// The angle between two rotations, in radians.
-pub fn angle_between(a: Quat, b: Quat) -> f64 {
-    let Quat { x, y, z, w } = a * b.inverse();
-    2.0 * libm::atan2([x, y, z].point().length(), w.abs().into())
 }
 
 /// The distance to what a ray straight down hits.

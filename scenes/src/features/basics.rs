@@ -6,7 +6,7 @@ use crate::prelude::*;
 pub const SCENES: &[Scene] = &[
     Scene::new("stack", "Five cubes, one on another.", stack),
     Scene::new("chain", "Twelve capsules on ball joints swing down.", chain),
-    Scene::new("shapes", "A sphere, a box, a capsule and a hull each fall on each.", shapes),
+    Scene::new("shape_pairs", "A sphere, a box, a capsule and a hull each fall on each.", shape_pairs),
     Scene::new("mesh", "Mixed shapes gather in a bowl of triangles.", mesh),
     Scene::new("several_colliders", "Tables and dumbbells, each one body, tumble down.", several_colliders),
     Scene::new("filters", "The cube that shares the shelf's group falls through it.", filters),
@@ -35,7 +35,7 @@ fn chain(stage: &mut Stage) {
     stage.worst_figure("worst_gap_mm", 1, |stage| 1e3 * stage.worst_gap());
 }
 
-fn shapes(stage: &mut Stage) {
+fn shape_pairs(stage: &mut Stage) {
     stage.add(ground(40.0));
     let lying = turn(Vec3::X, PI / 2.0);
     let kinds = [sphere(0.5), cube(), capsule(0.4, 0.4).turned(lying), pebble(14, Vec3::splat(0.55))];

@@ -1,13 +1,11 @@
 //! Hinges and fixed joints.
 
-use crate::benchmarks::ragdolls::add_ragdoll;
 use crate::prelude::*;
 
 pub const SCENES: &[Scene] = &[
     Scene::new("hinge_limits", "Flaps fall until they meet wider and wider limits.", hinge_limits),
     Scene::new("hinge_motor", "A driven paddle wheel throws balls.", hinge_motor),
     Scene::new("fixed_joints", "A cube drops on a beam of welded boxes.", fixed_joints),
-    Scene::new("ragdoll", "One ragdoll tumbles down stairs.", ragdoll),
 ];
 
 fn hinge_limits(stage: &mut Stage) {
@@ -40,13 +38,4 @@ fn fixed_joints(stage: &mut Stage) {
         last = piece;
     }
     stage.add(cuboid([0.5; 3]).at([2.0, 4.0, 0.0]).density(300.0));
-}
-
-fn ragdoll(stage: &mut Stage) {
-    stage.add(ground(40.0));
-    for stair in 1..=8 {
-        let height = 0.35 * stair as f32;
-        stage.add(cuboid([3.0, height, 0.3]).at([0.0, height / 2.0, -0.3 * stair as f32]).fixed().friction(0.2));
-    }
-    add_ragdoll(stage, Pose { position: [0.0, 4.0, -1.8].point(), rotation: turn(Vec3::X, 0.6) }, 1);
 }

@@ -4,6 +4,8 @@ pub mod basics;
 pub mod bodies;
 pub mod hinges;
 pub mod materials;
+pub mod mechanisms;
+pub mod ragdoll;
 pub mod shapes;
 pub mod vehicles;
 
@@ -14,4 +16,6 @@ families! {
     materials,
     hinges,
     vehicles,
+    mechanisms,
+    ragdoll,
 }

@@ -5,6 +5,7 @@ pub mod flight;
 pub mod friction;
 pub mod generated;
 pub mod loads;
+pub mod machines;
 mod overlap;
 pub mod structures;
 pub mod upsets;
@@ -12,6 +13,7 @@ pub mod upsets;
 families! {
     loads,
     chains,
+    machines,
     structures,
     upsets,
     generated,

@@ -95,6 +95,13 @@ fn as_firm_as_locks<F: Real>(mass: F, schedule: &Schedule) -> F {
     F::splat(schedule.joint.leak / schedule.joint.firmness) * mass.inverse_or_zero()
 }
 
+impl BoundedRow {
+    /// The speed at which the row is content with its present impulse.
+    pub(super) fn aimed_speed(&self, lane: Part<f32>) -> f32 {
+        lane.get(&self.target) - lane.get(&self.compliance) * lane.get(&self.impulse)
+    }
+}
+
 impl Axis {
     #[inline(always)]
     pub(super) fn aim_drive<F: Lanes>(&mut self, part: Part<F>, schedule: &Schedule) {
@@ -106,11 +113,14 @@ impl Axis {
         let braking = F::splat(BRAKING_SHARE) * part.get(&row.bounds[1]) * (mass * substep).inverse_or_zero();
         let top_speed = F::select(F::zero().less(speed.abs()), speed.abs(), F::splat(MAX_PULL_SPEED));
         let top_speed = ((braking + braking) * error.abs()).sqrt().at_most(top_speed);
-        let servo = (error * F::splat(-schedule.joint.rate)).within(-top_speed, top_speed);
+        // The cap is on the speed that is left once the row has given way to its load.
+        let firm = as_firm_as_locks(mass, schedule);
+        let given = firm * part.get(&row.impulse);
+        let servo = (error * F::splat(-schedule.joint.rate)).within(given - top_speed, given + top_speed);
 
         let is_spring = F::splat(DRIVE_SPRING as f32).less_or_equal(mode);
         let is_servo = F::splat(DRIVE_POSITION as f32).less_or_equal(mode);
-        let rigid = F::select(is_servo, as_firm_as_locks(mass, schedule), F::zero());
+        let rigid = F::select(is_servo, firm, F::zero());
         part.set(&mut row.target, F::select(is_spring, pulled, F::select(is_servo, servo, speed)));
         part.set(&mut row.compliance, F::select(is_spring, springy, rigid));
     }

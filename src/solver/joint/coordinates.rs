@@ -61,10 +61,11 @@ impl Coordinate {
     /// What an `AXIS_*` constant means on a joint.
     #[inline]
     pub fn of(joint: &JointRecord, axis: usize) -> Self {
+        let rolled = rolled_axis(joint, axis);
         match (axis as u32, u32::from(joint.kind)) {
-            (AXIS_X..=AXIS_Z, _) => Self::Linear(axis as u8),
-            (AXIS_ANGULAR_X, _) => Self::Twist,
-            (AXIS_ANGULAR_Y | AXIS_ANGULAR_Z, _) => Self::Swing(axis as u8 - 3),
+            (AXIS_X..=AXIS_Z, _) => Self::Linear(rolled),
+            (AXIS_ANGULAR_X..=AXIS_ANGULAR_Z, _) if rolled == 0 => Self::Twist,
+            (AXIS_ANGULAR_X..=AXIS_ANGULAR_Z, _) => Self::Swing(rolled),
             (_, JOINT_PULLEY) => Self::Rope,
             (_, JOINT_GEAR | JOINT_RACK_AND_PINION) => Self::Teeth,
             _ => Self::Distance,
@@ -89,10 +90,12 @@ impl Shape<f32> {
         match coordinate {
             Coordinate::Aim(_) => {
                 let target = controls.target_rotation.unwrap_or_default();
-                Shape { first: target.vector(), number: target.w, ..none }
+                Shape { first: rolled(joint, target.vector()), number: target.w, ..none }
             }
             // The axes that count.
-            Coordinate::Distance => Shape { first: Vec3::splat(1.0) - bits(options.distance_ignores), ..none },
+            Coordinate::Distance => {
+                Shape { first: Vec3::splat(1.0) - rolled(joint, bits(options.distance_ignores)), ..none }
+            }
             // From the end of each rope to the body's anchor.
             Coordinate::Rope => {
                 let [first, second] = [0, 1].map(|side| (placed.anchors[side] - options.anchors[side]).to_f32());
@@ -118,6 +121,19 @@ impl Shape<f32> {
             _ => none,
         }
     }
+}
+
+/// The solver works in frames whose axes are rolled round until the joint's axis of twist is x. This is where a linear
+/// or an angular `AXIS_*` ends up: 0 for x, and so on.
+#[inline]
+pub(super) fn rolled_axis(joint: &JointRecord, axis: usize) -> u8 {
+    ((axis + 3 - joint.twist_axis()) % 3) as u8
+}
+
+#[inline]
+pub(super) fn rolled(joint: &JointRecord, vector: Vec3) -> Vec3 {
+    let Vec3 { x, y, z } = vector;
+    [vector, Vec3::new(y, z, x), Vec3::new(z, x, y)][joint.twist_axis()]
 }
 
 /// The three lowest bits, as 0 or 1.
@@ -160,9 +176,16 @@ impl Placed {
         (self.anchors[1] - self.anchors[0]).to_f32()
     }
 
+    /// Of the rolled frames.
     #[inline]
     pub fn rotations(state: &State, joint: &JointRecord) -> [Quaternion<f32>; 2] {
-        [0, 1].map(|side| state.bodies[joint.bodies[side]].pose.rotation * joint.frames[side].rotation)
+        let rotations = [0, 1].map(|side| state.bodies[joint.bodies[side]].pose.rotation * joint.frames[side].rotation);
+        match joint.twist_axis() {
+            0 => rotations,
+            axis => {
+                rotations.map(|rotation| rotation * Quaternion::new(0.5, 0.5, 0.5, if axis == 1 { 0.5 } else { -0.5 }))
+            }
+        }
     }
 }
 

@@ -8,6 +8,9 @@ use crate::simd::Part;
 use crate::solver::schedule::Softness;
 use crate::solver::sides::Spatial;
 
+/// An impulse this large stands for no bound at all, and would only spoil a solver's scaling.
+const BOUNDLESS: f32 = 1e13;
+
 pub(in crate::solver) struct JointRow {
     pub jacobian: [Spatial<f32>; 2],
     pub error: f32,
@@ -50,7 +53,9 @@ impl Joints {
                     target: lane.get(&row.target),
                     leak: 0.0,
                     compliance: lane.get(&row.compliance),
-                    bounds: lane.get(&row.bounds),
+                    bounds: lane
+                        .get(&row.bounds)
+                        .map(|bound| if bound.abs() < BOUNDLESS { bound } else { bound * f32::INFINITY }),
                     impulse: lane.get(&row.impulse),
                 });
             }

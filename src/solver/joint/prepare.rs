@@ -1,6 +1,6 @@
 //! Fills batches from the joints' records when a step begins.
 
-use super::coordinates::{Coordinate, Placed, Shape, bits};
+use super::coordinates::{Coordinate, Placed, Shape, bits, rolled, rolled_axis};
 use super::{Axis, DRIVE, FRICTION, Frames, JointBatch, Joints, LIMIT, NO_LIMIT};
 use crate::api::*;
 use crate::graph::Batch;
@@ -10,7 +10,13 @@ use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::state::{Controls, JointRecord, NONE, State};
 
-pub(super) const TWIST: usize = AXIS_ANGULAR_X as usize;
+const ANGULAR: usize = AXIS_ANGULAR_X as usize;
+
+/// The `AXIS_*` that counts whole turns, unless it is locked.
+#[inline]
+pub(super) fn free_twist(joint: &JointRecord) -> Option<usize> {
+    Some(ANGULAR + joint.twist_axis()).filter(|&axis| !joint.is_locked(axis))
+}
 
 impl Joints {
     pub fn prepare(&mut self, state: &State, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
@@ -40,7 +46,7 @@ impl Joints {
                 let frames = &mut self.frames[last];
                 frames.slides |= !joint.holds_origins();
                 lane.set(&mut frames.start, Placed::rotations(state, joint));
-                lane.set(&mut frames.locked, [bits(joint.locked_axes), bits(joint.locked_axes >> 3)]);
+                lane.set(&mut frames.locked, [0, 3].map(|first| rolled(joint, bits(joint.locked_axes >> first))));
                 lane.set(&mut frames.impulse, joint.cached.torque * schedule.substep);
                 if joint.controls != NONE {
                     fill_axes(&mut self.axes[first_axis..], lane, state, joint, &placed, schedule.substep);
@@ -62,34 +68,26 @@ pub(super) fn for_each_row(joint: &JointRecord, controls: &Controls, mut visit: 
         used &= used - 1;
         let (def, coordinate) = (&controls.axes[if is_drag { 0 } else { axis }].def, Coordinate::of(joint, axis));
         if def.drive != DRIVE_OFF {
-            let aims = (TWIST..TWIST + 3).contains(&axis) && controls.target_rotation.is_some();
-            visit(if aims { Coordinate::Aim((axis - TWIST) as u8) } else { coordinate }, axis, DRIVE);
+            let aims = (ANGULAR..ANGULAR + 3).contains(&axis) && controls.target_rotation.is_some();
+            visit(if aims { Coordinate::Aim(rolled_axis(joint, axis)) } else { coordinate }, axis, DRIVE);
         }
         if def.friction > 0.0 {
             visit(coordinate, axis, FRICTION);
         }
         match coordinate {
             _ if def.has_limit == 0 => {}
-            Coordinate::Swing(1) if has_cone(controls) => visit(Coordinate::Cone, axis, LIMIT),
-            Coordinate::Swing(_) if has_cone(controls) => {}
+            Coordinate::Swing(1) if controls.has_cone() => visit(Coordinate::Cone, axis, LIMIT),
+            Coordinate::Swing(_) if controls.has_cone() => {}
             _ => visit(coordinate, axis, LIMIT),
         }
     }
-}
-
-fn has_cone(controls: &Controls) -> bool {
-    let is_half = |axis: usize| {
-        let def = &controls.axes[axis].def;
-        controls.used_axes >> axis & 1 == 1 && def.has_limit == 1 && def.lower < 0.0 && 0.0 < def.upper
-    };
-    !controls.options.has_square_swing && is_half(TWIST + 1) && is_half(TWIST + 2)
 }
 
 /// Adds an axis for each coordinate that any lane of a batch needs.
 fn add_axes(axes: &mut Vec<Axis>, state: &State, batch: &Batch) {
     let mut needed = 0_u16;
     for joint in batch.items().iter().map(|&joint| &state.joints[joint]).filter(|joint| joint.controls != NONE) {
-        needed |= u16::from(!joint.is_locked(TWIST)) << Coordinate::Twist.index();
+        needed |= u16::from(free_twist(joint).is_some()) << Coordinate::Twist.index();
         for_each_row(joint, &state.controls[joint.controls], |coordinate, _, _| needed |= 1 << coordinate.index());
     }
     axes.extend(Coordinate::ALL.into_iter().filter(|coordinate| needed >> coordinate.index() & 1 == 1).map(Axis::new));
@@ -102,8 +100,8 @@ pub(super) fn find(axes: &[Axis], coordinate: Coordinate) -> usize {
 
 fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &State, joint: &JointRecord, placed: &Placed, substep: f32) {
     let controls = &state.controls[joint.controls];
-    if !joint.is_locked(TWIST) {
-        lane.set(&mut axes[find(axes, Coordinate::Twist)].position, controls.axes[TWIST].position);
+    if let Some(twist) = free_twist(joint) {
+        lane.set(&mut axes[find(axes, Coordinate::Twist)].position, controls.axes[twist].position);
     }
     for_each_row(joint, controls, |coordinate, index, row| {
         let (axis, control) = (&mut axes[find(axes, coordinate)], &controls.axes[index]);

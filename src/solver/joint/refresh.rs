@@ -11,6 +11,9 @@ use crate::solver::sides::{Displacement, Spatial, apply, gather_displacements, g
 /// This share of a matrix's trace is added to its diagonal before it is inverted. It covers the rounding, so
 /// that a nearly singular block never overshoots.
 const PADDING: f32 = 4e-7;
+/// The padding where the bodies are locked along some axis. The block is then truly singular, and its rounding must
+/// stay small beside the padding even for a solver that over-relaxes.
+const LOCKED_PADDING: f32 = 2e-5;
 
 impl Joints {
     /// Begins a substep. With `warm_starts`, it also applies the impulses that the rows had.
@@ -130,7 +133,7 @@ fn linear_response<F: Lanes>(batch: &JointBatch, part: Part<F>, levers: &[Vector
     let (swing_a, swing_b) = (swing(&a.angular, levers[0]), swing(&b.angular, levers[1]));
     let linear = Sym3::from_diagonal(a.linear + b.linear) + pull(&swing_a, levers[0]) + pull(&swing_b, levers[1]);
     let coupling = Mat3 { x: swing_a.x + swing_b.x, y: swing_a.y + swing_b.y, z: swing_a.z + swing_b.z };
-    (padded(linear, linear.trace()), coupling)
+    (padded(linear, linear.trace() * padding(batch, part)), coupling)
 }
 
 /// The velocity that a unit angular impulse about each axis gives the end of a lever.
@@ -151,8 +154,13 @@ fn pull<F: Real>(swing: &Mat3<F>, lever: Vector<F>) -> Sym3<F> {
 }
 
 #[inline(always)]
-fn padded<F: Real>(matrix: Sym3<F>, trace: F) -> Sym3<F> {
-    let padding = trace * F::splat(PADDING);
+fn padding<F: Lanes>(batch: &JointBatch, part: Part<F>) -> F {
+    let Vector { x, y, z } = part.get(&batch.masses[0].linear) + part.get(&batch.masses[1].linear);
+    F::select(F::zero().less(x.at_most(y).at_most(z)), F::splat(PADDING), F::splat(LOCKED_PADDING))
+}
+
+#[inline(always)]
+fn padded<F: Real>(matrix: Sym3<F>, padding: F) -> Sym3<F> {
     Sym3 { xx: matrix.xx + padding, yy: matrix.yy + padding, zz: matrix.zz + padding, ..matrix }
 }
 
@@ -160,6 +168,11 @@ fn padded<F: Real>(matrix: Sym3<F>, trace: F) -> Sym3<F> {
 #[inline(always)]
 fn inverse_over<F: Real>(matrix: &Sym3<F>, basis: &Mat3<F>, locked: Vector<F>) -> Sym3<F> {
     matrix.in_basis(basis).masked(locked).inverse(F::zero()).in_basis(&basis.transposed())
+}
+
+#[inline(always)]
+fn product<F: Real>(left: &Mat3<F>, right: &Mat3<F>) -> Mat3<F> {
+    Mat3 { x: left.apply(right.x), y: left.apply(right.y), z: left.apply(right.z) }
 }
 
 #[inline(always)]
@@ -175,15 +188,19 @@ fn refresh_block<F: Lanes>(batch: &mut JointBatch, frames: &mut Frames, part: Pa
         levers[0] += stance.gap;
     }
     let (response, direct) = linear_response(batch, part, &levers);
-    let linear_mass = if frames.slides {
+    // The coupling is solved for, since the rounding in an inverse would swamp the inertia of a small body on a long
+    // lever.
+    let (linear_mass, coupling) = if frames.slides {
         let basis = stance.rotations[0].to_matrix();
         let impulse = part_along(part.get(&batch.impulse), &basis, linear_locked);
         error = part_along(error, &basis, linear_locked);
         part.set(&mut frames.bases[0], basis);
         part.set(&mut batch.impulse, impulse);
-        inverse_over(&response, &basis, linear_locked)
+        let (response, from_world) = (response.in_basis(&basis).masked(linear_locked), basis.transposed());
+        let coupling = product(&basis, &response.solve(&product(&from_world, &direct)));
+        (response.inverse(F::zero()).in_basis(&from_world), coupling)
     } else {
-        response.inverse(F::zero())
+        (response.inverse(F::zero()), response.solve(&direct))
     };
     part.set(&mut batch.levers, levers);
     part.set(&mut batch.error, error);
@@ -199,15 +216,13 @@ fn refresh_block<F: Lanes>(batch: &mut JointBatch, frames: &mut Frames, part: Pa
     part.set(&mut frames.error, basis.apply((half_error + half_error).scaled(locked)));
     part.set(&mut frames.impulse, impulse);
 
-    let coupling =
-        Mat3 { x: linear_mass.apply(direct.x), y: linear_mass.apply(direct.y), z: linear_mass.apply(direct.z) };
     let through_anchor = Sym3::from_columns(
         direct.apply_transposed(coupling.x),
         direct.apply_transposed(coupling.y),
         direct.apply_transposed(coupling.z),
     );
     let angular = part.get(&batch.masses[0].angular) + part.get(&batch.masses[1].angular);
-    let mass = inverse_over(&padded(angular - through_anchor, angular.trace()), &basis, locked);
+    let mass = inverse_over(&padded(angular - through_anchor, angular.trace() * padding(batch, part)), &basis, locked);
     part.set(&mut frames.block, AngularBlock { mass, coupling });
 }
 

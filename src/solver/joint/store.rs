@@ -1,10 +1,10 @@
 //! Caches the joints' forces when a step ends, and reports those that broke.
 
 use super::coordinates::Coordinate;
-use super::prepare::{TWIST, find, for_each_row};
+use super::prepare::{find, for_each_row, free_twist};
 use super::refresh::{stance_of, tally};
-use super::{Axis, Frames, JointBatch, Joints};
-use crate::api::{AXIS_DISTANCE, Reaction};
+use super::{Axis, DRIVE, Frames, JointBatch, Joints, MAX_PULL_SPEED};
+use crate::api::{AXIS_DISTANCE, DRIVE_POSITION, Reaction};
 use crate::math::{Vec3, Vector};
 use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
@@ -21,7 +21,7 @@ const SHORT_LEVER: f32 = 0.01;
 impl Joints {
     pub fn store(&mut self, state: &mut State, bodies: &Bodies, schedule: &Schedule) {
         let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
-        schedule.simd.pass(&mut self.batches, Finish { frames, axes, bodies, substep: schedule.substep });
+        schedule.simd.pass(&mut self.batches, Finish { frames, axes, bodies, schedule });
 
         let (per_substep, per_step) = (1.0 / schedule.substep, 1.0 / schedule.step);
         let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
@@ -42,17 +42,23 @@ impl Joints {
                 let (axes, controls) = (&self.axes[batch.axes.clone()], &mut state.controls[joint.controls]);
                 let mut forces = [[0.0; 3]; crate::api::AXES];
                 let mut slip = controls.axes[AXIS_DISTANCE as usize].position;
+                let mut is_travelling = false;
                 for_each_row(joint, controls, |coordinate, index, row| {
                     let axis = &axes[find(axes, coordinate)];
                     forces[index][row] = finite(lane.get(&axis.rows[row].impulse) * per_substep);
+                    let def = &controls.axes[index].def;
+                    if row == DRIVE && def.drive == DRIVE_POSITION && def.target_speed != 0.0 {
+                        is_travelling |= axis.rows[row].aimed_speed(lane).abs() > 0.5 * def.target_speed.abs();
+                    }
                     if coordinate == Coordinate::Teeth {
                         slip = finite(lane.get(&axis.position));
                     }
                 });
                 controls.axes.iter_mut().zip(forces).for_each(|(control, forces)| control.forces = forces);
                 controls.axes[AXIS_DISTANCE as usize].position = slip;
-                if !joint.is_locked(TWIST) {
-                    controls.axes[TWIST].position = finite(lane.get(&axes[find(axes, Coordinate::Twist)].position));
+                controls.is_travelling = is_travelling;
+                if let Some(twist) = free_twist(joint) {
+                    controls.axes[twist].position = finite(lane.get(&axes[find(axes, Coordinate::Twist)].position));
                 }
                 if controls.options.breaks_under(&joint.reaction) {
                     state.broken_joints.push(state.joints.handle(index));
@@ -67,7 +73,7 @@ struct Finish<'a> {
     frames: &'a mut [Frames],
     axes: &'a mut [Axis],
     bodies: &'a Bodies,
-    substep: f32,
+    schedule: &'a Schedule,
 }
 
 impl Pass<JointBatch> for Finish<'_> {
@@ -91,10 +97,14 @@ impl Finish<'_> {
             (gather_velocities(part, &self.bodies.velocities, &batch.plan.rows), part.get(&batch.levers));
         let mut excess = [F::zero(); 2];
         for side in 0..2 {
-            let swing = velocities[side].angular.cross(levers[side]) * F::splat(self.substep / WILD_TURN);
+            let swing = velocities[side].angular.cross(levers[side]) * F::splat(self.schedule.substep / WILD_TURN);
             excess[side] = swing.length_squared() - levers[side].length_squared();
         }
-        let is_wild = F::splat(SHORT_LEVER * SHORT_LEVER).less(excess[0].at_least(excess[1]));
+        // A joint that is torn so far apart may never close, and its force would only pile up.
+        let pull =
+            part.get(&batch.error).length_squared() * F::splat(self.schedule.joint.rate * self.schedule.joint.rate);
+        let is_torn = F::splat(MAX_PULL_SPEED * MAX_PULL_SPEED).less(pull);
+        let is_wild = is_torn | F::splat(SHORT_LEVER * SHORT_LEVER).less(excess[0].at_least(excess[1]));
         if F::bits(is_wild) == 0 {
             return;
         }

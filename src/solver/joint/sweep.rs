@@ -17,7 +17,8 @@ impl Joints {
     pub fn sweep_by(&mut self, rule: impl Rule, bodies: &mut Bodies, schedule: &Schedule) {
         let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
         let velocities = &mut bodies.velocities[..];
-        schedule.simd.pass(&mut self.batches, Solve { frames, axes, velocities, softness: schedule.joint, rule });
+        let (softness, angular) = (schedule.joint, angular_softness(schedule));
+        schedule.simd.pass(&mut self.batches, Solve { frames, axes, velocities, softness, angular, rule });
     }
 }
 
@@ -27,6 +28,15 @@ struct Solve<'a, R> {
     axes: &'a mut [Axis],
     velocities: &'a mut [Pack],
     softness: Softness,
+    angular: Softness,
+}
+
+/// A thin body that twists easily passes torque on to a heavier one only a little in each sweep. The locks between
+/// them then ring for ever, unless they chase their error more slowly than the sweeps leak their impulse.
+fn angular_softness(schedule: &Schedule) -> Softness {
+    let (soft, sweeps) = (schedule.joint, (schedule.iterations + schedule.relax_iterations) as f32);
+    let stable = if soft.leak > 0.0 { soft.leak * sweeps / schedule.substep } else { soft.rate };
+    Softness { rate: soft.rate.at_most(stable), ..soft }
 }
 
 /// The velocity with which locked axes answer their error.
@@ -51,7 +61,7 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
         if let Some(frames) = batch.frames {
             let frames = &mut self.frames[frames as usize];
             let mut angular = part.get(&frames.impulse);
-            let target = lock_target(part.get(&frames.error), &self.softness);
+            let target = lock_target(part.get(&frames.error), &self.angular);
             let shortfall = Spatial { linear: shortfall, angular: (target - relative.angular) * firmness };
             let needed = part.get(&frames.block).impulse_for(&part.get(&batch.mass), &shortfall);
             let change = Spatial { linear: needed.linear - linear * leak, angular: needed.angular - angular * leak };

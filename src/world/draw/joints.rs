@@ -2,14 +2,15 @@
 
 use super::World;
 use super::pen::{AXES, AXIS_COLOURS, Pen};
-use crate::api::AXIS_ANGULAR_X;
+use crate::api::*;
 use crate::error::Result;
-use crate::math::{Frame, Quat, Real};
-use crate::state::{Kind, State};
+use crate::math::{Frame, Quat, Real, Vec3};
+use crate::state::Kind;
 use std::f32::consts::TAU;
 
-const ARM_COLOUR: u32 = 0x50_58_64;
+const ARM_COLOUR: u32 = 0x505864;
 const GAP_COLOUR: u32 = 0xff_00_90;
+const CONE_COLOUR: u32 = 0xf0_8c_00;
 const ARC_SEGMENTS: u32 = 24;
 
 pub(super) fn draw(pen: &mut Pen, world: &World, index: u32) -> Result<()> {
@@ -28,11 +29,25 @@ pub(super) fn draw(pen: &mut Pen, world: &World, index: u32) -> Result<()> {
             pen.line(pen.place(state.centre_of_mass(body)), frame.position, ARM_COLOUR);
         }
     }
-    pen.line(frames[0].position, frames[1].position, GAP_COLOUR);
+    let (controls, [start, end]) = (world.controls(index), frames.map(|frame| frame.position));
+    let anchors = controls.options.anchors.map(|anchor| pen.place(anchor));
+    match u32::from(joint.kind) {
+        JOINT_PULLEY => pen.path([start, anchors[0], anchors[1], end].into_iter(), ARM_COLOUR),
+        JOINT_DRAG => {
+            pen.line(anchors[0], end, GAP_COLOUR);
+            pen.cross(anchors[0], 0.5 * size, GAP_COLOUR);
+            return Ok(());
+        }
+        _ => pen.line(start, end, if joint.holds_origins() { GAP_COLOUR } else { ARM_COLOUR }),
+    }
     // The second is shorter, so that both show when they agree.
     pen.axes(&frames[0], size);
     pen.axes(&frames[1], 0.6 * size);
-    for axis in 0..6 {
+    if controls.has_cone() {
+        cone(pen, &frames, [AXIS_ANGULAR_Y, AXIS_ANGULAR_Z].map(|axis| &controls.axes[axis as usize].def));
+    }
+    let last = if controls.has_cone() { AXIS_ANGULAR_X } else { AXIS_ANGULAR_Z };
+    for axis in (0..=last).filter(|&axis| !joint.is_locked(axis as usize)) {
         match world.joint_limit(state.joints.handle(index), axis) {
             Ok(Some(limit)) if axis < AXIS_ANGULAR_X => travel(pen, &frames[0], axis as usize, limit),
             Ok(Some(limit)) => sector(pen, &frames, (axis - AXIS_ANGULAR_X) as usize, limit),
@@ -57,5 +72,19 @@ fn sector(pen: &mut Pen, frames: &[Frame; 2], axis: usize, [lower, upper]: [f32;
         frames[0].to_parent(Quat::from_axis_angle(AXES[axis], angle).rotate(hand))
     });
     pen.path([frames[0].position].into_iter().chain(arc).chain([frames[0].position]), AXIS_COLOURS[axis]);
+    pen.line(frames[1].position, frames[1].to_parent(hand * 1.2), ARM_COLOUR);
+}
+
+/// The cone in which the second frame's x may lie, and a hand along that x.
+fn cone(pen: &mut Pen, frames: &[Frame; 2], [about_y, about_z]: [&AxisDef; 2]) {
+    let hand = Vec3::X * (2.0 * pen.def.mark_size);
+    let rim = |segment: u32| {
+        let (sin, cos) = libm::sincosf(TAU * segment as f32 / ARC_SEGMENTS as f32);
+        let extent = |def: &AxisDef, share: f32| share * if share < 0.0 { -def.lower } else { def.upper };
+        let swing = Vec3::new(0.0, extent(about_y, cos), extent(about_z, sin));
+        frames[0].to_parent(Quat::from_axis_angle(swing.normalized(), swing.length()).rotate(hand))
+    };
+    pen.path((0..=ARC_SEGMENTS).map(rim), CONE_COLOUR);
+    (0..ARC_SEGMENTS).step_by(3).for_each(|segment| pen.line(frames[0].position, rim(segment), CONE_COLOUR));
     pen.line(frames[1].position, frames[1].to_parent(hand * 1.2), ARM_COLOUR);
 }

@@ -96,5 +96,6 @@ pub(super) fn check_against_broad_phase(state: &State, broad: &BroadPhase) -> Ch
 
 fn may_collide(state: &State, colliders: [u32; 2]) -> bool {
     let [a, b] = colliders.map(|collider| &state.colliders[collider]);
-    a.is_present && b.is_present && state.pairing(colliders).is_some()
+    let can_move = [a, b].iter().any(|collider| state.bodies[collider.body].kind != Kind::Static);
+    a.is_present && b.is_present && can_move && state.pairing(colliders).is_some()
 }
