@@ -137,3 +137,52 @@ fn is_clear_of_triangle(piece: &Piece, course: &Course, visitor: &Piece, visitor
     let is_straight = course.spin.length() + visitor_course.spin.length() < super::impact::STRIDE;
     is_straight && clearance(&placed).at_most(clearance(&course.view_of(visitor_course, 1.0))) > goal.distance
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::MESH_TWO_SIDED;
+    use crate::geometry::{Convex, Core, Geometry};
+    use crate::math::random::Random;
+
+    /// The oracle tries every triangle at many times, with no culling.
+    #[test]
+    fn a_sweep_through_scattered_triangles_agrees_with_sampling() {
+        const SAMPLES: u32 = 60;
+        let (mut random, mut scratch, mut counts) = (Random::new(12), Polytope::default(), [0; 2]);
+        for trial in 0..150 {
+            let size = [0.01, 1.0, 1e4][trial % 3];
+            let corners = [(); 30]
+                .map(|()| random.vector(-4.0, 4.0))
+                .map(|centre| [(); 3].map(|()| (centre + random.vector(-1.0, 1.0)) * size));
+            let triangles: Vec<_> = (0..30).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+            let mesh = Geometry::mesh(corners.as_flattened(), &triangles, MESH_TWO_SIDED).unwrap();
+            let body = Geometry::cuboid(random.vector(0.05, 0.6) * size).unwrap();
+            let start = random.direction() * 10.0 * size;
+            let shift = (random.vector(-3.0, 3.0) * size - start) * 2.0;
+            let courses = [(Vec3::ZERO, Vec3::ZERO, 0.5), (start, shift, 3.0)].map(|(position, shift, spin)| Course {
+                spin: (random.vector(-spin, spin) * (trial % 2) as f32).to_f64(),
+                ..Course::straight(random.rotation(), position.to_f64(), shift.to_f64())
+            });
+            let moving = MovingShapes { shapes: [body.shape(), mesh.shape()], courses: [&courses[1], &courses[0]] };
+            let size = f64::from(size);
+            let strike = moving.first_strike(1.0, Goal::touch(1e-5 * size), &mut scratch, &mut |_| true);
+            let mut distance = |time: f64| {
+                let (b_in_a, b) = (&courses[0].view_of(&courses[1], time), body.shape().convex().unwrap());
+                corners.iter().fold(f64::MAX, |least, corners| {
+                    let corners = corners.map(Vec3::to_f64);
+                    let a = Convex { core: Core::Triangle(&corners), rounding: 0.0 };
+                    (ConvexPair { a, b, b_in_a }.closest(f64::MAX, &mut scratch).distance / size).at_most(least)
+                })
+            };
+            let (end, unseen) = (strike.map_or(1.0, |strike| strike.time), [1e-5, 0.05][trial % 2]);
+            for sample in 0..=SAMPLES {
+                let least = distance(end * f64::from(sample) / f64::from(SAMPLES));
+                assert!(least > -unseen, "trial {trial} passed an overlap of {least}");
+            }
+            assert!(strike.is_none() || distance(end) < 1e-3, "trial {trial} stopped short");
+            counts[usize::from(strike.is_some())] += 1;
+        }
+        assert!(counts[0] > 20 && counts[1] > 20, "{counts:?}");
+    }
+}

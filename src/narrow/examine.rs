@@ -44,7 +44,6 @@ pub(super) struct Prospect<'a> {
     pub turn: f32,
     /// How much of the approach a collision looks ahead.
     pub search: f32,
-    pub is_convex: bool,
 }
 
 impl Examiner {
@@ -106,7 +105,7 @@ impl Examiner {
         let (horizon, is_cut_short) = (outlook.horizon, search < way);
         let (step, approach, turn, search) =
             (outlook.step * horizon, approach * horizon, turn * horizon, search * horizon);
-        let prospect = Prospect { state, pair, colliders, horizon, step, margin, approach, turn, search, is_convex };
+        let prospect = Prospect { state, pair, colliders, horizon, step, margin, approach, turn, search };
         if (is_fast || is_cut_short) && self.foresee(&prospect, first, is_cut_short) {
             (outcome.axis, outcome.slack) = (Vec3::ZERO, Pair::EVERY_STEP);
         }

@@ -11,7 +11,7 @@ use crate::math::Real;
 use crate::state::ColliderRecord;
 use std::f32::consts::TAU;
 
-/// A convex pair that is nearer than this share of the margin is touching, and its plane is the true one.
+/// A patch that is nearer than this share of the margin is touching, and its plane is the true one.
 const TOUCHING_SHARE: f32 = 0.05;
 /// The search for an impact stops within this share of the margin.
 const TOLERANCE_SHARE: f32 = 0.01;
@@ -103,7 +103,7 @@ impl Prospect<'_> {
     #[inline]
     fn runs_into(&self, touch: &Touch) -> bool {
         let (gap, normal) = (touch.patch.deepest(), touch.patch.normal);
-        if gap <= if self.is_convex { TOUCHING_SHARE * self.margin } else { self.margin } {
+        if gap <= TOUCHING_SHARE * self.margin {
             return false;
         }
         let spins = self.pair.movers.map(|mover| self.state.movers[mover].velocity.angular * self.step);

@@ -56,7 +56,8 @@ impl State {
                 0 => ([b, a], second, (first, kinds[0])),
                 _ => ([a, b], first, (second, kinds[1])),
             };
-            let is_seen = other.1 != Kind::Static || sensor.flags & COLLIDER_SENSES_STATIC != 0;
+            let sees_static = sensor.flags & COLLIDER_SENSES_STATIC != 0 && kinds != [Kind::Static; 2];
+            let is_seen = other.1 != Kind::Static || sees_static;
             return (is_seen && other.0.flags & COLLIDER_SENSOR == 0).then_some((order, IS_SENSOR));
         }
         let bit = |flag: u32, bit: u8| if flags & flag != 0 { bit } else { 0 };

@@ -9,13 +9,28 @@ fn weightless() -> Stage {
     stage
 }
 
-/// Thin static walls in the plane x = 0.
-fn walls() -> [Part; 2] {
-    [cuboid([0.002, 400.0, 400.0]).fixed(), grid(100, 4.0).turned(turn(Vec3::Z, PI / 2.0))]
+/// Static walls in the plane x = 0.
+fn walls() -> [Part; 4] {
+    let field =
+        Geometry::heightfield(&Heights { counts: [51, 51], heights: &[0.0; 51 * 51], materials: &[] }, [8.0; 2]);
+    let stand = |part: Part| part.fixed().turned(turn(Vec3::Z, PI / 2.0));
+    let field = shape(field).at([0, -200, -200]);
+    [cuboid([0.002, 400.0, 400.0]).fixed(), stand(grid(100, 4.0)), stand(field), stand(shape(Ok(Geometry::plane())))]
 }
 
-fn missiles() -> [Part; 4] {
-    [sphere(0.02), cuboid([0.1, 0.02, 0.3]), capsule(0.01, 0.2), hull(&corners([0.5, 0.5, 0.01]))]
+fn missiles() -> [Part; 6] {
+    let child = |x: f32| {
+        Child::new(&cuboid([0.05, 0.2, 0.05]).geometry, Frame { position: vec3(x, 0.0, 0.0), ..Frame::IDENTITY })
+    };
+    let (disc, pair) = (Geometry::cylinder(0.2, 0.01), Geometry::compound(&[child(-0.1), child(0.1)]));
+    [
+        sphere(0.02),
+        cuboid([0.1, 0.02, 0.3]),
+        capsule(0.01, 0.2),
+        hull(&corners([0.5, 0.5, 0.01])),
+        shape(disc),
+        shape(pair),
+    ]
 }
 
 #[test]
@@ -45,20 +60,20 @@ fn a_spinning_rod_strikes_a_small_ball() {
 
 #[test]
 fn tumbling_missiles_never_pass_a_thin_wall() {
-    let mut random = Random::new(3);
+    let (mut random, missiles) = (Random::new(3), missiles());
     for (solver, wall) in SOLVERS.into_iter().flat_map(|solver| walls().map(|wall| (solver, wall))) {
         let mut stage = Stage::with_solver(solver);
         stage.set_gravity([0, 0, 0]);
         stage.add(wall);
         for n in 0..200 {
             let mut any = |most: f32| random.range(-most, most);
-            let missile = missiles()[n % 4].clone().at([-3.0 + any(2.0), any(20.0), any(20.0)]).group(1);
+            let missile = missiles[n % 6].clone().at([-3.0 + any(2.0), any(20.0), any(20.0)]).group(1);
             let missile = missile.moving([300.0 + any(290.0), any(100.0), any(100.0)]).spinning([
                 any(100.0),
                 any(100.0),
                 any(100.0),
             ]);
-            stage.add(missile.turned(random.rotation()).restitution((n / 4 % 2) as f32 * 0.8));
+            stage.add(missile.turned(random.rotation()).restitution((n / 6 % 2) as f32 * 0.8));
         }
         stage.watch(0.5, |stage| {
             for (n, &body) in stage.bodies[1..].iter().enumerate() {

@@ -2,6 +2,7 @@
 
 pub mod basics;
 pub mod bodies;
+pub mod gameplay;
 pub mod hinges;
 pub mod materials;
 pub mod mechanisms;
@@ -14,6 +15,7 @@ families! {
     bodies,
     shapes,
     materials,
+    gameplay,
     hinges,
     vehicles,
     mechanisms,
