@@ -51,9 +51,17 @@ impl Course {
     /// The rotation since time 0.
     #[inline]
     pub fn turn(&self, time: f64) -> Quaternion<f64> {
-        let angle = self.spin.length();
-        let (sine, cosine) = libm::sincos(0.5 * angle * time);
-        Quaternion::from_parts(self.spin * (sine * angle.inverse_or_zero()), cosine)
+        let half = self.spin * (0.5 * time);
+        let square = half.length_squared();
+        if square < 0.01 {
+            // The series are good to 3e-13 here.
+            let sine_share = 1.0 - square * (1.0 / 6.0 - square * (1.0 / 120.0 - square * (1.0 / 5040.0)));
+            let cosine = 1.0 - square * (0.5 - square * (1.0 / 24.0 - square * (1.0 / 720.0)));
+            return Quaternion::from_parts(half * sine_share, cosine);
+        }
+        let angle = square.sqrt();
+        let (sine, cosine) = libm::sincos(angle);
+        Quaternion::from_parts(half * (sine / angle), cosine)
     }
 
     /// Where `other` lies in this frame at some time.

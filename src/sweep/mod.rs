@@ -42,7 +42,9 @@ pub(crate) fn is_due(state: &State, index: u32) -> bool {
     mover.rebound.shift != Vec3::ZERO
         || is_fast(state, index) && {
             let surprise = (travel.last - travel.next).length() + (travel.last_turn - travel.next_turn).at_least(0.0);
-            mover.settings.is_bullet || mover.contact_colours != 0 || surprise > SAFE_SHARE * mover.inner_radius
+            // Contacts that were in time can only have failed if they let the body's centre reach a surface.
+            let is_pressed = mover.contact_colours != 0 && travel.last.length() + travel.last_turn > mover.inner_radius;
+            mover.settings.is_bullet || is_pressed || surprise > SAFE_SHARE * mover.inner_radius
         }
 }
 
