@@ -4,13 +4,17 @@ use criterion::Criterion;
 use dolmen_scenes::prelude::*;
 use std::time::{Duration, Instant};
 
-/// A floor of static cubes, with a moving body added after every hundredth. The moving ones lie in heaps of eight, and
-/// never sleep.
-fn level() -> Stage {
+/// Static cubes, with a moving body added after every hundredth. The moving ones lie in heaps of eight, and never sleep.
+/// They lie either on the cubes or, which makes a step cheaper, on one slab above them.
+fn level(is_on_slab: bool) -> Stage {
     let (mut stage, tile) = (Stage::new(), cube().fixed());
+    if is_on_slab {
+        stage.add(ground(800.0));
+    }
+    let depth = if is_on_slab { -20.0 } else { -0.5 };
     let shapes = [cube(), sphere(0.5), capsule(0.3, 0.3)];
     for index in 0..100_000 {
-        stage.add(tile.clone().at([f64::from(index % 316), -0.5, f64::from(index / 316)]));
+        stage.add(tile.clone().at([f64::from(index % 316), depth, f64::from(index / 316)]));
         if index % 100 == 0 {
             let (heap, place) = (index / 800, index / 100 % 8);
             let [x, z] = [(heap % 12, place % 2), (heap / 12, place / 2 % 2)]
@@ -30,13 +34,18 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     start.elapsed()
 }
 
-/// A round is a game's frame: step, save into a ring of eight, and every seventh time roll seven steps back.
 pub fn save_and_restore(criterion: &mut Criterion) {
-    let (mut group, mut game) = (criterion.benchmark_group("rollback"), None);
+    frames(criterion, "rollback_on_cubes", false);
+    frames(criterion, "rollback_on_slab", true);
+}
+
+/// A round is a game's frame: step, save into a ring of eight, and every seventh time roll seven steps back.
+fn frames(criterion: &mut Criterion, title: &str, is_on_slab: bool) {
+    let (mut group, mut game) = (criterion.benchmark_group(title), None);
     for (part, name) in ["step", "save", "save_into", "restore"].into_iter().enumerate() {
         group.bench_function(name, |bencher| {
             let (world, ring, frame) = game.get_or_insert_with(|| {
-                let mut world = level().world;
+                let mut world = level(is_on_slab).world;
                 let ring: [Snapshot; 8] = std::array::from_fn(|_| world.save());
                 (world, ring, 1)
             });
