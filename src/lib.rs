@@ -13,6 +13,8 @@ mod error;
 mod ffi;
 mod geometry;
 mod graph;
+#[allow(unsafe_code)]
+mod jobs;
 mod math;
 mod narrow;
 mod persist;
@@ -28,5 +30,6 @@ mod world;
 pub use api::*;
 pub use error::{Cause, Error, Result};
 pub use geometry::{Child, Geometry, Heights};
+pub use jobs::run_worker;
 pub use math::{Frame, Point, Pose, Quat, Vec3};
 pub use world::{Snapshot, World};

@@ -49,8 +49,8 @@ pub struct VehicleDef {
     pub shift_down: f32,
     /// The seconds without drive during a shift. Default 0.25.
     pub shift_time: f32,
-    /// The most torque that the differentials move from a faster driven wheel to the slower ones, in N m. 0 leaves
-    /// them open. Default 60.
+    /// The most torque that the differentials move from a faster driven wheel to the slower ones, in N m. More pulls
+    /// better on split grip, and turns less readily. Default 0, which leaves them open.
     pub differential_lock: f32,
     /// Whether the brakes ease off before a wheel locks. The hand brake never does. Default 1.
     pub has_anti_lock: u32,
@@ -80,7 +80,7 @@ impl Default for VehicleDef {
             shift_up: 0.9,
             shift_down: 0.4,
             shift_time: 0.25,
-            differential_lock: 60.0,
+            differential_lock: 0.0,
             has_anti_lock: 1,
             has_traction_control: 1,
             reserved: 0,

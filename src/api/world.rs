@@ -12,8 +12,8 @@ pub struct WorldDef {
     pub(crate) struct_size: u32,
     /// m/s². Default (0, -9.81, 0).
     pub gravity: Vec3,
-    /// The most threads that a step may use, the caller's included; 1 to 256. Default 1. This version uses
-    /// only the caller's.
+    /// The most threads that a step may use, the caller's included; 1 to 256. Default 1. Results do not
+    /// depend on it.
     pub thread_count: u32,
     /// Whether islands at rest stop being simulated. Default 1.
     pub enable_sleep: u32,

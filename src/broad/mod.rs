@@ -72,9 +72,15 @@ impl BroadPhase {
     /// Makes the padded box contain `bounds` all along `motion`, the displacement expected in the coming step.
     #[inline]
     pub fn shift(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {
-        if !padding::fits(&self.proxies[id as usize].bounds, bounds, motion) {
+        if !self.fits(id, bounds, motion) {
             self.pad_again(id, bounds, motion);
         }
+    }
+
+    /// Whether `shift` would do nothing.
+    #[inline]
+    pub fn fits(&self, id: u32, bounds: &Aabb, motion: Vec3) -> bool {
+        padding::fits(&self.proxies[id as usize].bounds, bounds, motion)
     }
 
     fn pad_again(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {

@@ -2,6 +2,7 @@
 
 use super::call::{WORLDS, call};
 use super::contact::drop_contact_callbacks;
+use super::jobs::stop_workers;
 use super::messages::set_log;
 use super::pointers::OutArray;
 use super::status::Status;
@@ -31,11 +32,12 @@ pub unsafe extern "C" fn dolmen_list_worlds(
     call(|| OutArray::new("out", out, capacity)?.put_list(WORLDS.live_handles(), out_count, out_total))
 }
 
-/// Drops every callback, and returns once none is running. Call it before unloading the code that they point to, as an
-/// editor does when it reloads scripts. Worlds stay alive and usable; `dolmen_list_worlds` finds them.
+/// Drops every callback and stops every thread, and returns once none is running. Call it before unloading the code that
+/// they point to, as an editor does when it reloads scripts. Worlds stay alive and usable, and start their threads
+/// again when they need them; `dolmen_list_worlds` finds them.
 ///
-/// Errors: `DOLMEN_ERROR_BUSY` inside a callback.
+/// Errors: `DOLMEN_ERROR_BUSY` inside a callback, or while another thread is using a world; then call it again.
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_detach() -> Status {
-    call(|| drop_contact_callbacks().and_then(|()| set_log(None, std::ptr::null_mut())))
+    call(|| drop_contact_callbacks().and_then(|()| stop_workers()).and_then(|()| set_log(None, std::ptr::null_mut())))
 }

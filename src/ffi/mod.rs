@@ -27,6 +27,7 @@ mod collider;
 
 mod contact;
 
+mod jobs;
 mod joint;
 
 mod batch;

@@ -30,6 +30,10 @@ pub(crate) struct Batch {
     pub rows: [[u32; LANES]; 2],
     items: [u32; LANES],
     count: u32,
+    /// How many batches from this one on, itself included, share no dynamic body.
+    pub independent: u32,
+    /// The highest class of its constraints.
+    pub class: u8,
 }
 
 impl Batch {
@@ -56,6 +60,11 @@ pub(crate) struct ClusterPlan<'a> {
 }
 
 impl ClusterPlan<'_> {
+    /// About in proportion to the time that it takes to solve.
+    pub fn size(&self) -> usize {
+        self.movers.len() + LANES * (self.contacts.len() + self.joints.len())
+    }
+
     /// The rows of an island's bodies, by its index in the cluster.
     pub fn rows_of(&self, island: usize) -> Range<usize> {
         let (first, movers) = (self.islands[0].movers.start, &self.islands[island].movers);
@@ -168,7 +177,7 @@ impl Plan {
 /// Appends batches for constraints that are in order of colour, and says where they are.
 fn pack(constraints: &[Constraint], mut row: impl FnMut(u32) -> u32, batches: &mut Vec<Batch>) -> Range<usize> {
     let first = batches.len();
-    let mut colour = u8::MAX;
+    let (mut colour, mut colour_start) = (u8::MAX, first);
     for constraint in constraints {
         let rows = [row(constraint.slots[0]), row(constraint.slots[1])];
         let fits = constraint.colour == colour
@@ -176,6 +185,10 @@ fn pack(constraints: &[Constraint], mut row: impl FnMut(u32) -> u32, batches: &m
                 .last()
                 .is_some_and(|last| last.count < LANES as u32 && (colour != OVERFLOW || last.has_room_for(rows)));
         if !fits {
+            if constraint.colour != colour || colour == OVERFLOW {
+                count_down(&mut batches[colour_start..]);
+                colour_start = batches.len();
+            }
             batches.push(Batch::default());
             colour = constraint.colour;
         }
@@ -184,8 +197,14 @@ fn pack(constraints: &[Constraint], mut row: impl FnMut(u32) -> u32, batches: &m
         let lane = batch.count as usize;
         (batch.rows[0][lane], batch.rows[1][lane], batch.items[lane]) = (rows[0], rows[1], constraint.item);
         batch.count += 1;
+        batch.class = constraint.class.max(batch.class);
     }
+    count_down(&mut batches[colour_start..]);
     first..batches.len()
+}
+
+fn count_down(batches: &mut [Batch]) {
+    batches.iter_mut().rev().zip(1..).for_each(|(batch, count)| batch.independent = count);
 }
 
 /// Constraints in order of cluster, colour and class, by a counting sort.

@@ -57,7 +57,7 @@ impl Examiner {
             axis: Vec3::ZERO,
             cache: pair.cache,
             touches: first as u32..first as u32,
-            wakes: false,
+            ..Outcome::default()
         };
         if is_stale && (state.events.note(index) & IS_SENSOR != 0 || state.is_muted(pair.colliders)) {
             return outcome;

@@ -57,17 +57,17 @@ pub(crate) trait Pass<B> {
     fn visit<F: Lanes>(&mut self, index: usize, batch: &mut B, part: Part<F>);
 }
 
-struct Over<'a, B, P>(&'a mut [B], P);
+struct Over<'a, B, P>(usize, &'a mut [B], P);
 
 impl<B, P: Pass<B>> Kernel for Over<'_, B, P> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Over(batches, mut pass) = self;
+        let Over(first, batches, mut pass) = self;
         for (index, batch) in batches.iter_mut().enumerate() {
             for part in Part::<F>::all() {
-                pass.visit(index, batch, part);
+                pass.visit(first + index, batch, part);
             }
         }
     }
@@ -117,8 +117,14 @@ impl Simd {
 
     #[inline]
     pub fn pass<B>(self, batches: &mut [B], pass: impl Pass<B>) {
+        self.pass_from(0, batches, pass);
+    }
+
+    /// For some of a list of batches, the first of which has the index `first`.
+    #[inline]
+    pub fn pass_from<B>(self, first: usize, batches: &mut [B], pass: impl Pass<B>) {
         if !batches.is_empty() {
-            self.run(Over(batches, pass));
+            self.run(Over(first, batches, pass));
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Lanes;
 use crate::math::{Mat3, Quaternion, Sym3, Vector};
 use std::marker::PhantomData;
+use std::ops::Index;
 
 /// The lanes in a batch, on every machine.
 pub(crate) const LANES: usize = 8;
@@ -51,21 +52,11 @@ impl<F: Lanes> Part<F> {
 
     /// Reads the row that each lane's index names, as eight columns.
     #[inline(always)]
-    pub fn gather(self, rows: &[Pack], indices: &[u32; LANES]) -> [F; LANES] {
+    pub fn gather(self, rows: &(impl Index<usize, Output = Pack> + ?Sized), indices: &[u32; LANES]) -> [F; LANES] {
         F::gather(
             #[inline(always)]
             |lane| &rows[indices[self.first + lane] as usize],
         )
-    }
-
-    /// Writes eight columns to the row that each lane's index names.
-    #[inline(always)]
-    pub fn scatter(self, rows: &mut [Pack], indices: &[u32; LANES], columns: [F; LANES]) {
-        F::scatter(
-            columns,
-            #[inline(always)]
-            |lane, row| rows[indices[self.first + lane] as usize] = row,
-        );
     }
 
     /// Reads one row a lane, as eight columns.
@@ -76,7 +67,11 @@ impl<F: Lanes> Part<F> {
 
     #[inline(always)]
     pub fn write_rows(self, rows: &mut [Pack; LANES], columns: [F; LANES]) {
-        self.scatter(rows, &IN_ORDER, columns);
+        F::scatter(
+            columns,
+            #[inline(always)]
+            |lane, row| rows[self.first + lane] = row,
+        );
     }
 }
 

@@ -2,12 +2,15 @@
 
 use super::Schedule;
 use super::gyroscope::Gyroscope;
+use super::parallel::{BODY_GRAIN, ROW_GRAIN};
 use super::sides::{Displacement, InverseMass, Spatial};
 use crate::api::{Velocity, WorldDef, check};
 use crate::graph::ClusterPlan;
+use crate::jobs::Shared;
 use crate::math::{Quat, Quaternion, Real, Sym3, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
-use crate::state::{Mover, State};
+use crate::solver::records::Records;
+use crate::state::Mover;
 
 /// Each field has a row for each body, in the order that `Batch::rows` gives.
 #[derive(Default)]
@@ -34,28 +37,34 @@ pub(super) struct Constants {
 }
 
 impl Bodies {
-    pub fn load(&mut self, state: &State, plan: ClusterPlan, schedule: &Schedule) {
-        self.velocities.clear();
-        self.constants.clear();
-        self.velocities.push(Pack::ZERO);
-        self.constants.push(Constants::default());
-        for &mover in plan.movers.iter().chain(plan.ghosts) {
-            let mover = &state.movers[mover];
-            let Velocity { linear, angular } = mover.velocity;
-            let mut velocity = Spatial { linear, angular };
-            self.constants.push(if mover.is_dynamic {
-                load_dynamic(mover, state.bodies[mover.body].pose.rotation, schedule, &mut velocity)
-            } else {
-                Constants { retained: Pack([1.0; LANES]), ..Constants::default() }
-            });
-            self.velocities.push(Pack(velocity.columns()));
+    pub fn load(&mut self, state: &Records, plan: ClusterPlan, schedule: &Schedule) {
+        let rows = 1 + plan.movers.len() + plan.ghosts.len();
+        self.constants.resize(rows, Constants::default());
+        for packs in [&mut self.velocities, &mut self.displacements, &mut self.warm_start] {
+            packs.resize(rows.next_multiple_of(LANES), Pack::ZERO);
         }
-        let padded = self.constants.len().next_multiple_of(LANES);
-        self.velocities.resize(padded, Pack::ZERO);
-        self.displacements.clear();
-        self.displacements.resize(padded, Displacement::NONE);
-        self.warm_start.clear();
-        self.warm_start.resize(self.constants.len(), Pack::ZERO);
+        let packs =
+            [&mut self.velocities, &mut self.displacements, &mut self.warm_start].map(|packs| Shared::new(packs));
+        let constants = Shared::new(&mut self.constants);
+        schedule.team.for_ranges(rows.next_multiple_of(LANES), BODY_GRAIN, |_, range| {
+            let ([mut velocities, mut displacements, mut warm_start], mut constants) = (packs, constants);
+            for row in range {
+                (velocities[row], displacements[row], warm_start[row]) = (Pack::ZERO, Displacement::NONE, Pack::ZERO);
+                if row == 0 || row >= rows {
+                    continue;
+                }
+                let mover = &state.movers
+                    [*plan.movers.get(row - 1).unwrap_or_else(|| &plan.ghosts[row - 1 - plan.movers.len()])];
+                let Velocity { linear, angular } = mover.velocity;
+                let mut velocity = Spatial { linear, angular };
+                constants[row] = if mover.is_dynamic {
+                    load_dynamic(mover, state.bodies[mover.body].pose.rotation, schedule, &mut velocity)
+                } else {
+                    Constants { retained: Pack([1.0; LANES]), ..Constants::default() }
+                };
+                velocities[row] = Pack(velocity.columns());
+            }
+        });
     }
 
     #[inline(always)]
@@ -79,39 +88,52 @@ impl Bodies {
     }
 
     /// Applies a substep of damping, external forces and the contacts' warm start.
-    pub fn accelerate(&mut self) {
-        for ((velocity, constants), warm) in self.velocities.iter_mut().zip(&self.constants).zip(&self.warm_start) {
-            for axis in 0..LANES {
-                velocity.0[axis] =
-                    velocity.0[axis] * constants.retained.0[axis] + constants.kick.0[axis] + warm.0[axis];
+    pub fn accelerate(&mut self, schedule: &Schedule) {
+        schedule.team.for_chunks(&mut self.velocities[..self.constants.len()], ROW_GRAIN, |first, velocities| {
+            for ((velocity, constants), warm) in
+                velocities.iter_mut().zip(&self.constants[first..]).zip(&self.warm_start[first..])
+            {
+                for axis in 0..LANES {
+                    velocity.0[axis] =
+                        velocity.0[axis] * constants.retained.0[axis] + constants.kick.0[axis] + warm.0[axis];
+                }
             }
-        }
+        });
     }
 
     /// Runs `work` on the contacts, and adds the velocity that it gives each body to the warm start.
     #[inline]
-    pub fn tracking_contacts(&mut self, work: impl FnOnce(&mut Self)) {
-        self.add_velocities_to_warm_start(-1.0);
+    pub fn tracking_contacts(&mut self, schedule: &Schedule, work: impl FnOnce(&mut Self)) {
+        self.add_velocities_to_warm_start(-1.0, schedule);
         work(self);
-        self.add_velocities_to_warm_start(1.0);
+        self.add_velocities_to_warm_start(1.0, schedule);
     }
 
-    fn add_velocities_to_warm_start(&mut self, sign: f32) {
-        for (warm, velocity) in self.warm_start.iter_mut().zip(&self.velocities) {
-            for axis in 0..LANES {
-                warm.0[axis] += sign * velocity.0[axis];
+    fn add_velocities_to_warm_start(&mut self, sign: f32, schedule: &Schedule) {
+        schedule.team.for_chunks(&mut self.warm_start, ROW_GRAIN, |first, warm_start| {
+            for (warm, velocity) in warm_start.iter_mut().zip(&self.velocities[first..]) {
+                for axis in 0..LANES {
+                    warm.0[axis] += sign * velocity.0[axis];
+                }
             }
-        }
+        });
     }
 
     /// Moves the bodies through a substep.
     pub fn advance(&mut self, schedule: &Schedule) {
-        let velocities = self.velocities.as_chunks_mut().0;
-        schedule.simd.pass(self.displacements.as_chunks_mut().0, Advance { velocities, schedule });
+        let velocities = Shared::new(self.velocities.as_chunks_mut().0);
+        schedule.each(self.displacements.as_chunks_mut().0, Advance { velocities, schedule });
     }
 
-    pub fn store(&self, state: &mut State, movers: &[u32], schedule: &Schedule, failed: &mut Vec<u32>) {
-        for ((&index, velocity), displacement) in movers.iter().zip(&self.velocities[1..]).zip(&self.displacements[1..])
+    pub fn store(&self, state: &mut Records, movers: &[u32], schedule: &Schedule) {
+        schedule.team.for_ranges(movers.len(), BODY_GRAIN, |_, range| {
+            self.store_from(1 + range.start, *state, &movers[range], schedule)
+        });
+    }
+
+    fn store_from(&self, row: usize, mut state: Records, movers: &[u32], schedule: &Schedule) {
+        for ((&index, velocity), displacement) in
+            movers.iter().zip(&self.velocities[row..]).zip(&self.displacements[row..])
         {
             let mover = &mut state.movers[index];
             let pose = &mut state.bodies[mover.body].pose;
@@ -128,7 +150,7 @@ impl Bodies {
             let is_in_range = position.to_array().iter().all(|place| place.abs() <= check::MAX_COORDINATE);
             if !(is_in_range && (linear.length_squared() + angular.length_squared() + rotation.w).is_finite()) {
                 (mover.rebound, state.travel[index as usize]) = Default::default();
-                failed.push(index);
+                state.mishaps.lock().failed_movers.push(index);
                 continue;
             }
             if is_free(mover)
@@ -202,8 +224,9 @@ fn gyroscope<'a>(mover: &'a Mover, spin: Vec3, schedule: &Schedule) -> Option<Gy
     applies.then(|| Gyroscope::new(&mover.inertia, spin, schedule.step)).flatten()
 }
 
+#[derive(Clone, Copy)]
 struct Advance<'a> {
-    velocities: &'a mut [[Pack; LANES]],
+    velocities: Shared<'a, [Pack; LANES]>,
     schedule: &'a Schedule,
 }
 

@@ -8,8 +8,10 @@ mod gyroscope;
 mod joint;
 mod measure;
 mod method;
+mod parallel;
 mod problem;
 mod readout;
+mod records;
 mod rule;
 mod schedule;
 mod sides;
@@ -18,11 +20,12 @@ mod substeps;
 pub(crate) use choice::Chooser;
 pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
+pub(crate) use parallel::Solvers;
 pub(crate) use schedule::Schedule;
 
 use crate::api::{CACHE_OFF, PARAM_CACHE, SOLVER_AUTO};
 use crate::graph::ClusterPlan;
-use crate::state::State;
+use crate::solver::records::Records;
 use accurate::Accurate;
 use bodies::Bodies;
 use contact::Contacts;
@@ -45,9 +48,8 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    /// Moves a cluster's bodies through one step. Those whose result was unusable keep their pose, and are
-    /// added to `failed`.
-    pub fn solve(&mut self, state: &mut State, plan: ClusterPlan, schedule: &Schedule, failed: &mut Vec<u32>) {
+    /// Moves a cluster's bodies through one step.
+    fn solve(&mut self, state: &mut Records, plan: ClusterPlan, schedule: &Schedule) {
         let accurate = accurate::schedule_for(state, plan, schedule);
         let schedule = accurate.as_ref().unwrap_or(schedule);
         self.bodies.load(state, plan, schedule);
@@ -57,7 +59,6 @@ impl Solver {
         self.contacts.prepare(state, plan.contacts, &self.bodies, schedule);
         self.contacts.prepare_extras(state, &self.bodies, schedule);
         self.joints.prepare(state, plan.joints, &self.bodies, schedule);
-        self.begin_log(state, plan, schedule);
         match schedule.params.solver {
             SOLVER_AUTO if plan.islands[0].is_accurate => self.accurate_substeps(plan, schedule),
             SOLVER_AUTO => self.sweep_substeps(plan, schedule),
@@ -67,6 +68,6 @@ impl Solver {
         self.contacts.store(state, &self.bodies, schedule);
         self.log_errors(plan, schedule);
         self.contacts.bounce(state, &mut self.bodies, schedule);
-        self.bodies.store(state, plan.movers, schedule, failed);
+        self.bodies.store(state, plan.movers, schedule);
     }
 }

@@ -66,7 +66,7 @@ impl Solver {
 
     pub(super) fn begin_substep(&mut self, schedule: &Schedule) {
         self.readout.last_velocities.clone_from(&self.bodies.velocities);
-        self.bodies.accelerate();
+        self.bodies.accelerate(schedule);
         self.joints.refresh(&mut self.bodies, schedule, false);
     }
 

@@ -51,6 +51,7 @@ pub(super) trait Rule {
 }
 
 /// Projected Gauss-Seidel (Catto 2005, algorithm 4).
+#[derive(Clone, Copy)]
 pub(super) struct Plain;
 
 impl Rule for Plain {}

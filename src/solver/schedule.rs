@@ -3,6 +3,7 @@
 use super::contact::Options;
 use super::method::Budget;
 use crate::api::*;
+use crate::jobs::Team;
 use crate::math::Real;
 use crate::simd::Simd;
 use std::f32::consts::TAU;
@@ -14,6 +15,7 @@ const STIFFEST_JOINT: f32 = 0.5;
 #[derive(Clone)]
 pub(crate) struct Schedule {
     pub simd: Simd,
+    pub team: Team,
     pub world: WorldDef,
     /// Seconds.
     pub step: f32,
@@ -46,6 +48,7 @@ impl Schedule {
         };
         Schedule {
             simd: if world.max_simd_lanes == 0 { Simd::widest() } else { Simd::no_wider_than(world.max_simd_lanes) },
+            team: Team::default(),
             world: *world,
             step,
             substep,

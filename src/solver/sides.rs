@@ -1,7 +1,9 @@
 //! The two bodies of a constraint, as lanes.
 
+use crate::jobs::Shared;
 use crate::math::{Quaternion, Real, Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, packed};
+use std::ops::Index;
 
 /// Each side's row in the cluster, for each lane.
 pub(super) type Rows = [[u32; LANES]; 2];
@@ -105,16 +107,34 @@ impl<T: Real> InverseMass<T> {
 }
 
 #[inline(always)]
-pub(super) fn gather_velocities<F: Lanes>(part: Part<F>, velocities: &[Pack], rows: &Rows) -> [Spatial<F>; 2] {
+pub(super) fn gather_velocities<F: Lanes>(
+    part: Part<F>,
+    velocities: &(impl Index<usize, Output = Pack> + ?Sized),
+    rows: &Rows,
+) -> [Spatial<F>; 2] {
     [Spatial::from_columns(part.gather(velocities, &rows[0])), Spatial::from_columns(part.gather(velocities, &rows[1]))]
 }
 
+/// Row 0 is never written. All islands and threads share it, and none may disturb the others.
 #[inline(always)]
-pub(super) fn scatter_velocities<F: Lanes>(part: Part<F>, velocities: &mut [Pack], rows: &Rows, new: [Spatial<F>; 2]) {
-    part.scatter(velocities, &rows[0], new[0].columns());
-    part.scatter(velocities, &rows[1], new[1].columns());
-    // All islands share this row, and one that has turned non-finite must not harm the others.
-    velocities[0] = Pack::ZERO;
+pub(super) fn scatter_velocities<F: Lanes>(
+    part: Part<F>,
+    mut velocities: Shared<Pack>,
+    rows: &Rows,
+    new: [Spatial<F>; 2],
+) {
+    scatter_side(part, &mut velocities, &rows[0], new[0]);
+    scatter_side(part, &mut velocities, &rows[1], new[1]);
+}
+
+#[inline(always)]
+fn scatter_side<F: Lanes>(part: Part<F>, velocities: &mut Shared<Pack>, rows: &[u32; LANES], new: Spatial<F>) {
+    let mut nowhere = Pack::ZERO;
+    F::scatter(
+        new.columns(),
+        #[inline(always)]
+        |lane, velocity| *velocities.at_or(rows[part.first + lane], &mut nowhere) = velocity,
+    );
 }
 
 #[inline(always)]

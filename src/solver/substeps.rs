@@ -9,10 +9,10 @@ impl Solver {
     pub(super) fn sweep_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let mut has_moved = false;
         for substep in 0..schedule.substeps {
-            self.bodies.accelerate();
+            self.bodies.accelerate(schedule);
             self.joints.refresh(&mut self.bodies, schedule, true);
             if substep == 0 && !self.contacts.batches().is_empty() {
-                self.bodies.tracking_contacts(|bodies| self.contacts.warm_start(bodies, schedule));
+                self.bodies.tracking_contacts(schedule, |bodies| self.contacts.warm_start(bodies, schedule));
             }
             for left in (0..schedule.iterations).rev() {
                 let (measures, is_last) = (std::mem::take(&mut has_moved), left + schedule.relax_iterations == 0);
@@ -32,7 +32,7 @@ impl Solver {
     fn sweep(&mut self, sweep: Sweep, schedule: &Schedule) {
         self.joints.sweep(&mut self.bodies, schedule);
         if !self.contacts.batches().is_empty() {
-            self.bodies.tracking_contacts(|bodies| self.contacts.sweep(bodies, sweep, schedule));
+            self.bodies.tracking_contacts(schedule, |bodies| self.contacts.sweep(bodies, sweep, schedule));
         }
     }
 }

@@ -3,14 +3,18 @@
 use crate::api::WorldDef;
 use crate::broad::BroadPhase;
 use crate::graph::pairs;
+use crate::jobs::Team;
 use crate::math::{Aabb, Real, Vec3};
 use crate::narrow;
 use crate::persist::saved_fields;
-use crate::state::{Kind, NONE, STILL, State};
+use crate::state::{Kind, STILL, State};
+use crate::sweep;
 
 /// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
 /// cached forces are scaled down.
 const LONGEST_GROWTH: f32 = 4.0;
+/// The bodies in a block of work.
+const GRAIN: usize = 128;
 
 /// A step leaves a forecast for another of the same length. Edits make it stale, body by body.
 #[derive(Clone, Default)]
@@ -24,6 +28,17 @@ pub(super) struct Forecast {
 
 saved_fields! {
     Forecast { step, gravity, fall, max_linear_speed, edited }
+}
+
+/// One body's forecast, before the state and the broad phase are told.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Foreseen {
+    next: Vec3,
+    next_turn: f32,
+    /// The first collider that has outgrown its padded box.
+    misfit: Option<(u32, Aabb)>,
+    has_more_misfits: bool,
+    is_swept: bool,
 }
 
 impl Forecast {
@@ -83,8 +98,34 @@ impl Forecast {
         }
     }
 
+    /// Forecasts the bodies that were just solved, and lists those whose way through the step must be swept.
+    pub fn update_all(
+        &self,
+        state: &mut State,
+        broad: &mut BroadPhase,
+        movers: &[u32],
+        team: &Team,
+        scratch: &mut Vec<Foreseen>,
+        swept: &mut Vec<u32>,
+    ) {
+        scratch.resize(movers.len(), Foreseen::default());
+        team.for_chunks(scratch, GRAIN, |first, all| {
+            for (foreseen, &mover) in all.iter_mut().zip(&movers[first..]) {
+                *foreseen = Foreseen { is_swept: sweep::is_due(state, mover), ..self.foresee(state, broad, mover) };
+            }
+        });
+        for (foreseen, &mover) in scratch.iter().zip(movers) {
+            swept.extend(foreseen.is_swept.then_some(mover));
+            self.apply(state, broad, mover, foreseen);
+        }
+    }
+
+    pub fn update(&self, state: &mut State, broad: &mut BroadPhase, mover: u32) {
+        self.apply(state, broad, mover, &self.foresee(state, broad, mover));
+    }
+
     #[inline]
-    pub fn update(&self, state: &mut State, broad: &mut BroadPhase, index: u32) {
+    fn foresee(&self, state: &State, broad: &BroadPhase, index: u32) -> Foreseen {
         let mover = &state.movers[index];
         let body = &state.bodies[mover.body];
         let (mut velocity, mut spin) = (mover.velocity.linear, mover.velocity.angular);
@@ -97,24 +138,41 @@ impl Forecast {
                 spin += mover.inverse_inertia(body.pose.rotation).apply(mover.torque * self.step);
             }
         }
-        let travel = &mut state.travel[index as usize];
-        travel.next = velocity.no_longer_than(self.max_linear_speed) * self.step;
-        travel.next_turn = (spin.length() * self.step).at_most(2.0) * mover.core_reach;
-
-        let (motion, padding) = (travel.next, travel.next_turn + narrow::look_ahead(self.fall));
-        let mut collider = body.first_collider;
-        while collider != NONE {
-            let record = &state.colliders[collider];
-            if record.is_present {
-                let pose = record.pose_on(&body.pose);
-                broad.shift(
-                    collider,
-                    &record.shape().bounds(pose.rotation).padded(padding).placed_at(pose.position),
-                    motion,
-                );
-            }
-            collider = record.next;
+        let (next, next_turn) = (
+            velocity.no_longer_than(self.max_linear_speed) * self.step,
+            (spin.length() * self.step).at_most(2.0) * mover.core_reach,
+        );
+        let mut misfits =
+            self.boxes(state, mover.body, next_turn).filter(|(collider, bounds)| !broad.fits(*collider, bounds, next));
+        Foreseen {
+            next,
+            next_turn,
+            misfit: misfits.next(),
+            has_more_misfits: misfits.next().is_some(),
+            is_swept: false,
         }
+    }
+
+    #[inline]
+    fn apply(&self, state: &mut State, broad: &mut BroadPhase, mover: u32, foreseen: &Foreseen) {
+        let travel = &mut state.travel[mover as usize];
+        (travel.next, travel.next_turn) = (foreseen.next, foreseen.next_turn);
+        if foreseen.has_more_misfits {
+            let boxes = self.boxes(state, state.movers[mover].body, foreseen.next_turn);
+            boxes.for_each(|(collider, bounds)| broad.shift(collider, &bounds, foreseen.next));
+        } else if let Some((collider, bounds)) = &foreseen.misfit {
+            broad.shift(*collider, bounds, foreseen.next);
+        }
+    }
+
+    /// Each present collider of a body, with a box that leaves room for this much turning.
+    #[inline]
+    fn boxes<'a>(&self, state: &'a State, body: u32, turn: f32) -> impl Iterator<Item = (u32, Aabb)> + use<'a> {
+        let padding = turn + narrow::look_ahead(self.fall);
+        state.colliders_of(body).filter(|&collider| state.colliders[collider].is_present).map(move |collider| {
+            let (record, pose) = (&state.colliders[collider], state.collider_pose(collider));
+            (collider, record.shape().bounds(pose.rotation).padded(padding).placed_at(pose.position))
+        })
     }
 
     /// A collider's box as it stands now, for the broad phase to hold until the next step.

@@ -23,9 +23,10 @@ use crate::broad::BroadPhase;
 use crate::collide::Polytope;
 use crate::error::Result;
 use crate::graph::{Plan, sleep};
+use crate::jobs::Workers;
 use crate::narrow::{NarrowPhase, Watch};
 use crate::persist::{Hasher, fields};
-use crate::solver::{Chooser, Solver};
+use crate::solver::{Chooser, Solvers};
 use crate::state::State;
 use crate::sweep::Sweeper;
 use forecast::Forecast;
@@ -56,13 +57,14 @@ pub struct World {
     moved: Vec<Body>,
     failed: Vec<Body>,
     contact_filter: Option<Box<ContactFilter>>,
+    workers: Workers,
     plan: Plan,
     report: Report,
     scratch: Scratch,
 }
 
 fields! {
-    World { settings, params, state; except broad, forecast, moved, failed; scratch contact_filter, plan, report, scratch }
+    World { settings, params, state; except broad, forecast, moved, failed; scratch workers, contact_filter, plan, report, scratch }
 }
 
 /// Memory that is kept only so that a step need not allocate it.
@@ -72,10 +74,10 @@ struct Scratch {
     narrow: NarrowPhase,
     watch: Watch,
     chooser: Chooser,
-    solver: Solver,
+    solvers: Solvers,
     polytope: Polytope,
     sweeper: Sweeper,
-    failed_movers: Vec<u32>,
+    foreseen: Vec<forecast::Foreseen>,
 }
 
 impl World {
@@ -90,6 +92,7 @@ impl World {
             moved: Vec::new(),
             failed: Vec::new(),
             contact_filter: None,
+            workers: Workers::default(),
             plan: Plan::default(),
             report: Report::default(),
             scratch: Scratch::default(),
@@ -110,6 +113,15 @@ impl World {
             }
         }
         Ok(())
+    }
+
+    /// Has steps run on the host's job system in place of the built-in threads, or with `None` on those again. Either
+    /// way, the built-in threads that this world has now are stopped.
+    ///
+    /// A step calls `spawn(token, count)` to ask for up to `thread_count - 1` jobs that each call [`crate::run_worker`]
+    /// with the token. It finishes, with the same result, even if they start late or never.
+    pub fn set_job_system(&mut self, spawn: Option<Box<dyn Fn(u64, u32) + Send + Sync>>) {
+        self.workers.set_host(spawn.map(Into::into));
     }
 
     /// A `SOLVER_*` constant.

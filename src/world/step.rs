@@ -25,7 +25,8 @@ impl World {
         self.state.events.begin_step();
         self.aim_at_targets(dt);
         let mut schedule = Schedule::new(&self.settings, &self.params, dt);
-        schedule.report_level = self.report.level;
+        let shift = self.workers.begin_shift(self.settings.thread_count);
+        (schedule.report_level, schedule.team) = (self.report.level, shift.0.clone());
         let World { settings, params, state, broad, forecast, moved, contact_filter, plan, report, scratch, .. } = self;
         let filter = contact_filter.as_deref();
         report.begin();
@@ -37,7 +38,12 @@ impl World {
         report.end_stage(|step| &mut step.broad_phase_seconds);
         state.cache_key = CacheKey::new(params);
         let horizon = 1.0 + if schedule.relax_iterations > 0 { schedule.substep / dt } else { 0.0 };
-        scratch.narrow.update(state, broad, &Outlook { step: dt, fall: forecast.fall(), horizon, filter });
+        scratch.narrow.update(
+            state,
+            broad,
+            &Outlook { step: dt, fall: forecast.fall(), horizon, filter },
+            &schedule.team,
+        );
         scratch.watch.find_approaches(state, settings.hit_speed);
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         plan.update(state);
@@ -48,17 +54,21 @@ impl World {
 
         moved.clear();
         state.broken_joints.clear();
-        for cluster in &plan.clusters {
-            let cluster = plan.of(cluster);
-            scratch.solver.solve(state, cluster, &schedule, &mut scratch.failed_movers);
-            for &mover in cluster.movers {
-                if sweep::is_due(state, mover) {
-                    scratch.sweeper.due.push(mover);
-                }
-                forecast.update(state, broad, mover);
-                moved.push(state.bodies.handle(state.movers[mover].body));
-            }
-        }
+        let log = &mut scratch.solvers.solve(state, plan, &schedule).log;
+        report.collect(&mut log.islands, &mut log.trace.entries);
+        forecast.update_all(
+            state,
+            broad,
+            &plan.movers,
+            &schedule.team,
+            &mut scratch.foreseen,
+            &mut scratch.sweeper.due,
+        );
+        drop(shift);
+        moved.extend(plan.movers.iter().map(|&mover| state.bodies.handle(state.movers[mover].body)));
+        state
+            .broken_joints
+            .extend(scratch.solvers.mishaps().overloaded_joints.drain(..).map(|joint| state.joints.handle(joint)));
         targets::settle(state);
         scratch.watch.report_hits(state);
         while let Some(mover) = scratch.sweeper.due.pop() {
@@ -67,7 +77,6 @@ impl World {
             }
         }
         scratch.watch.report_touches(state);
-        report.collect(&mut scratch.solver.log.islands, &mut scratch.solver.log.trace.entries);
         report.end_stage(|step| &mut step.solve_seconds);
 
         vehicle::after_step(state, dt);
@@ -82,7 +91,8 @@ impl World {
 
     fn disable_failed_bodies(&mut self) {
         self.failed.clear();
-        while let Some(mover) = self.scratch.failed_movers.pop() {
+        self.scratch.solvers.mishaps().failed_movers.sort_unstable();
+        while let Some(mover) = self.scratch.solvers.mishaps().failed_movers.pop() {
             let body = self.state.movers[mover].body;
             self.state.movers[mover].velocity = Velocity::default();
             self.enable_body(body, false);

@@ -17,7 +17,8 @@ const LAYERS: &[&[&str]] = &[
     &["geometry"],
     &["bvh", "sparse"],
     &["persist"],
-    &["api", "simd", "jobs"],
+    &["jobs"],
+    &["api", "simd"],
     &["math", "error"],
 ];
 

@@ -21,4 +21,5 @@ mod seams;
 mod shapes;
 mod sleep;
 mod support;
+mod threads;
 mod vehicles;

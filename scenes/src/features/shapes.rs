@@ -3,7 +3,11 @@
 use crate::prelude::*;
 
 pub const SCENES: &[Scene] = &[
-    Scene::new("shapes", "Every convex shape falls on a plane: plain, stretched, and stretched upside down.", shapes),
+    Scene::new(
+        "scaled_shapes",
+        "Every convex shape falls on a plane: plain, stretched, and stretched upside down.",
+        shapes,
+    ),
     Scene::new("terrain", "Shapes roll down a heightfield to a hole, while craters open under them.", craters),
     Scene::new("compounds", "Chairs fall down a spiral stair that is one compound of 2,000 blocks.", compounds),
     Scene::new("kinematic_mesh", "A turning drum of triangles tumbles its load.", drum),

@@ -10,7 +10,7 @@ use crate::api::REPORT_ISLANDS;
 use crate::graph::ClusterPlan;
 use crate::math::Real;
 use crate::simd::Pack;
-use crate::state::State;
+use crate::solver::records::Records;
 use newton::Newton;
 
 /// An island of more bodies than this takes half the substeps, which a solve this tight can afford.
@@ -29,7 +29,7 @@ pub(super) struct Accurate {
 }
 
 /// The schedule of a cluster that is one accurate island: its own substeps, and no softness.
-pub(super) fn schedule_for(state: &State, plan: ClusterPlan, schedule: &Schedule) -> Option<Schedule> {
+pub(super) fn schedule_for(state: &Records, plan: ClusterPlan, schedule: &Schedule) -> Option<Schedule> {
     let island = plan.islands.first().filter(|island| island.is_accurate)?;
     let mut substeps = if plan.movers.len() > SMALL_ISLAND { schedule.substeps.div_ceil(2) } else { schedule.substeps };
     let contacts: usize = plan.contacts.iter().map(|batch| batch.items().len()).sum();

@@ -6,9 +6,10 @@ use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
+use crate::solver::records::Records;
 use crate::solver::schedule::Softness;
 use crate::solver::sides::Spatial;
-use crate::state::{Grip, NO_POINT, State};
+use crate::state::{Grip, NO_POINT};
 
 /// Enough for the points of a flat landing to agree, so that it does not set the body spinning.
 const SWEEPS: u32 = 8;
@@ -29,7 +30,7 @@ pub(super) struct Approach {
 
 impl Contacts {
     /// Overwrites the rows, so it comes after `store`. A bounce is then never warm-started either.
-    pub fn bounce(&mut self, state: &mut State, bodies: &mut Bodies, schedule: &Schedule) {
+    pub fn bounce(&mut self, state: &mut Records, bodies: &mut Bodies, schedule: &Schedule) {
         let batches = self.batches();
         if !batches.iter().any(|batch| batch.is_bouncy) {
             return;
@@ -54,7 +55,7 @@ impl Contacts {
 }
 
 /// Adds each bounce to its manifold's impulse, and tells its bodies how far it would have carried them.
-fn record(batch: &ContactBatch, state: &mut State) {
+fn record(batch: &ContactBatch, state: &mut Records) {
     for (lane, &item) in batch.plan.items().iter().enumerate() {
         let (lane, manifold) = (Part::lane(lane), &mut state.manifolds[item]);
         let impulse: f32 = batch.points[..batch.point_count].iter().map(|point| lane.get(&point.impulse)).sum();

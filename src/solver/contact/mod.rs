@@ -165,3 +165,9 @@ impl<T: Real> ContactFrame<T> {
         self.normal_terms(&Spatial::relative(&[a.linearized(), b.linearized()], &self.levers))
     }
 }
+
+impl AsRef<Batch> for ContactBatch {
+    fn as_ref(&self) -> &Batch {
+        &self.plan
+    }
+}

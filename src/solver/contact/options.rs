@@ -9,8 +9,9 @@ use crate::math::{Real, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
+use crate::solver::records::Records;
 use crate::solver::sides::{Spatial, gather_displacements, gather_velocities};
-use crate::state::{Grip, MAX_POINTS, Plane, State};
+use crate::state::{Grip, MAX_POINTS, Plane};
 
 /// A point this near, in metres, takes a share of its body's weight under constant friction.
 const TOUCHING: f32 = 2e-3;
@@ -90,7 +91,7 @@ impl Extras {
 
 impl Contacts {
     /// Empties the contact cache for these manifolds.
-    pub fn forget_forces(state: &mut State, plan: &[Batch]) {
+    pub fn forget_forces(state: &mut Records, plan: &[Batch]) {
         for &item in plan.iter().flat_map(Batch::items) {
             let manifold = &mut state.manifolds[item];
             manifold.points.0[MAX_POINTS..].fill(0.0);
@@ -98,7 +99,7 @@ impl Contacts {
         }
     }
 
-    pub fn prepare_extras(&mut self, state: &State, bodies: &Bodies, schedule: &Schedule) {
+    pub fn prepare_extras(&mut self, state: &Records, bodies: &Bodies, schedule: &Schedule) {
         self.extras.clear();
         let Some(options) = schedule.options else { return };
         self.extras.resize(self.count, Extras { heading: [Pack([1.0; LANES]), Pack::ZERO], ..Extras::default() });
@@ -138,7 +139,7 @@ impl Contacts {
     }
 
     /// Eqs 14 and 15.
-    fn aim_at_anchors(&mut self, state: &State, options: &Options, step: f32) {
+    fn aim_at_anchors(&mut self, state: &Records, options: &Options, step: f32) {
         for (batch, extras) in self.storage.iter().zip(&mut self.extras) {
             for (lane, &item) in batch.plan.items().iter().enumerate() {
                 let (lane, slip) = (Part::lane(lane), Grip::from(state.manifolds[item].grip.0).slip);
@@ -154,7 +155,7 @@ impl Contacts {
 
     /// Adds this step's slip to that of each contact that sticks (eqs 10 to 13), and leaves the others with none.
     /// Round shapes get no anchors, since rolling passes for sticking and anchors would drive it.
-    pub(super) fn store_anchors(&mut self, state: &mut State, bodies: &Bodies, options: &Options) {
+    pub(super) fn store_anchors(&mut self, state: &mut Records, bodies: &Bodies, options: &Options) {
         for (batch, extras) in self.storage.iter().zip(&self.extras) {
             for (lane, &item) in batch.plan.items().iter().enumerate() {
                 let (lane, manifold) = (Part::lane(lane), &mut state.manifolds[item]);

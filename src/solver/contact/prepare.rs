@@ -2,12 +2,14 @@
 
 use super::{ContactBatch, ContactFrame, Contacts};
 use crate::graph::Batch;
+use crate::jobs::Shared;
 use crate::math::{Mat3, Real, Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
+use crate::solver::records::Records;
 use crate::solver::sides::{InverseMass, Spatial, gather_velocities};
-use crate::state::{Grip, Levers, MAX_POINTS, Manifold, Plane, Slab, State};
+use crate::state::{Grip, Levers, MAX_POINTS, Manifold, Plane};
 
 /// A contact that slips faster than this, in m/s, has its sliding coefficient.
 const SLIDING_SPEED: f32 = 1e-3;
@@ -17,20 +19,21 @@ const HOVERING: f32 = 1e-3;
 const SHAPE_WEIGHT: f32 = 0.005;
 
 impl Contacts {
-    pub fn prepare(&mut self, state: &State, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
+    pub fn prepare(&mut self, state: &Records, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
         self.count = plan.len();
         if self.storage.len() < self.count {
             self.storage.resize_with(self.count, ContactBatch::default);
         }
-        let (manifolds, treads) = (&state.manifolds, &state.treads[..]);
-        schedule.simd.pass(self.batches(), Prepare { plan, manifolds, treads, bodies, substep: schedule.substep });
+        let (manifolds, treads) = (state.manifolds, state.treads);
+        schedule.each(self.batches(), Prepare { plan, manifolds, treads, bodies, substep: schedule.substep });
     }
 }
 
+#[derive(Clone, Copy)]
 struct Prepare<'a> {
     plan: &'a [Batch],
-    manifolds: &'a Slab<Manifold>,
-    treads: &'a [Pack],
+    manifolds: Shared<'a, Manifold>,
+    treads: Shared<'a, Pack>,
     bodies: &'a Bodies,
     substep: f32,
 }

@@ -1,33 +1,37 @@
 //! Writes a batch back to the contact cache, moved on to where the bodies now are.
 
 use super::{ContactBatch, Contacts};
+use crate::jobs::Shared;
 use crate::math::{Real, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
+use crate::solver::parallel::BATCH_GRAIN;
+use crate::solver::records::Records;
 use crate::solver::sides::gather_displacements;
-use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Slab, State};
+use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
 
 /// Smaller forces are cached as 0, so that they never decay into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-18;
 
 impl Contacts {
-    pub fn store(&mut self, state: &mut State, bodies: &Bodies, schedule: &Schedule) {
-        let (manifolds, displacements) = (&mut state.manifolds, &bodies.displacements[..]);
-        schedule.simd.pass(self.batches(), Store { manifolds, displacements, per_substep: 1.0 / schedule.substep });
-        if !state.treads.is_empty() {
-            for batch in self.batches().iter().filter(|batch| batch.has_tread) {
-                batch.store_tread(&state.manifolds, &mut state.treads, 1.0 / schedule.substep);
+    pub fn store(&mut self, state: &mut Records, bodies: &Bodies, schedule: &Schedule) {
+        let (manifolds, displacements) = (state.manifolds, &bodies.displacements[..]);
+        schedule.each(self.batches(), Store { manifolds, displacements, per_substep: 1.0 / schedule.substep });
+        schedule.team.for_ranges(self.count, 16 * BATCH_GRAIN, |_, range| {
+            for batch in self.storage[range].iter().filter(|batch| batch.has_tread) {
+                batch.store_tread(state.manifolds, state.treads, 1.0 / schedule.substep);
             }
-        }
+        });
         if let Some(options) = schedule.options.filter(|options| options.anchor_rate > 0.0) {
             self.store_anchors(state, bodies, &options);
         }
     }
 }
 
+#[derive(Clone, Copy)]
 struct Store<'a> {
-    manifolds: &'a mut Slab<Manifold>,
+    manifolds: Shared<'a, Manifold>,
     displacements: &'a [Pack],
     per_substep: f32,
 }

@@ -2,6 +2,7 @@
 
 use super::{ContactBatch, Contacts, Extras, Friction, Options};
 use crate::api::{FRICTION_CONE, FRICTION_CONSTANT};
+use crate::jobs::Shared;
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -47,13 +48,19 @@ impl Sweep {
 impl Contacts {
     /// Applies the cached impulses.
     pub fn warm_start(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
-        schedule.simd.pass(self.batches(), WarmStart { velocities: &mut bodies.velocities });
+        schedule.by_colour(self.batches(), WarmStart { velocities: Shared::new(&mut bodies.velocities) });
     }
 
     pub fn sweep(&mut self, bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
         match schedule.options {
             None => sweep_batches(self.batches(), bodies, sweep, schedule),
-            Some(_) => self.sweep_by(Plain, bodies, sweep, schedule),
+            Some(ref options) => {
+                let solve = Solve::<_, true> {
+                    options: Some((options, &self.extras)),
+                    ..Solve::new(Plain, bodies, sweep, schedule)
+                };
+                schedule.by_colour(&mut self.storage[..self.count], solve);
+            }
         }
     }
 
@@ -65,11 +72,12 @@ impl Contacts {
 }
 
 pub(super) fn sweep_batches(batches: &mut [ContactBatch], bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
-    schedule.simd.pass(batches, Solve::<_, false>::new(Plain, bodies, sweep, schedule));
+    schedule.by_colour(batches, Solve::<_, false>::new(Plain, bodies, sweep, schedule));
 }
 
+#[derive(Clone, Copy)]
 struct WarmStart<'a> {
-    velocities: &'a mut [Pack],
+    velocities: Shared<'a, Pack>,
 }
 
 impl Pass<ContactBatch> for WarmStart<'_> {
@@ -84,15 +92,16 @@ impl Pass<ContactBatch> for WarmStart<'_> {
         }
         let frame = part.get(&batch.frame);
         let impulse = frame.to_world(normal, part.get(&batch.friction.impulse));
-        let mut velocities = gather_velocities(part, self.velocities, &batch.plan.rows);
+        let mut velocities = gather_velocities(part, &self.velocities, &batch.plan.rows);
         apply(&mut velocities, &part.get(&batch.masses), &frame.levers, &impulse);
         scatter_velocities(part, self.velocities, &batch.plan.rows, velocities);
     }
 }
 
 /// Without `OPTIONAL`, the options are compiled out.
+#[derive(Clone, Copy)]
 struct Solve<'a, R, const OPTIONAL: bool> {
-    velocities: &'a mut [Pack],
+    velocities: Shared<'a, Pack>,
     displacements: &'a [Pack],
     sweep: Sweep,
     per_substep: f32,
@@ -102,7 +111,7 @@ struct Solve<'a, R, const OPTIONAL: bool> {
 
 impl<'a, R, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
     fn new(rule: R, bodies: &'a mut Bodies, sweep: Sweep, schedule: &Schedule) -> Self {
-        let (velocities, displacements) = (&mut bodies.velocities[..], &bodies.displacements[..]);
+        let (velocities, displacements) = (Shared::new(&mut bodies.velocities), &bodies.displacements[..]);
         Solve { velocities, displacements, sweep, per_substep: 1.0 / schedule.substep, rule, options: None }
     }
 }
@@ -120,7 +129,7 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
             let opening = part.get(&batch.frame).opening(&gather_displacements(part, self.displacements, rows));
             part.set(&mut batch.opening, opening);
         }
-        let mut velocities = gather_velocities(part, self.velocities, rows);
+        let mut velocities = gather_velocities(part, &self.velocities, rows);
         let frame = part.get(&batch.frame);
         let relative = Spatial::relative(&velocities, &frame.levers);
         let (mut terms, mut slip) = (frame.normal_terms(&relative), frame.friction_terms(&relative));

@@ -1,10 +1,11 @@
 //! What few contacts have: resistance to rolling and spinning, and a surface that runs.
 
 use super::{ContactBatch, ContactFrame};
+use crate::jobs::Shared;
 use crate::math::{Real, Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 use crate::solver::rule::Rule;
-use crate::state::{Manifold, Slab, Tread};
+use crate::state::{Manifold, Tread};
 
 /// Only read in a batch that `has_tread`.
 #[derive(Clone, Default)]
@@ -25,7 +26,7 @@ impl ContactBatch {
         &mut self,
         part: Part<F>,
         manifolds: &[&Manifold; LANES],
-        treads: &[Pack],
+        treads: Shared<Pack>,
         substep: F,
     ) -> F {
         let items = self.plan.items();
@@ -45,7 +46,7 @@ impl ContactBatch {
     }
 
     /// Keeps the rolling torque for the next step.
-    pub(super) fn store_tread(&self, manifolds: &Slab<Manifold>, treads: &mut [Pack], per_substep: f32) {
+    pub(super) fn store_tread(&self, manifolds: Shared<Manifold>, mut treads: Shared<Pack>, per_substep: f32) {
         for (lane, &item) in self.plan.items().iter().enumerate().filter(|(_, item)| manifolds[**item].has_tread) {
             let lane = Part::lane(lane);
             let (ContactFrame { tangents, .. }, [first, second]) =

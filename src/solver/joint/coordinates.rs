@@ -3,6 +3,7 @@
 use crate::api::*;
 use crate::math::{Quaternion, Real, Vec3, Vector};
 use crate::simd::packed;
+use crate::solver::records::Lookup;
 use crate::solver::sides::{Displacement, Spatial};
 use crate::state::{Controls, JointRecord, State};
 use std::f32::consts::TAU;
@@ -151,20 +152,20 @@ pub(super) struct Placed {
 
 impl Placed {
     #[inline(always)]
-    pub fn new(state: &State, joint: &JointRecord) -> Self {
+    pub fn new(state: &impl Lookup, joint: &JointRecord) -> Self {
         let mut placed = Placed { anchors: Default::default(), levers: [Vec3::ZERO; 2] };
         for side in 0..2 {
-            let (body, anchor) = (&state.bodies[joint.bodies[side]], joint.frames[side].position);
+            let (body, anchor) = (state.body(joint.bodies[side]), joint.frames[side].position);
             let arm = body.pose.rotation.rotate(anchor);
             placed.anchors[side] = body.pose.position + arm.to_f64();
             if body.moving_part() != crate::state::STILL {
-                let centre = state.movers[body.mover].inertia.centre;
+                let centre = state.mover(body.mover).inertia.centre;
                 placed.levers[side] =
                     if centre == Vec3::ZERO { arm } else { body.pose.rotation.rotate(anchor - centre) };
             }
         }
         if u32::from(joint.kind) == JOINT_DRAG {
-            placed.anchors[0] = state.controls[joint.controls].options.anchors[0];
+            placed.anchors[0] = state.controls(joint.controls).options.anchors[0];
         } else if joint.kind == JointRecord::TYRE {
             placed.anchors[0] = placed.anchors[1];
         }
@@ -178,8 +179,8 @@ impl Placed {
 
     /// Of the rolled frames.
     #[inline]
-    pub fn rotations(state: &State, joint: &JointRecord) -> [Quaternion<f32>; 2] {
-        let rotations = [0, 1].map(|side| state.bodies[joint.bodies[side]].pose.rotation * joint.frames[side].rotation);
+    pub fn rotations(state: &impl Lookup, joint: &JointRecord) -> [Quaternion<f32>; 2] {
+        let rotations = [0, 1].map(|side| state.body(joint.bodies[side]).pose.rotation * joint.frames[side].rotation);
         match joint.twist_axis() {
             0 => rotations,
             axis => {

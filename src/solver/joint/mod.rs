@@ -170,3 +170,9 @@ pub(super) struct BoundedRow {
     /// The position error behind the target of a hard limit, and otherwise 0.
     error: Pack,
 }
+
+impl AsRef<Batch> for JointBatch {
+    fn as_ref(&self) -> &Batch {
+        &self.plan
+    }
+}

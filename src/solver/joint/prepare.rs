@@ -4,11 +4,14 @@ use super::coordinates::{Coordinate, Placed, Shape, bits, rolled, rolled_axis};
 use super::{Axis, DRIVE, FRICTION, Frames, JointBatch, Joints, LIMIT, NO_LIMIT};
 use crate::api::*;
 use crate::graph::Batch;
+use crate::jobs::Shared;
 use crate::math::{Real, Vec3};
 use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
-use crate::state::{Controls, JointRecord, NONE, State};
+use crate::solver::parallel::BATCH_GRAIN;
+use crate::solver::records::Records;
+use crate::state::{Controls, JointRecord, NONE};
 
 const ANGULAR: usize = AXIS_ANGULAR_X as usize;
 
@@ -19,42 +22,59 @@ pub(super) fn free_twist(joint: &JointRecord) -> Option<usize> {
 }
 
 impl Joints {
-    pub fn prepare(&mut self, state: &State, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
+    pub fn prepare(&mut self, state: &Records, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
         self.has_impulses = false;
         self.frames.clear();
         self.axes.clear();
         self.batches.resize_with(plan.len(), JointBatch::default);
         for (batch, plan) in self.batches.iter_mut().zip(plan) {
-            (batch.plan, batch.frames) = (*plan, None);
-            (batch.start_levers, batch.start_gap, batch.impulse) = Default::default();
             let first_axis = self.axes.len();
-            for (lane, &joint) in plan.items().iter().enumerate() {
-                let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
-                let placed = Placed::new(state, joint);
-                lane.set(&mut batch.start_levers, placed.levers);
-                lane.set(&mut batch.start_gap, placed.gap());
-                lane.set(&mut batch.impulse, joint.cached.force * schedule.substep);
-                if joint.is_plain_ball() {
-                    continue;
-                }
-                if batch.frames.is_none() {
-                    batch.frames = Some(self.frames.len() as u32);
-                    self.frames.push(Frames::default());
-                    add_axes(&mut self.axes, state, plan);
-                }
-                let last = self.frames.len() - 1;
-                let frames = &mut self.frames[last];
-                frames.slides |= !joint.holds_origins();
-                lane.set(&mut frames.start, Placed::rotations(state, joint));
-                lane.set(&mut frames.locked, [0, 3].map(|first| rolled(joint, bits(joint.locked_axes >> first))));
-                lane.set(&mut frames.impulse, joint.cached.torque * schedule.substep);
-                if joint.controls != NONE {
-                    fill_axes(&mut self.axes[first_axis..], lane, state, joint, &placed, schedule.substep);
-                }
+            // The lowest class is that of plain ball joints.
+            batch.frames = (plan.class > 0).then_some(self.frames.len() as u32);
+            if plan.class > 0 {
+                self.frames.push(Frames::default());
+                add_axes(&mut self.axes, state, plan);
             }
             batch.axes = first_axis..self.axes.len();
         }
-        schedule.simd.pass(&mut self.batches, LoadMasses(bodies));
+        let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
+        schedule.team.for_chunks(&mut self.batches, BATCH_GRAIN, |first, batches| {
+            for (batch, plan) in batches.iter_mut().zip(&plan[first..]) {
+                batch.fill(plan, state, frames, axes, schedule);
+            }
+            schedule.simd.pass(batches, LoadMasses(bodies));
+        });
+    }
+}
+
+impl JointBatch {
+    #[inline]
+    fn fill(
+        &mut self,
+        plan: &Batch,
+        state: &Records,
+        mut frames: Shared<Frames>,
+        mut axes: Shared<Axis>,
+        schedule: &Schedule,
+    ) {
+        self.plan = *plan;
+        (self.start_levers, self.start_gap, self.impulse) = Default::default();
+        for (lane, &joint) in plan.items().iter().enumerate() {
+            let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
+            let placed = Placed::new(state, joint);
+            lane.set(&mut self.start_levers, placed.levers);
+            lane.set(&mut self.start_gap, placed.gap());
+            lane.set(&mut self.impulse, joint.cached.force * schedule.substep);
+            let Some(index) = self.frames.filter(|_| !joint.is_plain_ball()) else { continue };
+            let frames = &mut frames[index];
+            frames.slides |= !joint.holds_origins();
+            lane.set(&mut frames.start, Placed::rotations(state, joint));
+            lane.set(&mut frames.locked, [0, 3].map(|first| rolled(joint, bits(joint.locked_axes >> first))));
+            lane.set(&mut frames.impulse, joint.cached.torque * schedule.substep);
+            if joint.controls != NONE {
+                fill_axes(&mut axes[self.axes.clone()], lane, state, joint, &placed, schedule.substep);
+            }
+        }
     }
 }
 
@@ -84,7 +104,7 @@ pub(super) fn for_each_row(joint: &JointRecord, controls: &Controls, mut visit: 
 }
 
 /// Adds an axis for each coordinate that any lane of a batch needs.
-fn add_axes(axes: &mut Vec<Axis>, state: &State, batch: &Batch) {
+fn add_axes(axes: &mut Vec<Axis>, state: &Records, batch: &Batch) {
     let mut needed = 0_u16;
     for joint in batch.items().iter().map(|&joint| &state.joints[joint]).filter(|joint| joint.controls != NONE) {
         needed |= u16::from(free_twist(joint).is_some()) << Coordinate::Twist.index();
@@ -98,7 +118,7 @@ pub(super) fn find(axes: &[Axis], coordinate: Coordinate) -> usize {
     axes.iter().position(|axis| axis.coordinate == coordinate).expect("the batch has an axis for each row")
 }
 
-fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &State, joint: &JointRecord, placed: &Placed, substep: f32) {
+fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &Records, joint: &JointRecord, placed: &Placed, substep: f32) {
     let controls = &state.controls[joint.controls];
     if let Some(twist) = free_twist(joint) {
         lane.set(&mut axes[find(axes, Coordinate::Twist)].position, controls.axes[twist].position);
@@ -138,7 +158,7 @@ fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &State, joint: &JointRec
 
 /// A drag's one drive, as it acts along one axis. The spring is made for the body's mass, so that it is the same in
 /// every direction, and the three axes share the force so that it is never over its limit.
-fn drag_along(axis: usize, state: &State, joint: &JointRecord, placed: &Placed) -> AxisDef {
+fn drag_along(axis: usize, state: &Records, joint: &JointRecord, placed: &Placed) -> AxisDef {
     let mut def = state.controls[joint.controls].axes[AXIS_X as usize].def;
     let body = &state.movers[state.bodies[joint.bodies[1]].moving_part()];
     if def.spring_units == SPRING_FREQUENCY {

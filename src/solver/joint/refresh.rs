@@ -2,8 +2,9 @@
 
 use super::coordinates::Stance;
 use super::{AngularBlock, Axis, DRIVE, Frames, JointBatch, Joints, LIMIT};
+use crate::jobs::Shared;
 use crate::math::{Mat3, Quaternion, Real, Sym3, Vector};
-use crate::simd::{Lanes, Part, Pass};
+use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::sides::{Displacement, Spatial, apply, gather_displacements, gather_velocities, scatter_velocities};
@@ -18,16 +19,22 @@ const LOCKED_PADDING: f32 = 2e-5;
 impl Joints {
     /// Begins a substep. With `warm_starts`, it also applies the impulses that the rows had.
     pub fn refresh(&mut self, bodies: &mut Bodies, schedule: &Schedule, warm_starts: bool) {
-        let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
+        let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
         let tallies = std::mem::replace(&mut self.has_impulses, true);
-        schedule.simd.pass(&mut self.batches, Refresh { frames, axes, bodies, schedule, warm_starts, tallies });
+        let (velocities, displacements) = (Shared::new(&mut bodies.velocities), &bodies.displacements[..]);
+        schedule.by_colour(
+            &mut self.batches,
+            Refresh { frames, axes, velocities, displacements, schedule, warm_starts, tallies },
+        );
     }
 }
 
+#[derive(Clone, Copy)]
 struct Refresh<'a> {
-    frames: &'a mut [Frames],
-    axes: &'a mut [Axis],
-    bodies: &'a mut Bodies,
+    frames: Shared<'a, Frames>,
+    axes: Shared<'a, Axis>,
+    velocities: Shared<'a, Pack>,
+    displacements: &'a [Pack],
     schedule: &'a Schedule,
     warm_starts: bool,
     tallies: bool,
@@ -39,8 +46,8 @@ impl Pass<JointBatch> for Refresh<'_> {
         if self.tallies {
             tally(batch, self.frames, self.axes, part);
         }
-        let moved = gather_displacements(part, &self.bodies.displacements, &batch.plan.rows);
-        let mut velocities = gather_velocities(part, &self.bodies.velocities, &batch.plan.rows);
+        let moved = gather_displacements(part, self.displacements, &batch.plan.rows);
+        let mut velocities = gather_velocities(part, &self.velocities, &batch.plan.rows);
         let mut impulse = Spatial { linear: part.get(&batch.impulse), angular: Vector::zero() };
         if let Some(frames) = batch.frames {
             let frames = &mut self.frames[frames as usize];
@@ -73,7 +80,7 @@ impl Pass<JointBatch> for Refresh<'_> {
         }
         if self.warm_starts {
             apply(&mut velocities, &part.get(&batch.masses), &part.get(&batch.levers), &impulse);
-            scatter_velocities(part, &mut self.bodies.velocities, &batch.plan.rows, velocities);
+            scatter_velocities(part, self.velocities, &batch.plan.rows, velocities);
         }
     }
 }
@@ -87,9 +94,10 @@ impl Axis {
 
 /// Adds a finished substep's impulses to the totals.
 #[inline(always)]
-pub(super) fn tally<F: Lanes>(batch: &mut JointBatch, frames: &mut [Frames], axes: &[Axis], part: Part<F>) {
+pub(super) fn tally<F: Lanes>(batch: &mut JointBatch, mut frames: Shared<Frames>, axes: Shared<Axis>, part: Part<F>) {
     let mut linear = part.get(&batch.total_impulse) + part.get(&batch.impulse);
-    if let Some(frames) = batch.frames.map(|index| &mut frames[index as usize]) {
+    if let Some(index) = batch.frames {
+        let frames = &mut frames[index];
         let mut angular = part.get(&frames.total_impulse) + part.get(&frames.impulse);
         for axis in &axes[batch.axes.clone()] {
             let (row, impulse) = (part.get(&axis.jacobian[1]), axis.impulse(part));

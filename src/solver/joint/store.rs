@@ -5,12 +5,15 @@ use super::prepare::{find, for_each_row, free_twist};
 use super::refresh::{stance_of, tally};
 use super::{Axis, DRIVE, Frames, JointBatch, Joints, MAX_PULL_SPEED};
 use crate::api::{AXIS_DISTANCE, DRIVE_POSITION, Reaction};
+use crate::jobs::Shared;
 use crate::math::{Vec3, Vector};
 use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
+use crate::solver::parallel::BATCH_GRAIN;
+use crate::solver::records::Records;
 use crate::solver::sides::{gather_displacements, gather_velocities};
-use crate::state::{NONE, State};
+use crate::state::NONE;
 
 /// A lever that turns by more radians than this in a substep makes the cached force point the wrong way. Applying it
 /// would then add energy, and so grow without bound.
@@ -19,14 +22,19 @@ const WILD_TURN: f32 = 0.9;
 const SHORT_LEVER: f32 = 0.01;
 
 impl Joints {
-    pub fn store(&mut self, state: &mut State, bodies: &Bodies, schedule: &Schedule) {
-        let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
-        schedule.simd.pass(&mut self.batches, Finish { frames, axes, bodies, schedule });
+    pub fn store(&mut self, state: &mut Records, bodies: &Bodies, schedule: &Schedule) {
+        let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
+        schedule.each(&mut self.batches, Finish { frames, axes, bodies, schedule });
+        schedule.team.for_ranges(self.batches.len(), BATCH_GRAIN, |_, range| {
+            self.write_back(&self.batches[range], *state, schedule)
+        });
+    }
 
+    fn write_back(&self, batches: &[JointBatch], mut state: Records, schedule: &Schedule) {
         let (per_substep, per_step) = (1.0 / schedule.substep, 1.0 / schedule.step);
         let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
         let force = |impulse: Vec3, rate: f32| if impulse.is_finite() { impulse * rate } else { Vec3::ZERO };
-        for batch in &self.batches {
+        for batch in batches {
             for (lane, &index) in batch.plan.items().iter().enumerate() {
                 let (lane, joint) = (Part::lane(lane), &mut state.joints[index]);
                 joint.cached = Reaction { force: force(lane.get(&batch.impulse), per_substep), torque: Vec3::ZERO };
@@ -61,7 +69,7 @@ impl Joints {
                     controls.axes[twist].position = finite(lane.get(&axes[find(axes, Coordinate::Twist)].position));
                 }
                 if controls.options.breaks_under(&joint.reaction) {
-                    state.broken_joints.push(state.joints.handle(index));
+                    state.mishaps.lock().overloaded_joints.push(index);
                 }
             }
         }
@@ -69,9 +77,10 @@ impl Joints {
 }
 
 /// Counts the last substep's impulses, and how far it turned the gears.
+#[derive(Clone, Copy)]
 struct Finish<'a> {
-    frames: &'a mut [Frames],
-    axes: &'a mut [Axis],
+    frames: Shared<'a, Frames>,
+    axes: Shared<'a, Axis>,
     bodies: &'a Bodies,
     schedule: &'a Schedule,
 }

@@ -1,6 +1,7 @@
 //! Projected Gauss-Seidel over the joints, a block at a time.
 
 use super::{Axis, BoundedRow, Frames, JointBatch, Joints, MAX_PULL_SPEED};
+use crate::jobs::Shared;
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -11,22 +12,36 @@ use crate::solver::sides::{Spatial, apply, gather_velocities, scatter_velocities
 
 impl Joints {
     pub fn sweep(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
-        self.sweep_by(Plain, bodies, schedule);
+        let (batches, solve) = self.pass(Plain, bodies, schedule);
+        schedule.by_colour(batches, solve);
     }
 
     pub fn sweep_by(&mut self, rule: impl Rule, bodies: &mut Bodies, schedule: &Schedule) {
-        let (frames, axes) = (&mut self.frames[..], &mut self.axes[..]);
-        let velocities = &mut bodies.velocities[..];
-        let (softness, angular) = (schedule.joint, angular_softness(schedule));
-        schedule.simd.pass(&mut self.batches, Solve { frames, axes, velocities, softness, angular, rule });
+        let (batches, solve) = self.pass(rule, bodies, schedule);
+        schedule.simd.pass(batches, solve);
+    }
+
+    fn pass<'a, R>(
+        &'a mut self,
+        rule: R,
+        bodies: &'a mut Bodies,
+        schedule: &Schedule,
+    ) -> (&'a mut [JointBatch], Solve<'a, R>) {
+        let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
+        let velocities = Shared::new(&mut bodies.velocities);
+        (
+            &mut self.batches,
+            Solve { frames, axes, velocities, softness: schedule.joint, angular: angular_softness(schedule), rule },
+        )
     }
 }
 
+#[derive(Clone, Copy)]
 struct Solve<'a, R> {
     rule: R,
-    frames: &'a mut [Frames],
-    axes: &'a mut [Axis],
-    velocities: &'a mut [Pack],
+    frames: Shared<'a, Frames>,
+    axes: Shared<'a, Axis>,
+    velocities: Shared<'a, Pack>,
     softness: Softness,
     angular: Softness,
 }
@@ -51,7 +66,7 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
     fn visit<F: Lanes>(&mut self, index: usize, batch: &mut JointBatch, part: Part<F>) {
         let rule = &mut self.rule;
         rule.begin(index);
-        let mut velocities = gather_velocities(part, self.velocities, &batch.plan.rows);
+        let mut velocities = gather_velocities(part, &self.velocities, &batch.plan.rows);
         let levers = part.get(&batch.levers);
         let relative = Spatial::relative(&velocities, &levers);
         let (firmness, leak) = (F::splat(self.softness.firmness), F::splat(self.softness.leak));

@@ -47,7 +47,7 @@ impl Methods {
 impl Solver {
     pub(super) fn method_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         for _ in 0..schedule.substeps {
-            self.bodies.accelerate();
+            self.bodies.accelerate(schedule);
             self.readout.free_velocities.clone_from(&self.bodies.velocities);
             self.apply_impulses(schedule);
             self.log.trace.start(schedule.report_level);

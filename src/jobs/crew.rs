@@ -1,0 +1,170 @@
+//! How threads share out the blocks of a stage.
+
+use crate::simd::in_standard_mode;
+use parking_lot::Mutex;
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant};
+
+/// Takes a seat and a block.
+pub(super) type Work<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// A waiting thread spins this often before it starts to offer its core to others.
+const SPINS: u32 = 256;
+/// A worker that has seen no new stage for this long goes back to its host, or to sleep.
+const PATIENCE: Duration = Duration::from_millis(2);
+
+/// On a cache line of its own, so that writing it does not slow those who read its neighbours.
+#[derive(Default)]
+#[repr(align(128))]
+struct Apart<T>(T);
+
+#[derive(Default)]
+struct Seat {
+    /// The first and the end of the blocks that wait here. The owner takes from the front, and so meets the same data
+    /// in every sweep. Others help from the back.
+    blocks: AtomicU64,
+    is_taken: AtomicBool,
+}
+
+#[derive(Default)]
+pub(super) struct Crew {
+    seats: Box<[Apart<Seat>]>,
+    /// Counts the stages.
+    stage: Apart<AtomicUsize>,
+    unfinished: Apart<AtomicUsize>,
+    /// Points at the stage's `Work`, on the caller's stack.
+    work: AtomicPtr<()>,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+    has_panicked: AtomicBool,
+    /// Whether workers are wanted.
+    pub is_open: AtomicBool,
+    /// How many have left for want of work, since this was last cleared.
+    pub leavers: AtomicUsize,
+}
+
+impl Crew {
+    pub fn new(seats: usize) -> Self {
+        Crew { seats: (0..seats).map(|_| Apart::default()).collect(), ..Crew::default() }
+    }
+
+    pub fn seats(&self) -> usize {
+        self.seats.len()
+    }
+
+    /// Runs a stage from seat 0. A panic in any block is passed on from here, once all have ended.
+    pub fn run(&self, blocks: usize, work: Work) {
+        assert_eq!(self.unfinished.0.swap(blocks, Relaxed), 0, "stages do not nest");
+        self.work.store((&raw const work).cast_mut().cast(), Relaxed);
+        let end_of = |seats: usize| (blocks * seats).div_ceil(self.seats()) as u64;
+        for (index, seat) in self.seats.iter().enumerate() {
+            seat.0.blocks.store(end_of(index) << 32 | end_of(index + 1), Release);
+        }
+        self.stage.0.fetch_add(1, Release);
+        self.take_blocks(0);
+        let mut spins = 0;
+        while self.unfinished.0.load(Acquire) != 0 {
+            pause(&mut spins);
+        }
+        if self.has_panicked.load(Relaxed) {
+            self.has_panicked.store(false, Relaxed);
+            self.panic.lock().take().into_iter().for_each(|panic| resume_unwind(panic));
+        }
+    }
+
+    /// Works on stages until the crew closes. It returns at once if it is closed or full.
+    pub fn help(&self) {
+        let Some(seat) = (1..self.seats()).find(|&seat| !self.seats[seat].0.is_taken.swap(true, Acquire)) else {
+            return;
+        };
+        let (mut seen, mut spins, mut idle_since) = (None, 0, None);
+        while self.is_open.load(Relaxed) {
+            let stage = Some(self.stage.0.load(Acquire));
+            if stage != seen {
+                (seen, spins, idle_since) = (stage, 0, None);
+                in_standard_mode(|| self.take_blocks(seat));
+            } else if pause(&mut spins) && idle_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+                self.leavers.fetch_add(1, Relaxed);
+                break;
+            }
+        }
+        self.seats[seat].0.is_taken.store(false, Release);
+    }
+
+    fn take_blocks(&self, seat: usize) {
+        let mut done = 0;
+        for owner in (seat..self.seats()).chain(0..seat) {
+            while let Some(block) = self.seats[owner].0.take(owner == seat) {
+                // SAFETY: `run` stored the pointer before it offered this block, and does not return until the block is
+                // counted as done below.
+                let work = unsafe { *self.work.load(Relaxed).cast::<Work>() };
+                if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(seat, block))) {
+                    *self.panic.lock() = Some(panic);
+                    self.has_panicked.store(true, Relaxed);
+                }
+                done += 1;
+            }
+        }
+        if done > 0 {
+            self.unfinished.0.fetch_sub(done, Release);
+        }
+    }
+}
+
+impl Seat {
+    #[inline]
+    fn take(&self, from_front: bool) -> Option<usize> {
+        let split = |blocks: u64| ((blocks >> 32) as usize, blocks as u32 as usize);
+        let shorten = |blocks: u64| {
+            let (first, end) = split(blocks);
+            (first < end).then(|| if from_front { blocks + (1 << 32) } else { blocks - 1 })
+        };
+        let (first, end) = split(self.blocks.fetch_update(AcqRel, Relaxed, shorten).ok()?);
+        Some(if from_front { first } else { end - 1 })
+    }
+}
+
+/// Returns whether the wait has grown long.
+fn pause(spins: &mut u32) -> bool {
+    *spins = (*spins + 1).min(SPINS);
+    if *spins < SPINS {
+        std::hint::spin_loop()
+    } else {
+        std::thread::yield_now()
+    }
+    *spins == SPINS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_block_runs_once_and_a_panic_reaches_the_caller() {
+        let crew = Crew::new(3);
+        crew.is_open.store(true, Relaxed);
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| {
+                    while crew.is_open.load(Relaxed) {
+                        crew.help();
+                        std::thread::yield_now();
+                    }
+                });
+            }
+            let outcome = catch_unwind(AssertUnwindSafe(|| {
+                for blocks in (1..40).cycle().take(2000) {
+                    let runs: Vec<_> = (0..blocks).map(|_| AtomicUsize::new(0)).collect();
+                    crew.run(blocks, &|_, block| _ = runs[block].fetch_add(1, Relaxed));
+                    assert!(runs.iter().all(|runs| runs.load(Relaxed) == 1));
+                }
+                assert!(catch_unwind(AssertUnwindSafe(|| crew.run(9, &|_, block| assert!(block != 7)))).is_err());
+                crew.run(9, &|_, _| {});
+            }));
+            crew.is_open.store(false, Relaxed);
+            outcome.unwrap();
+        });
+    }
+}

@@ -1,0 +1,166 @@
+//! Where workers come from: threads of our own, or the host's job system.
+
+use super::Team;
+use super::crew::{Crew, Work};
+use parking_lot::{Condvar, Mutex};
+use std::cell::Cell;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
+use std::thread::JoinHandle;
+
+/// Asks the host for some number of jobs, each of which is to call `run_worker` with the token.
+pub(crate) type Spawn = Arc<dyn Fn(u64, u32) + Send + Sync>;
+
+/// The last token given, and the crews that tokens name.
+static HOSTED: Mutex<(u64, Vec<(u64, Weak<Crew>)>)> = Mutex::new((0, Vec::new()));
+
+thread_local! {
+    /// Set while this thread is in the host's `spawn`, which may run the jobs there and then.
+    static IS_RECRUITING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Lends this thread to the step that gave out `token`, until that step has no more work to share. It does nothing
+/// if the step is over, or the token is unknown.
+pub fn run_worker(token: u64) {
+    let crew = HOSTED.lock().1.iter().find(|hosted| hosted.0 == token).and_then(|hosted| hosted.1.upgrade());
+    if let Some(crew) = crew.filter(|_| !IS_RECRUITING.get()) {
+        crew.help();
+    }
+}
+
+/// A world's workers. Threads start when a step first has work for them.
+#[derive(Default)]
+pub(crate) struct Workers {
+    spawn: Option<Spawn>,
+    thread_count: u32,
+    team: Team,
+}
+
+impl Workers {
+    /// Stops any threads of our own, too.
+    pub fn set_host(&mut self, spawn: Option<Spawn>) {
+        *self = Workers { spawn, ..Workers::default() };
+    }
+
+    /// The team for a step. Its workers are let go when the shift is dropped.
+    pub fn begin_shift(&mut self, thread_count: u32) -> Shift {
+        if std::mem::replace(&mut self.thread_count, thread_count) != thread_count {
+            // Threads beyond the cores would only take turns. A host knows its own.
+            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+            let seats =
+                if self.spawn.is_none() && thread_count > 1 { cores() } else { usize::MAX }.min(thread_count as usize);
+            self.team = Team((seats > 1).then(|| Arc::new(Staff::new(seats, self.spawn.clone()))));
+        }
+        Shift(self.team.clone())
+    }
+}
+
+pub(crate) struct Shift(pub Team);
+
+impl Drop for Shift {
+    fn drop(&mut self) {
+        if let Some(staff) = &self.0.0 {
+            staff.crew.is_open.store(false, Relaxed);
+        }
+    }
+}
+
+pub(super) struct Staff {
+    pub crew: Arc<Crew>,
+    source: Source,
+}
+
+enum Source {
+    Host { spawn: Spawn, token: u64 },
+    Own { bell: Arc<Bell>, threads: Mutex<Vec<JoinHandle<()>>> },
+}
+
+/// What idle threads sleep on.
+#[derive(Default)]
+struct Bell {
+    /// How often it has rung, or `None` once the threads are to end.
+    rings: Mutex<Option<u64>>,
+    rung: Condvar,
+}
+
+impl Bell {
+    fn answer(&self, crew: &Crew) {
+        let mut heard = Some(0);
+        while heard.is_some() {
+            let mut rings = self.rings.lock();
+            self.rung.wait_while(&mut rings, |rings| *rings == heard);
+            heard = *rings;
+            drop(rings);
+            crew.help();
+        }
+    }
+
+    fn ring(&self, change: impl FnOnce(u64) -> Option<u64>) {
+        let mut rings = self.rings.lock();
+        *rings = rings.and_then(change);
+        self.rung.notify_all();
+    }
+}
+
+impl Staff {
+    fn new(seats: usize, spawn: Option<Spawn>) -> Self {
+        let crew = Arc::new(Crew::new(seats));
+        let source = match spawn {
+            Some(spawn) => {
+                let (token, crews) = &mut *HOSTED.lock();
+                *token += 1;
+                crews.push((*token, Arc::downgrade(&crew)));
+                Source::Host { spawn, token: *token }
+            }
+            None => Source::Own {
+                bell: Arc::new(Bell { rings: Mutex::new(Some(0)), ..Bell::default() }),
+                threads: Mutex::default(),
+            },
+        };
+        Staff { crew, source }
+    }
+
+    pub fn run(&self, blocks: usize, work: Work) {
+        if !self.crew.is_open.load(Relaxed) {
+            self.crew.is_open.store(true, Relaxed);
+            self.crew.leavers.store(0, Relaxed);
+            self.recruit(self.crew.seats() - 1);
+        } else if self.crew.leavers.load(Relaxed) > 0 {
+            self.recruit(self.crew.leavers.swap(0, Relaxed).min(self.crew.seats() - 1));
+        }
+        self.crew.run(blocks, work);
+    }
+
+    fn recruit(&self, count: usize) {
+        match &self.source {
+            Source::Host { spawn, token } => {
+                IS_RECRUITING.set(true);
+                spawn(*token, count as u32);
+                IS_RECRUITING.set(false);
+            }
+            Source::Own { bell, threads } => {
+                let mut threads = threads.lock();
+                // If the system has no thread to give, the step does without.
+                for _ in threads.len() + 1..self.crew.seats() {
+                    let (bell, crew) = (bell.clone(), self.crew.clone());
+                    threads.extend(
+                        std::thread::Builder::new().name("dolmen worker".into()).spawn(move || bell.answer(&crew)),
+                    );
+                }
+                bell.ring(|rings| Some(rings + 1));
+            }
+        }
+    }
+}
+
+impl Drop for Staff {
+    fn drop(&mut self) {
+        match &mut self.source {
+            Source::Host { token, .. } => HOSTED.lock().1.retain(|hosted| hosted.0 != *token),
+            Source::Own { bell, threads } => {
+                bell.ring(|_| None);
+                threads.get_mut().drain(..).for_each(|thread| _ = thread.join());
+            }
+        }
+    }
+}

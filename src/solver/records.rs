@@ -1,0 +1,85 @@
+//! The part of the state that solving a cluster reads and writes.
+
+use crate::graph::Plan;
+use crate::jobs::Shared;
+use crate::simd::Pack;
+use crate::state::*;
+use parking_lot::Mutex;
+
+/// Each thread has a copy. It writes only the records of its own cluster's bodies and constraints, and reads only
+/// those and the records of bodies that are not dynamic.
+#[derive(Clone, Copy)]
+pub(super) struct Records<'a> {
+    pub bodies: Shared<'a, BodyRecord>,
+    pub movers: Shared<'a, Mover>,
+    pub travel: Shared<'a, Travel>,
+    pub joints: Shared<'a, JointRecord>,
+    pub controls: Shared<'a, Controls>,
+    pub manifolds: Shared<'a, Manifold>,
+    pub treads: Shared<'a, Pack>,
+    pub contacts: &'a [Contact],
+    pub mishaps: &'a Mutex<Mishaps>,
+}
+
+/// What went wrong in a step, in no order.
+#[derive(Default)]
+pub(crate) struct Mishaps {
+    /// Their result was unusable, so they kept their pose.
+    pub failed_movers: Vec<u32>,
+    pub overloaded_joints: Vec<u32>,
+}
+
+impl<'a> Records<'a> {
+    /// Tells the state what a plan is about to write, for the next snapshot.
+    pub fn announce(state: &mut State, plan: &Plan) {
+        let (movers, joints) = (|| plan.movers.iter().copied(), || plan.graph.joints.iter().map(|joint| joint.item));
+        state.bodies.share(movers().map(|mover| state.movers[mover].body));
+        state.movers.share(movers());
+        state.travel.share(movers());
+        state.controls.share(joints().map(|joint| state.joints[joint].controls).filter(|&controls| controls != NONE));
+        state.joints.share(joints());
+        state.manifolds.share(plan.graph.contacts.iter().map(|contact| contact.item));
+    }
+
+    pub fn new(state: &'a mut State, mishaps: &'a Mutex<Mishaps>) -> Self {
+        Records {
+            bodies: Shared::new(state.bodies.share([])),
+            movers: Shared::new(state.movers.share([])),
+            travel: Shared::new(state.travel.share([])),
+            joints: Shared::new(state.joints.share([])),
+            controls: Shared::new(state.controls.share([])),
+            manifolds: Shared::new(state.manifolds.share([])),
+            treads: Shared::new(&mut state.treads),
+            contacts: &state.contacts,
+            mishaps,
+        }
+    }
+}
+
+/// What it takes to place a joint, which is done both inside a step and outside.
+pub(super) trait Lookup {
+    fn body(&self, index: u32) -> &BodyRecord;
+    fn mover(&self, index: u32) -> &Mover;
+    fn controls(&self, index: u32) -> &Controls;
+}
+
+macro_rules! lookup {
+    ($($type:ty),*) => {$(
+        impl Lookup for $type {
+            #[inline(always)]
+            fn body(&self, index: u32) -> &BodyRecord {
+                &self.bodies[index]
+            }
+            #[inline(always)]
+            fn mover(&self, index: u32) -> &Mover {
+                &self.movers[index]
+            }
+            #[inline(always)]
+            fn controls(&self, index: u32) -> &Controls {
+                &self.controls[index]
+            }
+        }
+    )*};
+}
+
+lookup!(State, Records<'_>);
