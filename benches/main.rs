@@ -14,6 +14,6 @@ criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
     targets = kernels::sweeps, kernels::shape_pairs, kernels::broad_phase, kernels::rays, steps::scenes, steps::edits,
-        rollback::save_and_restore, streaming::static_colliders
+        steps::characters, rollback::save_and_restore, streaming::static_colliders
 }
 criterion_main!(benches);

@@ -25,6 +25,14 @@ pub fn scenes(criterion: &mut Criterion) {
     }
 }
 
+/// A whole step of 1,000 characters, without the calls that steer them.
+pub fn characters(criterion: &mut Criterion) {
+    criterion.bench_function("characters", |bencher| {
+        let mut stage = find("crowd").unwrap().steps(1).play(Size::Full, SOLVER_AUTO);
+        bencher.iter_custom(|steps| stage.run(steps as usize));
+    });
+}
+
 /// Each edit is made in a world of 10,780 other bodies.
 pub fn edits(criterion: &mut Criterion) {
     let (mut group, ball) = (criterion.benchmark_group("edit"), sphere(0.5).at([0, 30, 0]));

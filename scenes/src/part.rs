@@ -79,6 +79,12 @@ pub fn ground(side: f32) -> Part {
 
 /// A static mesh of `count` by `count` squares about the origin, at `height(x, z)`.
 pub fn terrain(count: u32, width: f32, height: impl Fn(f32, f32) -> f32) -> Part {
+    let (points, triangles) = terrain_mesh(count, width, height);
+    shape(Geometry::mesh(&points, &triangles, 0)).fixed()
+}
+
+/// The points and triangles of a [`terrain`].
+pub fn terrain_mesh(count: u32, width: f32, height: impl Fn(f32, f32) -> f32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     let place = |index: u32| width * index as f32 - 0.5 * width * count as f32;
     let (mut points, mut triangles) = (Vec::new(), Vec::new());
     for row in 0..=count {
@@ -91,7 +97,7 @@ pub fn terrain(count: u32, width: f32, height: impl Fn(f32, f32) -> f32) -> Part
             }
         }
     }
-    shape(Geometry::mesh(&points, &triangles, 0)).fixed()
+    (points, triangles)
 }
 
 /// A level [`terrain`].

@@ -1,6 +1,7 @@
 //! The plain data that callers pass in and get back. Rust and C share these types.
 
 mod body;
+mod character;
 pub(crate) mod check;
 mod collider;
 mod draw;
@@ -19,6 +20,7 @@ mod vehicle;
 mod world;
 
 pub use body::*;
+pub use character::*;
 pub use collider::*;
 pub use draw::*;
 pub use event::*;

@@ -26,6 +26,7 @@ pub(crate) use distance::{Closest, ConvexPair};
 pub(crate) use impact::{Course, Goal, Impact, MovingPair};
 pub(crate) use penetration::Polytope;
 pub(crate) use ray::{ShapeHit, cast_ray};
+pub(crate) use round::nearest_on_segments;
 pub(crate) use sweep::{MovingShapes, Strike};
 pub(crate) use transform::Transform;
 

@@ -166,7 +166,7 @@ fn from_cuboid(half: Vec3, rotation: Quat, offset: Point) -> (Point, f64) {
 
 /// The nearest points of two segments, which may have no length (Ericson 2005, section 5.1.9).
 #[inline]
-pub(super) fn nearest_on_segments([start, end]: [Point; 2], [from, to]: [Point; 2]) -> (Point, Point) {
+pub(crate) fn nearest_on_segments([start, end]: [Point; 2], [from, to]: [Point; 2]) -> (Point, Point) {
     let (first, second, offset) = (end - start, to - from, from - start);
     let (square_a, square_b, alike) = (first.length_squared(), second.length_squared(), first.dot(second));
     let (ahead_a, ahead_b) = (offset.dot(first), offset.dot(second));

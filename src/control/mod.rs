@@ -1,3 +1,5 @@
 //! Things that a game steers, built on queries and joints.
 
+pub(crate) mod character;
+pub(crate) mod foothold;
 pub(crate) mod vehicle;

@@ -23,6 +23,7 @@ mod world;
 
 mod body;
 
+mod character;
 mod collider;
 
 mod contact;

@@ -59,7 +59,8 @@ impl Examiner {
             touches: first as u32..first as u32,
             ..Outcome::default()
         };
-        if is_stale && (state.events.note(index) & IS_SENSOR != 0 || state.is_muted(pair.colliders)) {
+        let is_muted = || state.is_muted(pair.colliders) || state.is_left_to_character(pair.colliders);
+        if is_stale && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
             return outcome;
         }
 

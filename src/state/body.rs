@@ -130,6 +130,9 @@ pub(crate) struct Mover {
     pub choice: Choice,
     /// A copy of the body's kind, as the step asks it often.
     pub is_dynamic: bool,
+    pub is_character: bool,
+    /// Whether it is a character that needs no contacts with the level.
+    pub walks_freely: bool,
     /// Whether the forecast of the body's motion is out of date.
     pub is_edited: bool,
     /// Whether its reach and its manifolds are too.

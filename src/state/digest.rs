@@ -38,7 +38,8 @@ fields! {
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
     Mover {
         body, velocity, force, torque, inertia, settings, core_reach, reach, rest_time, contact_colours,
-        joint_colours, choice, is_dynamic, is_edited, is_reshaped, given_mass, inner_radius, last_turn, rebound,
+        joint_colours, choice, is_dynamic, is_character, walks_freely,
+        is_edited, is_reshaped, given_mass, inner_radius, last_turn, rebound,
         was_asleep
     }
     Travel { last, last_turn, next, next_turn }
@@ -57,6 +58,17 @@ fields! {
         target_speed, max_force, stiffness, damping, spring_units, friction;
         scratch struct_size
     }
+    Character {
+        body, capsule, joint, def, input, report, pose, velocity, ground_pose, contact_normal, belt, level, is_stale,
+        is_struck
+    }
+    CharacterDef {
+        radius, height, crouch_height, mass, max_slope, step_height, snap_distance, push_force, air_acceleration,
+        turns_with_ground;
+        scratch struct_size
+    }
+    CharacterInput { velocity, jump_speed, is_crouching, is_flying; scratch struct_size }
+    CharacterState { ground_body, ground, position, normal, ground_velocity, material, footing, is_crouching, is_hindered }
     Vehicle { body, def, input, gear, shifting, engine_speed, wheels }
     Wheel { def, joint, report, angle, heading, grip, traction, yielding }
     VehicleDef {
@@ -96,7 +108,7 @@ fields! {
     Contact { manifold, movers, colour, count }
     State {
         bodies, movers, travel, awake_slot, colliders, joints, controls, broken_joints, pairs, manifolds, awake,
-        active_pairs, contacts, steps_to_review, treads, materials, ignored, events, targets, vehicles;
+        active_pairs, contacts, steps_to_review, treads, materials, ignored, events, targets, characters, vehicles;
         scratch graph_changed, cache_key
     }
 }

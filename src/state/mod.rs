@@ -1,6 +1,7 @@
 //! All that lasts from one step to the next, as plain arrays linked by index.
 
 mod body;
+mod character;
 mod collider;
 mod contact;
 mod digest;
@@ -14,6 +15,7 @@ mod pool;
 mod vehicle;
 
 pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, Rebound, STILL, Target, Travel};
+pub(crate) use character::Character;
 pub(crate) use collider::ColliderRecord;
 pub(crate) use contact::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Pair, Plane, Tread};
 pub(crate) use edges::{Edge, Linked};
@@ -48,6 +50,8 @@ pub(crate) struct State {
     pub broken_joints: Vec<Joint>,
     /// In order of body.
     pub vehicles: Vec<Vehicle>,
+    /// In order of body.
+    pub characters: Vec<Character>,
     pub pairs: Slab<Pair>,
     pub manifolds: Slab<Manifold>,
     /// `Tread`s by manifold, as far as the last that ever had one.
@@ -83,6 +87,7 @@ impl State {
             controls: Slab::default(),
             broken_joints: Vec::new(),
             vehicles: Vec::new(),
+            characters: Vec::new(),
             pairs: Slab::default(),
             manifolds: Slab::default(),
             treads: Vec::new(),

@@ -47,9 +47,10 @@ pub(crate) struct Wheel {
 }
 
 impl State {
-    /// The joints that handles name, and then those of the wheels.
+    /// The joints that handles name, and then those of the wheels and the characters.
     pub fn all_joints(&self) -> impl Iterator<Item = u32> {
-        self.joints.indices().chain(self.vehicles.iter().flat_map(|vehicle| &vehicle.wheels).map(|wheel| wheel.joint))
+        let wheels = self.vehicles.iter().flat_map(|vehicle| &vehicle.wheels).map(|wheel| wheel.joint);
+        self.joints.indices().chain(wheels).chain(self.characters.iter().map(|character| character.joint))
     }
 
     /// Where a body's vehicle is among them, or would be.

@@ -51,7 +51,10 @@ pub(crate) fn is_due(state: &State, index: u32) -> bool {
 #[inline]
 fn is_fast(state: &State, index: u32) -> bool {
     let (mover, travel) = (&state.movers[index], &state.travel[index as usize]);
-    mover.is_dynamic && travel.last.length() + travel.last_turn > (SAFE_SHARE * mover.inner_radius).at_least(1e-3)
+    // A character sweeps for itself.
+    mover.is_dynamic
+        && !mover.is_character
+        && travel.last.length() + travel.last_turn > (SAFE_SHARE * mover.inner_radius).at_least(1e-3)
 }
 
 impl Sweeper {

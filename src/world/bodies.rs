@@ -22,6 +22,7 @@ impl World {
     pub fn remove_body(&mut self, body: Body) -> Result<()> {
         let body = self.state.bodies.find("body", body)?;
         self.destroy_vehicle(body);
+        self.destroy_character(body);
         vehicle::lift_from(&mut self.state, body);
         while let Some(edge) = { self.state.joints_of(body).next() } {
             self.destroy_joint(edge.item());

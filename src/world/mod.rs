@@ -2,6 +2,7 @@
 
 mod batch;
 mod bodies;
+mod characters;
 mod colliders;
 mod contacts;
 mod draw;
@@ -76,6 +77,7 @@ struct Scratch {
     chooser: Chooser,
     solvers: Solvers,
     polytope: Polytope,
+    crowd: characters::Crowd,
     sweeper: Sweeper,
     foreseen: Vec<forecast::Foreseen>,
 }

@@ -2,7 +2,7 @@
 
 use super::{World, targets};
 use crate::api::{PARAM_ENVELOPE, Velocity, check};
-use crate::control::vehicle;
+use crate::control::{character, vehicle};
 use crate::error::Result;
 use crate::graph::{pairs, sleep};
 use crate::narrow::{self, Outlook};
@@ -31,6 +31,7 @@ impl World {
         let filter = contact_filter.as_deref();
         report.begin();
 
+        scratch.crowd.before_step(state, forecast, settings, &character::Setting { broad, filter, step: dt, lag: 0.0 });
         vehicle::before_step(state, broad, dt, &mut scratch.polytope);
         forecast.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
         broad.find_new_pairs(&mut scratch.new_pairs);
@@ -76,6 +77,7 @@ impl World {
                 forecast.update(state, broad, mover);
             }
         }
+        scratch.crowd.after_step(state, broad, forecast, filter, dt);
         scratch.watch.report_touches(state);
         report.end_stage(|step| &mut step.solve_seconds);
 

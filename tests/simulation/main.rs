@@ -2,6 +2,7 @@
 
 mod allocation;
 mod catalogue;
+mod characters;
 mod contact;
 mod drawing;
 mod edits;

@@ -2,6 +2,7 @@
 
 pub mod basics;
 pub mod bodies;
+pub mod characters;
 pub mod gameplay;
 pub mod hinges;
 pub mod materials;
@@ -17,6 +18,7 @@ families! {
     materials,
     gameplay,
     hinges,
+    characters,
     vehicles,
     mechanisms,
     ragdoll,

@@ -3,11 +3,12 @@
 use crate::api::*;
 use crate::broad::BroadPhase;
 use crate::collide::Polytope;
+use crate::control::foothold::{self, stand_on};
 use crate::geometry::{Revolved, Shape};
-use crate::graph::{joints, sleep};
+use crate::graph::sleep;
 use crate::math::{Frame, Pose, Quat, Real, Vec3};
 use crate::query::{Probe, View};
-use crate::state::{Controls, JointRecord, State, Vehicle, WORLD_BODY, Wheel};
+use crate::state::{JointRecord, State, Vehicle, Wheel};
 use std::f32::consts::TAU;
 
 /// A surface carries a wheel if the cosine between its normal and the vehicle's up is above this.
@@ -16,30 +17,16 @@ const LEAST_UPRIGHT: f32 = 0.3;
 const HEADROOM: f32 = 0.5;
 
 pub(crate) fn add_wheel(state: &mut State, vehicle: usize, def: WheelDef) {
-    let controls = state.controls.insert(Controls { used_axes: JointRecord::POINT, ..Controls::default() });
-    let joint = state.joints.insert_unnamed(JointRecord {
-        bodies: [WORLD_BODY, state.vehicles[vehicle].body],
-        kind: JointRecord::TYRE,
-        locked_axes: 0,
-        collide_connected: true,
-        controls,
-        ..JointRecord::default()
-    });
-    joints::link(state, joint);
+    let joint = foothold::add(state, state.vehicles[vehicle].body);
     let report = WheelState { extension: def.travel, material: NO_MATERIAL.into(), ..WheelState::default() };
     state.vehicles[vehicle].wheels.push(Wheel { def, joint, report, ..Wheel::default() });
 }
 
 pub(crate) fn remove_wheels(state: &mut State, wheels: &[Wheel]) {
-    for wheel in wheels {
-        sleep::wake_joined(state, wheel.joint);
-        joints::unlink(state, wheel.joint);
-        state.controls.remove(state.joints[wheel.joint].controls);
-        state.joints.remove_unnamed(wheel.joint);
-    }
+    wheels.iter().for_each(|wheel| foothold::remove(state, wheel.joint));
 }
 
-/// Wakes the vehicles that stand on a body, and takes their wheels off it until they are next cast.
+/// Wakes the vehicles and characters that stand on a body, and takes them off it until they are next cast.
 pub(crate) fn lift_from(state: &mut State, body: u32) {
     state.for_each_joint(body, |state, edge| {
         if state.joints[edge.item()].kind == JointRecord::TYRE && edge.side() == 0 {
@@ -122,26 +109,7 @@ pub(super) fn find_ground(
 
     let body = state.colliders[ground.collider].body;
     stand_on(state, wheel.joint, Some(body));
-    let upright = Quat::from_arc(Vec3::Y, ground.normal);
-    let [ahead, aside] = [Vec3::X, -Vec3::Z].map(|axis| upright.rotate(axis).dot(wheel.heading));
-    let rotation = upright * Quat::from_axis_angle(Vec3::Y, libm::atan2f(aside, ahead));
-    state.joints[wheel.joint].frames = [state.bodies[body].pose, chassis]
-        .map(|pose| Frame { position: pose.to_local(report.position), rotation: pose.rotation.inverse() * rotation });
-}
-
-fn stand_on(state: &mut State, joint: u32, ground: Option<u32>) {
-    let record = &state.joints[joint];
-    if ground != record.is_enabled.then_some(record.bodies[0]) {
-        joints::unlink(state, joint);
-        let record = &mut state.joints[joint];
-        (record.bodies[0], record.is_enabled) = (ground.unwrap_or(WORLD_BODY), ground.is_some());
-        record.reaction = Reaction::default();
-        joints::link(state, joint);
-    }
-    let mover = state.bodies[state.joints[joint].bodies[0]].moving_part();
-    if !state.is_awake(mover) {
-        sleep::disturb(state, mover);
-    }
+    foothold::place(state, wheel.joint, report.position, ground.normal, wheel.heading);
 }
 
 pub(super) fn set_spring(state: &mut State, vehicle: &mut Vehicle, index: usize) {

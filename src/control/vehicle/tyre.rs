@@ -5,7 +5,8 @@
 
 use super::drivetrain::Drive;
 use crate::api::*;
-use crate::math::{Point, Real, Vec3};
+use crate::control::foothold::velocity_at;
+use crate::math::{Real, Vec3};
 use crate::state::{State, Vehicle};
 
 /// Slower than this, in m/s, a tyre does not slip at all until it slides. That is what keeps a vehicle parked.
@@ -89,9 +90,4 @@ pub(super) fn set_grip(state: &mut State, vehicle: &mut Vehicle, index: usize, d
     (wheel.report.spin, wheel.yielding) = (spin, yielding);
     [wheel.report.longitudinal_slip, wheel.report.lateral_slip] =
         if wheel.report.ground.id == 0 { [0.0; 2] } else { slips };
-}
-
-fn velocity_at(state: &State, body: u32, point: Point) -> Vec3 {
-    let velocity = state.movers[state.bodies[body].moving_part()].velocity;
-    velocity.linear + velocity.angular.cross((point - state.centre_of_mass(body)).to_f32())
 }

@@ -6,7 +6,7 @@
 
 static DolmenWorld valid_world, stale_world;
 static DolmenGeometry valid_heightfield, valid_geometry, stale_geometry;
-static DolmenBody valid_body, valid_body_b, stale_body;
+static DolmenBody valid_body, valid_body_b, valid_character, stale_body;
 static DolmenCollider valid_terrain, valid_collider, valid_collider_b, stale_collider;
 static DolmenJoint valid_joint, stale_joint;
 static DolmenSnapshot valid_snapshot, stale_snapshot;
@@ -95,6 +95,11 @@ static void set_up(void) {
     must(dolmen_wheel_def_init(&wheel_def, sizeof wheel_def));
     must(dolmen_body_set_vehicle(valid_world, valid_body, &vehicle_def));
     must(dolmen_vehicle_add_wheel(valid_world, valid_body, &wheel_def, NULL));
+
+    DolmenCharacterDef character_def;
+    DolmenPose feet = {{0, 0, 10}, {0, 0, 0, 1}};
+    must(dolmen_character_def_init(&character_def, sizeof character_def));
+    must(dolmen_world_add_character(valid_world, &character_def, &feet, &valid_character));
 
     must(dolmen_world_save(valid_world, &stale_snapshot));
     must(dolmen_snapshot_destroy(stale_snapshot));

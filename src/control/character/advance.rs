@@ -1,0 +1,186 @@
+//! After the solver: where a character really goes, and how fast it is then moving.
+
+use super::ground::Ground;
+use super::obstacle::Role;
+use super::surroundings::{Setting, Surroundings, Workspace, role_of};
+use super::walk::Gait;
+use super::{across, active_parts};
+use crate::api::{FOOTING_GROUND, Velocity};
+use crate::control::foothold;
+use crate::math::{Aabb, Point, Quat, Real, Vec3};
+use crate::state::{Character, Grip, NONE, State};
+
+/// A character that parts from the ground faster than this, in m/s, is not standing on it.
+const PARTING_SPEED: f32 = 0.05;
+/// It has its own pace again once it is this near to it, in m/s.
+const PACE_TOLERANCE: f32 = 0.02;
+
+struct Outcome {
+    place: Point,
+    ground: Option<Ground>,
+    velocity: Vec3,
+    is_hindered: bool,
+}
+
+/// Puts a character back where the step found it, so that none meets another where the solver left it. Returns how far
+/// that was.
+pub(crate) fn take_back(state: &mut State, character: &Character) -> Vec3 {
+    if active_parts(state, character).is_none() {
+        return Vec3::ZERO;
+    }
+    let solved = std::mem::replace(&mut state.bodies[character.body].pose, character.pose);
+    (solved.position - character.pose.position).to_f32()
+}
+
+/// `solved` is what `take_back` returned. Returns the character's mover, if it is awake.
+pub(crate) fn advance(
+    state: &mut State,
+    setting: &Setting,
+    workspace: &mut Workspace,
+    character: &mut Character,
+    solved: Vec3,
+) -> Option<u32> {
+    let (index, collider) = active_parts(state, character)?;
+    let (velocity, standing_on) = (state.movers[index].velocity.linear, character.standing_on(state));
+    let is_shoved = std::mem::take(&mut character.is_struck) | is_shoved(state, character, collider, standing_on);
+
+    let mut near = Surroundings::new(state, setting, workspace, character, collider);
+    let motion = Motion { shift: solved.to_f64(), velocity, step: setting.step, is_shoved };
+    let outcome = standing_on.and_then(|ground| motion.walk(&mut near, ground));
+    let (outcome, origin) = (outcome.unwrap_or_else(|| motion.fall(&mut near)), near.origin);
+
+    let turn = standing_on.and_then(|ground| turn_with(state, character, ground));
+    character.pose.position += outcome.place;
+    character.pose.rotation =
+        turn.map_or(character.pose.rotation, |turn| (turn * character.pose.rotation).normalized());
+    (character.velocity, character.report.is_hindered) = (outcome.velocity, outcome.is_hindered.into());
+    character.set_ground(state, origin, outcome.ground);
+
+    state.bodies[character.body].pose = character.pose;
+    let (shift, mover) = (outcome.place.to_f32(), &mut state.movers[index]);
+    mover.velocity = Velocity { linear: outcome.velocity, angular: Vec3::ZERO };
+    let is_busy =
+        character.input.velocity != Vec3::ZERO || character.input.is_crouching != character.report.is_crouching;
+    if is_busy || character.report.footing != FOOTING_GROUND || shift.length() > 0.01 * setting.step {
+        mover.rest_time = 0.0;
+    }
+    let last_turn = turn.map_or(0.0, |turn| 2.0 * turn.vector().length() * mover.core_reach);
+    let travel = &mut state.travel[index as usize];
+    (travel.last, travel.last_turn) = (shift, last_turn);
+    if (shift - solved).length_squared() > 1e-12 {
+        // The solver has moved the manifolds along its own way.
+        state.for_each_pair(collider, |state, edge| {
+            if state.pairs[edge.item()].first_manifold != NONE {
+                let pair = &mut state.pairs[edge.item()];
+                pair.slack = pair.slack.at_most(-1.0);
+            }
+        });
+    }
+    Some(index)
+}
+
+/// What the solver made of a character's step.
+struct Motion {
+    shift: Point,
+    velocity: Vec3,
+    step: f32,
+    is_shoved: bool,
+}
+
+impl Motion {
+    /// Nothing if the character has been lifted off its ground.
+    fn walk(&self, near: &mut Surroundings, body: u32) -> Option<Outcome> {
+        let (state, character, up, step) = (near.state, near.character, near.capsule.up, f64::from(self.step));
+        let (carried, is_solved) =
+            (character.carried(state, body), self.is_shoved || character.report.is_hindered == 1);
+        let intent = across((character.input.velocity + character.belt).to_f64(), up) * step;
+        let level = if is_solved { across(self.shift - carried, up) } else { intent };
+        // An edge is not followed as a slope is. The step's sweeps take it round.
+        let normal = character.contact_normal.to_f64();
+        let is_on_slope = normal.dot(up) >= near.least_upright;
+        let motion = if is_on_slope { level - up * (level.dot(normal) / normal.dot(up)) } else { level };
+
+        let [below, above] = [-character.def.snap_distance, character.def.step_height];
+        let heights = Aabb::around(Vec3::ZERO, Vec3::ZERO).swept(up.to_f32() * below).swept(up.to_f32() * above);
+        near.cover(heights.swept(carried.to_f32()).swept(motion.to_f32()));
+        let (start, _) = near.slide(Point::zero(), carried, Gait::Pushed, |obstacle| {
+            obstacle.body != body && obstacle.role == Role::Fixed
+        });
+        let walk = near.walk(start, motion, intent, is_solved);
+
+        let old_base = foothold::velocity_at(state, body, character.report.position) + character.belt;
+        let relative = self.velocity - old_base;
+        if self.is_shoved && !walk.has_climbed && relative.dot(character.report.normal) > PARTING_SPEED {
+            return None;
+        }
+        let footing = walk.ground.filter(|ground| ground.is_walkable);
+        let base = footing.map_or(old_base, |ground| ground.velocity(state, near.origin));
+        let normal = footing.map_or(character.report.normal.to_f64(), |ground| ground.normal);
+        let along_ground = |pace: Point| (pace - up * (pace.dot(normal) / normal.dot(up))).to_f32();
+
+        let is_hindered = is_solved && !walk.has_climbed && (self.is_shoved || self.is_recovering(character, old_base));
+        let pace = if is_hindered {
+            across(near.deflect(across((self.velocity - base).to_f64(), up), &walk.planes, Gait::Walking), up)
+        } else {
+            // Being pushed out of an overlap leaves no speed.
+            let walked = across(walk.place - start, up).no_longer_than(level.length().at_least(intent.length()));
+            walked / step - across(character.belt.to_f64(), up)
+        };
+        Some(Outcome { place: walk.place, ground: walk.ground, velocity: base + along_ground(pace), is_hindered })
+    }
+
+    /// Whether its feet are still bringing it to its stride. Against a wall they never would.
+    fn is_recovering(&self, character: &Character, base: Vec3) -> bool {
+        let shortfall = |velocity: Vec3| across(base + character.stride() - velocity, character.report.normal).length();
+        let (before, after) = (shortfall(character.velocity), shortfall(self.velocity));
+        let gain = character.def.push_force / character.def.mass * self.step;
+        after > PACE_TOLERANCE && before - after >= (0.05 * gain).at_most(PACE_TOLERANCE)
+    }
+
+    fn fall(&self, near: &mut Surroundings) -> Outcome {
+        let (state, character) = (near.state, near.character);
+        let (place, planes) = near.slide(Point::zero(), self.shift, Gait::Falling, |it| it.role == Role::Fixed);
+        let place = near.recover(place);
+        let mut velocity = near.deflect(self.velocity.to_f64(), &planes, Gait::Falling).to_f32();
+        let ground = near.ground_at(place).filter(|ground| {
+            let parting = (velocity - ground.velocity(state, near.origin)).dot(ground.normal.to_f32());
+            character.input.is_flying == 0 && (parting <= PARTING_SPEED || !ground.is_walkable)
+        });
+        if let Some(ground) = ground.filter(|ground| ground.is_walkable) {
+            let base = ground.velocity(state, near.origin);
+            velocity = base + across(velocity - base, ground.normal.to_f32());
+        }
+        Outcome { place, ground, velocity, is_hindered: self.is_shoved || character.report.is_hindered == 1 }
+    }
+}
+
+/// Whether a body that moves has pressed on it in this step, other than to bear it.
+fn is_shoved(state: &State, character: &Character, collider: u32, ground: Option<u32>) -> bool {
+    state.pairs.edges(state.colliders[collider].first_pair).any(|edge| {
+        let pair = &state.pairs[edge.item()];
+        if pair.first_manifold == NONE {
+            return false;
+        }
+        let other = state.colliders[pair.colliders[edge.other_side()]].body;
+        let (role, is_ground) = (role_of(state, other), ground == Some(other));
+        if role == Role::Fixed || role == Role::Driven && is_ground {
+            return false;
+        }
+        let up = if edge.side() == 1 { character.up() } else { -character.up() };
+        state.manifolds_of(edge.item()).map(|manifold| &state.manifolds[manifold]).any(|manifold| {
+            let is_bearing = (is_ground || ground.is_none()) && manifold.normal().dot(up) >= character.least_upright();
+            Grip::from(manifold.grip.0).impulse > 0.0 && !is_bearing
+        })
+    })
+}
+
+/// The part of the ground's turn that is about the character's up.
+fn turn_with(state: &State, character: &Character, ground: u32) -> Option<Quat> {
+    let (old, new) = (character.ground_pose.rotation, state.bodies[ground].pose.rotation);
+    if old == new || character.def.turns_with_ground == 0 {
+        return None;
+    }
+    let (turn, up) = (new * old.inverse(), character.up());
+    let twist = Quat::from_parts(up * turn.vector().dot(up), turn.w);
+    (twist.length_squared() > 1e-6).then(|| twist.normalized())
+}

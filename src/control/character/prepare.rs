@@ -1,0 +1,196 @@
+//! Before the solver: a character's stance, the velocity that it sets out with, and its hold on the ground.
+
+use super::obstacle::Role;
+use super::surroundings::{Setting, Surroundings, Workspace, role_of};
+use super::{across, active_parts, capsule};
+use crate::api::*;
+use crate::control::foothold;
+use crate::graph::pairs;
+use crate::math::{Point, Real, Vec3};
+use crate::state::{Character, IS_SENSOR, JointRecord, Kind, NONE, State};
+
+/// An impulse that sends a character up faster than this, in m/s, takes it off the ground.
+const LIFTING_SPEED: f32 = 0.05;
+
+/// Crouches, or stands up if there is room. Returns whether the capsule has changed.
+pub(crate) fn change_stance(
+    state: &mut State,
+    setting: &Setting,
+    workspace: &mut Workspace,
+    character: &mut Character,
+) -> bool {
+    if character.input.is_crouching == character.report.is_crouching {
+        return false;
+    }
+    let Some((_, collider)) = active_parts(state, character) else { return false };
+    if character.input.is_crouching == 0 {
+        let here = Character { pose: state.bodies[character.body].pose, ..character.clone() };
+        let mut near = Surroundings::new(state, setting, workspace, &here, collider);
+        let growth = near.capsule.up * f64::from(here.def.height - here.def.crouch_height);
+        if near.sweep(Point::zero(), growth, |_| true).is_some() {
+            return false;
+        }
+    }
+    character.report.is_crouching = character.input.is_crouching;
+    let (geometry, frame) = capsule(&character.def, character.height());
+    // The pairs are kept, so that a sensor sees no one leave and enter.
+    let def = ColliderDef { frame, scale: Vec3::splat(1.0), ..state.colliders[collider].def };
+    state.colliders[collider].define(&geometry, &geometry, &def);
+    true
+}
+
+/// Returns whether the body's motion must be forecast again.
+pub(crate) fn prepare(
+    state: &mut State,
+    setting: &Setting,
+    world: &WorldDef,
+    workspace: &mut Workspace,
+    character: &mut Character,
+) -> bool {
+    let Some((index, collider)) = active_parts(state, character) else {
+        if state.bodies[character.body].kind != Kind::Dynamic || state.colliders.get(character.capsule).is_none() {
+            // It is an ordinary body for now.
+            foothold::stand_on(state, character.joint, None);
+            set_walks_freely(state, character.body, false);
+            character.is_stale = true;
+        }
+        return false;
+    };
+    find_lost_ground(state, setting, workspace, character, collider);
+
+    let (mover, up, def) = (&state.movers[index], character.up(), character.def);
+    let (start, is_flying) = (mover.velocity.linear, character.input.is_flying == 1);
+    // Falling asleep stops a body, and is no blow.
+    let blow = if start == Vec3::ZERO { Vec3::ZERO } else { start - character.velocity };
+    character.is_struck = blow != Vec3::ZERO || mover.force != Vec3::ZERO || is_joined(state, character.body);
+    character.report.is_hindered |= u32::from(character.is_struck);
+    if is_flying || blow.dot(up) > LIFTING_SPEED {
+        character.leave_ground();
+    }
+
+    let (mut velocity, mut ground) = (start, character.standing_on(state));
+    let jump_speed = std::mem::take(&mut character.input.jump_speed);
+    if let Some(body) = ground {
+        let base = foothold::velocity_at(state, body, character.report.position) + character.belt;
+        character.report.ground_velocity = base;
+        let pace = across(character.input.velocity, up);
+        if character.report.is_hindered == 0 {
+            velocity = base + if jump_speed > 0.0 { character.along_ground(pace) } else { character.stride() };
+        }
+        if jump_speed > 0.0 {
+            velocity += up * (jump_speed - (velocity - base).dot(up).at_most(0.0));
+            character.leave_ground();
+            ground = None;
+        }
+    } else {
+        velocity += steering_in_air(character, velocity, setting.step);
+    }
+
+    let gravity = world.gravity * mover.settings.gravity_scale;
+    let weight = up * (-world.gravity.length() * mover.settings.gravity_scale);
+    let is_on_dynamic = ground.is_some_and(|body| state.bodies[body].kind == Kind::Dynamic);
+    // What wakes a sleeper are its contacts and joints, so it must have them before it sleeps.
+    let is_drowsy = world.enable_sleep == 1 && mover.rest_time + 1.5 * setting.step > world.sleep_time;
+    let is_engaged =
+        is_on_dynamic || is_drowsy || character.report.is_hindered == 1 || has_company(state, collider, ground);
+    let felt = match ground {
+        None if is_flying => Vec3::ZERO,
+        Some(_) if !is_engaged => Vec3::ZERO,
+        Some(_) if !is_on_dynamic => weight - across(weight, character.report.normal),
+        _ => weight,
+    };
+    let mover = &mut state.movers[index];
+    mover.force += (felt - gravity) / mover.inertia.inverse_mass;
+    mover.velocity = Velocity { linear: velocity, angular: Vec3::ZERO };
+    character.velocity = velocity;
+
+    set_walks_freely(state, character.body, !is_engaged);
+    if is_engaged || state.joints[character.joint].is_enabled {
+        foothold::stand_on(state, character.joint, ground.filter(|_| is_engaged));
+    }
+    if is_engaged && ground.is_some() {
+        // Ground that can be kicked away takes no more than friction would give it.
+        let friction = state.colliders.get(character.report.ground).map(|ground| state.colliders[ground].def.friction);
+        let grip = friction.filter(|_| is_on_dynamic).map(|friction| friction * def.mass * weight.length());
+        set_traction(state, character, grip.map_or(def.push_force, |grip| grip.at_most(def.push_force)));
+    }
+    velocity != start
+}
+
+/// After the caller has moved the character, or taken its ground away.
+fn find_lost_ground(
+    state: &State,
+    setting: &Setting,
+    workspace: &mut Workspace,
+    character: &mut Character,
+    collider: u32,
+) {
+    let (old, old_up) = (character.pose, character.up());
+    character.pose = state.bodies[character.body].pose;
+    let has_moved = character.pose.position != old.position || (character.up() - old_up).length_squared() > 1e-10;
+    let is_lost = character.report.footing == FOOTING_GROUND
+        && state.colliders.get(character.report.ground).map(|ground| &state.colliders[ground]).is_none_or(|ground| {
+            !ground.is_present || character.carried(state, ground.body).length() > character.def.height.into()
+        });
+    if character.is_stale || has_moved || is_lost {
+        let mut near = Surroundings::new(state, setting, workspace, character, collider);
+        let (origin, ground) = (near.origin, near.ground_at(Point::zero()));
+        character.set_ground(state, origin, ground);
+    }
+}
+
+/// It keeps the velocity of the ground that it left.
+fn steering_in_air(character: &Character, velocity: Vec3, step: f32) -> Vec3 {
+    let (up, most) = (character.up(), character.def.air_acceleration * step);
+    if character.input.is_flying == 1 {
+        return (character.input.velocity - velocity).no_longer_than(most);
+    }
+    let change =
+        across(character.report.ground_velocity + character.input.velocity - velocity, up).no_longer_than(most);
+    // Leaning on a steep slope must not hold it there.
+    let downhill = across(character.report.normal, up).normalized();
+    change - downhill * change.dot(downhill).at_most(0.0)
+}
+
+fn is_joined(state: &State, body: u32) -> bool {
+    let mut joints = state.joints_of(body).map(|edge| &state.joints[edge.item()]);
+    joints.any(|joint| joint.is_enabled && joint.kind != JointRecord::TYRE)
+}
+
+/// Whether a body that could push it is near.
+fn has_company(state: &State, collider: u32, ground: Option<u32>) -> bool {
+    state.pairs.edges(state.colliders[collider].first_pair).any(|edge| {
+        let pair = &state.pairs[edge.item()];
+        let (mover, other) = (pair.movers[edge.other_side()], state.colliders[pair.colliders[edge.other_side()]].body);
+        (state.is_awake(mover) || pair.first_manifold != NONE)
+            && Some(other) != ground
+            && role_of(state, other) != Role::Fixed
+            && state.events.note(edge.item()) & IS_SENSOR == 0
+    })
+}
+
+fn set_walks_freely(state: &mut State, body: u32, walks_freely: bool) {
+    let mover = state.bodies[body].mover;
+    if state.movers[mover].walks_freely != walks_freely {
+        state.movers[mover].walks_freely = walks_freely;
+        state.for_each_collider(body, |state, collider| {
+            state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
+        });
+    }
+}
+
+/// The ground holds it up, and two motors of limited force bring it to its stride.
+fn set_traction(state: &mut State, character: &Character, max_force: f32) {
+    let (report, stride) = (&character.report, character.stride());
+    // The whole force is there for the way that it is most needed.
+    let shortfall = report.ground_velocity + stride - character.velocity;
+    let heading = if shortfall.length_squared() > 1e-4 { shortfall } else { stride };
+    let rotation = foothold::place(state, character.joint, report.position, report.normal, heading);
+    let target = rotation.unrotate(stride + character.belt);
+    let controls = state.joints[character.joint].controls;
+    let axes = &mut state.controls[controls].axes;
+    axes[AXIS_Y as usize].def = AxisDef::limited(0.0, FARTHEST);
+    for axis in [AXIS_X as usize, AXIS_Z as usize] {
+        axes[axis].def = AxisDef { drive: DRIVE_SPEED, target_speed: target[axis], max_force, ..AxisDef::default() };
+    }
+}
