@@ -13,7 +13,8 @@ pub const DRAW_CENTRES: u32 = 4;
 /// A bit of `DolmenDrawDef.flags`: a cross at each contact point, red if it pushes and blue if not, with a yellow line
 /// for its impulse in the last step, friction included.
 pub const DRAW_CONTACTS: u32 = 8;
-/// A bit of `DolmenDrawDef.flags`: each joint's two frames, the gap between them, and its limits.
+/// A bit of `DolmenDrawDef.flags`: each joint's two frames, the gap between them and its limits, and the wheels of
+/// vehicles.
 pub const DRAW_JOINTS: u32 = 16;
 /// A bit of `DolmenDrawDef.flags`: each island gives its shapes a colour of their own, and has a box around it in the
 /// colour of its state.

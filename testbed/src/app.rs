@@ -1,11 +1,11 @@
-//! The window's loop: panels, input, steps, drawing.
+//! The window's loop: steps, panels, input, drawing.
 
 use crate::bench::Bench;
 use crate::image::Image;
 use crate::input::Input;
 use crate::panels::{self, Panels};
 use crate::render::Renderer;
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use std::path::Path;
 use three_d::egui::Rect;
 use three_d::{ClearState, Context, Event, FrameInput, FrameOutput, GUI, Key, RenderTarget, Viewport, Window};
@@ -46,6 +46,7 @@ impl App {
 
     /// Returns whether to quit.
     fn frame(&mut self, frame: &mut FrameInput) -> Result<bool> {
+        self.bench.advance(1e-3 * frame.elapsed_time as f32)?;
         self.lay_out(&mut frame.events, frame.accumulated_time, frame.viewport, frame.device_pixel_ratio);
         let mut keys = Vec::new();
         for event in &frame.events {
@@ -54,12 +55,15 @@ impl App {
         }
         let applied = self.input.apply(&mut self.bench);
         self.panels.show_if_refused(applied);
-        self.bench.advance(1e-3 * frame.elapsed_time as f32)?;
         self.draw(&frame.screen())?;
 
         self.panels.are_shown ^= keys.contains(&Key::H);
         if keys.contains(&Key::F12) {
             let saved = self.save_screenshot(&frame.screen());
+            self.panels.show_if_refused(saved);
+        }
+        if keys.contains(&Key::F5) {
+            let saved = self.save_snapshot();
             self.panels.show_if_refused(saved);
         }
         Ok(keys.contains(&Key::Escape))
@@ -81,8 +85,19 @@ impl App {
         Ok(())
     }
 
+    fn file_name(&self, extension: &str) -> String {
+        format!("{}-{}.{extension}", self.bench.subject.scene.name, self.bench.sides[0].stage.steps_taken)
+    }
+
+    fn save_snapshot(&mut self) -> Result<()> {
+        let (name, bytes) = (self.file_name("dolmen"), self.bench.sides[0].stage.world.save().to_bytes(0)?);
+        std::fs::write(&name, bytes).with_context(|| format!("cannot write {name}"))?;
+        println!("saved {name}");
+        Ok(())
+    }
+
     fn save_screenshot(&self, screen: &RenderTarget) -> Result<()> {
-        let name = format!("{}-{}.png", self.bench.scene.name, self.bench.sides[0].stage.steps_taken);
+        let name = self.file_name("png");
         Image::read(screen).save(Path::new(&name))?;
         self.bench.print_summary();
         println!("saved {name}");

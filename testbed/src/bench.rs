@@ -4,17 +4,17 @@ use crate::camera::Camera;
 use crate::framing;
 use crate::look::Look;
 use crate::simulation::Simulation;
+use crate::subject::Subject;
 use anyhow::Result;
 use dolmen::ParamInfo;
-use dolmen_scenes::{Scene, Size, View};
+use dolmen_scenes::View;
 use std::time::{Duration, Instant};
 
 /// A slow scene runs in slow motion once a frame's steps have taken this long.
 const FRAME_BUDGET: Duration = Duration::from_millis(30);
 
 pub struct Bench {
-    pub scene: Scene,
-    pub size: Size,
+    pub subject: Subject,
     /// One, or two side by side.
     pub sides: Vec<Simulation>,
     pub view: View,
@@ -30,16 +30,15 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn new(scene: Scene, size: Size, picked: Vec<Option<u32>>, look: Look) -> Result<Self> {
-        let sides: Vec<_> =
-            picked.iter().map(|&solver| Simulation::new(&scene, size, solver)).collect::<Result<_>>()?;
-        let view = framing::view(&scene, &sides[0].stage)?;
+    pub fn new(subject: Subject, picked: Vec<Option<u32>>, look: Look) -> Result<Self> {
+        let sides: Vec<_> = picked.iter().map(|&solver| Simulation::new(&subject, solver)).collect::<Result<_>>()?;
+        let view = framing::view(&subject, &sides[0].stage)?;
         let camera = Camera::taking_in(&view);
-        Ok(Bench { scene, size, sides, view, camera, look, is_paused: false, speed: 1.0, picked, owed: 0.0 })
+        Ok(Bench { subject, sides, view, camera, look, is_paused: false, speed: 1.0, picked, owed: 0.0 })
     }
 
-    pub fn open(&mut self, scene: Scene, size: Size) -> Result<()> {
-        let opened = Bench::new(scene, size, self.picked.clone(), self.look)?;
+    pub fn open(&mut self, subject: Subject) -> Result<()> {
+        let opened = Bench::new(subject, self.picked.clone(), self.look)?;
         *self = Bench { is_paused: self.is_paused, speed: self.speed, ..opened };
         Ok(())
     }
@@ -47,7 +46,7 @@ impl Bench {
     /// Keeps the camera and every setting.
     pub fn restart(&mut self) -> Result<()> {
         for side in &mut self.sides {
-            let mut fresh = Simulation::new(&self.scene, self.size, Some(side.world().solver()))?;
+            let mut fresh = Simulation::new(&self.subject, Some(side.world().solver()))?;
             for info in ParamInfo::list(side.world().solver())? {
                 fresh.stage.world.set_param(info.param, side.world().param(info.param)?)?;
             }
@@ -71,7 +70,7 @@ impl Bench {
         if solver.is_some() {
             self.restart()?;
             self.picked.push(solver);
-            self.sides.push(Simulation::new(&self.scene, self.size, solver)?);
+            self.sides.push(Simulation::new(&self.subject, solver)?);
         }
         Ok(())
     }
@@ -102,6 +101,6 @@ impl Bench {
     }
 
     pub fn print_summary(&self) {
-        self.sides.iter().for_each(|side| println!("{}  {}", self.scene.name, side.summary()));
+        self.sides.iter().for_each(|side| println!("{}  {}", self.subject.scene.name, side.summary()));
     }
 }

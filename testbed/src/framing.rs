@@ -1,5 +1,6 @@
 //! Finds a view for a scene that asks for none.
 
+use crate::subject::Subject;
 use anyhow::Result;
 use dolmen_scenes::prelude::*;
 
@@ -31,7 +32,7 @@ impl Bounds {
 }
 
 /// `stage` is the scene as built.
-pub fn view(scene: &Scene, stage: &Stage) -> Result<View> {
+pub fn view(subject: &Subject, stage: &Stage) -> Result<View> {
     if let Some(view) = stage.view {
         return Ok(follow(view, stage));
     }
@@ -48,7 +49,7 @@ pub fn view(scene: &Scene, stage: &Stage) -> Result<View> {
     let scenery = start.iter().map(|&(bounds, _)| bounds).filter(|bounds| bounds.radius() < 1.5 * first.radius());
     let mut all = scenery.filter(is_near).fold(first, Bounds::union);
     if stage.bodies.len() <= MOST_TO_REHEARSE {
-        let mut rehearsal = scene.build(stage.size);
+        let mut rehearsal = subject.build()?;
         for _ in 0..(REHEARSAL_SECONDS / stage.step_length / 6.0).min(100.0) as usize {
             rehearsal.run(6);
             let moved = boxes(&rehearsal.world, origin)?.into_iter().filter(|(_, moves)| *moves);

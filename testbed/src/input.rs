@@ -8,7 +8,7 @@ use dolmen_scenes::Keys;
 use std::collections::HashSet;
 use three_d::{Event, Key, MouseButton, PhysicalPoint, Viewport};
 
-pub const HELP: [(&str, &str); 13] = [
+pub const HELP: [(&str, &str); 14] = [
     ("Left drag on a body", "grab it; let go to throw"),
     ("Left drag elsewhere", "orbit"),
     ("Right drag", "pan"),
@@ -20,6 +20,7 @@ pub const HELP: [(&str, &str); 13] = [
     ("F", "reset the camera"),
     ("WASD, Space, C", "steer, jump or brake, crouch"),
     ("H", "hide the panels"),
+    ("F5", "save a snapshot"),
     ("F12", "save a screenshot"),
     ("Escape", "quit"),
 ];

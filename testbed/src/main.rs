@@ -15,12 +15,14 @@ mod pictures;
 mod render;
 mod sheet;
 mod simulation;
+mod subject;
 
 use anyhow::Result;
 use app::App;
 use bench::Bench;
 use options::{Options, Task};
 use sheet::Sheet;
+use subject::Subject;
 
 const WINDOW_SIZE: (u32, u32) = (1280, 800);
 /// A window that only lends its graphics context to pictures drawn off the screen.
@@ -39,34 +41,35 @@ fn fail(error: &anyhow::Error) -> ! {
 }
 
 fn run(options: Options) -> Result<()> {
-    let new_bench = |scene| Bench::new(scene, options.scene_size, options.solvers.clone(), options.look);
-    let run_scene = |scene| {
-        let mut bench = new_bench(scene)?;
+    let new_bench = |subject: &Subject| Bench::new(subject.clone(), options.solvers.clone(), options.look);
+    let run_scene = |subject| {
+        let mut bench = new_bench(subject)?;
         bench.run(options.steps)?;
         bench.print_summary();
         anyhow::Ok(bench)
     };
-    let (scene, size) = (options.scenes[0], options.window_size.unwrap_or(WINDOW_SIZE));
+    let (subject, size) = (&options.subjects[0], options.window_size.unwrap_or(WINDOW_SIZE));
     match &options.task {
         Task::Print(text) => println!("{text}"),
-        Task::Run => _ = run_scene(scene)?,
+        Task::Run => _ = run_scene(subject)?,
         Task::Interact => {
             let window = display::open(size)?;
-            App::new(&window.gl(), new_bench(scene)?, options.shows_panels)?.run(window);
+            App::new(&window.gl(), new_bench(subject)?, options.shows_panels)?.run(window);
         }
         Task::Screenshot(path) => {
             let window = display::open(TOKEN_WINDOW)?;
-            let mut app = App::new(&window.gl(), run_scene(scene)?, options.shows_panels)?;
+            let mut app = App::new(&window.gl(), run_scene(subject)?, options.shows_panels)?;
             sheet::capture(&window.gl(), size, |target| app.draw_still(target, sheet::PIXEL_RATIO))?.save(path)?;
         }
         Task::Sheet(path) => {
             let window = display::open(TOKEN_WINDOW)?;
-            let benches = options.scenes.iter().map(|&scene| run_scene(scene)).collect::<Result<Vec<_>>>()?;
+            let benches = options.subjects.iter().map(run_scene).collect::<Result<Vec<_>>>()?;
             let cells = benches.len() * options.solvers.len();
             let columns = (cells.isqrt() + 1).min(cells).next_multiple_of(options.solvers.len()) as u32;
             let mut sheet = Sheet::new(&window.gl(), columns, options.window_size.unwrap_or(CELL_SIZE))?;
-            let caption =
-                |bench: &Bench, side: usize| [bench.scene.name, bench.sides[side].solver_name()].map(String::from);
+            let caption = |bench: &Bench, side: usize| {
+                [bench.subject.scene.name, bench.sides[side].solver_name()].map(String::from)
+            };
             sheet.draw(&benches, caption)?.save(path)?;
         }
         Task::Pictures(folder) => {

@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::look::{LAYERS, Look};
+use crate::subject::Subject;
 use anyhow::{Context, Result, bail, ensure};
 use dolmen::solver_names;
 use dolmen_scenes::{Scene, Size, Topic, catalogue, find};
@@ -9,6 +10,8 @@ use std::path::PathBuf;
 const USAGE: &str = "usage: cargo xtask testbed [OPTION]...
 
   --scene NAME[:CASE]    the scene to open (default pyramid)
+  --snapshot FILE        open a saved world in place of a scene
+  --step-length SECONDS  in place of the scene's own; a snapshot's is 1/60
   --solver NAME[,NAME]   its solver, or two to run side by side
   --reduced              build the scene at its reduced size
   --draw LAYER,...       shapes, bounds, centres, contacts, joints, islands or state
@@ -32,10 +35,9 @@ pub enum Task {
 pub struct Options {
     pub task: Task,
     /// Only a sheet has more than one.
-    pub scenes: Vec<Scene>,
+    pub subjects: Vec<Subject>,
     /// For each side; `None` leaves the scene its own.
     pub solvers: Vec<Option<u32>>,
-    pub scene_size: Size,
     pub look: Look,
     pub window_size: Option<(u32, u32)>,
     pub shows_panels: bool,
@@ -50,6 +52,7 @@ impl Options {
         let mut value = |name| arguments.opt_value_from_str::<_, String>(name);
         let (scenes, solvers, layers) = (value("--scene")?, value("--solver")?, value("--draw")?);
         let (size, steps) = (value("--size")?, value("--steps")?);
+        let (snapshot, step_length) = (value("--snapshot")?, value("--step-length")?);
         let mut tasks: Vec<Task> = [
             help.then(|| Task::Print(USAGE.into())),
             list.then(|| Task::Print(listing())),
@@ -66,18 +69,28 @@ impl Options {
         ensure!(tasks.len() <= 1, "give only one of --screenshot, --sheet, --pictures, --list and --help");
         let task = tasks.pop().unwrap_or(if steps.is_some() { Task::Run } else { Task::Interact });
 
+        ensure!(snapshot.is_none() || scenes.is_none(), "give only one of --scene and --snapshot");
         let scenes = match (scenes.as_deref(), &task) {
             (None, Task::Sheet(_)) => catalogue().collect(),
             (Some(names), Task::Sheet(_)) => names.split(',').map(scene_or_topic).collect::<Result<Vec<_>>>()?.concat(),
             (name, _) => vec![scene(name.unwrap_or("pyramid"))?],
         };
+        let scene_size = if is_reduced { Size::Reduced } else { Size::Full };
+        let mut subjects = match snapshot {
+            Some(path) => vec![Subject::load(path.as_ref())?],
+            None => scenes.into_iter().map(|scene| Subject::new(scene, scene_size)).collect(),
+        };
+        if let Some(text) = step_length {
+            let seconds = text.parse().ok().filter(|seconds| (1e-4..=1.0).contains(seconds));
+            let seconds = seconds.with_context(|| format!("--step-length is {text}; expected 0.0001 to 1 seconds"))?;
+            subjects.iter_mut().for_each(|subject| subject.scene.step_length = seconds);
+        }
         let steps =
             steps.map(|text| text.parse().with_context(|| format!("--steps is {text}; expected a whole number")));
         Ok(Options {
             task,
-            scenes,
+            subjects,
             solvers: solvers.as_deref().map_or(Ok(vec![None]), parse_solvers)?,
-            scene_size: if is_reduced { Size::Reduced } else { Size::Full },
             look: layers.as_deref().map_or(Ok(Look::default()), parse_look)?,
             window_size: size.as_deref().map(parse_size).transpose()?,
             shows_panels: !no_panels,

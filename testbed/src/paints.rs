@@ -8,7 +8,7 @@ const PALETTE: [u32; 6] = [0xf2_a2_48, 0x5a_a0_dc, 0xe8_6a_5c, 0x56_be_b0, 0xee_
 const STEEL: u32 = 0x62_6c_7c;
 const SCENERY: u32 = 0xd8_da_dc;
 const KINEMATIC: u32 = 0x86_c0_74;
-/// A body is heavy from this many times the median mass.
+/// The heaviest bodies are steel if they have this many times the median mass.
 const HEAVY: f32 = 30.0;
 
 pub struct Paints {
@@ -32,8 +32,12 @@ impl Paints {
         })?;
         masses.sort_by(|a, b| a.0.total_cmp(&b.0));
         let median_mass = masses.get(masses.len().saturating_sub(1) / 2).map_or(10.0, |&(mass, _)| mass);
-        let heavy = masses.iter().filter(|&&(mass, _)| mass >= HEAVY * median_mass).map(|&(_, body)| body).collect();
-        Ok(Paints { shapes, heavy, median_mass, greatest_mass: masses.last().map_or(median_mass, |&(mass, _)| mass) })
+        let greatest_mass = masses.last().map_or(median_mass, |&(mass, _)| mass);
+        let is_heavy = |mass: f32| mass >= HEAVY * median_mass && mass >= 0.5 * greatest_mass;
+        let mut heavy: HashSet<_> = masses.iter().filter(|&&(mass, _)| is_heavy(mass)).map(|&(_, body)| body).collect();
+        // Its tyres are dark already.
+        world.vehicles().for_each(|chassis| _ = heavy.remove(&chassis));
+        Ok(Paints { shapes, heavy, median_mass, greatest_mass })
     }
 
     pub fn of(&self, instance: &DrawInstance) -> u32 {

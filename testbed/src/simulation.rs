@@ -1,6 +1,7 @@
 //! One scene under one solver, with its recent history and what the mouse does to it.
 
 use crate::paints::Paints;
+use crate::subject::Subject;
 use anyhow::Result;
 use dolmen_scenes::prelude::*;
 use std::collections::VecDeque;
@@ -11,6 +12,8 @@ pub const HISTORY: usize = 300;
 const MOST_BALLS: usize = 64;
 /// The hardest that the mouse accelerates a body, in m/s².
 const PULL: f32 = 500.0;
+/// The rate at which a held body's spin decays, in 1/s.
+const GRIP_DAMPING: f32 = 10.0;
 const GRIP_COLOUR: u32 = 0x20_24_2a;
 
 /// Measuring errors can take longer than a step, so one step in two is measured and the other is timed.
@@ -47,8 +50,8 @@ pub struct Simulation {
 
 impl Simulation {
     /// Without a solver it has the scene's own, with the scene's parameters.
-    pub fn new(scene: &Scene, size: Size, solver: Option<u32>) -> Result<Self> {
-        let mut stage = scene.build(size);
+    pub fn new(subject: &Subject, solver: Option<u32>) -> Result<Self> {
+        let mut stage = subject.build()?;
         if let Some(solver) = solver.filter(|&solver| solver != stage.world.solver()) {
             stage.world.set_solver(solver)?;
         }
@@ -67,6 +70,7 @@ impl Simulation {
     pub fn step(&mut self) -> Result<()> {
         let is_measured = self.stage.steps_taken.is_multiple_of(2);
         self.stage.world.set_report_level(if is_measured { REPORT_ISLANDS } else { REPORT_TIMES })?;
+        self.steady_held_body()?;
         self.stage.step();
         if self.history.len() == HISTORY {
             self.history.pop_front();
@@ -76,6 +80,16 @@ impl Simulation {
             is_measured,
             report: self.world().step_report(),
         });
+        Ok(())
+    }
+
+    /// A body that hangs from one point would otherwise whirl for ever.
+    fn steady_held_body(&mut self) -> Result<()> {
+        if let Some((hold, ..)) = self.grip.filter(|(hold, ..)| self.can_hold(hold.body)) {
+            let mut velocity = self.world().velocity(hold.body)?;
+            velocity.angular = velocity.angular / (1.0 + GRIP_DAMPING * self.stage.step_length);
+            self.stage.world.set_velocity(hold.body, &velocity)?;
+        }
         Ok(())
     }
 
@@ -97,8 +111,10 @@ impl Simulation {
         Ok(self.can_hold(hit.body).then_some((hold, hit.distance)))
     }
 
-    pub fn is_glass(&self, body: Body, _collider: Collider) -> bool {
+    /// Whether a collider is drawn as an outline.
+    pub fn is_glass(&self, body: Body, collider: Collider) -> bool {
         self.stage.glass.contains(&body)
+            || self.world().collider_def(collider).is_ok_and(|def| def.flags & COLLIDER_SENSOR != 0)
     }
 
     fn can_hold(&self, body: Body) -> bool {

@@ -133,7 +133,11 @@ fn islands_and_sleep_show() {
     let def = def(DRAW_ISLANDS);
     let looks = |bodies: &[Body]| -> Vec<_> {
         let each = bodies.iter().map(|&body| instance(&stage, &def, body).unwrap());
-        each.map(|instance| (instance.state, instance.island)).collect::<BTreeSet<_>>().into_iter().collect()
+        // Either path counts as awake here.
+        each.map(|instance| (instance.state.min(DRAW_STATE_AWAKE), instance.island))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
     };
     assert_eq!(looks(&[floor]), [(DRAW_STATE_STATIC, 0)]);
     let ([(DRAW_STATE_AWAKE, first)], [(DRAW_STATE_ASLEEP, second)]) =
@@ -155,6 +159,18 @@ fn only_the_hard_island_shows_as_accurate() {
     stage.world.set_solver(SOLVER_PGS).unwrap();
     stage.step();
     assert_eq!(states(&stage), [DRAW_STATE_AWAKE; 2]);
+}
+
+#[test]
+fn a_parked_cars_wheels_are_drawn_on_the_ground() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    dolmen_scenes::features::vehicles::add_car(&mut stage, Pose::default());
+    stage.run_for(3.0);
+    let lines = lines(&stage, &def(DRAW_JOINTS));
+    let lowest = lines.iter().map(|line| line.end.y).min_by(f32::total_cmp).unwrap();
+    assert!(lowest.abs() < 0.01, "{lowest}");
+    assert!((1.0..1.3).contains(&(length(&lines) / (4.0 * 2.0 * PI * WheelDef::default().radius))));
 }
 
 #[test]

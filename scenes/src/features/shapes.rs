@@ -103,7 +103,8 @@ fn drum(stage: &mut Stage) {
         [[a, a + 1, b], [b, a + 1, b + 1], [a, b, 2 * SIDES], [b + 1, a + 1, 2 * SIDES + 1]]
     };
     let triangles: Vec<[u32; 3]> = (0..SIDES).flat_map(inward).collect();
-    stage.add(shape(Geometry::mesh(&points, &triangles, 0)).kinematic().spinning([0.0, 0.0, 0.8]));
+    let drum = stage.add(shape(Geometry::mesh(&points, &triangles, 0)).kinematic().spinning([0.0, 0.0, 0.8]));
+    stage.glass.push(drum);
     stage.view = Some(View::around([0, 0, 0], 4.0));
     let parts = convex_shapes();
     let load: Vec<Body> = (0..18)

@@ -84,6 +84,7 @@ fn knock(stage: &mut Stage) {
 
 fn hit_wall(stage: &mut Stage) {
     chains::wrecking_ball(stage);
+    stage.view = Some(View::around([0, -12, 0], 9.0).from(0.7, 0.15));
     let ball = Solid::ball(stage.bodies[31], 0.5);
     let mut solids = vec![ball, Solid::cuboid(stage.add(ground(400.0).at([0, -18, 0])), [400, 2, 400])];
     for (row, column) in (0..5).flat_map(|row| (0..5).map(move |column| (row as f32, column as f32))) {

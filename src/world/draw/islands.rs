@@ -55,7 +55,8 @@ pub(super) fn colour(island: u32) -> u32 {
         0x8c_d1_7d, 0x86_8c_e6,
     ];
     // Hashed, since like islands have numbers that are evenly spaced.
-    COLOURS[(island.wrapping_mul(0x9e37_79b9) >> 16) as usize % COLOURS.len()]
+    let mixed = island.wrapping_mul(0x9e37_79b9);
+    COLOURS[((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 16) as usize % COLOURS.len()]
 }
 
 /// By island: the bounds of what is shown of it, and its state.

@@ -4,6 +4,7 @@ mod contacts;
 mod islands;
 mod joints;
 mod pen;
+mod vehicles;
 mod wheels;
 
 use super::World;
@@ -20,7 +21,7 @@ use islands::Islands;
 use pen::Pen;
 
 /// By `DRAW_STATE_*` constant.
-const STATE_COLOURS: [u32; 5] = [0x9a_a0_a6, 0x4c_b0_7a, 0x6f_9b_d1, 0xf0_9a_3e, 0xa8_5c_d6];
+const STATE_COLOURS: [u32; 5] = [0xb8_bc_c2, 0x4c_b0_7a, 0x6f_9b_d1, 0xf0_9a_3e, 0xa8_5c_d6];
 const BOUNDS_COLOUR: u32 = 0xd6_5c_9e;
 
 /// A collider that reaches into the region.
@@ -70,6 +71,7 @@ impl World {
         }
         if wants(DRAW_JOINTS) {
             self.state.joints.indices().try_for_each(|joint| joints::draw(&mut pen, self, joint))?;
+            self.vehicles().try_for_each(|vehicle| vehicles::draw(&mut pen, self, vehicle))?;
         }
         if wants(DRAW_SHAPES | DRAW_JOINTS) {
             self.state.vehicles.iter().for_each(|vehicle| wheels::draw(&mut pen, &self.state, vehicle));

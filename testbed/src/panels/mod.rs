@@ -48,7 +48,7 @@ impl Panels {
                     .inner,
             ];
             self.show_if_refused(outcomes.into_iter().collect::<Result<()>>());
-            let plots = Panel::bottom("plots").resizable(true).default_size(150.0);
+            let plots = Panel::bottom("plots").resizable(true).default_size(170.0);
             plots.show_inside(ui, |ui| plots::show(ui, &bench.sides));
         }
         let (room, count) = (ui.available_rect_before_wrap(), bench.sides.len());
@@ -87,7 +87,7 @@ impl Panels {
                         self.message = None;
                     }
                 }
-                None => _ = ui.add(egui::Label::new(bench.scene.description).truncate()),
+                None => _ = ui.add(egui::Label::new(bench.subject.scene.description).truncate()),
             }
             Ok(())
         });

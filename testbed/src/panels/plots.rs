@@ -45,8 +45,8 @@ pub fn show(ui: &mut Ui, simulations: &[Simulation]) {
 
 impl Quantity {
     fn show(&self, ui: &mut Ui, simulations: &[Simulation]) {
-        ui.horizontal_wrapped(|ui| {
-            ui.strong(format!("{}, {}", self.name, self.unit));
+        ui.strong(format!("{}, {}", self.name, self.unit));
+        ui.horizontal(|ui| {
             for (simulation, colour) in simulations.iter().zip(SIDE_COLOURS) {
                 if let Some(value) = simulation.history.iter().rev().find_map(self.of) {
                     ui.colored_label(colour, figure(value.into()));

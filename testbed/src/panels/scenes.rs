@@ -1,15 +1,17 @@
 //! The list of scenes, by topic.
 
 use crate::bench::Bench;
+use crate::subject::Subject;
 use anyhow::Result;
-use dolmen_scenes::{Scene, Size, Topic};
-use three_d::egui::{CollapsingHeader, ComboBox, ScrollArea, TextEdit, Ui};
+use dolmen_scenes::{Scene, Size, Topic, find};
+use three_d::egui::{Checkbox, CollapsingHeader, ComboBox, ScrollArea, TextEdit, Ui};
 
 pub fn show(ui: &mut Ui, bench: &mut Bench, search: &mut String) -> Result<()> {
-    let (mut scene, mut is_reduced) = (bench.scene, bench.size == Size::Reduced);
+    let (mut scene, mut is_reduced) = (bench.subject.scene, bench.subject.size == Size::Reduced);
     ui.add_space(4.0);
     ui.add(TextEdit::singleline(search).hint_text("Find a scene"));
-    let mut has_changed = ui.checkbox(&mut is_reduced, "Reduced size").changed();
+    let is_named = find(scene.name).is_some();
+    let mut has_changed = ui.add_enabled(is_named, Checkbox::new(&mut is_reduced, "Reduced size")).changed();
     if !scene.cases.is_empty() {
         ComboBox::from_label("Case").selected_text(scene.case.to_string()).width(80.0).show_ui(ui, |ui| {
             for &case in scene.cases {
@@ -32,5 +34,9 @@ pub fn show(ui: &mut Ui, bench: &mut Bench, search: &mut String) -> Result<()> {
             });
         }
     });
-    if has_changed { bench.open(scene, if is_reduced { Size::Reduced } else { Size::Full }) } else { Ok(()) }
+    if has_changed {
+        bench.open(Subject::new(scene, if is_reduced { Size::Reduced } else { Size::Full }))
+    } else {
+        Ok(())
+    }
 }

@@ -1,6 +1,7 @@
 //! One geometry on the graphics card, with its instances in this frame.
 
-use dolmen::{DrawInstance, Geometry};
+use super::{colour, contents::Solid};
+use dolmen::{Geometry, Quat};
 use three_d::{Context, InstanceBuffer, Program, RenderStates, Vec3, Vec4, VertexBuffer, Viewport, vec3, vec4};
 
 pub struct Mesh {
@@ -34,16 +35,13 @@ impl Mesh {
         }
     }
 
-    pub fn place(&mut self, instances: &[DrawInstance], paint: impl Fn(&DrawInstance) -> Vec4) {
-        fn each<T>(instances: &[DrawInstance], field: impl Fn(&DrawInstance) -> T) -> Vec<T> {
-            instances.iter().map(field).collect()
-        }
-        self.instance_positions.fill(&each(instances, |instance| vector(instance.frame.position)));
-        self.instance_rotations.fill(&each(instances, |instance| {
-            let rotation = instance.frame.rotation;
-            vec4(rotation.x, rotation.y, rotation.z, rotation.w)
-        }));
-        self.instance_colours.fill(&each(instances, paint));
+    pub fn place(&mut self, solids: &[Solid]) {
+        let positions = solids.iter().map(|solid| vector(solid.frame.position));
+        let rotations = solids.iter().map(|solid| solid.frame.rotation).map(|Quat { x, y, z, w }| vec4(x, y, z, w));
+        let colours = solids.iter().map(|solid| colour(solid.colour).extend(solid.is_scenery.into()));
+        self.instance_positions.fill(&positions.collect::<Vec<_>>());
+        self.instance_rotations.fill(&rotations.collect::<Vec<_>>());
+        self.instance_colours.fill(&colours.collect::<Vec<_>>());
     }
 
     pub fn draw(&self, program: &Program, viewport: Viewport) {

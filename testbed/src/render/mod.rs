@@ -1,17 +1,17 @@
 //! Draws a simulation: a shadow map from the sun, then lit instances, then debug lines.
 
+mod contents;
 mod lines;
 mod mesh;
-mod wires;
 
 use crate::camera::Camera;
 use crate::look::Look;
 use crate::simulation::Simulation;
 use anyhow::Result;
-use dolmen::{DRAW_STATE_STATIC, DrawInstance, DrawLine};
+use contents::Contents;
 use lines::Lines;
 use mesh::{Mesh, vector};
-use std::collections::{HashMap, hash_map::Entry};
+use std::collections::HashMap;
 use three_d::{
     ClearState, Context, CoreError, DepthTest, DepthTexture2D, InnerSpace, Mat4, Point3, Program, RenderTarget, Vec3,
     Viewport, Wrapping, vec2, vec3,
@@ -31,10 +31,6 @@ pub struct Renderer {
     /// By geometry key, each with the view that last showed it.
     meshes: HashMap<u64, (Mesh, u64)>,
     view_count: u64,
-    /// Sorted by geometry key.
-    instances: Vec<DrawInstance>,
-    wires: Vec<DrawLine>,
-    debug_lines: Vec<DrawLine>,
     /// Pixels to a point of the user interface.
     pub pixel_ratio: f32,
 }
@@ -53,9 +49,6 @@ impl Renderer {
             shadow_map: DepthTexture2D::new::<f32>(context, SHADOW_TEXELS, SHADOW_TEXELS, clamp, clamp),
             meshes: HashMap::new(),
             view_count: 0,
-            instances: Vec::new(),
-            wires: Vec::new(),
-            debug_lines: Vec::new(),
             pixel_ratio: 1.0,
         })
     }
@@ -68,14 +61,12 @@ impl Renderer {
         camera: &Camera,
         look: &Look,
     ) -> Result<()> {
-        self.place_instances(simulation, camera, look)?;
-        self.debug_lines.clear();
-        simulation.world().draw_lines(&look.def(simulation, camera), |line| self.debug_lines.push(line))?;
-        self.debug_lines.extend(simulation.grip_line(camera.target));
+        let contents = Contents::gather(simulation, camera, look)?;
+        self.place(&contents);
         let sun = Sun::over(camera);
         self.shadow_map.as_depth_target().clear(ClearState::depth(1.0)).write::<CoreError>(|| {
             self.shadow_program.use_uniform("projection", sun.projection);
-            self.draw_meshes(&self.shadow_program, Viewport::new_at_origo(SHADOW_TEXELS, SHADOW_TEXELS));
+            self.draw_meshes(&contents, &self.shadow_program, Viewport::new_at_origo(SHADOW_TEXELS, SHADOW_TEXELS));
             Ok(())
         })?;
         target.clear_partially(viewport.into(), ClearState::color_and_depth(SKY.x, SKY.y, SKY.z, 1.0, 1.0));
@@ -83,54 +74,32 @@ impl Renderer {
             let projection = camera.projection(viewport.aspect());
             self.body_program.use_uniform("projection", projection);
             self.light(camera, &sun);
-            self.draw_meshes(&self.body_program, viewport);
+            self.draw_meshes(&contents, &self.body_program, viewport);
             let width = 1.5 * self.pixel_ratio;
-            self.lines.draw(&self.wires, projection, viewport, width, DepthTest::Less);
-            // Contacts and joints lie inside bodies, so nothing may hide them.
-            self.lines.draw(&self.debug_lines, projection, viewport, width, DepthTest::Always);
+            self.lines.draw(&contents.wires, projection, viewport, width, DepthTest::Less);
+            self.lines.draw(&contents.overlay, projection, viewport, width, DepthTest::Always);
             Ok(())
         })?;
         Ok(())
     }
 
-    fn place_instances(&mut self, simulation: &Simulation, camera: &Camera, look: &Look) -> Result<()> {
+    fn place(&mut self, contents: &Contents) {
         self.view_count += 1;
-        self.instances.clear();
-        if look.is_solid {
-            simulation
-                .world()
-                .draw_instances(&look.def(simulation, camera), |instance| self.instances.push(instance))?;
-        }
-        self.wires.clear();
-        wires::ropes(simulation, camera.target, &mut self.wires);
-        for instance in self.instances.extract_if(.., |instance| simulation.is_glass(instance.body, instance.collider))
-        {
-            wires::glass(simulation.world(), &instance, &mut self.wires)?;
-        }
-        self.instances.sort_by_key(|instance| instance.geometry_key);
-        for group in self.instances.chunk_by(|a, b| a.geometry_key == b.geometry_key) {
-            let (mesh, shown) = match self.meshes.entry(group[0].geometry_key) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry
-                    .insert((Mesh::new(&self.context, simulation.world().collider_geometry(group[0].collider)?), 0)),
-            };
+        for group in contents.groups() {
+            let upload = || (Mesh::new(&self.context, &group[0].geometry), 0);
+            let (mesh, shown) = self.meshes.entry(group[0].key).or_insert_with(upload);
             *shown = self.view_count;
-            mesh.place(group, |instance| {
-                let paint = if look.has_debug_colours() { instance.colour } else { simulation.paints.of(instance) };
-                colour(paint).extend((instance.state == DRAW_STATE_STATIC).into())
-            });
+            mesh.place(group);
         }
         self.meshes.retain(|_, (_, shown)| *shown + MESH_LIFE > self.view_count);
-        Ok(())
     }
 
-    fn draw_meshes(&self, program: &Program, viewport: Viewport) {
-        // In the instances' order, so that faces in one plane do not flicker with the map's.
-        for group in self.instances.chunk_by(|a, b| a.geometry_key == b.geometry_key) {
+    fn draw_meshes(&self, contents: &Contents, program: &Program, viewport: Viewport) {
+        for group in contents.groups() {
             if program.requires_uniform("shadow_map") {
                 program.use_depth_texture("shadow_map", &self.shadow_map);
             }
-            self.meshes[&group[0].geometry_key].0.draw(program, viewport);
+            self.meshes[&group[0].key].0.draw(program, viewport);
         }
     }
 

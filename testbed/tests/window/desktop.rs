@@ -82,6 +82,12 @@ impl Desktop {
         }
     }
 
+    /// Presses the snapshot key, and returns the file.
+    pub fn save(&self) -> PathBuf {
+        self.send("key F5");
+        self.folder.join(self.testbed.as_ref().unwrap().line().strip_prefix("saved ").unwrap())
+    }
+
     pub fn look_until(&self, expected: &str, is_so: impl Fn(&Sight) -> bool) -> Sight {
         let clock = Instant::now();
         loop {

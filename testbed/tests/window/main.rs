@@ -46,8 +46,9 @@ fn the_mouse_drags_a_box_off_a_stack() {
 
     // It was 4 m above the ground.
     desktop.send("mouseup 1");
-    let after = desktop.look_until("the box to fall", |sight| sight.figure(0, "top_moved_mm") > 4000.0);
-    assert!(after.picture.orange()[0].1 > y, "the stack should be a box lower");
+    desktop.look_until("the box to fall and leave a lower stack", |sight| {
+        sight.figure(0, "top_moved_mm") > 4000.0 && sight.picture.orange()[0].1 > y
+    });
 }
 
 #[test]
@@ -69,6 +70,24 @@ fn keys_pause_step_shoot_and_restart_both_sides() {
     let restarted = desktop.look().summaries.join("\n") + "\n";
     let fresh = testbed("--scene stack --solver auto,pgs --steps 0").output().unwrap();
     assert_eq!(restarted, String::from_utf8(fresh.stdout).unwrap());
+}
+
+#[test]
+fn keys_steer_the_car_and_its_snapshot_opens_again() {
+    let mut desktop = Desktop::new("car");
+    desktop.open("--scene car --size 640x400 --no-panels");
+    // Left alone, the car drives off by itself.
+    desktop.send("key p key r keydown space key p");
+    let parked = desktop.look_until("two seconds to pass", |sight| sight.figure(0, "step") > 120.0);
+    assert!(parked.figure(0, "speed_m_s") < 0.1);
+    desktop.send("keyup space keydown w");
+    desktop.look_until("the car to drive", |sight| sight.figure(0, "speed_m_s") > 3.0);
+
+    desktop.send("keyup w key p");
+    let (sight, file) = (desktop.look(), desktop.save());
+    let opened = testbed("--steps 0 --snapshot").arg(file).output().unwrap();
+    let hash = sight.summaries[0].split_once("hash").unwrap().1;
+    assert!(String::from_utf8_lossy(&opened.stdout).contains(hash), "{opened:?}");
 }
 
 #[test]
@@ -99,6 +118,8 @@ fn it_says_what_is_missing_or_wrong() {
         ("--solver best", "fischer_newton"),
         ("--steps -1", "--steps is -1"),
         ("--size 0x0", "--size is 0x0"),
+        ("--snapshot Cargo.toml", "cannot open Cargo.toml"),
+        ("--step-length 0", "--step-length is 0"),
         ("--draw all", "contacts"),
         ("--colour", "--colour is unknown"),
     ] {

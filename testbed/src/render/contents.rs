@@ -1,0 +1,106 @@
+//! What a picture of a simulation holds, relative to the camera's target.
+
+use crate::camera::Camera;
+use crate::look::Look;
+use crate::simulation::Simulation;
+use anyhow::Result;
+use dolmen_scenes::prelude::*;
+
+const GLASS_COLOUR: u32 = 0x7c_a4_c4;
+const ROPE_COLOUR: u32 = 0x5c_4c_3c;
+const TYRE_COLOUR: u32 = 0x58_5c_64;
+
+pub struct Solid {
+    /// Solids with one key have one geometry.
+    pub key: u64,
+    pub geometry: Geometry,
+    pub frame: Frame,
+    pub colour: u32,
+    pub is_scenery: bool,
+}
+
+#[derive(Default)]
+pub struct Contents {
+    /// Sorted by key.
+    pub solids: Vec<Solid>,
+    /// The edges of glass, and ropes. Solids hide them.
+    pub wires: Vec<DrawLine>,
+    /// Debug lines. Contacts and joints lie inside bodies, so nothing hides these.
+    pub overlay: Vec<DrawLine>,
+}
+
+impl Contents {
+    pub fn gather(simulation: &Simulation, camera: &Camera, look: &Look) -> Result<Self> {
+        let (world, def, mut contents) = (simulation.world(), look.def(simulation, camera), Contents::default());
+        if look.is_solid {
+            let mut instances = Vec::new();
+            world.draw_instances(&def, |instance| instances.push(instance))?;
+            for instance in &instances {
+                let solid = Solid {
+                    key: instance.geometry_key,
+                    geometry: world.collider_geometry(instance.collider)?.clone(),
+                    frame: instance.frame,
+                    colour: if look.has_debug_colours() { instance.colour } else { simulation.paints.of(instance) },
+                    is_scenery: instance.state == DRAW_STATE_STATIC,
+                };
+                if simulation.is_glass(instance.body, instance.collider) {
+                    contents.add_glass(&solid);
+                } else {
+                    contents.solids.push(solid);
+                }
+            }
+            world.vehicles().try_for_each(|vehicle| contents.add_wheels(world, vehicle, def.origin))?;
+            contents.add_ropes(simulation, def.origin);
+        }
+        contents.solids.sort_by_key(|solid| solid.key);
+        world.draw_lines(&def, |line| contents.overlay.push(line))?;
+        contents.overlay.extend(simulation.grip_line(def.origin));
+        Ok(contents)
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = &[Solid]> {
+        self.solids.chunk_by(|a, b| a.key == b.key)
+    }
+
+    fn add_glass(&mut self, solid: &Solid) {
+        solid.geometry.draw_triangles(|triangle| {
+            for side in (0..3).filter(|side| triangle.outline >> side & 1 == 1) {
+                let [start, end] = [side, (side + 1) % 3].map(|corner| solid.frame.to_parent(triangle.corners[corner]));
+                self.wires.push(DrawLine { start, end, colour: GLASS_COLOUR });
+            }
+        });
+    }
+
+    /// A vehicle's wheels are casts, with no colliders to draw.
+    fn add_wheels(&mut self, world: &World, vehicle: Body, origin: Point) -> Result<()> {
+        let def = world.vehicle_def(vehicle)?;
+        let onto_axle = Quat::from_arc(Vec3::Y, def.up.cross(def.forward).normalized());
+        for wheel in 0..world.vehicle_state(vehicle)?.wheel_count {
+            let (size, hub) = (world.wheel_def(vehicle, wheel)?, world.wheel_state(vehicle, wheel)?.pose);
+            self.solids.push(Solid {
+                key: u64::from(size.radius.to_bits()) << 32 | u64::from(size.width.to_bits()),
+                geometry: Geometry::cylinder(size.radius, 0.5 * size.width)?,
+                frame: Frame { position: (hub.position - origin).to_f32(), rotation: hub.rotation * onto_axle },
+                colour: TYRE_COLOUR,
+                is_scenery: false,
+            });
+        }
+        Ok(())
+    }
+
+    /// Without these, what hangs from a rope, rod or spring would seem to float.
+    fn add_ropes(&mut self, simulation: &Simulation, origin: Point) {
+        let world = simulation.world();
+        let defs = simulation.stage.joints.iter().filter_map(|&joint| world.joint_def(joint).ok());
+        for def in defs.filter(|def| def.is_enabled == 1 && [JOINT_DISTANCE, JOINT_PULLEY].contains(&def.kind)) {
+            let ends = [(def.body_a, def.frame_a), (def.body_b, def.frame_b)];
+            let [a, b] = ends.map(|(body, frame)| world.pose(body).unwrap_or_default().to_world(frame.position));
+            let path = if def.kind == JOINT_PULLEY { &[a, def.anchor_a, def.anchor_b, b][..] } else { &[a, b] };
+            self.wires.extend(path.windows(2).map(|leg| DrawLine {
+                start: (leg[0] - origin).to_f32(),
+                end: (leg[1] - origin).to_f32(),
+                colour: ROPE_COLOUR,
+            }));
+        }
+    }
+}
