@@ -12,6 +12,7 @@ mod penetration;
 mod ray;
 mod reduce;
 mod round;
+mod sift;
 mod simplex;
 mod surface;
 mod sweep;

@@ -7,9 +7,10 @@ use super::clip::{is_vertex_of_b, vertex_of_b};
 use super::facing::Facing;
 use super::merge::Group;
 use super::round::{ends_alongside, nearest_on_segments};
+use super::sift::Sieve;
 use super::{Closest, Collision, Contact, ConvexPair, PairCache, Separation, Transform, View, sight};
 use crate::api::NO_MATERIAL;
-use crate::geometry::{Convex, Core, Crease, Shape, Triangle};
+use crate::geometry::{Batch, Convex, Core, Crease, Shape, Triangle};
 use crate::math::{Aabb, Point, Real, Vec3};
 
 /// The convex shape, in the surface's frame.
@@ -53,11 +54,22 @@ impl Collision {
         };
         let mut distance = sight(margin, thickness, *cache);
         self.groups.clear();
-        surface.triangles_in(&visitor.bounds(distance), |triangle| {
-            // A pair that was touching has no use for a distance.
-            let is_out_of_reach = cache.0 != 0 && visitor.is_beside(triangle);
-            distance = if is_out_of_reach { 0.0 } else { self.collide_triangle(&visitor, triangle).at_most(distance) };
-        });
+        let (bounds, mut sifted) = (visitor.bounds(distance), f32::MAX);
+        let visit = |triangle: &Triangle| distance = self.collide_triangle(&visitor, triangle).at_most(distance);
+        if let Some(ends) = visitor.ends {
+            let origin = visitor.centre.to_f32();
+            let ends = ends.map(|end| (end - origin.to_f64()).to_f32());
+            let sieve = Sieve { origin, ends, reach: (visitor.rounding + margin) as f32 };
+            let sift = |batch: &Batch| {
+                let (kept, others) = sieve.sift(batch);
+                sifted = others.at_most(sifted);
+                kept
+            };
+            surface.sifted_triangles_in(&bounds, sift, visit);
+        } else {
+            surface.triangles_in(&bounds, visit);
+        }
+        let distance = distance.at_most(f64::from(sifted) - visitor.rounding);
         *cache = remember_normal(self.merge_groups(view));
         Separation { axis: Vec3::ZERO, distance: distance.at_least(0.0) as f32 }
     }
@@ -243,20 +255,6 @@ impl Collision {
 }
 
 impl Visitor<'_> {
-    /// Whether a sphere or capsule is further outside an edge than any normal that the triangle allows can lean.
-    #[inline(always)]
-    fn is_beside(&self, triangle: &Triangle) -> bool {
-        let Some([first, second]) = self.ends else { return false };
-        let (area, lean) = (triangle.area(), (self.rounding + self.margin) * Crease::widest_sine(triangle.creases));
-        let limit = lean * lean * area.length_squared();
-        let is_outside = |[from, to]: [Point; 2]| {
-            let outward = (to - from).cross(area);
-            let past = (first - from).dot(outward).at_most((second - from).dot(outward));
-            past * past.abs() > limit * (to - from).length_squared()
-        };
-        is_outside(triangle.edge(0)) | is_outside(triangle.edge(1)) | is_outside(triangle.edge(2))
-    }
-
     /// The point of the core that is furthest along `direction`.
     #[inline(always)]
     fn furthest(&self, direction: Point) -> Point {

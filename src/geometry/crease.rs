@@ -63,11 +63,16 @@ impl Crease {
         (self.0 > 0) | (self == Crease::OPEN)
     }
 
-    /// Bounds the sine of the angle by which a normal may lean over any of these edges, from either side.
+    /// The size of the sharpest of these creases, from either side.
     #[inline(always)]
-    pub fn widest_sine([a, b, c]: [Self; 3]) -> f64 {
-        let size = f64::from(a.0.unsigned_abs().max(b.0.unsigned_abs()).max(c.0.unsigned_abs()));
-        (size * size * (2.0 / (127.0 * 127.0)) + 2.0 * Self::SLACK).at_most(1.0)
+    pub(super) fn sharpest([a, b, c]: [Self; 3]) -> f32 {
+        a.0.unsigned_abs().max(b.0.unsigned_abs()).max(c.0.unsigned_abs()).into()
+    }
+
+    /// Bounds the sine of the angle by which a normal may lean over a crease of this size.
+    #[inline(always)]
+    pub fn widest_sine<T: Real>(size: T) -> T {
+        (size * size * T::splat(2.0 / (127.0 * 127.0))).at_most(T::one())
     }
 
     /// The cosine of the largest angle by which a contact's normal may lean from the triangle's over this edge.

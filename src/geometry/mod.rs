@@ -36,7 +36,7 @@ pub(crate) use revolved::Revolved;
 pub(crate) use scale::Stretched;
 pub(crate) use shape::{Shape, turned};
 use std::sync::Arc;
-pub(crate) use triangle::Triangle;
+pub(crate) use triangle::{Batch, Triangle};
 
 /// An immutable shape. Clones share it, and any number of colliders in any worlds may use it. Sizes are in metres.
 #[derive(Clone)]

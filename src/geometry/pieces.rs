@@ -1,7 +1,7 @@
 //! One way to walk the convex pieces of any shape.
 
 use super::shape::turned;
-use super::{Child, Convex, Core, NO_MATERIAL, Shape, Triangle};
+use super::{Batch, Child, Convex, Core, NO_MATERIAL, Shape, Triangle};
 use crate::math::{Aabb, Frame, Real, Vec3};
 
 /// Which part of a shape something is on.
@@ -139,6 +139,15 @@ impl Shape {
             Shape::Mesh(mesh) => mesh.overlaps(bounds, visit),
             Shape::Heightfield(field) => field.overlaps(bounds, visit),
             _ => {}
+        }
+    }
+
+    /// Like `triangles_in`, but may leave the choice to `sift`, which returns a bit for each triangle to visit.
+    #[inline]
+    pub fn sifted_triangles_in(&self, bounds: &Aabb, sift: impl FnMut(&Batch) -> u32, visit: impl FnMut(&Triangle)) {
+        match self {
+            Shape::Mesh(mesh) => mesh.sifted(bounds, sift, visit),
+            _ => self.triangles_in(bounds, visit),
         }
     }
 

@@ -1,7 +1,8 @@
 //! The triangles that meshes and heightfields hand out.
 
 use super::{Crease, Label};
-use crate::math::{Aabb, Point, Vec3};
+use crate::math::{Aabb, Point, Vec3, Vector};
+use crate::simd::Pack;
 
 /// One triangle of a surface, in the shape's frame.
 #[derive(Clone, Copy)]
@@ -14,6 +15,14 @@ pub(crate) struct Triangle {
     pub index: u32,
     pub material: u16,
     pub two_sided: bool,
+}
+
+/// Eight triangles in lanes, for sifting. Spare lanes repeat the last.
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub corners: [Vector<Pack>; 3],
+    /// The size of each one's sharpest crease.
+    pub sharpest: Pack,
 }
 
 impl Triangle {

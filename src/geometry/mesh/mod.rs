@@ -4,10 +4,11 @@ mod cook;
 mod portable;
 
 use super::fingerprint::Fingerprint;
-use super::{BoxSweep, Crease, NO_MATERIAL, Triangle, triangle};
+use super::{Batch, BoxSweep, Crease, NO_MATERIAL, Triangle, triangle};
 use crate::bvh::StaticTree;
 use crate::error::Result;
 use crate::math::{Aabb, Vec3};
+use crate::simd::{LANES, Part};
 use std::sync::Arc;
 
 pub(crate) struct Mesh {
@@ -91,29 +92,62 @@ impl Mesh {
     #[inline]
     pub(super) fn overlaps(&self, bounds: &Aabb, mut visit: impl FnMut(&Triangle)) {
         let bounds = self.scale.map_or(*bounds, |scale| triangle::unscaled(bounds, scale));
+        self.visit_chosen(&bounds, &mut visit, |positions| {
+            let overlaps = |&position: &u32| u32::from(bounds.overlaps(&triangle::bounds(self.corners(position))));
+            positions.iter().rev().fold(0, |bits, position| bits << 1 | overlaps(position))
+        });
+    }
+
+    #[inline]
+    pub(super) fn sifted(&self, bounds: &Aabb, mut sift: impl FnMut(&Batch) -> u32, mut visit: impl FnMut(&Triangle)) {
+        let factors = self.scale();
+        // A scale that is not uniform changes the creases.
+        if factors.abs().smallest() != factors.abs().largest() {
+            return self.overlaps(bounds, visit);
+        }
+        let mut batch = Batch::default();
+        self.visit_chosen(
+            &self.scale.map_or(*bounds, |scale| triangle::unscaled(bounds, scale)),
+            &mut visit,
+            |positions| {
+                for lane in 0..LANES {
+                    let position = positions[lane.min(positions.len() - 1)];
+                    for (packed, corner) in batch.corners.iter_mut().zip(self.corners(position)) {
+                        Part::lane(lane).set(packed, corner.scaled(factors));
+                    }
+                    batch.sharpest.0[lane] = Crease::sharpest(self.data.triangles[position as usize].creases);
+                }
+                sift(&batch) & ((1 << positions.len()) - 1)
+            },
+        );
+    }
+
+    /// Offers `choose` the positions near `bounds`, up to eight at a time so that their cache misses overlap, and
+    /// visits those whose bits it sets.
+    #[inline(always)]
+    fn visit_chosen(&self, bounds: &Aabb, visit: &mut dyn FnMut(&Triangle), mut choose: impl FnMut(&[u32]) -> u32) {
+        let flush: &mut dyn FnMut(&[u32]) = &mut |positions| {
+            for positions in positions.chunks(LANES) {
+                let mut chosen = choose(positions);
+                while chosen != 0 {
+                    let position = positions[chosen.trailing_zeros() as usize];
+                    if !self.data.triangles[position as usize].is_sliver {
+                        visit(&self.triangle(position, self.corners(position)));
+                    }
+                    chosen &= chosen - 1;
+                }
+            }
+        };
         let (mut positions, mut count) = ([0; 64], 0);
-        self.data.tree.overlaps(&bounds, |position| {
+        self.data.tree.overlaps(bounds, |position| {
             positions[count % positions.len()] = position;
             count += 1;
             if count == positions.len() {
-                self.visit_overlapping(&mut positions, &bounds, &mut visit);
+                flush(&positions);
                 count = 0;
             }
         });
-        self.visit_overlapping(&mut positions[..count], &bounds, &mut visit);
-    }
-
-    /// Sifts the triangles without a branch, so that their cache misses overlap.
-    #[inline(never)]
-    fn visit_overlapping(&self, positions: &mut [u32], bounds: &Aabb, visit: &mut impl FnMut(&Triangle)) {
-        let mut kept = 0;
-        for index in 0..positions.len() {
-            let position = positions[index];
-            positions[kept] = position;
-            let overlaps = bounds.overlaps(&triangle::bounds(self.corners(position)));
-            kept += usize::from(overlaps & !self.data.triangles[position as usize].is_sliver);
-        }
-        positions[..kept].iter().for_each(|&position| visit(&self.triangle(position, self.corners(position))));
+        flush(&positions[..count]);
     }
 
     #[inline]
