@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -- contact_sweep` runs one group.
 
+mod geometry;
 mod kernels;
 mod rollback;
 mod steps;
@@ -14,6 +15,7 @@ criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
     targets = kernels::sweeps, kernels::shape_pairs, kernels::broad_phase, kernels::rays, steps::scenes, steps::edits,
-        steps::characters, rollback::save_and_restore, streaming::static_colliders
+        steps::characters, rollback::save_and_restore, streaming::static_colliders, geometry::building,
+        geometry::terrain_edits
 }
 criterion_main!(benches);

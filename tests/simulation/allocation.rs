@@ -9,6 +9,7 @@ use std::cell::Cell;
 thread_local! {
     /// Each thread has its own, since tests run side by side.
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -21,11 +22,13 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get().wrapping_add(layout.size()));
         // SAFETY: the caller's promises are the ones that `System` needs.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get().wrapping_sub(layout.size()));
         // SAFETY: the block came from `System`, with this layout.
         unsafe { System.dealloc(block, layout) }
     }
@@ -36,6 +39,13 @@ pub fn allocations<T>(work: impl FnOnce() -> T) -> usize {
     let before = ALLOCATIONS.get();
     std::hint::black_box(work());
     ALLOCATIONS.get() - before
+}
+
+/// The bytes that the result of `work` keeps.
+pub fn kept_bytes<T>(work: impl FnOnce() -> T) -> usize {
+    let before = BYTES.get();
+    let _result = std::hint::black_box(work());
+    BYTES.get().wrapping_sub(before)
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Awkward geometry, curved shapes, scale and terrain in motion.
 
+use crate::allocation::kept_bytes;
 use dolmen_scenes::find;
 use dolmen_scenes::prelude::*;
 
@@ -57,9 +58,7 @@ fn a_plate_with_no_thickness_stops_a_ball() {
 
 #[test]
 fn degenerate_triangles_are_not_felt() {
-    let mut points: Vec<Vec3> = (0..121).map(|n| vec3((n % 11) as f32 - 5.0, 0.0, (n / 11) as f32 - 5.0)).collect();
-    let firsts = (0..100).map(|square| square / 10 * 11 + square % 10);
-    let clean: Vec<[u32; 3]> = firsts.flat_map(|n| [[n, n + 11, n + 1], [n + 1, n + 11, n + 12]]).collect();
+    let (mut points, clean) = terrain_mesh(10, 1.0, |_, _| 0.0);
     let mut junk = Vec::new();
     for [a, b] in clean.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
         points.push((points[a as usize] + points[b as usize]) * 0.5);
@@ -226,4 +225,18 @@ fn a_compound_table_weighs_its_parts_and_stands_on_its_legs() {
         assert_within(stage.position(cup).y, 0.9, 0.005);
         assert!(stage.speed(table) < 1e-3);
     }
+}
+
+#[test]
+fn a_mesh_is_lean_and_scales_and_edits_share_what_they_can() {
+    let (points, triangles) = terrain_mesh(224, 0.5, |x, z| 0.01 * x * z);
+    let unwelded: Vec<Vec3> = triangles.as_flattened().iter().map(|&index| points[index as usize]).collect();
+    let soup: Vec<[u32; 3]> = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|at| 3 * index + at)).collect();
+    let bytes = kept_bytes(|| Geometry::mesh_with_materials(&unwelded, &soup, &vec![1; soup.len()], 0).unwrap());
+    assert!((12 * soup.len()..40 * soup.len()).contains(&bytes), "{} a triangle", bytes as f32 / soup.len() as f32);
+
+    let (mesh, field) = (Geometry::mesh(&points, &triangles, 0).unwrap(), level_field(1025, 1.0).geometry);
+    assert!(kept_bytes(|| [&mesh, &field].map(|shape| shape.scaled(vec3(2.0, -1.0, 3.0)).unwrap())) < 1000);
+    let patch = Heights { counts: [4, 4], heights: &[1.0; 16], materials: &[] };
+    assert!(kept_bytes(|| field.with_heights([40, 40], &patch).unwrap()) < 10_000);
 }
