@@ -159,14 +159,18 @@ impl State {
                 let first = state.bodies[state.joints[edge.item()].bodies[0]].moving_part();
                 // A joint between two awake bodies is met twice.
                 if edge.side() == 0 || !state.is_awake(first) {
-                    let JointRecord { cached, controls, .. } = &mut state.joints[edge.item()];
-                    (cached.force, cached.torque) = (cached.force * scale, cached.torque * scale);
-                    if *controls != NONE {
-                        let axes = state.controls[*controls].axes.iter_mut();
-                        axes.flat_map(|axis| &mut axis.forces).for_each(|force| *force *= scale);
-                    }
+                    state.scale_joint_forces(edge.item(), scale);
                 }
             });
+        }
+    }
+
+    pub fn scale_joint_forces(&mut self, joint: u32, scale: f32) {
+        let JointRecord { cached, controls, .. } = &mut self.joints[joint];
+        (cached.force, cached.torque) = (cached.force * scale, cached.torque * scale);
+        if *controls != NONE {
+            let axes = self.controls[*controls].axes.iter_mut();
+            axes.flat_map(|axis| &mut axis.forces).for_each(|force| *force *= scale);
         }
     }
 

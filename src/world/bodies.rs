@@ -224,7 +224,14 @@ impl World {
                 pairs::refresh(state, edge.item());
             });
         });
-        self.state.for_each_joint(body, |state, edge| sleep::wake_joined(state, edge.item()));
+        let is_dynamic = self.state.bodies[body].kind == Kind::Dynamic;
+        self.state.for_each_joint(body, |state, edge| {
+            sleep::wake_joined(state, edge.item());
+            // The forces that held it where it was could fling it from where it is.
+            if is_dynamic {
+                state.scale_joint_forces(edge.item(), 0.0);
+            }
+        });
         self.touch(body);
     }
 

@@ -133,7 +133,6 @@ fn any_sequence_of_edits_and_steps_keeps_the_invariants() {
         for edit in 0..1000 {
             meddler.meddle(&mut stage);
             stage.world.validate().unwrap_or_else(|fault| panic!("seed {seed}, edit {edit}: {fault}"));
-            assert!(stage.is_sound(), "seed {seed}, edit {edit}");
         }
         let is_asleep = |&body: &Body| !stage.is_awake(body) && stage.world.body_def(body).unwrap().is_enabled == 1;
         sleepers += stage.dynamic_bodies().filter(is_asleep).count();

@@ -203,7 +203,6 @@ fn a_parked_car_sleeps_weighs_on_its_ground_and_falls_when_that_goes() {
 }
 
 #[test]
-#[ignore = "fails on the accurate path"]
 fn wheel_joints_carry_drive_steer_and_brake() {
     each_solver(|stage| {
         stage.add(ground(400.0));

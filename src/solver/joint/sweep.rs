@@ -29,10 +29,7 @@ impl Joints {
     ) -> (&'a mut [JointBatch], Solve<'a, R>) {
         let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
         let velocities = Shared::new(&mut bodies.velocities);
-        (
-            &mut self.batches,
-            Solve { frames, axes, velocities, softness: schedule.joint, angular: angular_softness(schedule), rule },
-        )
+        (&mut self.batches, Solve { frames, axes, velocities, softness: schedule.joint, rule })
     }
 }
 
@@ -43,15 +40,6 @@ struct Solve<'a, R> {
     axes: Shared<'a, Axis>,
     velocities: Shared<'a, Pack>,
     softness: Softness,
-    angular: Softness,
-}
-
-/// A thin body that twists easily passes torque on to a heavier one only a little in each sweep. The locks between
-/// them then ring for ever, unless they chase their error more slowly than the sweeps leak their impulse.
-fn angular_softness(schedule: &Schedule) -> Softness {
-    let (soft, sweeps) = (schedule.joint, (schedule.iterations + schedule.relax_iterations) as f32);
-    let stable = if soft.leak > 0.0 { soft.leak * sweeps / schedule.substep } else { soft.rate };
-    Softness { rate: soft.rate.at_most(stable), ..soft }
 }
 
 /// The velocity with which locked axes answer their error.
@@ -76,7 +64,7 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
         if let Some(frames) = batch.frames {
             let frames = &mut self.frames[frames as usize];
             let mut angular = part.get(&frames.impulse);
-            let target = lock_target(part.get(&frames.error), &self.angular);
+            let target = lock_target(part.get(&frames.error), &self.softness);
             let shortfall = Spatial { linear: shortfall, angular: (target - relative.angular) * firmness };
             let needed = part.get(&frames.block).impulse_for(&part.get(&batch.mass), &shortfall);
             let change = Spatial { linear: needed.linear - linear * leak, angular: needed.angular - angular * leak };
