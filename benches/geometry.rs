@@ -8,8 +8,7 @@ pub fn building(criterion: &mut Criterion) {
     for (name, side) in [("100k", 224), ("1m", 708)] {
         group.throughput(Throughput::Elements(u64::from(2 * side * side)));
         group.bench_function(format!("mesh_{name}"), |bencher| {
-            let (points, triangles) =
-                terrain_mesh(side, 0.5, |x, z| 0.5 * libm::sinf(0.6 * x) * libm::cosf(0.6 * z));
+            let (points, triangles) = terrain_mesh(side, 0.5, |x, z| 0.5 * libm::sinf(0.6 * x) * libm::cosf(0.6 * z));
             bencher.iter(|| Geometry::mesh(&points, &triangles, 0));
         });
     }

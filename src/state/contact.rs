@@ -162,6 +162,12 @@ impl Manifold {
         self.points.0[point]
     }
 
+    pub fn scale_forces(&mut self, scale: f32) {
+        let grip = Grip::from(self.grip.0);
+        self.grip.0 = Grip { friction: grip.friction * scale, ..grip }.columns();
+        self.points.0[MAX_POINTS..].iter_mut().for_each(|force| *force *= scale);
+    }
+
     /// The point with the least gap.
     #[inline]
     pub fn deepest(&self) -> usize {

@@ -149,10 +149,7 @@ impl State {
     /// Scales the forces that would warm-start the next step.
     pub fn scale_cached_forces(&mut self, scale: f32) {
         for contact in &self.contacts {
-            let manifold = &mut self.manifolds[contact.manifold];
-            let grip = Grip::from(manifold.grip.0);
-            manifold.grip.0 = Grip { friction: grip.friction * scale, ..grip }.columns();
-            manifold.points.0[MAX_POINTS..].iter_mut().for_each(|force| *force *= scale);
+            self.manifolds[contact.manifold].scale_forces(scale);
         }
         for slot in 0..self.awake.len() {
             self.for_each_joint(self.movers[self.awake[slot]].body, |state, edge| {

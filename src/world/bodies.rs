@@ -215,6 +215,8 @@ impl World {
         if std::mem::replace(&mut self.state.bodies[body].pose, pose) == pose {
             return;
         }
+        // The forces that held a dynamic body where it was could fling it from where it is.
+        let is_dynamic = self.state.bodies[body].kind == Kind::Dynamic;
         self.state.for_each_collider(body, |state, collider| {
             if state.colliders[collider].is_present {
                 self.broad.shift(collider, &self.forecast.bounds_at_rest(state, collider), Default::default());
@@ -222,12 +224,15 @@ impl World {
             state.for_each_pair(collider, |state, edge| {
                 sleep::wake_touching(state, edge.item());
                 pairs::refresh(state, edge.item());
+                let mut manifold = if is_dynamic { state.pairs[edge.item()].first_manifold } else { NONE };
+                while manifold != NONE {
+                    state.manifolds[manifold].scale_forces(0.0);
+                    manifold = state.manifolds[manifold].next;
+                }
             });
         });
-        let is_dynamic = self.state.bodies[body].kind == Kind::Dynamic;
         self.state.for_each_joint(body, |state, edge| {
             sleep::wake_joined(state, edge.item());
-            // The forces that held it where it was could fling it from where it is.
             if is_dynamic {
                 state.scale_joint_forces(edge.item(), 0.0);
             }
