@@ -89,7 +89,7 @@ fn drawing(context: &Context, path: &Path) -> Result<()> {
 }
 
 fn gallery(context: &Context, path: &Path) -> Result<()> {
-    let cells = [("pile", 200), ("terrain", 200), ("car", 300), ("cards", 100), ("mesh", 100), ("ragdoll", 80)];
+    let cells = [("pile", 200), ("terrain", 200), ("car", 300), ("cards", 100), ("mesh", 100), ("ragdoll", 45)];
     let benches = cells.iter().map(|&(name, steps)| bench(name, &[SOLVER_AUTO], steps));
     let mut sheet = Sheet::new(context, 3, (294, 200))?;
     let caption = |bench: &Bench, _| [bench.subject.scene.name.into(), String::new()];

@@ -14,7 +14,7 @@ fn scenes_have_names_of_their_own() {
 #[test]
 fn every_scene_stays_finite_under_every_solver() {
     for scene in catalogue() {
-        for solver in SOLVERS {
+        for solver in 0..solver_names().len() as u32 {
             let mut stage = scene.build(Size::Reduced);
             stage.world.set_solver(solver).unwrap();
             for step in 0..120 {

@@ -170,7 +170,8 @@ fn a_parked_cars_wheels_are_drawn_on_the_ground() {
     let lines = lines(&stage, &def(DRAW_JOINTS));
     let lowest = lines.iter().map(|line| line.end.y).min_by(f32::total_cmp).unwrap();
     assert!(lowest.abs() < 0.01, "{lowest}");
-    assert!((1.0..1.3).contains(&(length(&lines) / (4.0 * 2.0 * PI * WheelDef::default().radius))));
+    // Each wheel has two rims, two spokes and a strut.
+    assert!((2.3..2.5).contains(&(length(&lines) / (4.0 * 2.0 * PI * WheelDef::default().radius))));
 }
 
 #[test]

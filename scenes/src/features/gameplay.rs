@@ -71,7 +71,8 @@ fn seams(stage: &mut Stage) {
     }
     let shapes = [sphere(0.25), cuboid([0.5, 0.5, 0.5]), capsule(0.25, 0.2).turned(turn(Vec3::Z, PI / 2.0))];
     for (z, shape) in [-1.0, 0.0, 1.0].into_iter().zip(shapes) {
-        stage.add(shape.at([-12.0, 0.25, z]).moving([5, 0, 0]).friction(0.0));
+        let slider = stage.add(shape.at([-12.0, 0.25, z]).moving([5, 0, 0]).friction(0.0));
+        stage.view = Some(View::following(slider, 3.5));
     }
 }
 

@@ -64,6 +64,7 @@ fn limp(stage: &mut Stage) {
     for index in first..stage.bodies.len() {
         stage.set_velocity(stage.bodies[index], [0, 0, 2], Vec3::ZERO);
     }
+    stage.view = Some(View::around([0.0, 1.6, -0.8], 3.6).from(0.8, 0.3));
     stage.figure("fall_m", move |stage| -stage.displacement(pelvis).y);
     stage.worst_figure("worst_gap_mm", 1, |stage| 1e3 * stage.worst_gap());
     stage.figure("asleep", move |stage| (!stage.is_awake(pelvis)).into());

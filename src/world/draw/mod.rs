@@ -4,7 +4,6 @@ mod contacts;
 mod islands;
 mod joints;
 mod pen;
-mod vehicles;
 mod wheels;
 
 use super::World;
@@ -71,7 +70,6 @@ impl World {
         }
         if wants(DRAW_JOINTS) {
             self.state.joints.indices().try_for_each(|joint| joints::draw(&mut pen, self, joint))?;
-            self.vehicles().try_for_each(|vehicle| vehicles::draw(&mut pen, self, vehicle))?;
         }
         if wants(DRAW_SHAPES | DRAW_JOINTS) {
             self.state.vehicles.iter().for_each(|vehicle| wheels::draw(&mut pen, &self.state, vehicle));
