@@ -4,7 +4,7 @@ use super::call::{call, read, write};
 use super::pointers::{Def, Out, OutArray, get, get_def, get_def_over, put, put_def, put_if_wanted};
 use super::status::Status;
 use crate::api::{AxisDef, Body, Joint, JointDef, Reaction, WorldHandle};
-use crate::math::Quat;
+use crate::math::{Point, Quat};
 
 // SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
 unsafe impl Def for JointDef {}
@@ -254,4 +254,36 @@ pub extern "C" fn dolmen_joint_clear_target_rotation(world: WorldHandle, joint: 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_joint_get_target_rotation(world: WorldHandle, joint: Joint, out: *mut Quat) -> Status {
     read(world, |world| put("out", out, world.joint_target_rotation(joint)?.unwrap_or(Quat::new(0.0, 0.0, 0.0, 0.0))))
+}
+
+/// Has a drag joint pull toward `target`, in metres in the world, with at most `max_force` newtons. A change wakes
+/// the body.
+///
+/// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for another kind of joint, and the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_set_drag(
+    world: WorldHandle,
+    joint: Joint,
+    target: *const Point,
+    max_force: f32,
+) -> Status {
+    write(world, |world| world.set_joint_drag(joint, get("target", target)?, max_force))
+}
+
+/// Reads a drag joint's target, in metres in the world, and its greatest force, in newtons.
+///
+/// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for another kind of joint, and the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_drag(
+    world: WorldHandle,
+    joint: Joint,
+    out_target: *mut Point,
+    out_max_force: *mut f32,
+) -> Status {
+    read(world, |world| {
+        let outs = (Out::new("out_target", out_target)?, Out::new("out_max_force", out_max_force)?);
+        let (target, max_force) = world.joint_drag(joint)?;
+        outs.0.put(target)?;
+        outs.1.put(max_force)
+    })
 }

@@ -1,11 +1,11 @@
 //! Measures a cluster's islands for the step's report. Nothing here changes a result.
 
 use super::method::{Outcome, Residual, Trace};
-use super::problem::{LinkKind, Problem};
+use super::problem::{Bound, LinkKind, Problem, Row};
 use super::{Schedule, Solver};
 use crate::api::{IslandReport, PARAM_TOLERANCE, REPORT_ISLANDS};
 use crate::graph::ClusterPlan;
-use crate::math::Real;
+use crate::math::{Point, Real};
 use crate::state::State;
 
 #[derive(Default)]
@@ -107,7 +107,8 @@ impl Solver {
         mut note: impl FnMut(&mut Log, usize, Residual),
     ) {
         self.for_each_problem(plan, schedule, wanted, |solver, island| {
-            note(&mut solver.log, island, solver.methods.residual(&mut solver.readout.problem));
+            couple_soft_locks(&mut solver.readout.problem);
+            note(&mut solver.log, island, solver.methods.residual(&solver.readout.problem));
             false
         });
     }
@@ -125,6 +126,35 @@ impl Solver {
                     false
                 },
             );
+        }
+    }
+}
+
+/// The wide kernels soften a joint's locked axes as one block, where a problem has a spring on each row alone. This
+/// moves the difference into the targets, so that a joint that they have solved shows no residual.
+fn couple_soft_locks(Problem { bodies, links, rows, .. }: &mut Problem) {
+    let is_soft_lock = |row: &Row| {
+        row.compliance > 0.0 && row.bound == Bound::Between { lower: f64::NEG_INFINITY, upper: f64::INFINITY }
+    };
+    for link in links.iter().filter(|link| link.kind == LinkKind::Joint) {
+        let response = |a: &Row, b: &Row| -> f64 {
+            let sides =
+                link.bodies.iter().enumerate().filter_map(|(side, &body)| Some((side, bodies.get(body as usize)?)));
+            sides
+                .map(|(side, body)| {
+                    let [[force, torque], [push, turn]] = [a, b].map(|row| {
+                        [0, 3].map(|first| Point::from([0, 1, 2].map(|axis| row.jacobian[side][first + axis])))
+                    });
+                    force.dot(body.inverse_mass.scaled(push)) + torque.dot(body.inverse_inertia.apply(turn))
+                })
+                .sum()
+        };
+        for i in link.rows.clone() {
+            let (row, locks) = (rows[i], link.rows.clone().filter(|&j| j != i && is_soft_lock(&rows[j])));
+            if is_soft_lock(&row) {
+                let others: f64 = locks.map(|j| response(&row, &rows[j]) * rows[j].impulse).sum();
+                rows[i].target -= others * row.compliance * response(&row, &row).inverse_or_zero();
+            }
         }
     }
 }

@@ -60,6 +60,8 @@ impl Solver {
                 if visit(self, island as usize) {
                     self.write(links, plan);
                 }
+                #[cfg(test)]
+                super::method::tests::observe(&self.readout.problem);
             }
         }
     }

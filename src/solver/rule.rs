@@ -11,6 +11,14 @@ pub(super) struct Aim<F> {
     pub step: F,
 }
 
+impl<F: Lanes> Aim<F> {
+    /// For a row that some lanes do not have. Their bounds keep its impulse at zero, and it must pass on nothing.
+    #[inline(always)]
+    pub fn only_if(self, is_there: F::Mask) -> Self {
+        Aim { step: F::select(is_there, self.step, F::zero()), ..self }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Update<F> {
     /// The change in the row's impulse.

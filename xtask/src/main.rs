@@ -2,6 +2,7 @@
 
 mod demo;
 mod header;
+mod papers;
 mod testbed;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ const COMMANDS: &[(&str, &str, Run)] = &[
     ("header", "generate include/dolmen.h", header::run),
     ("testbed", "see and handle the scenes in a window (try --help)", testbed::run),
     ("pictures", "remake the pictures in docs/images", testbed::pictures),
+    ("papers", "rerun the papers' experiments for docs/solvers.md", papers::run),
 ];
 
 fn main() -> ExitCode {

@@ -63,7 +63,7 @@ pub const PARAM_MODULUS_BETA: u32 = 22;
 /// `DOLMEN_SOLVER_AUTO` it bounds the accurate path, in products of 6x6 blocks, and 0 turns that off. For PGS-SM and
 /// Fischer-Newton it counts row updates.
 pub const PARAM_WORK_BUDGET: u32 = 23;
-/// The sweeps before each round of PGS-SM, or before Newton's method and after each failed line search.
+/// The sweeps before each round of PGS-SM, or before Newton's method and wherever it fails.
 pub const PARAM_SWEEPS: u32 = 24;
 /// How linear systems are solved: a `DOLMEN_SUBSOLVER_*` constant.
 pub const PARAM_SUBSOLVER: u32 = 25;

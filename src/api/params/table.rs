@@ -59,10 +59,11 @@ pub(super) const PARAMS: &[Param] = &[
     count("relax_iterations", [0, 1000], 0, "Sweeps that take back the speed of pushing out").but(AUTO, 1.0),
     amount("contact_frequency", [0.0, 1e6], 0.0, "Stiffness of contacts in Hz; 0 is rigid").but(AUTO, 45.0),
     amount("contact_damping", [0.0, 1000.0], 10.0, "Damping ratio of soft contacts"),
-    amount("joint_frequency", [0.0, 1e6], 0.0, "Stiffness of joints in Hz; 0 is rigid").but(AUTO, 90.0),
+    amount("joint_frequency", [0.0, 1e6], 0.0, "Stiffness of joints in Hz; 0 is rigid").but(AUTO, 90.0)
+        .but(PGS | NNCG | AMGS, 120.0),
     amount("joint_damping", [0.0, 1000.0], 2.0, "Damping ratio of soft joints"),
-    amount("baumgarte", [0.0, 1.0], 0.2, "Share of a rigid constraint's error that a substep removes"),
-    amount("slop", [0.0, 1.0], 0.001, "Overlap that is left alone, in m").but(AUTO, 0.0),
+    amount("baumgarte", [0.0, 1.0], 0.2, "Share of a rigid constraint's error that a substep removes").but(PGS | AMGS, 0.05),
+    amount("slop", [0.0, 1.0], 0.002, "Overlap that is left alone, in m").but(AUTO, 0.0),
     amount("tolerance", [0.0, 1000.0], 1e-3, "Residual at which an island has converged, in m/s")
         .but(PGS_SM | NEWTON, 1e-5),
     count("cache", [0, 3], 3, "Contact cache: 0 off, 1 by feature id, 2 by position, 3 by feature id or nearest"),
@@ -81,7 +82,7 @@ pub(super) const PARAMS: &[Param] = &[
     amount("modulus_beta", [0.0, 2.0], 1.0, "Acceleration factor of AOR").only(AMGS),
     count("work_budget", [0, u32::MAX], 1_000_000, "Work that a step may spend beyond its sweeps")
         .but(AUTO, 500_000.0).only(AUTO | PGS_SM | NEWTON),
-    count("sweeps", [0, 100_000], 25, "Sweeps before a round, or before Newton and after a failed line search")
+    count("sweeps", [0, 100_000], 25, "Sweeps before a round, or before Newton and wherever it fails")
         .only(PGS_SM | NEWTON),
     count("subsolver", [0, 1], 1, "Linear solver: 0 conjugate gradients, 1 factorization").only(PGS_SM | NEWTON),
     count("stagger", [0, 1], 0, "Whether the other rows are solved apart from friction").only(PGS_SM | NEWTON),

@@ -15,6 +15,8 @@ use crate::state::{Grip, MAX_POINTS, Plane};
 
 /// A point this near, in metres, takes a share of its body's weight under constant friction.
 const TOUCHING: f32 = 2e-3;
+/// A contact that slips faster than this, in m/s, has a sliding direction.
+const SLIDING: f32 = 1e-3;
 /// Friction within this share of its bound is sticking.
 const STICKING: f32 = 0.999;
 
@@ -206,17 +208,16 @@ impl Pass<Extras> for ReadMotion<'_> {
             return;
         }
 
-        // λ − y/D opposes the sliding of a contact that slides, and follows the friction of one that sticks.
-        // For a new contact at rest, the external forces tell.
+        // A contact that sticks would slide against its friction. For a new one, the external forces tell.
         let kicks = [
             Spatial::from_columns(self.bodies.gather_constant(part, &rows[0], |constants| &constants.kick)),
             Spatial::from_columns(self.bodies.gather_constant(part, &rows[1], |constants| &constants.kick)),
         ];
         let cached = part.get(&batch.friction.impulse);
         let pushed = frame.friction_terms(&Spatial::relative(&kicks, &frame.levers));
-        let slip = frame.friction_terms(&relative)
-            + Vector::select(F::zero().less(cached.length_squared()), Vector::zero(), pushed);
-        let lead = cached - slip * part.get(&batch.friction.sliding_mass);
+        let slip = Vector { z: F::zero(), ..frame.friction_terms(&relative) };
+        let lead = Vector::select(F::zero().less(cached.length_squared()), cached, pushed);
+        let lead = Vector::select(F::splat(SLIDING * SLIDING).less(slip.length_squared()), slip, lead);
         let lead = Vector::new(lead.x, lead.y, F::zero()).normalized();
         let is_known = F::splat(0.5).less(lead.length_squared());
         part.set(&mut extras.heading, [F::select(is_known, lead.x, F::one()), F::select(is_known, lead.y, F::zero())]);

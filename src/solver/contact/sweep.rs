@@ -10,6 +10,7 @@ use crate::solver::bodies::Bodies;
 use crate::solver::rule::{Plain, Rule};
 use crate::solver::schedule::Softness;
 use crate::solver::sides::{Spatial, apply, gather_displacements, gather_velocities, scatter_velocities};
+use crate::state::NO_POINT;
 
 /// What one sweep does.
 #[derive(Clone, Copy)]
@@ -150,7 +151,7 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
             let response = part.get(&batch.response).apply(point.spread(part, F::one()));
             let aim = rule.aim(part, old, unloaded - mass * point.along_normal(part, terms));
             let new = aim.value.at_least(F::zero());
-            let passed = rule.update(aim, new - old).passed;
+            let passed = rule.update(aim.only_if(gap.less(F::splat(0.5 * NO_POINT))), new - old).passed;
             part.set(&mut point.impulse, new);
             terms += response * passed;
             normal += point.spread(part, passed);
@@ -203,7 +204,11 @@ fn solve_friction<F: Lanes>(
             [x * scale, y * scale]
         }
     };
-    let passed = [rule.update(aims[0], x - old.x).passed, rule.update(aims[1], y - old.y).passed];
+    let is_rough = F::zero().less(part.get(&friction.coefficient));
+    let passed = [
+        rule.update(aims[0].only_if(is_rough), x - old.x).passed,
+        rule.update(aims[1].only_if(is_rough), y - old.y).passed,
+    ];
 
     let [from_x, from_y] = part.get(&friction.from_sliding);
     let twisting = slip.z + from_x * passed[0] + from_y * passed[1];
@@ -211,5 +216,9 @@ fn solve_friction<F: Lanes>(
     let aim = rule.aim(part, old.z, old.z - part.get(&friction.twisting_mass) * twisting);
     let new = Vector::new(x, y, aim.value.within(-limit, limit));
     part.set(&mut friction.impulse, new);
-    Vector::new(passed[0], passed[1], rule.update(aim, new.z - old.z).passed)
+    Vector::new(
+        passed[0],
+        passed[1],
+        rule.update(aim.only_if(is_rough & F::zero().less(part.get(&friction.radius))), new.z - old.z).passed,
+    )
 }

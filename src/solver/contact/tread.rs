@@ -88,10 +88,11 @@ impl TreadRows {
         let scale = (part.get(&self.resistance) * load / (x * x + y * y).sqrt()).at_most(F::one());
         let new = [x * scale, y * scale];
         part.set(&mut self.impulse, new);
+        let resists = F::zero().less(part.get(&self.resistance));
         Vector::new(
             F::zero(),
-            rule.update(aims[0], new[0] - old[0]).passed,
-            rule.update(aims[1], new[1] - old[1]).passed,
+            rule.update(aims[0].only_if(resists), new[0] - old[0]).passed,
+            rule.update(aims[1].only_if(resists), new[1] - old[1]).passed,
         )
     }
 }

@@ -103,5 +103,5 @@ fn solve_row<F: Lanes>(rule: &mut impl Rule, row: &mut BoundedRow, part: Part<F>
     let aim = rule.aim(part, old, (old - momentum) * firmness + (mass * firmness) * part.get(&row.target));
     let new = aim.value.within(lower, upper);
     part.set(&mut row.impulse, new);
-    rule.update(aim, new - old)
+    rule.update(aim.only_if(lower.less(upper)), new - old)
 }

@@ -10,7 +10,7 @@ mod nncg;
 mod rows;
 mod subspace;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod trace;
 mod wide;
 
@@ -39,7 +39,7 @@ pub(super) struct Methods {
 
 impl Methods {
     /// Of the velocities and impulses that the problem has now.
-    pub fn residual(&mut self, problem: &mut Problem) -> Residual {
+    pub fn residual(&mut self, problem: &Problem) -> Residual {
         self.shared.residual(problem)
     }
 }

@@ -8,7 +8,7 @@ static DolmenWorld valid_world, stale_world;
 static DolmenGeometry valid_heightfield, valid_geometry, stale_geometry;
 static DolmenBody valid_body, valid_body_b, valid_character, stale_body;
 static DolmenCollider valid_terrain, valid_collider, valid_collider_b, stale_collider;
-static DolmenJoint valid_joint, stale_joint;
+static DolmenJoint valid_joint, valid_drag, stale_joint;
 static DolmenSnapshot valid_snapshot, stale_snapshot;
 
 #define valid_wheel 0
@@ -24,6 +24,8 @@ static DolmenSnapshot valid_snapshot, stale_snapshot;
 #define PREPARE_dolmen_body_set_target_pose must(dolmen_body_set_kind(valid_world, valid_body, DOLMEN_BODY_KINEMATIC))
 #define PREPARE_dolmen_world_set_pair_ignored second = valid_collider_b
 #define PREPARE_dolmen_world_set_param value = 2
+#define PREPARE_dolmen_joint_set_drag joint = valid_drag
+#define PREPARE_dolmen_joint_get_drag joint = valid_drag
 #define PREPARE_dolmen_snapshot_create_from_bytes \
     must(dolmen_snapshot_get_bytes(valid_snapshot, 0, bytes = buffer, sizeof buffer, &count, NULL))
 #define PREPARE_dolmen_geometry_create_from_bytes \
@@ -88,6 +90,12 @@ static void set_up(void) {
     must(dolmen_world_remove_body(valid_world, valid_body_b));
     add_pair(&valid_body, &valid_collider, &valid_joint);
     add_terrain();
+
+    DolmenJointDef drag_def;
+    must(dolmen_joint_def_init(&drag_def, sizeof drag_def));
+    drag_def.kind = DOLMEN_JOINT_DRAG;
+    drag_def.body_b = valid_body_b;
+    must(dolmen_world_add_joint(valid_world, &drag_def, &valid_drag));
 
     DolmenVehicleDef vehicle_def;
     DolmenWheelDef wheel_def;

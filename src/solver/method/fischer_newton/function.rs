@@ -15,15 +15,23 @@ pub(super) struct Form {
     pub stiffness: f64,
 }
 
-/// The speed, in m/s, that `stiffness_for` weighs as much as the heaviest load.
-const TELLING_SPEED: f64 = 1.0;
+/// The heaviest load weighs as much as this many times the residual, within a range of speeds in m/s.
+const TELLING_RESIDUALS: f64 = 20.0;
+const TELLING_SPEEDS: [f64; 2] = [0.01, 1.0];
 
 /// With k = 1, a light body under a heavy load makes Φ all but blind to velocities, and the line search stalls.
-pub(super) fn stiffness_for(system: &System, impulses: &[f64]) -> f64 {
-    let links = system.links.iter().filter(|link| !link.normals.is_empty());
-    links.fold(1.0, |most, link| {
-        (link.load(impulses) * system.rows[link.rows.start].diagonal / TELLING_SPEED).at_least(most)
-    })
+pub(super) fn stiffness_for(system: &System, impulses: &[f64], residual: f64) -> f64 {
+    let telling_speed = (TELLING_RESIDUALS * residual).within(TELLING_SPEEDS[0], TELLING_SPEEDS[1]);
+    let mut most = telling_speed;
+    for link in &system.links {
+        let load = link.load(impulses);
+        for i in link.rows.start..link.friction.start {
+            if system.rows[i].interval(0.0).iter().any(|bound| bound.is_finite()) {
+                most = (load.at_least(impulses[i].abs()) * system.rows[i].diagonal).at_least(most);
+            }
+        }
+    }
+    most / telling_speed
 }
 
 /// Φ and H at one point. Each row's sign is chosen so that its slopes are not negative.

@@ -23,7 +23,7 @@ pub(crate) struct Options {
     pub line_search_trials: u32,
     /// Friction is held until the other rows have converged, or a third of the iterations are spent.
     pub staggered: bool,
-    /// How many sweeps move the iterate on when the line search fails. With none, the solve ends there.
+    /// How many sweeps move the iterate on when the line search fails or the iterations run out.
     pub sweeps: u32,
 }
 
@@ -65,7 +65,7 @@ impl Method for FischerNewton {
             }
             progress.outcome.iterations += 1;
             if options.factorize {
-                form.stiffness = stiffness_for(system, &iterate.impulses);
+                form.stiffness = stiffness_for(system, &iterate.impulses, progress.outcome.residual.worst);
             }
             system.velocities(iterate, &mut self.velocities);
             system.turn_discs(&mut iterate.impulses, &mut self.velocities);
@@ -98,6 +98,10 @@ impl Method for FischerNewton {
                 return;
             }
         }
+        // What Newton left unfinished is often local, and sweeps are good at that.
+        let Shared { system, iterate, progress, .. } = shared;
+        system.project(iterate, None);
+        progress.sweep(system, iterate, options.sweeps, None);
     }
 }
 

@@ -51,7 +51,7 @@ impl Shared {
         problem: &mut Problem,
     ) -> Outcome {
         self.tolerance = limits.tolerance;
-        self.system.load(problem, &mut self.iterate);
+        self.system.load(problem, |body| &body.free_velocity, &mut self.iterate);
         self.progress.begin(&self.system, &self.iterate, limits.budget, limits.keep_best);
         if !self.is_finished() {
             method.solve(options, self);
@@ -60,10 +60,9 @@ impl Shared {
         self.progress.outcome
     }
 
-    /// Of the velocities as they stand, which replace the problem's free ones.
-    pub fn residual(&mut self, problem: &mut Problem) -> Residual {
-        problem.bodies.iter_mut().for_each(|body| body.free_velocity = body.velocity);
-        self.system.load(problem, &mut self.iterate);
+    /// Of the velocities as they stand.
+    pub fn residual(&mut self, problem: &Problem) -> Residual {
+        self.system.load(problem, |body| &body.velocity, &mut self.iterate);
         self.iterate.motion.fill([0.0; 6]);
         self.system.residual(&self.iterate)
     }

@@ -90,7 +90,8 @@ impl SystemLink {
 }
 
 impl System {
-    pub fn load(&mut self, problem: &Problem, iterate: &mut Iterate) {
+    /// `origin` gives the velocity from which a body's motion is counted.
+    pub fn load(&mut self, problem: &Problem, origin: impl Fn(&ProblemBody) -> &Six, iterate: &mut Iterate) {
         self.roots.clear();
         self.roots.extend(problem.bodies.iter().map(Root::of));
         self.rows.clear();
@@ -102,7 +103,7 @@ impl System {
                 let (mut jacobian, mut offset) = ([[0.0; 6]; 2], -row.target);
                 for (side, body) in link.bodies.into_iter().enumerate().filter(|&(_, body)| body != FIXED) {
                     jacobian[side] = self.roots[body as usize].apply_transposed(&row.jacobian[side]);
-                    offset += dot(&row.jacobian[side], &problem.bodies[body as usize].free_velocity);
+                    offset += dot(&row.jacobian[side], origin(&problem.bodies[body as usize]));
                 }
                 let mut diagonal = dot(&jacobian[0], &jacobian[0]) + dot(&jacobian[1], &jacobian[1]) + row.compliance;
                 if let (Bound::DiscPartner, Some(first)) = (row.bound, self.rows.last_mut()) {

@@ -114,7 +114,7 @@ fn newton_converges_quadratically() {
     let residuals: Vec<f64> = shared.progress.trace.entries.iter().map(|entry| entry.residual.into()).collect();
     let near: Vec<&[f64]> = residuals.windows(2).filter(|pair| pair[0] < 1e-2).collect();
     assert!(!near.is_empty(), "{residuals:?}");
-    assert!(near.iter().all(|pair| pair[1] < 100.0 * pair[0] * pair[0] + 1e-9), "{residuals:?}");
+    assert!(near.iter().all(|pair| pair[1] < 200.0 * pair[0] * pair[0]), "{residuals:?}");
 }
 
 #[test]

@@ -1,0 +1,54 @@
+//! Reruns the papers' experiments, draws their plots, and rewrites the measured tables of `docs/solvers.md`.
+//!
+//! With arguments, it runs only the experiments that they name.
+
+mod caching;
+mod convergence;
+mod manual;
+mod modulus;
+mod newton;
+mod plot;
+mod stabilization;
+mod subspace;
+
+use manual::Findings;
+use std::process::ExitCode;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Experiment = fn(&mut Findings) -> Result;
+
+/// Each fills the part of the manual that is marked with its name.
+const EXPERIMENTS: &[(&str, Experiment)] = &[
+    ("parameters", manual::list_parameters),
+    ("caching", caching::run),
+    ("modulus", modulus::run),
+    ("subspace", subspace::run),
+    ("newton", newton::run),
+    ("stabilization", stabilization::run),
+];
+
+fn main() -> ExitCode {
+    match run(&std::env::args().skip(1).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(wanted: &[String]) -> Result {
+    let names: Vec<&str> = EXPERIMENTS.iter().map(|experiment| experiment.0).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("there is no experiment {unknown}; expected one of {names:?}").into());
+    }
+    for (name, experiment) in
+        EXPERIMENTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
+        let mut findings = Findings::default();
+        experiment(&mut findings)?;
+        println!("## {name}\n\n{}", findings.text());
+        manual::replace(name, &findings.text())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,11 @@
+//! Reruns the papers' experiments, and rewrites the plots and measured tables of `docs/solvers.md`.
+
+use crate::{Result, execute};
+use std::process::Command;
+
+/// The arguments, if any, name the experiments to run.
+pub fn run(arguments: &[String]) -> Result {
+    execute(
+        Command::new(env!("CARGO")).args(["run", "--release", "--package=dolmen-experiments", "--"]).args(arguments),
+    )
+}
