@@ -185,7 +185,11 @@ fn load_dynamic(mover: &Mover, rotation: Quat, schedule: &Schedule, velocity: &m
     let (inertia, settings, substep) = (&mover.inertia, &mover.settings, schedule.substep);
     let mut inverse_mass = Vec3::splat(inertia.inverse_mass);
     let mut gravity = schedule.world.gravity * settings.gravity_scale;
-    let inverse_inertia = mover.inverse_inertia(rotation);
+    let mut inverse_inertia = mover.inverse_inertia(rotation);
+    if mover.choice.ballast > 0.0 {
+        let share = 1.0 / (1.0 + mover.choice.ballast);
+        (inverse_mass, inverse_inertia, gravity) = (inverse_mass * share, inverse_inertia * share, gravity * share);
+    }
     if settings.locked_axes != 0 {
         let [linear, angular] = settings.freedom();
         (inverse_mass, gravity) = (inverse_mass.scaled(linear), gravity.scaled(linear));

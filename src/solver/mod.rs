@@ -67,7 +67,10 @@ impl Solver {
         self.joints.store(state, &self.bodies, schedule);
         self.contacts.store(state, &self.bodies, schedule);
         self.log_errors(plan, schedule);
-        self.contacts.bounce(state, &mut self.bodies, schedule);
+        match accurate {
+            Some(_) => self.accurate_bounce(state, plan, schedule),
+            None => self.contacts.bounce(state, &mut self.bodies, schedule),
+        }
         self.bodies.store(state, plan.movers, schedule);
     }
 }

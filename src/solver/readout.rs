@@ -72,6 +72,12 @@ impl Solver {
         self.joints.refresh(&mut self.bodies, schedule, false);
     }
 
+    /// As `begin_substep`, but with no time for forces to act.
+    pub(super) fn begin_instant(&mut self, schedule: &Schedule) {
+        self.readout.last_velocities.clone_from(&self.bodies.velocities);
+        self.joints.refresh(&mut self.bodies, schedule, false);
+    }
+
     /// Fills in the problem for the island whose sources these are, after `begin_substep`. Rigid rows that
     /// are violated ask only that their error not grow.
     pub(super) fn read_island(&mut self, links: Range<usize>, plan: ClusterPlan, schedule: &Schedule) {
@@ -127,6 +133,11 @@ impl Solver {
 }
 
 impl Readout {
+    /// The batch and the lane of a link, in a cluster that is one island.
+    pub fn source(&self, link: usize) -> (usize, Part<f32>) {
+        (self.sources[link].batch as usize, Part::lane(self.sources[link].lane.into()))
+    }
+
     pub fn list_sources(&mut self, plan: ClusterPlan) {
         self.sources.clear();
         for (is_contact, batches) in [(false, plan.joints), (true, plan.contacts)] {

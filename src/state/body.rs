@@ -161,6 +161,8 @@ impl Mover {
 pub(crate) struct Choice {
     /// How much its island lately needed the accurate path. It fades.
     pub need: f32,
+    /// Inertia that it has on top of its own to bear a load, as a multiple of its own.
+    pub ballast: f32,
     /// Whether its last step took that path.
     pub is_accurate: bool,
     /// Whether it has yet to take a step with its present mass.

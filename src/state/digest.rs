@@ -34,7 +34,7 @@ fields! {
     BodyRecord { pose, mover, first_collider, first_joint, kind, is_enabled; except user_data }
     BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep,
         accuracy }
-    Choice { need, is_accurate, is_new }
+    Choice { need, ballast, is_accurate, is_new }
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
     Mover {
         body, velocity, force, torque, inertia, settings, core_reach, reach, rest_time, contact_colours,

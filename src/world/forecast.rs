@@ -138,10 +138,12 @@ impl Forecast {
                 spin += mover.inverse_inertia(body.pose.rotation).apply(mover.torque * self.step);
             }
         }
-        let (next, next_turn) = (
-            velocity.no_longer_than(self.max_linear_speed) * self.step,
-            (spin.length() * self.step).at_most(2.0) * mover.core_reach,
-        );
+        let next = velocity.no_longer_than(self.max_linear_speed) * self.step;
+        let mut next_turn = (spin.length() * self.step).at_most(2.0) * mover.core_reach;
+        if mover.choice.need >= 1.0 {
+            // The accurate path may stop it dead in mid step, so it must also know the bodies that move along with it.
+            next_turn += 0.5 * next.length();
+        }
         let mut misfits =
             self.boxes(state, mover.body, next_turn).filter(|(collider, bounds)| !broad.fits(*collider, bounds, next));
         Foreseen {

@@ -35,7 +35,7 @@ fn bin(stage: &Stage) -> f32 {
     stage.sized(13.5, 3.5)
 }
 
-fn pile(stage: &mut Stage) {
+pub(crate) fn pile(stage: &mut Stage) {
     let (bin, side) = (bin(stage), stage.sized(20, 5));
     stage.add(ground(200.0));
     for wall in [-bin - 1.0, bin + 1.0] {

@@ -14,7 +14,18 @@ pub const SCENES: &[Scene] = &[
     Scene::new("tower", "A column of cubes, each up to a centimetre off centre. The case is their number.", tower)
         .steps(1200)
         .cases(&[10.0, 20.0, 30.0, 50.0, 100.0], 30.0),
+    Scene::new(
+        "crate_on_pile",
+        "A crate falls on the pile. The case is its mass, in bodies of the pile.",
+        crate_on_pile,
+    )
+    .warm_up(PILE_STEPS)
+    .steps(480)
+    .cases(&[1.0, 1e3], 1e3),
 ];
+
+/// The steps in which the pile settles.
+const PILE_STEPS: usize = 300;
 
 /// The load should come to rest `fall` below where it starts.
 fn judge_load(stage: &mut Stage, load: Body, fall: f64) {
@@ -41,6 +52,23 @@ pub(super) fn capstone(stage: &mut Stage) {
     }
     let load = stage.add(cuboid([4.0, 0.5, 2.0]).at(Vec3::Y * 1.8).density(60.0 * stage.case));
     judge_load(stage, load, 0.05);
+}
+
+/// The crate is a cube of 4 m that starts 2 m above the pile.
+fn crate_on_pile(stage: &mut Stage) {
+    crate::benchmarks::pile::pile(stage);
+    let heap: Vec<Body> = stage.dynamic_bodies().collect();
+    let mass = stage.case * (heap.iter().map(|&body| stage.mass(body)).sum::<f64>() / heap.len() as f64) as f32;
+    let load = stage.add(cuboid([4, 4, 4]).mass(mass).with_body(|body| body.is_enabled = 0).at([0, 20, 0]));
+    stage.script(move |stage| {
+        if stage.steps_taken == stage.sized(PILE_STEPS, 90) {
+            let places = heap.iter().map(|&body| stage.position(body));
+            let top = worst(places.filter(|&place| horizontal(place) < 3.0).map(|place| place.y));
+            stage.edit_body(load, |body| (body.is_enabled, body.pose.position.y) = (1, top + 4.5));
+        }
+    });
+    stage.figure("crate_height_m", move |stage| stage.position(load).y);
+    stage.figure("crate_speed_mm_s", move |stage| 1e3 * stage.speed(load));
 }
 
 pub(super) fn tower(stage: &mut Stage) {

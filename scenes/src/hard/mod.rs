@@ -1,6 +1,7 @@
 //! Small scenes in which solvers give way, for accuracy.
 
 pub mod chains;
+pub mod conflicts;
 pub mod flight;
 pub mod friction;
 pub mod generated;
@@ -16,6 +17,7 @@ families! {
     machines,
     structures,
     upsets,
+    conflicts,
     generated,
     friction,
     flight,

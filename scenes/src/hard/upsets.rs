@@ -34,13 +34,15 @@ fn judge(stage: &mut Stage, solids: Vec<Solid>, upset: impl Fn(&mut Stage) + 'st
         }
     });
     stage.worst_figure("worst_overlap_mm", 1, move |stage| 1e3 * deepest(stage, &solids));
-    // The most that the energy has risen from its lowest, as a height for the whole mass.
-    let weight: f64 = stage.dynamic_bodies().map(|body| GRAVITY * stage.mass(body)).sum();
+    // The most that the energy has risen from its lowest, as a height for the whole mass. Speeds lag positions by up
+    // to a quarter of a step, so an ideal swing's energy seems to change by as much as that lag in its height.
+    let mass: f64 = stage.dynamic_bodies().map(|body| stage.mass(body)).sum();
     let (mut lowest, mut gain) = (f64::INFINITY, 0.0);
     stage.sampled_figure("worst_gain_mm", 1, move |stage| {
         if stage.steps_taken > CALM_STEPS {
-            let height = 1e3 * stage.energy() / weight;
-            (lowest, gain) = (smaller(height, lowest), worse(gain, height - lowest));
+            let height = 1e3 * stage.energy() / (GRAVITY * mass);
+            let lag = 1e3 * 0.25 * f64::from(stage.step_length) * stage.momentum().y.abs() / mass;
+            (lowest, gain) = (smaller(height + lag, lowest), worse(gain, height - lag - lowest));
         }
         gain
     });
@@ -69,7 +71,7 @@ fn drop_heavy(stage: &mut Stage) {
     });
 }
 
-/// A kinematic ram would win against any friction, and so does this: the upright is set moving beside the slab.
+/// No blow could slide an upright out from under a million times its mass, so it is moved clear and thrown.
 fn knock(stage: &mut Stage) {
     loads::capstone(stage);
     let [floor, first, second, lone, slab] = stage.bodies[..] else { unreachable!() };

@@ -81,7 +81,7 @@ pub(super) const PARAMS: &[Param] = &[
     amount("modulus_omega", [0.01, 2.0], 1.0, "Relaxation factor of SOR and AOR").only(AMGS),
     amount("modulus_beta", [0.0, 2.0], 1.0, "Acceleration factor of AOR").only(AMGS),
     count("work_budget", [0, u32::MAX], 1_000_000, "Work that a step may spend beyond its sweeps")
-        .but(AUTO, 500_000.0).only(AUTO | PGS_SM | NEWTON),
+        .only(AUTO | PGS_SM | NEWTON),
     count("sweeps", [0, 100_000], 25, "Sweeps before a round, or before Newton and wherever it fails")
         .only(PGS_SM | NEWTON),
     count("subsolver", [0, 1], 1, "Linear solver: 0 conjugate gradients, 1 factorization").only(PGS_SM | NEWTON),

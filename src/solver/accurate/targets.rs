@@ -18,8 +18,12 @@ const CREEP: f64 = 0.05;
 const JOINT_SHARE: f64 = 0.25;
 
 /// Adds the corrections that bodies may keep as speed. Returns whether any overlap needs more than those.
-pub(super) fn add_corrections(problem: &mut Problem, max_push_out_speed: f64) -> bool {
+///
+/// `hurried` gets the part of each row's target that should be dropped if it would add energy.
+pub(super) fn add_corrections(problem: &mut Problem, max_push_out_speed: f64, hurried: &mut Vec<f64>) -> bool {
     let Problem { substep, bodies, links, rows } = problem;
+    hurried.clear();
+    hurried.resize(rows.len(), 0.0);
     let (per_substep, mut is_deep) = (1.0 / *substep, false);
     for link in links.iter() {
         let rows = &mut rows[link.rows.clone()];
@@ -43,11 +47,14 @@ pub(super) fn add_corrections(problem: &mut Problem, max_push_out_speed: f64) ->
                     }
                 }
                 let lever = link.levers[0].length().at_least(link.levers[1].length());
-                for row in rows.iter_mut().filter(|row| row.compliance == 0.0 && row.is_violated()) {
+                let rows = rows.iter_mut().zip(&mut hurried[link.rows.clone()]);
+                for (row, hurried) in rows.filter(|(row, _)| row.compliance == 0.0 && row.is_violated()) {
                     let (fresh, creep) = if row.is_angular() { (turned, CREEP) } else { (drifted, CREEP * lever) };
                     let (size, whole) = (row.error.abs(), row.error.abs() * per_substep);
-                    let speed = fresh + (creep + RECOVERY_RATE * size).at_most(JOINT_SHARE * whole);
-                    row.target -= speed.at_most(whole).copysign(row.error);
+                    let steady = (creep + RECOVERY_RATE * size).at_most(JOINT_SHARE * whole);
+                    let speed = (fresh + steady).at_most(whole);
+                    row.target -= speed.copysign(row.error);
+                    *hurried = (speed - steady).copysign(-row.error);
                 }
             }
         }
@@ -65,6 +72,11 @@ pub(super) fn add_push_out(problem: &mut Problem, max_push_out_speed: f64) {
             }
         }
     }
+}
+
+/// The speed at which a point's target lets its gap close.
+pub(super) fn allowed_closing(link: &Link, row: &Row, substep: f64) -> f64 {
+    if row.error < Contact::new(link, substep, 0.0).touching { 0.0 } else { row.error / substep }
 }
 
 struct Contact {

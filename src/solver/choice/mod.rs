@@ -4,14 +4,17 @@
 //! Islands are served in order of need, and the need that it takes to get in rises as the budget fills. So one arch
 //! is solved accurately, a thousand are not, and a heavy load on a light one nearly always is.
 
+mod ballast;
 mod need;
 
 use super::Schedule;
+use super::accurate::LEAST_ALLOWANCE;
 use crate::api::{ACCURACY_ALWAYS, ACCURACY_NEVER, PARAM_WORK_BUDGET, SOLVER_AUTO};
 use crate::graph::Plan;
 use crate::math::Real;
 use crate::sparse::Pattern;
 use crate::state::State;
+use ballast::Ballast;
 use need::Survey;
 
 /// Loads are measured once in this many steps.
@@ -24,8 +27,6 @@ const PRICE: f32 = 32.0;
 const LOYALTY: f32 = 2.0;
 /// What the rows of one contact or joint cost in a Newton step, in the factorization's units of work.
 const LINK_WORK: u64 = 16;
-/// The factorizations for each substep that an island is sure of.
-const RESERVED: u64 = 4;
 
 /// Scratch memory.
 #[derive(Default)]
@@ -38,6 +39,7 @@ pub(crate) struct Chooser {
     /// By awake slot.
     places: Vec<u32>,
     pattern: Pattern,
+    ballast: Ballast,
 }
 
 #[derive(Clone, Copy)]
@@ -53,19 +55,19 @@ impl Chooser {
     pub fn choose(&mut self, state: &mut State, plan: &mut Plan, schedule: &Schedule) {
         let budget = u64::from(schedule.params.count(PARAM_WORK_BUDGET));
         self.candidates.clear();
-        if schedule.params.solver == SOLVER_AUTO {
-            self.survey(state, plan, schedule);
-            self.list_edges(state, plan);
-            self.admit(plan, budget / (RESERVED * u64::from(schedule.substeps)));
-        } else {
-            self.surveys.clear();
-        }
+        self.survey(state, plan, schedule);
+        self.list_edges(state, plan);
+        self.admit(plan, budget / u64::from(LEAST_ALLOWANCE * schedule.substeps));
 
-        for (index, island) in plan.islands.iter().enumerate() {
-            let (is_accurate, were_all) =
-                self.surveys.get(index).map_or((false, false), |survey| (survey.is_admitted, survey.were_all_accurate));
-            if is_accurate != island.is_accurate || is_accurate && !were_all {
-                let movers = &plan.movers[island.movers.clone()];
+        for (island, survey) in plan.islands.iter().zip(&self.surveys) {
+            let (is_accurate, movers) = (survey.is_admitted, &plan.movers[island.movers.clone()]);
+            let wants_ballast = survey.mass_ratio >= ballast::HEAVY && survey.may_be_helped && budget > 0;
+            if survey.has_ballast || wants_ballast && !is_accurate {
+                let heavy =
+                    if wants_ballast && !is_accurate { ballast::HEAVY * survey.lightest } else { f32::INFINITY };
+                self.ballast.update(state, movers, heavy, schedule.world.gravity);
+            }
+            if is_accurate != island.is_accurate || is_accurate && !survey.were_all_accurate {
                 movers.iter().for_each(|&mover| state.movers[mover].choice.is_accurate = is_accurate);
                 state.graph_changed |= is_accurate != island.is_accurate;
             }
@@ -99,7 +101,8 @@ impl Chooser {
             if survey.wishes & 1 << ACCURACY_ALWAYS != 0 {
                 need = f32::INFINITY;
             }
-            if need >= 1.0 && island.constraints > 0 && survey.wishes & 1 << ACCURACY_NEVER == 0 {
+            survey.may_be_helped = schedule.params.solver == SOLVER_AUTO && survey.wishes & 1 << ACCURACY_NEVER == 0;
+            if need >= 1.0 && island.constraints > 0 && survey.may_be_helped {
                 survey.is_candidate = movers.len() <= MOST_BODIES;
                 self.candidates.push(Candidate { island: index as u32, need, work: 0 });
             }

@@ -2,7 +2,7 @@
 //!
 //! The estimate is the same on either path. The error itself would not serve, since the accurate path removes it.
 
-use crate::api::Reaction;
+use crate::api::{Reaction, SOLVER_AUTO};
 use crate::graph::{Graph, Island};
 use crate::math::{Real, Vec3};
 use crate::solver::Schedule;
@@ -12,14 +12,16 @@ use crate::state::{Inertia, MAX_POINTS, State};
 const VISIBLE_SAG: f32 = 3e-4;
 const VISIBLE_DENT: f32 = 0.015;
 const BLUR: f32 = 0.05;
+/// A jointed figure that lies loose, such as a ragdoll, has no shape to keep, and may sag this many times more.
+const LIMP: f32 = 8.0;
 /// Sweeps cannot pass a blow between masses that differ by this ratio. Joints fold, which spreads the blow out.
-const HARD_RATIO: f32 = 6.0;
+const HARD_RATIO: f32 = 9.0;
 const HARD_JOINTED_RATIO: f32 = 16.0;
 /// A structure that has just been built has no forces to go by, so it gets one accurate step, if that is cheap.
 const TRIAL_NEED: f32 = 8.0;
 /// The share of its need that a body keeps at each review, at rest and in motion.
 const KEPT_AT_REST: f32 = 0.75;
-const KEPT_IN_MOTION: f32 = 0.95;
+const KEPT_IN_MOTION: f32 = 0.985;
 const MOST_NEED: f32 = 64.0;
 const LEAST_NEED: f32 = 0.25;
 /// A typical point of a body is this much easier to move than its centre.
@@ -31,12 +33,15 @@ pub(super) struct Survey {
     pub wishes: u8,
     pub new_bodies: u32,
     pub were_all_accurate: bool,
+    pub has_ballast: bool,
+    pub may_be_helped: bool,
     pub is_candidate: bool,
     pub is_admitted: bool,
     is_jointed: bool,
     is_measured: bool,
     mass: f32,
-    mass_ratio: f32,
+    pub mass_ratio: f32,
+    pub lightest: f32,
     remembered_need: f32,
     /// The rest comes from `add_links`.
     is_supported: bool,
@@ -56,6 +61,7 @@ impl Survey {
             survey.wishes |= 1 << mover.settings.accuracy;
             survey.new_bodies += u32::from(mover.choice.is_new);
             survey.were_all_accurate &= mover.choice.is_accurate;
+            survey.has_ballast |= mover.choice.ballast > 0.0;
             survey.remembered_need = mover.choice.need.at_least(survey.remembered_need);
             let mass = if mover.inertia.mass > 0.0 { mover.inertia.mass } else { 1.0 };
             survey.mass += mass;
@@ -64,13 +70,29 @@ impl Survey {
         }
         let is_measured =
             (is_review || survey.new_bodies > 0) && (2..=super::MOST_BODIES).contains(&island.movers.len());
-        Survey { mass_ratio: heaviest * most_inverse, is_jointed: joints != 0, is_measured, ..survey }
+        Survey {
+            mass_ratio: heaviest * most_inverse,
+            lightest: most_inverse.inverse_or_zero(),
+            is_jointed: joints != 0,
+            is_measured,
+            ..survey
+        }
     }
 
     /// Brings the need that the bodies remember up to date, and returns the island's.
     #[inline]
     pub fn update_need(&self, state: &mut State, movers: &[u32], is_review: bool, schedule: &Schedule) -> f32 {
         let blow = self.mass_ratio / if self.is_jointed { HARD_JOINTED_RATIO } else { HARD_RATIO };
+        if movers.len() > super::MOST_BODIES {
+            // It will be refused whatever its need, and what breaks off it starts afresh.
+            if self.new_bodies > 0 || self.remembered_need > 0.0 {
+                movers.iter().for_each(|&mover| {
+                    let choice = &mut state.movers[mover].choice;
+                    (choice.need, choice.is_new) = (0.0, false);
+                });
+            }
+            return blow;
+        }
         let is_due = is_review && (self.is_measured || self.remembered_need > 0.0);
         if !(is_due
             || self.new_bodies > 0
@@ -82,6 +104,9 @@ impl Survey {
         let (visible, blur) = ((VISIBLE_SAG * size).at_most(VISIBLE_DENT * thinnest), BLUR * agitation);
         let weight = self.mass * schedule.world.gravity.length();
         let mut need = self.strain / self.largest_force.at_least(weight).at_least(f32::MIN_POSITIVE) / (visible + blur);
+        if self.is_jointed && !self.is_hanging {
+            need /= LIMP;
+        }
         if self.is_hanging {
             // A swing can bring the whole weight onto the joints at any time.
             need = need.at_least(weight * self.joint_compliance / (3.0 * visible));
@@ -89,10 +114,11 @@ impl Survey {
         if blow > 1.0 && (blur > visible || self.new_bodies > 0) {
             need = need.at_least(blow);
         }
-        let need = if need >= LEAST_NEED { need.at_most(MOST_NEED) } else { 0.0 };
+        let need =
+            if need >= LEAST_NEED && schedule.params.solver == SOLVER_AUTO { need.at_most(MOST_NEED) } else { 0.0 };
         let kept = if !is_review {
             1.0
-        } else if blur > visible {
+        } else if blur + BLUR * state.movers[movers[0]].velocity.linear.length() > visible {
             KEPT_IN_MOTION
         } else {
             KEPT_AT_REST

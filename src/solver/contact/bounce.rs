@@ -9,7 +9,7 @@ use crate::solver::bodies::Bodies;
 use crate::solver::records::Records;
 use crate::solver::schedule::Softness;
 use crate::solver::sides::Spatial;
-use crate::state::{Grip, NO_POINT};
+use crate::state::{Grip, Manifold, NO_POINT};
 
 /// Enough for the points of a flat landing to agree, so that it does not set the body spinning.
 const SWEEPS: u32 = 8;
@@ -31,27 +31,50 @@ pub(super) struct Approach {
 impl Contacts {
     /// Overwrites the rows, so it comes after `store`. A bounce is then never warm-started either.
     pub fn bounce(&mut self, state: &mut Records, bodies: &mut Bodies, schedule: &Schedule) {
-        let batches = self.batches();
-        if !batches.iter().any(|batch| batch.is_bouncy) {
+        if !(self.can_bounce() && self.aim_bounces(bodies, schedule)) {
             return;
         }
-        let mut has_impact = false;
-        for run in batches.split_mut(|batch| !batch.is_bouncy) {
-            schedule.simd.pass(run, Aim { bodies, schedule, has_impact: &mut has_impact });
-        }
+        let batches = self.batches();
         // At this rate, a gap of −s asks for a speed of s.
         let softness = Softness { rate: 1.0, ..Softness::RIGID };
         let sweep =
             Sweep { max_push_out_speed: f32::MAX, slop: 0.0, has_friction: false, ..Sweep::new(softness, schedule) };
-        for _ in 0..if has_impact { SWEEPS } else { 0 } {
+        for _ in 0..SWEEPS {
             for run in batches.split_mut(|batch| !batch.is_bouncy) {
                 sweep_batches(run, bodies, sweep, schedule);
             }
         }
-        if has_impact {
-            batches.iter().filter(|batch| batch.is_bouncy).for_each(|batch| record(batch, state));
-        }
+        batches.iter().filter(|batch| batch.is_bouncy).for_each(|batch| record(batch, state));
     }
+
+    pub fn can_bounce(&mut self) -> bool {
+        self.batches().iter().any(|batch| batch.is_bouncy)
+    }
+
+    /// Overwrites the rows with what bounces ask, and returns whether there are any.
+    pub fn aim_bounces(&mut self, bodies: &Bodies, schedule: &Schedule) -> bool {
+        let mut has_impact = false;
+        for run in self.batches().split_mut(|batch| !batch.is_bouncy) {
+            schedule.simd.pass(run, Aim { bodies, schedule, has_impact: &mut has_impact });
+        }
+        has_impact
+    }
+
+    /// After `aim_bounces`: the speed at which a point should open, if it bounces.
+    pub fn rebound(&self, batch: usize, lane: Part<f32>, point: usize) -> Option<f32> {
+        let batch = self.batch(batch);
+        Some(-lane.get(&batch.points[point].gap)).filter(|&rebound| batch.is_bouncy && rebound > -NO_POINT)
+    }
+
+    /// Adds a bounce that was solved elsewhere to its manifold's impulse.
+    pub fn count_bounce(&self, state: &mut Records, batch: usize, lane: Part<f32>, impulse: f32) {
+        add_impulse(&mut state.manifolds[self.batch(batch).plan.items()[lane.first]], impulse);
+    }
+}
+
+fn add_impulse(manifold: &mut Manifold, impulse: f32) {
+    let grip = Grip::from(manifold.grip.0);
+    manifold.grip = Pack(Grip { impulse: grip.impulse + impulse, ..grip }.columns());
 }
 
 /// Adds each bounce to its manifold's impulse, and tells its bodies how far it would have carried them.
@@ -59,8 +82,7 @@ fn record(batch: &ContactBatch, state: &mut Records) {
     for (lane, &item) in batch.plan.items().iter().enumerate() {
         let (lane, manifold) = (Part::lane(lane), &mut state.manifolds[item]);
         let impulse: f32 = batch.points[..batch.point_count].iter().map(|point| lane.get(&point.impulse)).sum();
-        let grip = Grip::from(manifold.grip.0);
-        manifold.grip = Pack(Grip { impulse: grip.impulse + impulse, ..grip }.columns());
+        add_impulse(manifold, impulse);
 
         let owed = lane.get(&batch.bounce.owed);
         if owed > WORTH_FLYING {

@@ -7,6 +7,7 @@
 use super::cone::{Cone, Scaling};
 use super::model::Model;
 use super::plane::{Plane, Stretch};
+use super::swing::Swing;
 use super::system::System;
 use crate::math::Real;
 use crate::simd::Simd;
@@ -18,6 +19,15 @@ const TO_BOUNDARY: f64 = 0.99;
 /// as they are, which leaves a convex problem.
 const NEAR: f64 = 1e-2;
 const SETTLED: f64 = 1e-3;
+/// Radii settle after this many steps too, since a jam can drive loads and friction up together.
+const CHASING_STEPS: u32 = 6;
+/// Below this only rounding is left, and above that the method has diverged.
+const FINISHED: f64 = 1e-11;
+const LOST: f64 = 2.0;
+/// Early steps go this much past the first bound, and stop only the variables that reach one. That saves a third of
+/// the steps. It fades, so that the plain method's convergence has the last word.
+const BOLDNESS: f64 = 0.6;
+const KEPT_BOLDNESS: f64 = 0.85;
 /// Each slack starts at least this many tolerances from its bound.
 const LEAST_START: f64 = 100.0;
 /// Each impulse starts this share of its link's scale above what it last carried.
@@ -56,21 +66,22 @@ struct Corrector {
 
 impl Interior {
     /// Solves from the problem's own velocities. The impulses that `system` holds only give each link's scale.
-    /// Returns whether it converged within `most_steps`.
+    /// Returns whether it converged within `most_steps`. If not, `system` holds the last iterate.
     pub fn solve(
         &mut self,
         problem: &Problem,
-        model: &Model,
+        model: &mut Model,
         system: &mut System,
+        swing: &mut Swing,
         most_steps: u32,
         simd: Simd,
     ) -> bool {
         self.start(problem, model, system);
-        let mut progress = 1.0;
-        for _ in 0..most_steps {
+        let (mut progress, mut chases_loads, mut boldness) = (1.0, true, BOLDNESS);
+        for step in 0..most_steps {
             self.find_weights(model, system);
             system.factor(problem, model, simd);
-            let chases_loads = progress > SETTLED;
+            chases_loads &= progress > SETTLED && step < CHASING_STEPS;
             model.find_loads(&self.impulses, &mut self.loads);
             let share = self.find_step(problem, model, system, None, chases_loads, simd);
             if progress < NEAR && self.lands(model, system) {
@@ -88,11 +99,21 @@ impl Interior {
             // A predictor that was soon stopped says little about the curvature.
             let corrector = Corrector { goal: progress * centring, trust: if share < 0.3 { share } else { 1.0 } };
             let share = self.find_step(problem, model, system, Some(corrector), chases_loads, simd);
-            self.advance(system, (share * TO_BOUNDARY).at_most(1.0));
-            progress = self.progress_after(0.0);
+            let nearest = (1.0 - 10.0 * progress).within(0.9, 0.995);
+            self.advance(model, system, (share * TO_BOUNDARY + boldness).at_most(1.0), nearest);
+            swing.keep_up(problem, model, &self.impulses);
+            let last = std::mem::replace(&mut progress, self.progress_after(0.0));
+            boldness *= if progress < last { KEPT_BOLDNESS } else { 0.0 };
+            if !(FINISHED..LOST).contains(&progress) {
+                break;
+            }
         }
-        system.impulses.copy_from_slice(&self.impulses);
-        false
+        if progress < LOST {
+            system.impulses.copy_from_slice(&self.impulses);
+        } else {
+            system.start(problem, model);
+        }
+        progress < FINISHED
     }
 
     fn start(&mut self, problem: &Problem, model: &Model, system: &mut System) {
@@ -244,21 +265,26 @@ impl Interior {
                 (pair.impulse + pair.impulse_change * share).dot(pair.slack + pair.slack_change * share) / pair.weight;
             count += 1;
         }
-        (sum / count.max(1) as f64).at_least(1e-30)
+        sum / count.max(1) as f64
     }
 
-    fn advance(&mut self, system: &mut System, share: f64) {
+    /// Takes this share of the step, but for the variables that it would take over `near` of the way to a bound.
+    fn advance(&mut self, model: &Model, system: &mut System, share: f64, near: f64) {
         system.advance(share);
         for (impulse, goal) in self.impulses.iter_mut().zip(&system.impulses) {
             *impulse += share * (goal - *impulse);
         }
-        for pair in &mut self.stops {
-            pair.impulse += pair.impulse_change * share;
-            pair.slack += pair.slack_change * share;
+        let moved = |value: f64, change: f64| (value + change * share).at_least(value * (1.0 - near));
+        for (stop, pair) in model.stops.iter().zip(&mut self.stops) {
+            (pair.impulse, pair.slack) =
+                (moved(pair.impulse, pair.impulse_change), moved(pair.slack, pair.slack_change));
+            self.impulses[stop.row] = stop.bound + stop.sign * pair.impulse;
         }
-        for pair in self.discs.iter_mut().filter(|pair| pair.weight > 0.0) {
-            pair.impulse = pair.impulse + pair.impulse_change * share;
-            pair.slack = pair.slack + pair.slack_change * share;
+        let moved = |value: Cone, change: Cone| value + change * (near / value.haste(change).at_least(near / share));
+        for (disc, pair) in model.discs.iter().zip(&mut self.discs).filter(|(_, pair)| pair.weight > 0.0) {
+            (pair.impulse, pair.slack) =
+                (moved(pair.impulse, pair.impulse_change), moved(pair.slack, pair.slack_change));
+            disc.write(&mut self.impulses, disc.middle() + pair.impulse.base);
         }
     }
 }

@@ -4,6 +4,7 @@ mod active_set;
 mod cone;
 mod interior;
 mod model;
+mod passive;
 mod plane;
 mod swing;
 mod system;
@@ -14,13 +15,15 @@ use crate::solver::problem::Problem;
 use active_set::ActiveSet;
 use interior::Interior;
 use model::Model;
+use passive::Restraint;
+use swing::Swing;
 use system::System;
 
 /// An active set gets this many tries, and is given up at once if it is wrong in more places than this.
 const GUESSES: u32 = 4;
 const MOST_SWITCHES: u32 = 12;
-/// The interior-point method's result means little before this many steps, so it may always take them.
-const LEAST_INTERIOR_STEPS: u32 = 6;
+/// One guess, and the fewest interior-point steps whose result means much.
+pub(in crate::solver) const LEAST_ALLOWANCE: u32 = 8;
 const MOST_INTERIOR_STEPS: u32 = 25;
 
 /// Scratch memory. No result depends on what an earlier solve left in it.
@@ -30,7 +33,8 @@ pub(super) struct Newton {
     system: System,
     active_set: ActiveSet,
     interior: Interior,
-    needs: Vec<f64>,
+    swing: Swing,
+    restraint: Restraint,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,36 +44,38 @@ pub(super) struct Outcome {
 }
 
 impl Newton {
-    /// Tries to stay within `allowance` factorizations.
-    pub fn solve(&mut self, problem: &mut Problem, allowance: u32, simd: Simd) -> Outcome {
+    /// Takes at most `allowance` factorizations, which must be at least `LEAST_ALLOWANCE`. It drops as much of
+    /// the `hurried` part of the joints' targets as it must to add no energy.
+    pub fn solve(&mut self, problem: &mut Problem, hurried: &[f64], allowance: u32, simd: Simd) -> Outcome {
         self.system.matrix.analyze(problem.bodies.len(), problem.links.iter().map(|link| link.bodies), u64::MAX);
         self.model.build(problem);
         self.system.factorizations = 0;
         self.system.forget_factors();
         self.system.start(problem, &self.model);
+        self.restraint.start(&self.system);
         self.model.note_impacts(&self.system.speeds);
-        swing::add_inertia(problem, &mut self.model, &self.system.impulses, &mut self.needs, true);
+        self.swing.start(problem, &mut self.model, &self.system.impulses);
         self.active_set.guess(problem, &self.model, &self.system);
         let mut has_converged = self.iterate(problem, allowance, simd);
 
-        if self.model.give_in(problem, &self.system.impulses) {
+        if self.system.factorizations + LEAST_ALLOWANCE <= allowance
+            && self.model.give_in(problem, &self.system.impulses)
+        {
             self.keep_velocities(problem);
             self.system.start(problem, &self.model);
             self.active_set.guess(problem, &self.model, &self.system);
             has_converged = self.iterate(problem, allowance, simd);
         }
-        let is_unstable = swing::add_inertia(problem, &mut self.model, &self.system.impulses, &mut self.needs, false);
-        if is_unstable {
-            self.system.forget_factors();
-            has_converged = self.iterate(problem, allowance, simd);
-        }
-
+        self.restraint.apply(problem, &self.model, &mut self.system, hurried, simd);
         self.keep_velocities(problem);
         for (row, impulse) in problem.rows.iter_mut().zip(&self.system.impulses) {
             row.impulse = *impulse;
         }
         for stop in &self.model.stops {
             problem.rows[stop.row].impulse = stop.bound + stop.sign * stop.carried(&self.system.impulses).at_least(0.0);
+        }
+        if !has_converged {
+            passive::remove_excess_energy(problem, &self.model);
         }
         Outcome { factorizations: self.system.factorizations, has_converged }
     }
@@ -81,22 +87,27 @@ impl Newton {
     }
 
     fn iterate(&mut self, problem: &Problem, allowance: u32, simd: Simd) -> bool {
-        let Newton { model, system, active_set, interior, .. } = self;
-        let mut most_switches = MOST_SWITCHES;
-        for _ in 0..GUESSES {
+        let Newton { model, system, active_set, interior, swing, .. } = self;
+        let (mut most_switches, mut guesses) = (MOST_SWITCHES, 0);
+        loop {
             active_set.step(problem, model, system, simd);
             let corrections = active_set.correct(model, system);
-            if corrections.switched + corrections.resized == 0 {
+            let is_right = corrections.switched + corrections.resized == 0;
+            if swing.keep_up(problem, model, &system.impulses) {
+                system.forget_factors();
+            } else if is_right {
                 return true;
             }
-            if corrections.switched > most_switches || system.factorizations + LEAST_INTERIOR_STEPS >= allowance {
+            guesses += u32::from(!is_right);
+            if guesses == GUESSES
+                || corrections.switched > most_switches
+                || system.factorizations + LEAST_ALLOWANCE > allowance
+            {
                 break;
             }
             most_switches = corrections.switched + 2;
         }
-        let steps = allowance.saturating_sub(system.factorizations).clamp(LEAST_INTERIOR_STEPS, MOST_INTERIOR_STEPS);
-        let has_converged = interior.solve(problem, model, system, steps, simd);
-        active_set.guess(problem, model, system);
-        has_converged
+        let steps = (allowance - system.factorizations).min(MOST_INTERIOR_STEPS);
+        interior.solve(problem, model, system, swing, steps, simd)
     }
 }

@@ -8,13 +8,16 @@ use crate::math::{Real, Sym3, Vector};
 use crate::solver::problem::{Bound, LinkKind, Problem};
 use crate::sparse::Six;
 
-/// A contact's stiffness, in masses of the whole island. Its spring keeps its load from one substep to the next, so
-/// this is one update of an augmented Lagrangian: the island's whole weight compresses it by under a micrometre.
-const CONTACT_STIFFNESS: f64 = 1e3;
-/// A joint's spring starts each substep unloaded, since its error is measured and fed back. Doing both is unstable.
-const JOINT_STIFFNESS: f64 = 1e5;
-/// No row is stiffer than this many times the mass that it acts on, which leaves four digits in the factors.
-const MOST_STIFFNESS: f64 = 1e12;
+/// The island's whole weight compresses a contact by this share of its lever. The contact's spring keeps its load from
+/// one substep to the next, so each substep is one update of an augmented Lagrangian.
+const CONTACT_SAG: f64 = 4e-6;
+/// The least and the most stiffness of a contact, in masses of the whole island. The least keeps impacts dead.
+const CONTACT_STIFFNESS: [f64; 2] = [300.0, 1e7];
+/// How many times stiffer a joint's linear and angular rows are. A joint's spring starts each substep unloaded,
+/// since its error is measured and fed back; doing both is unstable.
+const JOINT_STIFFNESS: [f64; 2] = [10.0, 300.0];
+/// No row is stiffer than this many times the mass that it acts on, which leaves three digits in the factors.
+const MOST_STIFFNESS: f64 = 1e13;
 /// The error allowed in a speed, as a share of what external forces add in one substep.
 const TOLERANCE: f64 = 2e-3;
 /// The error allowed in an impulse, as a share of its link's load.
@@ -46,8 +49,9 @@ pub(super) struct Mass {
     pub linear: Vector<f64>,
     pub inertia: Sym3<f64>,
     /// See `swing.rs`.
-    pub added_inertia: f64,
+    pub added_inertia: Sym3<f64>,
     pub last_spin: Vector<f64>,
+    pub kept_spin: Vector<f64>,
 }
 
 /// One for each row.
@@ -97,8 +101,9 @@ impl Model {
             self.bodies.push(Mass {
                 linear: unlocked,
                 inertia: tensor,
-                added_inertia: 0.0,
+                added_inertia: Sym3::default(),
                 last_spin: angular(&body.velocity),
+                kept_spin: Vector::zero(),
             });
             mass += body.inverse_mass.largest().inverse_or_zero();
             inertia += 3.0 * body.inverse_inertia.trace().inverse_or_zero();
@@ -107,15 +112,19 @@ impl Model {
         self.tolerance = (TOLERANCE * kick.sqrt()).at_least(LEAST_TOLERANCE);
         // Bodies that can only turn have no mass to go by.
         let mass = if mass > 0.0 { mass } else { inertia.at_least(LOCKED) };
+        let fall = kick.sqrt() * problem.substep;
         self.mass = mass;
         self.springs.clear();
         self.stops.clear();
         self.discs.clear();
         for (index, link) in problem.links.iter().enumerate() {
             let contact = link.kind != LinkKind::Joint;
-            let give = 1.0 / (mass * if contact { CONTACT_STIFFNESS } else { JOINT_STIFFNESS });
             let lever_squared = link.levers[0].length_squared().at_least(link.levers[1].length_squared());
             let reach = (inertia / mass + lever_squared).at_least(1e-12).sqrt();
+            let stiffness = (fall / (CONTACT_SAG * reach)).within(CONTACT_STIFFNESS[0], CONTACT_STIFFNESS[1]) * mass;
+            let [linear_factor, angular_factor] =
+                if contact { [1.0; 2] } else { [JOINT_STIFFNESS[0], JOINT_STIFFNESS[1]] };
+            let gives = [linear_factor, angular_factor * reach * reach].map(|factor| 1.0 / (factor * stiffness));
             for (at, row) in link.rows.clone().zip(&problem.rows[link.rows.clone()]) {
                 let mut inverse_mass = 0.0;
                 for (&body, part) in link.bodies.iter().zip(&row.jacobian) {
@@ -124,7 +133,7 @@ impl Model {
                             + body.inverse_inertia.apply(angular(part)).dot(angular(part));
                     }
                 }
-                let (give, reach) = if row.is_angular() { (give / (reach * reach), reach) } else { (give, 1.0) };
+                let (give, reach) = if row.is_angular() { (gives[1], reach) } else { (gives[0], 1.0) };
                 let mut give = give.at_least(inverse_mass * (1.0 / MOST_STIFFNESS));
                 if row.bound == Bound::DiscPartner {
                     give = self.springs[at - 1].give;

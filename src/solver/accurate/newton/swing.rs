@@ -1,50 +1,104 @@
-//! Geometric stiffness. A loaded link resists its body's turning, which rows held fixed over a substep do not see.
+//! Geometric stiffness. A loaded joint resists its body's turning, which rows held fixed over a substep do not see.
 //! On a light body under a great load that sideways spring is too fast for the substep, and a chain explodes.
-//! So such a body gets just enough more inertia to slow it (Andrews, Teichmann and Kry 2017), and a little damping.
+//! So such a body gets just enough more inertia to slow it (Andrews, Teichmann and Kry 2017).
+//!
+//! That inertia comes and goes with the load, which would pump up a zigzag. So it starts each substep with a spin that
+//! is smoothed along the chain: a zigzag dies at once, and a swing hardly feels it. Turning about the lever moves no
+//! anchor, so a wheel on its axle is left alone.
 
-use super::model::{Model, angular, linear};
-use crate::math::{Real, Vector};
-use crate::solver::problem::{FIXED, LinkKind, Problem, ProblemBody};
+use super::model::{Model, linear};
+use crate::math::{Real, Sym3, Vector};
+use crate::solver::problem::{FIXED, LinkKind, Problem};
 
+/// The inertia wanted, over the substep squared times the stiffness. Symplectic Euler is stable above 0.25, and
+/// the load may double before `keep_up` acts.
+const MARGIN: f64 = 1.0;
 /// The share of its spin that the added inertia carries into the next substep.
-pub(super) const KEPT_SPIN: f64 = 0.9;
-/// The inertia wanted, over the substep squared times the stiffness. Symplectic Euler is stable above 0.25.
-const MARGIN: f64 = 0.5;
+const KEPT_SPIN: f64 = 0.95;
+/// It carries half as much if it turns by this many radians in a substep, so that it never stores much energy.
+const FAST_TURN: f64 = 0.05;
+/// The share of that spin that comes from its neighbours.
+const SMOOTHING: f64 = 0.5;
 
-/// Raises the added inertias to suit these impulses. Returns whether one had been too small to be stable.
-#[inline(always)]
-pub(super) fn add_inertia(
-    problem: &Problem,
-    model: &mut Model,
-    impulses: &[f64],
-    needs: &mut Vec<f64>,
-    is_first: bool,
-) -> bool {
-    needs.clear();
-    needs.resize(problem.bodies.len(), 0.0);
-    for link in problem.links.iter().filter(|link| link.kind == LinkKind::Joint) {
-        let side = usize::from(link.bodies[0] == FIXED);
-        let (mut force, mut torque) = (Vector::zero(), Vector::zero());
-        for (row, &impulse) in problem.rows[link.rows.clone()].iter().zip(&impulses[link.rows.clone()]) {
-            force += linear(&row.jacobian[side]) * impulse;
-            if row.is_angular() {
-                torque += angular(&row.jacobian[side]) * impulse;
-            }
+#[derive(Clone, Default)]
+pub(super) struct Swing {
+    /// The inertia that each body wants.
+    wanted: Vec<Sym3<f64>>,
+    /// For each joint: its bodies, and the trace of what it asks of each.
+    demands: Vec<([u32; 2], [f64; 2])>,
+    /// For each body, the share of what it wants that it has.
+    granted: Vec<f64>,
+}
+
+impl Swing {
+    /// Gives the bodies the inertia that these impulses call for.
+    pub fn start(&mut self, problem: &Problem, model: &mut Model, impulses: &[f64]) {
+        self.measure(problem, impulses);
+        self.add_inertia(problem, model);
+    }
+
+    /// Raises the inertias and returns true if some body has less than half of what these impulses call for.
+    pub fn keep_up(&mut self, problem: &Problem, model: &mut Model, impulses: &[f64]) -> bool {
+        self.measure(problem, impulses);
+        let is_unstable = self.wanted.iter().zip(&problem.bodies).zip(&model.bodies).any(|((wanted, body), mass)| {
+            let share = |inertia| multiple(inertia, &body.inverse_inertia);
+            share(wanted) > 2.0 * (share(&mass.added_inertia) + 1.0)
+        });
+        if is_unstable {
+            self.add_inertia(problem, model);
         }
-        let (force, torque) = (force.length(), torque.length());
-        for (&body, lever) in link.bodies.iter().zip(link.levers) {
-            if let Some(need) = needs.get_mut(body as usize) {
-                *need += MARGIN * problem.substep * (force * lever.length() + torque);
+        is_unstable
+    }
+
+    fn measure(&mut self, problem: &Problem, impulses: &[f64]) {
+        self.wanted.clear();
+        self.demands.clear();
+        for link in problem.links.iter().filter(|link| link.kind == LinkKind::Joint) {
+            self.wanted.resize(problem.bodies.len(), Sym3::default());
+            let (side, mut force) = (usize::from(link.bodies[0] == FIXED), Vector::zero());
+            for (row, &impulse) in problem.rows[link.rows.clone()].iter().zip(&impulses[link.rows.clone()]) {
+                force += linear(&row.jacobian[side]) * impulse;
             }
+            let (pull, lengths) = (MARGIN * problem.substep * force.length(), link.levers.map(Vector::length));
+            for ((&body, lever), length) in link.bodies.iter().zip(link.levers).zip(lengths) {
+                if let Some(wanted) = self.wanted.get_mut(body as usize) {
+                    let across = Sym3::from_diagonal(Vector::splat(length * length)) - Sym3::outer(lever, 1.0);
+                    *wanted = *wanted + across * (pull * length.inverse_or_zero());
+                }
+            }
+            self.demands.push((link.bodies, lengths.map(|length| 2.0 * pull * length)));
         }
     }
-    let least = |body: &ProblemBody| body.inverse_inertia.trace().inverse_or_zero();
-    let is_unstable = (model.bodies.iter().zip(&problem.bodies).zip(needs.iter()))
-        .any(|((mass, body), &need)| need > 0.0 && need > 2.0 * (mass.added_inertia + least(body)));
-    if is_unstable || is_first {
-        for ((mass, body), &need) in model.bodies.iter_mut().zip(&problem.bodies).zip(needs.iter()) {
-            mass.added_inertia = mass.added_inertia.at_least(need - 0.5 * least(body));
+
+    /// Gives each body what it wants beyond half its own inertia.
+    fn add_inertia(&mut self, problem: &Problem, model: &mut Model) {
+        self.granted.clear();
+        for ((wanted, body), mass) in self.wanted.iter().zip(&problem.bodies).zip(&mut model.bodies) {
+            let granted = (1.0 - 0.5 / multiple(wanted, &body.inverse_inertia).at_least(0.5)).at_least(0.0);
+            if granted * wanted.trace() > mass.added_inertia.trace() {
+                mass.added_inertia = *wanted * granted;
+            }
+            self.granted.push(granted);
+            mass.kept_spin = mass.last_spin;
+        }
+        for &(bodies, demands) in self.demands.iter().filter(|(bodies, _)| !bodies.contains(&FIXED)) {
+            let [a, b] = bodies.map(|body| body as usize);
+            let shared = SMOOTHING * (demands[0] * self.granted[a]).at_most(demands[1] * self.granted[b]);
+            let exchange = (model.bodies[b].last_spin - model.bodies[a].last_spin) * shared;
+            for (body, exchange) in [(a, exchange), (b, -exchange)] {
+                let mass = &mut model.bodies[body];
+                mass.kept_spin += exchange * mass.added_inertia.trace().inverse_or_zero();
+            }
+        }
+        let haste = problem.substep / FAST_TURN;
+        for mass in &mut model.bodies[..self.wanted.len()] {
+            mass.kept_spin = mass.kept_spin * (KEPT_SPIN / (1.0 + mass.kept_spin.length_squared() * haste * haste));
         }
     }
-    is_unstable
+}
+
+/// About how many times a body's own inertia this one is, about the two axes on which it acts.
+fn multiple(inertia: &Sym3<f64>, inverse: &Sym3<f64>) -> f64 {
+    let diagonal = inertia.xx * inverse.xx + inertia.yy * inverse.yy + inertia.zz * inverse.zz;
+    0.5 * diagonal + inertia.xy * inverse.xy + inertia.xz * inverse.xz + inertia.yz * inverse.yz
 }

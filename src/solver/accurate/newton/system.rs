@@ -6,8 +6,6 @@
 
 use super::model::{Model, angular, linear};
 use super::plane::{Plane, Stretch};
-use super::swing::KEPT_SPIN;
-use crate::math::{Sym3, Vector};
 use crate::simd::{Doubles, Kernel, Lanes, Simd};
 use crate::solver::problem::Problem;
 use crate::sparse::{Cholesky, Six, add_scaled};
@@ -94,7 +92,7 @@ impl System {
         self.matrix.clear();
         for (index, mass) in model.bodies.iter().enumerate() {
             let block = self.matrix.diagonal_mut(index);
-            let inertia = mass.inertia + Sym3::from_diagonal(Vector::splat(mass.added_inertia));
+            let inertia = mass.inertia + mass.added_inertia;
             for (axis, column) in inertia.to_matrix().columns().into_iter().enumerate() {
                 block[axis][axis] = mass.linear[axis];
                 block[3 + axis][3..].copy_from_slice(&column.to_array());
@@ -135,13 +133,26 @@ impl System {
 
     /// Finds the full step for the present offsets, with the weights of the last `factor`.
     pub fn solve(&mut self, problem: &Problem, model: &Model, simd: Simd) {
+        for (((imbalance, velocity), body), mass) in
+            self.velocity_changes.iter_mut().zip(&self.velocities).zip(&problem.bodies).zip(&model.bodies)
+        {
+            let force = (linear(&body.free_velocity) - linear(velocity)).scaled(mass.linear);
+            let torque = mass.inertia.apply(angular(&body.free_velocity) - angular(velocity))
+                + mass.added_inertia.apply(mass.kept_spin - angular(velocity));
+            *imbalance = [force.x, force.y, force.z, torque.x, torque.y, torque.z];
+        }
+        self.respond(problem, model, simd);
+    }
+
+    /// As `solve`, with the momentum that each body lacks given in `velocity_changes`.
+    pub fn respond(&mut self, problem: &Problem, model: &Model, simd: Simd) {
         struct Solve<'a>(&'a mut System, &'a Problem, &'a Model, Simd);
         impl Kernel for Solve<'_> {
             type Output = ();
             #[inline(always)]
             fn run<F: Lanes>(self) {
                 let Solve(system, problem, model, simd) = self;
-                system.find_imbalance::<F::Doubles>(problem, model);
+                system.add_offsets::<F::Doubles>(problem);
                 system.matrix.solve(simd, &mut system.velocity_changes);
                 find_speeds::<F::Doubles>(problem, &system.velocity_changes, &mut system.speed_changes);
                 system.find_impulses(model);
@@ -151,15 +162,7 @@ impl System {
     }
 
     #[inline(always)]
-    fn find_imbalance<D: Doubles>(&mut self, problem: &Problem, model: &Model) {
-        for (((imbalance, velocity), body), mass) in
-            self.velocity_changes.iter_mut().zip(&self.velocities).zip(&problem.bodies).zip(&model.bodies)
-        {
-            let force = (linear(&body.free_velocity) - linear(velocity)).scaled(mass.linear);
-            let torque = mass.inertia.apply(angular(&body.free_velocity) - angular(velocity))
-                + (mass.last_spin * KEPT_SPIN - angular(velocity)) * mass.added_inertia;
-            *imbalance = [force.x, force.y, force.z, torque.x, torque.y, torque.z];
-        }
+    fn add_offsets<D: Doubles>(&mut self, problem: &Problem) {
         for link in &problem.links {
             let mut sums = [D::splat(0.0); 2];
             for (row, &offset) in problem.rows[link.rows.clone()].iter().zip(&self.offsets[link.rows.clone()]) {

@@ -1,0 +1,57 @@
+//! Restitution in an accurate island. Sweeps would bounce a heavy body off a light one by driving that into the floor.
+
+use super::{LEAST_ALLOWANCE, targets};
+use crate::graph::ClusterPlan;
+use crate::solver::problem::{Bound, LinkKind};
+use crate::solver::{Schedule, Solver};
+use crate::solver::records::Records;
+
+impl Solver {
+    /// Solves for one instant, in which only contact points and rigid joints act. It comes after the rows are stored.
+    pub(in crate::solver) fn accurate_bounce(&mut self, state: &mut Records, plan: ClusterPlan, schedule: &Schedule) {
+        if !self.contacts.can_bounce() {
+            return;
+        }
+        self.begin_instant(schedule);
+        self.read_island(0..plan.islands[0].constraints as usize, plan, schedule);
+        if !self.contacts.aim_bounces(&self.bodies, schedule) {
+            return;
+        }
+        targets::add_corrections(&mut self.readout.problem, 0.0, &mut self.accurate.hurried);
+        for index in 0..self.readout.problem.links.len() {
+            let (batch, lane) = self.readout.source(index);
+            let (link, rows) = (&self.readout.problem.links[index], &mut self.readout.problem.rows);
+            for (point, row) in rows[link.rows.clone()].iter_mut().enumerate() {
+                let is_rigid = match link.kind {
+                    LinkKind::Contact { normals } => point < normals,
+                    LinkKind::Joint => {
+                        row.compliance == 0.0
+                            && !matches!(row.bound, Bound::Between { lower, upper } if (upper - lower).is_finite())
+                    }
+                };
+                row.impulse = 0.0;
+                if !is_rigid {
+                    row.bound = Bound::Between { lower: 0.0, upper: 0.0 };
+                } else if link.kind != LinkKind::Joint
+                    && let Some(rebound) = self.contacts.rebound(batch, lane, point)
+                {
+                    row.target +=
+                        f64::from(rebound) + targets::allowed_closing(link, row, self.readout.problem.substep);
+                }
+            }
+        }
+        self.accurate.newton.solve(
+            &mut self.readout.problem,
+            &self.accurate.hurried,
+            2 * LEAST_ALLOWANCE,
+            schedule.simd,
+        );
+        self.write_velocities(plan.rows_of(0));
+        let problem = &self.readout.problem;
+        for (index, link) in problem.links.iter().enumerate().filter(|(_, link)| link.kind != LinkKind::Joint) {
+            let (batch, lane) = self.readout.source(index);
+            let impulse: f64 = problem.rows[link.rows.clone()].iter().map(|row| row.impulse).sum();
+            self.contacts.count_bounce(state, batch, lane, impulse as f32);
+        }
+    }
+}
