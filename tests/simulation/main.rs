@@ -1,5 +1,6 @@
 //! Tests of whole simulations through the public interface, in one binary with a module for each topic.
 
+mod accurate;
 mod allocation;
 mod catalogue;
 mod characters;

@@ -1,0 +1,114 @@
+//! Which islands take the accurate path, and what it may cost.
+
+use super::*;
+use crate::support::*;
+
+fn accurate_islands(stage: &Stage) -> u32 {
+    stage.world.step_report().accurate_islands
+}
+
+#[test]
+fn ordinary_scenes_stay_on_the_iterative_path() {
+    for name in ["many_pyramids", "pile", "ragdolls"] {
+        let mut stage = build(name, Size::Reduced);
+        // A structure that has just been built may be tried for one step.
+        stage.step();
+        stage.watch(2.0, |stage| assert_eq!(accurate_islands(stage), 0, "{name}, step {}", stage.steps_taken));
+    }
+}
+
+#[test]
+fn an_island_enters_and_leaves_once_and_without_a_pop() {
+    let mut stage = build("heavy_on_light:1", Size::Full);
+    let [_, light, load] = stage.bodies[..] else { unreachable!() };
+    stage.run_for(1.0);
+    let mut paths = vec![accurate_islands(&stage)];
+    for density in [1e7, 1e3] {
+        stage.edit_collider(load, |def| def.density = density);
+        if density == 1e3 {
+            // The cached forces are still those of the old load.
+            stage.step();
+        }
+        stage.watch(6.0, |stage| {
+            paths.push(accurate_islands(stage));
+            assert_near(stage.position(load).y, 1.5, 0.002);
+            assert!(worse(stage.speed(light), stage.speed(load)) < 0.03);
+        });
+    }
+    paths.dedup();
+    assert_eq!(paths, [0, 1, 0]);
+}
+
+#[test]
+fn a_tower_that_is_built_up_slowly_enters_when_it_needs_to() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    for level in 0..50 {
+        stage.add(cube().at([0.01 * f64::from(level % 2), f64::from(level) + 0.5, 0.0]));
+        stage.run_for(0.25);
+    }
+    stage.run_for(3.0);
+    assert_close(stage.displacement(stage.bodies[50]), Vec3::ZERO, 0.01);
+}
+
+#[test]
+fn a_body_can_ask_for_the_accurate_path_or_refuse_it() {
+    let mut stage = build("heavy_on_light:1", Size::Full);
+    stage.edit_body(stage.bodies[1], |def| def.accuracy = ACCURACY_ALWAYS);
+    stage.watch(3.0, |stage| assert_eq!(accurate_islands(stage), 1));
+    stage.edit_body(stage.bodies[2], |def| def.accuracy = ACCURACY_NEVER);
+    stage.watch(0.1, |stage| assert_eq!(accurate_islands(stage), 0));
+
+    let (mut refusing, mut unfunded) = (build("heavy_on_light", Size::Full), build("heavy_on_light", Size::Full));
+    set_accuracy(&mut refusing, ACCURACY_NEVER);
+    unfunded.world.set_param(PARAM_WORK_BUDGET, 0.0).unwrap();
+    refusing.run(60);
+    unfunded.run(60);
+    assert!(refusing.read("sink_mm") > 5.0);
+    assert_near(refusing.read("sink_mm"), unfunded.read("sink_mm"), 1.0);
+    assert_eq!(refusing.world.step_report().over_budget_islands, 0);
+    assert_eq!(unfunded.world.step_report().over_budget_islands, 1);
+}
+
+#[test]
+fn the_budget_bounds_the_work_and_the_rest_is_reported_and_degrades_gently() {
+    let mut admitted = Vec::new();
+    for budget in [1_000, 10_000, 100_000] {
+        let mut stage = Stage::new();
+        stage.add(ground(100.0));
+        let loads = (0..20).map(|stack| 3.0 * stack as f32 - 30.0).map(|x| {
+            stage.add(cube().at([x, 0.5, 0.0]).mass(1.0));
+            stage.add(cube().at([x, 1.52, 0.0]).mass(1e4).moving([0.3, 0.0, 0.0]))
+        });
+        let loads: Vec<Body> = loads.collect();
+        stage.world.set_param(PARAM_WORK_BUDGET, budget.into()).unwrap();
+        stage.world.set_report_level(REPORT_ISLANDS).unwrap();
+        stage.watch(2.0, |stage| {
+            assert!(stage.world.island_reports().iter().map(|island| island.accurate_work).sum::<u32>() <= budget);
+        });
+        let report = stage.world.step_report();
+        assert_eq!(report.accurate_islands + report.over_budget_islands, 20);
+        loads.iter().for_each(|&load| assert_near(stage.position(load).y, 1.5, 0.005));
+        admitted.push(report.accurate_islands);
+    }
+    assert!(admitted[0] == 0 && (1..20).contains(&admitted[1]) && admitted[2] == 20, "{admitted:?}");
+}
+
+#[test]
+fn results_depend_on_neither_the_simd_width_nor_the_report() {
+    let hash = |lanes: u32, level: u32| {
+        let mut stage = build("ball_into_wall", Size::Full);
+        stage.configure(|def| def.max_simd_lanes = lanes);
+        stage.world.set_report_level(level).unwrap();
+        stage.run(180);
+        stage.world.hash()
+    };
+    assert_eq!(hash(0, REPORT_OFF), hash(1, REPORT_ITERATIONS));
+}
+
+#[test]
+fn a_steady_accurate_step_allocates_nothing() {
+    let mut stage = build("cards", Size::Full);
+    stage.run(30);
+    assert_eq!(crate::allocation::allocations(|| (0..30).for_each(|_| stage.world.step(1.0 / 60.0).unwrap())), 0);
+}

@@ -1,0 +1,98 @@
+//! Heavy loads that swing, fall and collide.
+
+use super::*;
+use crate::support::*;
+
+#[test]
+fn a_chain_neither_stretches_nor_gains_energy() {
+    for scene in find("wrecking_ball").unwrap().each_case() {
+        let stage = scene.play(Size::Full, SOLVER_AUTO);
+        let (most_stretch, least_energy) = if scene.case < 100.0 { (0.5, 80.0) } else { (0.1, 97.0) };
+        assert_below(&stage, "worst_stretch_pct", most_stretch);
+        let energy = stage.read("energy_kept_pct");
+        assert!((least_energy..=101.0).contains(&energy), "{energy}% at {} kg", scene.case);
+    }
+}
+
+#[test]
+fn a_chain_that_is_thrown_out_of_its_plane_or_snaps_taut_gains_no_energy() {
+    for velocity in [vec3(0.0, 0.0, 3.0), vec3(-2.0, 1.0, 1.0)] {
+        let mut stage = build("wrecking_ball:10000", Size::Full);
+        stage.set_velocity(stage.bodies[31], velocity, Vec3::ZERO);
+        stage.step();
+        let start = stage.read("energy_kept_pct");
+        stage.watch(6.0, |stage| assert!(stage.read("energy_kept_pct") < start + 1.0));
+        assert_below(&stage, "worst_stretch_pct", 1.0);
+    }
+}
+
+#[test]
+fn a_bridge_carries_its_load() {
+    let stage = play("bridge");
+    assert_eq!(stage.read("stays_up"), 1.0);
+    assert_below(&stage, "worst_gap_mm", 1.0);
+}
+
+#[test]
+fn a_heavy_cube_lands_on_a_light_one() {
+    for mass in [100.0, 1000.0] {
+        let mut stage = Stage::new();
+        stage.add(ground(40.0));
+        let light = stage.add(cube().at([0.0, 0.5, 0.0]).mass(1.0));
+        let heavy = stage.add(cube().at([0.0, 2.5, 0.0]).mass(mass));
+        stage.watch(3.0, |stage| {
+            let [low, high] = [light, heavy].map(|body| stage.position(body).y);
+            assert!(low > 0.48 && high - low > 0.98, "they are at {low} and {high}");
+        });
+        assert_close(stage.position(light), [0.0, 0.5, 0.0], 0.005);
+        assert_close(stage.position(heavy), [0.0, 1.5, 0.0], 0.005);
+        assert!(worse(stage.speed(light), stage.speed(heavy)) < 1e-3);
+    }
+}
+
+#[test]
+fn upset_structures_neither_overlap_nor_gain_energy() {
+    for name in ["tower_rocked:20", "tower_toppled:20", "heavy_dropped", "capstone_knocked", "ball_into_wall"] {
+        println!("{name}");
+        let stage = play(name);
+        assert_below(&stage, "worst_overlap_mm", 20.0);
+        assert_below(&stage, "worst_gain_mm", 5.0);
+    }
+}
+
+#[test]
+fn a_heavy_ball_bounces_off_a_light_plate_as_off_the_ground() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    stage.add(cuboid([1.0, 0.2, 1.0]).at([0.0, 0.1, 0.0]).mass(1.0));
+    let ball = stage.add(sphere(0.25).at([0.0, 2.45, 0.0]).mass(1e4).restitution(0.8));
+    stage.run_for(0.75);
+    let mut peak = 0.0;
+    stage.watch(0.75, |stage| peak = worse(peak, stage.position(ball).y - 0.45));
+    assert_share(peak, 0.8 * 0.8 * 2.0, 0.02);
+}
+
+#[test]
+fn an_overlap_under_a_heavy_load_is_undone_without_a_hop() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    stage.add(cube().at([0.0, 0.5, 0.0]).mass(1.0));
+    let load = stage.add(cube().at([0.0, 1.2, 0.0]).mass(1e4));
+    stage.watch(2.0, |stage| assert!(stage.position(load).y < 1.501));
+    assert_near(stage.position(load).y, 1.5, 1e-3);
+}
+
+#[test]
+fn a_heavy_crate_does_not_crush_a_pile_that_the_budget_cannot_cover() {
+    let report = |budget: f64| {
+        let mut stage = build("crate_on_pile:1000", Size::Reduced);
+        stage.world.set_param(PARAM_WORK_BUDGET, budget).unwrap();
+        stage.run(270);
+        stage.world.set_report_level(REPORT_ISLANDS).unwrap();
+        stage.step();
+        stage.world.step_report()
+    };
+    let (ballasted, plain) = (report(1000.0), report(0.0));
+    assert!(ballasted.over_budget_islands > 0);
+    assert!(ballasted.penetration < 0.02 && plain.penetration > 0.02, "{ballasted:?} {plain:?}");
+}

@@ -1,0 +1,83 @@
+//! Each kind of row under a heavy load, against its closed form.
+
+use super::*;
+use crate::support::*;
+
+/// A light pad under a heavy block, on ground that gravity makes a slope. Returns the block.
+fn block_on_slope(stage: &mut Stage, slope: f64) -> Body {
+    let down = Point::new(0.8 * slope, -1.0, 0.6 * slope).normalized();
+    stage.set_gravity(down * GRAVITY);
+    stage.add(ground(200.0).friction(0.15));
+    stage.add(cuboid([2.0, 0.1, 2.0]).at([0.0, 0.05, 0.0]).mass(1.0));
+    stage.add(cuboid([2.0, 0.5, 2.0]).at([0.0, 0.35, 0.0]).mass(1e5))
+}
+
+#[test]
+fn friction_holds_below_its_angle_and_slides_evenly_above() {
+    // The pad and the ground have a coefficient of 0.3.
+    let mut stage = Stage::new();
+    let block = block_on_slope(&mut stage, 0.29);
+    stage.run_for(20.0);
+    assert_close(stage.displacement(block), Vec3::ZERO, 1e-4);
+
+    let mut stage = Stage::new();
+    let block = block_on_slope(&mut stage, 0.4);
+    stage.run_for(3.0);
+    let speed = 3.0 * GRAVITY * (0.4 - 0.3) / 1.16_f64.sqrt();
+    assert_close(stage.velocity(block), [0.8 * speed, 0.0, 0.6 * speed], 0.005 * speed);
+}
+
+/// A tonne at the end of a light arm 2 m long, which is hinged to the world about z. Returns the hinge.
+fn loaded_arm(stage: &mut Stage) -> Joint {
+    let arm = stage.add(cuboid([2.0, 0.05, 0.05]).at([1, 0, 0]).mass(0.1));
+    let load = stage.add(sphere(0.01).at([2, 0, 0]).mass(1000.0));
+    stage.weld(arm, load, [2, 0, 0]);
+    stage.hinge(WORLD, arm, Vec3::ZERO, Vec3::Z)
+}
+
+#[test]
+fn a_limit_stops_a_loaded_arm() {
+    let mut stage = Stage::new();
+    let hinge = loaded_arm(&mut stage);
+    stage.limit_hinge(hinge, -0.5, 0.5);
+    stage.watch(2.0, |stage| assert!(stage.hinge_angle(hinge) > -0.501));
+    assert_near(stage.hinge_angle(hinge), -0.5, 1e-3);
+}
+
+#[test]
+fn a_motor_gives_its_speed_or_its_torque() {
+    let mut stage = Stage::new();
+    let hinge = loaded_arm(&mut stage);
+    stage.drive_hinge(hinge, 0.2, 1e6);
+    stage.run_for(2.0);
+    assert_share(stage.hinge_angle(hinge), 0.4, 0.005);
+
+    let mut stage = Stage::new();
+    stage.set_gravity(Vec3::ZERO);
+    let hinge = loaded_arm(&mut stage);
+    stage.drive_hinge(hinge, 10.0, 2000.0);
+    stage.run_for(2.0);
+    assert_share(stage.spin(stage.bodies[0]).z, 2.0 * 2000.0 / 4000.0, 0.005);
+}
+
+#[test]
+fn locked_axes_stay_still_under_a_load() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    let all_but_y = LOCK_X | LOCK_Z | LOCK_ANGULAR_X | LOCK_ANGULAR_Y | LOCK_ANGULAR_Z;
+    let light = stage.add(cube().at([0.0, 0.6, 0.0]).mass(1.0).locked(all_but_y));
+    let load = stage.add(cube().at([0.7, 1.7, 0.0]).mass(1e5).locked(LOCK_ANGULAR_Z).moving([0.0, 0.0, 0.5]));
+    stage.run_for(2.0);
+    assert_close(stage.position(light), [0.0, 0.5, 0.0], 1e-4);
+    assert_near(angle_between(stage.pose(light).rotation, Quat::IDENTITY), 0.0, 1e-6);
+    assert_near(stage.position(load).y, 1.5, 1e-3);
+}
+
+#[test]
+fn a_ragdoll_that_asks_for_the_accurate_path_comes_to_rest() {
+    let mut stage = build("ragdoll", Size::Full);
+    set_accuracy(&mut stage, ACCURACY_ALWAYS);
+    stage.run_for(12.0);
+    assert!(worst(stage.dynamic_bodies().map(|body| stage.speed(body))) < 0.05);
+    assert!(stage.worst_gap() < 1e-3);
+}

@@ -1,0 +1,73 @@
+//! Structures that should stay as they are.
+
+use super::*;
+use crate::support::*;
+use dolmen_scenes::hard::generated::generate;
+
+#[test]
+fn light_bodies_carry_up_to_a_million_times_their_mass() {
+    for scene in ["heavy_on_light", "capstone"].into_iter().flat_map(|name| find(name).unwrap().each_case()) {
+        assert_eq!(scene.play(Size::Full, SOLVER_AUTO).read("holds"), 1.0, "{} at {}", scene.name, scene.case);
+    }
+}
+
+#[test]
+fn a_tower_an_arch_and_a_house_of_cards_stand() {
+    let tower = play("tower:100");
+    assert_below(&tower, "worst_drift_mm", 10.0);
+    assert_below(&tower, "sink_mm", 10.0);
+    assert_below(&play("arch"), "keystone_drop_mm", 3.0);
+    assert_below(&play("cards"), "worst_moved_mm", 3.0);
+}
+
+#[test]
+fn a_welded_mast_holds_an_offset_load() {
+    let mut stage = Stage::new();
+    let mut below = WORLD;
+    for level in 0..=10 {
+        let foot = 0.5 * level as f32;
+        let body = stage.add(match level {
+            10 => cuboid([0.5; 3]).at([0.25, 5.25, 0.0]).mass(100.0),
+            _ => cuboid([0.2, 0.5, 0.2]).at([0.0, foot + 0.25, 0.0]).mass(1.0),
+        });
+        stage.weld(below, body, [0.0, foot, 0.0]);
+        below = body;
+    }
+    stage.watch(10.0, |stage| assert_close(stage.displacement(below), Vec3::ZERO, 0.02));
+    // Statics gives the reaction at the foot.
+    let reaction = stage.world.joint_reaction(stage.joints[0]).unwrap();
+    assert_close(reaction.force, [0.0, 110.0 * GRAVITY, 0.0], 1.0);
+    assert_close(reaction.torque, [0.0, 0.0, 25.0 * GRAVITY], 1.0);
+}
+
+#[test]
+fn generated_scenes_stay_in_place_and_gain_no_energy() {
+    for seed in 0..24 {
+        let mut stage = Stage::new();
+        generate(&mut stage, seed);
+        stage.case = seed as f32;
+        stage.run_for(10.0);
+        assert_below(&stage, "worst_error_pct", 0.5);
+        assert_below(&stage, "worst_gain_pct", 0.01);
+    }
+}
+
+#[test]
+fn a_door_on_three_hinges_swings_freely_even_if_one_is_out_of_place() {
+    for scene in find("three_hinges").unwrap().each_case() {
+        let stage = scene.play(Size::Full, SOLVER_AUTO);
+        assert_share(stage.read("spin_rad_s"), 1.0, 0.01);
+        assert_below(&stage, "worst_gap_mm", f64::from(scene.case) + 0.1);
+        let weight = GRAVITY * stage.mass(stage.bodies[0]);
+        for &hinge in &stage.joints {
+            assert!(stage.world.joint_reaction(hinge).unwrap().force.to_f64().length() < 20.0 * weight);
+        }
+    }
+}
+
+#[test]
+fn boxes_crushed_by_a_press_move_no_faster_than_it_and_recover() {
+    let stage = play("press");
+    assert_below(&stage, "worst_speed_m_s", 0.21);
+    assert_below(&stage, "moved_mm", 1.0);
+}
