@@ -31,13 +31,11 @@ fn a_four_bar_linkage_runs_a_thousand_turns_without_gaps() {
 }
 
 #[test]
-#[ignore = "fails on the accurate path"]
 fn a_powered_ragdoll_follows_a_moving_pose() {
     assert_near(play("powered_ragdoll").read("worst_pose_error_deg"), 0.0, 3.0);
 }
 
 #[test]
-#[ignore = "fails on the accurate path"]
 fn a_limp_ragdoll_falls_down_stairs_and_sleeps() {
     for scene in find("ragdoll").unwrap().each_case() {
         let stage = play(&format!("ragdoll:{}", scene.case));

@@ -3,8 +3,8 @@
 use super::{LEAST_ALLOWANCE, targets};
 use crate::graph::ClusterPlan;
 use crate::solver::problem::{Bound, LinkKind};
-use crate::solver::{Schedule, Solver};
 use crate::solver::records::Records;
+use crate::solver::{Schedule, Solver};
 
 impl Solver {
     /// Solves for one instant, in which only contact points and rigid joints act. It comes after the rows are stored.
