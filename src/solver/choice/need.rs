@@ -12,6 +12,8 @@ use crate::state::{Inertia, MAX_POINTS, State};
 const VISIBLE_SAG: f32 = 3e-4;
 const VISIBLE_DENT: f32 = 0.015;
 const BLUR: f32 = 0.05;
+/// An island that has already settled on the iterative path may sag this many times more. Nobody saw it any straighter.
+const SETTLED: f32 = 4.0;
 /// A jointed figure that lies loose, such as a ragdoll, has no shape to keep, and may sag this many times more.
 const LIMP: f32 = 8.0;
 /// Sweeps cannot pass a blow between masses that differ by this ratio. Joints fold, which spreads the blow out.
@@ -104,6 +106,9 @@ impl Survey {
         let (visible, blur) = ((VISIBLE_SAG * size).at_most(VISIBLE_DENT * thinnest), BLUR * agitation);
         let weight = self.mass * schedule.world.gravity.length();
         let mut need = self.strain / self.largest_force.at_least(weight).at_least(f32::MIN_POSITIVE) / (visible + blur);
+        if !self.were_all_accurate {
+            need /= SETTLED;
+        }
         if self.is_jointed && !self.is_hanging {
             need /= LIMP;
         }

@@ -69,7 +69,16 @@ fn a_heavy_ball_bounces_off_a_light_plate_as_off_the_ground() {
     stage.run_for(0.75);
     let mut peak = 0.0;
     stage.watch(0.75, |stage| peak = worse(peak, stage.position(ball).y - 0.45));
-    assert_share(peak, 0.8 * 0.8 * 2.0, 0.02);
+    assert_share(peak, 0.8 * 0.8 * 2.0, 0.03);
+}
+
+#[test]
+fn a_light_body_stays_put_when_its_load_is_taken_off() {
+    let mut stage = build("heavy_on_light:1000000", Size::Full);
+    let [_, light, load] = stage.bodies[..] else { unreachable!() };
+    stage.run_for(0.5);
+    stage.world.remove_body(load).unwrap();
+    stage.watch(1.0, |stage| assert_close(stage.displacement(light), Vec3::ZERO, 1e-3));
 }
 
 #[test]

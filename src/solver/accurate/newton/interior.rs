@@ -11,7 +11,7 @@ use super::swing::Swing;
 use super::system::System;
 use crate::math::Real;
 use crate::simd::Simd;
-use crate::solver::problem::Problem;
+use crate::solver::problem::{LinkKind, Problem};
 
 /// The share of the way to the nearest bound that a step may go.
 const TO_BOUNDARY: f64 = 0.99;
@@ -117,10 +117,15 @@ impl Interior {
     }
 
     fn start(&mut self, problem: &Problem, model: &Model, system: &mut System) {
+        // A wrong guess may have set a motor against a brake, whose impulses then say nothing of the real ones.
+        for disc in model.discs.iter().filter(|disc| disc.ratio == 0.0) {
+            let carried = disc.carried(&system.impulses).no_longer_than(disc.least_radius);
+            disc.write(&mut system.impulses, disc.middle() + carried);
+        }
         self.loads.clear();
         for link in &problem.links {
             let size = |row: usize| (system.impulses[row] - problem.rows[row].impulse).abs() / model.springs[row].reach;
-            self.loads.push(link.rows.clone().map(size).fold(0.0, f64::at_least));
+            self.loads.push(link.rows.clone().map(size).fold(0.0, f64::at_least).at_most(model.most_impulse()));
         }
         system.start(problem, model);
         self.impulses.clone_from(&system.impulses);
@@ -135,8 +140,11 @@ impl Interior {
             let slack = stop.sign * (system.speeds[stop.row] + spring.compliance * system.impulses[stop.row]);
             let slack = slack.at_least(0.0) + speed / spring.reach;
             let carried = stop.carried(&system.impulses).at_least(0.0);
-            let impulse =
-                carried + self.loads[stop.link] * spring.reach * START_SHARE + speed / spring.reach * spring.mass;
+            // A joint's limit is listed however far away it is.
+            let nearness =
+                if problem.links[stop.link].kind == LinkKind::Joint { speed / (spring.reach * slack) } else { 1.0 };
+            let impulse = carried
+                + nearness * (self.loads[stop.link] * spring.reach * START_SHARE + speed / spring.reach * spring.mass);
             self.impulses[stop.row] = stop.bound + stop.sign * impulse;
             self.stops.push(Pair { impulse, slack, weight: impulse * slack, ..Pair::default() });
         }
@@ -147,7 +155,12 @@ impl Interior {
             let radius = disc.radius(&self.loads);
             let slip = disc.read(&system.speeds) + disc.read(&system.impulses) * spring.compliance;
             let slack = Cone { height: 1.2 * slip.length() + speed / spring.reach, base: slip };
-            let impulse = Cone { height: radius, base: slip * (-radius / slack.height) };
+            // A motor's bound may be far above any impulse that it needs.
+            let base = match disc.ratio {
+                0.0 => disc.carried(&system.impulses).no_longer_than(0.5 * radius),
+                _ => slip * (-radius / slack.height),
+            };
+            let impulse = Cone { height: radius, base };
             disc.write(&mut self.impulses, disc.middle() + impulse.base);
             self.discs.push(Pair { impulse, slack, weight: impulse.dot(slack), ..Pair::default() });
         }

@@ -58,11 +58,16 @@ impl Newton {
         self.active_set.guess(problem, &self.model, &self.system);
         let mut has_converged = self.iterate(problem, allowance, simd);
 
-        if self.system.factorizations + LEAST_ALLOWANCE <= allowance
-            && self.model.give_in(problem, &self.system.impulses)
+        if has_converged
+            && self.system.factorizations + LEAST_ALLOWANCE <= allowance
+            && self.model.give_in(&self.system.impulses)
         {
             self.keep_velocities(problem);
             self.system.start(problem, &self.model);
+            if self.swing.has_raised {
+                self.swing.start(problem, &mut self.model, &self.system.impulses);
+                self.system.forget_factors();
+            }
             self.active_set.guess(problem, &self.model, &self.system);
             has_converged = self.iterate(problem, allowance, simd);
         }
@@ -93,7 +98,7 @@ impl Newton {
             active_set.step(problem, model, system, simd);
             let corrections = active_set.correct(model, system);
             let is_right = corrections.switched + corrections.resized == 0;
-            if swing.keep_up(problem, model, &system.impulses) {
+            if (is_right || !model.has_motors()) && swing.keep_up(problem, model, &system.impulses) {
                 system.forget_factors();
             } else if is_right {
                 return true;

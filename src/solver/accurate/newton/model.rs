@@ -16,6 +16,11 @@ const CONTACT_STIFFNESS: [f64; 2] = [300.0, 1e7];
 /// How many times stiffer a joint's linear and angular rows are. A joint's spring starts each substep unloaded,
 /// since its error is measured and fed back; doing both is unstable.
 const JOINT_STIFFNESS: [f64; 2] = [10.0, 300.0];
+/// A contact springs back no faster than this share of what external forces add in a substep. Otherwise a light body
+/// would be launched when its load is taken off.
+const MOST_KEPT: f64 = 0.25;
+/// The stiffness of a contact when no force acts, as in a bounce.
+const IMPACT_STIFFNESS: f64 = 1e4;
 /// No row is stiffer than this many times the mass that it acts on, which leaves three digits in the factors.
 const MOST_STIFFNESS: f64 = 1e13;
 /// The error allowed in a speed, as a share of what external forces add in one substep.
@@ -58,6 +63,8 @@ pub(super) struct Mass {
 #[derive(Clone, Copy)]
 pub(super) struct Spring {
     pub rest_speed: f64,
+    /// The part of that which is the last substep's load.
+    kept: f64,
     /// The problem's, plus `give`.
     pub compliance: f64,
     pub give: f64,
@@ -121,7 +128,8 @@ impl Model {
             let contact = link.kind != LinkKind::Joint;
             let lever_squared = link.levers[0].length_squared().at_least(link.levers[1].length_squared());
             let reach = (inertia / mass + lever_squared).at_least(1e-12).sqrt();
-            let stiffness = (fall / (CONTACT_SAG * reach)).within(CONTACT_STIFFNESS[0], CONTACT_STIFFNESS[1]) * mass;
+            let stiffness = if fall > 0.0 { fall / (CONTACT_SAG * reach) } else { IMPACT_STIFFNESS };
+            let stiffness = mass * stiffness.within(CONTACT_STIFFNESS[0], CONTACT_STIFFNESS[1]);
             let [linear_factor, angular_factor] =
                 if contact { [1.0; 2] } else { [JOINT_STIFFNESS[0], JOINT_STIFFNESS[1]] };
             let gives = [linear_factor, angular_factor * reach * reach].map(|factor| 1.0 / (factor * stiffness));
@@ -138,10 +146,11 @@ impl Model {
                 if row.bound == Bound::DiscPartner {
                     give = self.springs[at - 1].give;
                 }
-                let kept = if contact { give * row.impulse } else { 0.0 };
+                let most_kept = MOST_KEPT * kick.sqrt() / reach;
+                let kept = if contact { (give * row.impulse).within(-most_kept, most_kept) } else { 0.0 };
                 let compliance = row.compliance + give;
                 let mass = 1.0 / (inverse_mass + compliance);
-                self.springs.push(Spring { rest_speed: row.target + kept, compliance, give, mass, reach });
+                self.springs.push(Spring { rest_speed: row.target + kept, kept, compliance, give, mass, reach });
                 self.add_bound(at, index, row.bound);
             }
         }
@@ -155,19 +164,27 @@ impl Model {
         self.tolerance = self.tolerance.at_least(IMPACT_TOLERANCE * impact);
     }
 
+    /// Whether any row has two fixed bounds. A wrong guess about those gives impulses of no meaning.
+    pub fn has_motors(&self) -> bool {
+        self.discs.iter().any(|disc| disc.least_radius > 0.0)
+    }
+
+    /// The most impulse that is not a sign of rows fighting each other, in kg m/s.
+    pub fn most_impulse(&self) -> f64 {
+        CONTRADICTION * self.momentum
+    }
+
     /// Rows that contradict each other settle on a compromise, but with huge impulses that cancel. If these impulses
     /// are such, it makes that compromise the rows' aim and returns true. Solving again then finds only real loads.
-    pub fn give_in(&mut self, problem: &Problem, impulses: &[f64]) -> bool {
-        let stretches = || {
-            problem.links.iter().flat_map(|link| {
-                let kept = if link.kind == LinkKind::Joint { 0.0 } else { 1.0 };
-                link.rows.clone().map(move |row| (row, impulses[row] - kept * problem.rows[row].impulse))
-            })
-        };
-        let most = CONTRADICTION * self.momentum;
-        let fights = stretches().any(|(row, stretch)| stretch.abs() > most * self.springs[row].reach);
+    pub fn give_in(&mut self, impulses: &[f64]) -> bool {
+        let most = self.most_impulse();
+        let stretch = |spring: &Spring, impulse: f64| spring.give * impulse - spring.kept;
+        let fights = (self.springs.iter().zip(impulses))
+            .any(|(spring, &impulse)| stretch(spring, impulse).abs() > most * spring.reach * spring.give);
         if fights {
-            stretches().for_each(|(row, stretch)| self.springs[row].rest_speed -= self.springs[row].give * stretch);
+            for (spring, &impulse) in self.springs.iter_mut().zip(impulses) {
+                spring.rest_speed -= stretch(spring, impulse);
+            }
         }
         fights
     }

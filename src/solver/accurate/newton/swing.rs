@@ -28,11 +28,15 @@ pub(super) struct Swing {
     demands: Vec<([u32; 2], [f64; 2])>,
     /// For each body, the share of what it wants that it has.
     granted: Vec<f64>,
+    /// Whether `keep_up` has acted since `start`.
+    pub has_raised: bool,
 }
 
 impl Swing {
     /// Gives the bodies the inertia that these impulses call for.
     pub fn start(&mut self, problem: &Problem, model: &mut Model, impulses: &[f64]) {
+        self.has_raised = false;
+        model.bodies.iter_mut().for_each(|mass| mass.added_inertia = Sym3::default());
         self.measure(problem, impulses);
         self.add_inertia(problem, model);
     }
@@ -45,6 +49,7 @@ impl Swing {
             share(wanted) > 2.0 * (share(&mass.added_inertia) + 1.0)
         });
         if is_unstable {
+            self.has_raised = true;
             self.add_inertia(problem, model);
         }
         is_unstable
