@@ -4,6 +4,7 @@
 
 mod caching;
 mod convergence;
+mod effort;
 mod manual;
 mod modulus;
 mod newton;
@@ -20,6 +21,7 @@ type Experiment = fn(&mut Findings) -> Result;
 /// Each fills the part of the manual that is marked with its name.
 const EXPERIMENTS: &[(&str, Experiment)] = &[
     ("parameters", manual::list_parameters),
+    ("effort", effort::run),
     ("caching", caching::run),
     ("modulus", modulus::run),
     ("subspace", subspace::run),

@@ -1,0 +1,24 @@
+//! Draws error against cost on the bridge, for dolmen and other engines, from `docs/data/bridge-effort.tsv`.
+
+use crate::Result;
+use crate::manual::Findings;
+use crate::plot::{Axis, Curve, Panel};
+
+const DATA: &str = include_str!("../../docs/data/bridge-effort.tsv");
+
+pub fn run(findings: &mut Findings) -> Result {
+    let mut curves: Vec<Curve> = Vec::new();
+    for line in DATA.lines().skip(1) {
+        let [engine, _effort, microseconds, gap] = line.split('\t').collect::<Vec<_>>()[..] else {
+            return Err(format!("the row {line:?} does not have four columns").into());
+        };
+        let point = [microseconds.parse()?, gap.parse()?];
+        match curves.iter_mut().find(|curve| curve.name == engine) {
+            Some(curve) => curve.points.push(point),
+            None => curves.push(Curve { name: engine.into(), points: vec![point] }),
+        }
+    }
+    let axes = [Axis::logarithmic("µs for each step", 10.0), Axis::logarithmic("worst gap, mm", 1e-3)];
+    let panel = Panel { title: "The bridge, at 1, 4, 16 and 64 times the default effort".into(), axes, curves };
+    findings.figure("effort", "The bridge's worst joint gap against the time of a step, for five engines", 1, &[panel])
+}
