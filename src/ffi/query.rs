@@ -92,7 +92,7 @@ pub unsafe extern "C" fn dolmen_world_cast_ray_all(
     read(world, |world| {
         let out = OutArray::sized("out", out, "hit_size", hit_size, capacity)?;
         let filter = get_def_or_default("filter", filter)?;
-        out.put_list(world.cast_ray_all(&get("ray", ray)?, &filter)?.into_iter(), out_count, out_total)
+        out.put_list(world.cast_ray_all(&get("ray", ray)?, &filter)?, out_count, out_total)
     })
 }
 
@@ -152,15 +152,13 @@ pub unsafe extern "C" fn dolmen_world_cast_shape_all(
         let out = OutArray::sized("out", out, "hit_size", hit_size, capacity)?;
         let filter = get_def_or_default("filter", filter)?;
         out.put_list(
-            world
-                .cast_shape_all(
-                    &find_geometry("geometry", geometry)?,
-                    &get("pose", pose)?,
-                    get("direction", direction)?,
-                    length,
-                    &filter,
-                )?
-                .into_iter(),
+            world.cast_shape_all(
+                &find_geometry("geometry", geometry)?,
+                &get("pose", pose)?,
+                get("direction", direction)?,
+                length,
+                &filter,
+            )?,
             out_count,
             out_total,
         )
@@ -189,7 +187,7 @@ pub unsafe extern "C" fn dolmen_world_overlap(
         let out = OutArray::sized("out", out, "hit_size", hit_size, capacity)?;
         let filter = get_def_or_default("filter", filter)?;
         out.put_list(
-            world.overlap(&find_geometry("geometry", geometry)?, &get("pose", pose)?, &filter)?.into_iter(),
+            world.overlap(&find_geometry("geometry", geometry)?, &get("pose", pose)?, &filter)?,
             out_count,
             out_total,
         )

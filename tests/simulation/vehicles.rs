@@ -9,6 +9,11 @@ fn grip() -> f64 {
     (1.7_f64 * 0.6).sqrt()
 }
 
+/// The default spring's stiffness for each kilogram that it carries.
+fn spring_rate() -> f64 {
+    f64::from(2.0 * PI * 1.5) * f64::from(2.0 * PI * 1.5)
+}
+
 fn car_on_ground(stage: &mut Stage) -> Body {
     stage.add(ground(4000.0));
     let car = add_car(stage, Pose::default());
@@ -47,7 +52,7 @@ fn the_springs_carry_the_weight_and_sag_by_their_frequency() {
     each_solver(|stage| {
         let car = car_on_ground(stage);
         stage.run_for(2.0);
-        let sag = GRAVITY / f64::from(2.0 * PI * 1.5).powi(2);
+        let sag = GRAVITY / spring_rate();
         for wheel in wheels(stage, car) {
             assert_share(wheel.load.into(), 1500.0 * GRAVITY / 4.0, 0.01);
             assert_share(0.25 - f64::from(wheel.extension), sag, 0.01);
@@ -82,8 +87,8 @@ fn the_turning_circle_follows_the_steering() {
             let car = car_on_ground(stage);
             drive(stage, car, |input| input.steering = steering);
             cruise(stage, car, speed, 10.0);
-            let rear = f64::from(WHEELBASE) / f64::from(0.6 * steering).tan();
-            let radius = rear.hypot(f64::from(WHEELBASE) / 2.0).copysign(rear);
+            let rear = f64::from(WHEELBASE) / libm::tan((0.6 * steering).into());
+            let radius = libm::hypot(rear, f64::from(WHEELBASE) / 2.0).copysign(rear);
             assert_share(stage.speed(car) / stage.spin(car).y, radius, 0.05);
         });
     }
@@ -105,7 +110,7 @@ fn a_car_stays_parked_on_a_slope_and_rolls_when_let_go() {
                 drive(stage, car, |input| input.hand_brake = 0.0);
                 stage.run_for(2.0);
                 let acceleration =
-                    GRAVITY * (0.35_f64.sin() - 0.012 * 0.35_f64.cos()) / (1.0 + 4.0 * 1.2 / (1500.0 * 0.33 * 0.33));
+                    GRAVITY * (libm::sin(0.35) - 0.012 * libm::cos(0.35)) / (1.0 + 4.0 * 1.2 / (1500.0 * 0.33 * 0.33));
                 assert_share(stage.speed(car), 2.0 * acceleration, 0.02);
             }
         });
@@ -176,8 +181,7 @@ fn anti_roll_bars_stiffen_the_roll_by_their_share() {
         f64::from(left.extension - right.extension)
     });
     // The weight, at its height above the hubs, takes that much from the stiffness in roll.
-    let (springs, toppling) =
-        (1500.0 * f64::from(2.0 * PI * 1.5).powi(2) * 0.8 * 0.8, 1500.0 * GRAVITY * (0.565 - 0.33));
+    let (springs, toppling) = (1500.0 * spring_rate() * 0.8 * 0.8, 1500.0 * GRAVITY * (0.565 - 0.33));
     assert_share(soft / stiff, (2.0 * springs - toppling) / (springs - toppling), 0.03);
 }
 
@@ -216,7 +220,7 @@ fn wheel_joints_carry_drive_steer_and_brake() {
         };
         stage.run_for(3.0);
         let sag = stage.world.joint_position(joints[0], AXIS_Y).unwrap();
-        assert_share(sag.into(), GRAVITY / f64::from(2.0 * PI * 1.5).powi(2), 0.02);
+        assert_share(sag.into(), GRAVITY / spring_rate(), 0.02);
 
         edit(stage, &joints, AXIS_ANGULAR_X, &|def| {
             (def.drive, def.target_speed, def.max_force) = (DRIVE_SPEED, 20.0, 200.0)
@@ -233,6 +237,6 @@ fn wheel_joints_carry_drive_steer_and_brake() {
         edit(stage, &joints, AXIS_ANGULAR_X, &|def| def.friction = 0.0);
         edit(stage, &joints[..2], AXIS_ANGULAR_Y, &|def| (def.target_position, def.target_speed) = (0.15, 1.0));
         stage.run_for(1.0);
-        assert_share(stage.speed(chassis) / stage.spin(chassis).y, f64::from(WHEELBASE) / 0.15_f64.tan(), 0.1);
+        assert_share(stage.speed(chassis) / stage.spin(chassis).y, f64::from(WHEELBASE) / libm::tan(0.15), 0.1);
     });
 }
