@@ -33,8 +33,8 @@ pub unsafe extern "C" fn dolmen_world_set_job_system(
     })
 }
 
-/// Lends this thread to the step that gave out `token`, until that step has no more work to share. A late call, even
-/// after the world is destroyed, does nothing.
+/// Lends this thread to the step that gave out `token`, until that step has no more work to share. A late call is
+/// harmless, even after the world is destroyed; it may help a later step.
 ///
 /// Errors: the common ones.
 #[unsafe(no_mangle)]

@@ -19,7 +19,7 @@ pub unsafe extern "C" fn dolmen_joint_def_init(def: *mut JointDef, size: u32) ->
 
 /// Joins two bodies, and wakes them. `out` may be null.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` if the two bodies are the same.
+/// Errors: `ERROR_INCOMPATIBLE` if the two bodies are the same, or if a drag joint's `body_a` is not null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_world_add_joint(world: WorldHandle, def: *const JointDef, out: *mut Joint) -> Status {
     write(world, |world| put_if_wanted(out, world.add_joint(&get_def("def", def)?)?))
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn dolmen_joint_get_def(
 
 /// Changes any of a joint's settings, and wakes its bodies. A new kind starts with its own limits and drives.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` if the two bodies are the same.
+/// Errors: `ERROR_INCOMPATIBLE` if the two bodies are the same, or if a drag joint's `body_a` is not null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_joint_set_def(world: WorldHandle, joint: Joint, def: *const JointDef) -> Status {
     write(world, |world| world.set_joint_def(joint, &get_def_over("def", def, world.joint_def(joint)?)?))
@@ -143,7 +143,7 @@ pub unsafe extern "C" fn dolmen_joint_get_motor(
     })
 }
 
-/// Reads where an axis is, in metres or radians. An angle counts whole turns.
+/// Reads where an axis is, in metres or radians. A twist, or a lone free angular axis, counts whole turns.
 ///
 /// Errors: the common ones.
 #[unsafe(no_mangle)]

@@ -3,7 +3,7 @@
 use super::call::{WORLDS, call};
 use super::contact::drop_contact_callbacks;
 use super::jobs::stop_workers;
-use super::messages::set_log;
+use super::messages::{refuse_inside_callback, set_log};
 use super::pointers::OutArray;
 use super::status::Status;
 use crate::api::WorldHandle;
@@ -36,8 +36,14 @@ pub unsafe extern "C" fn dolmen_list_worlds(
 /// they point to, as an editor does when it reloads scripts. Worlds stay alive and usable, and start their threads
 /// again when they need them; `dolmen_list_worlds` finds them.
 ///
-/// Errors: `DOLMEN_ERROR_BUSY` inside a callback, or while another thread is using a world; then call it again.
+/// Errors: `DOLMEN_ERROR_BUSY` inside a callback, or while another thread is using a world. Some worlds may
+/// then have lost their job system, which changes no result; call it again.
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_detach() -> Status {
-    call(|| drop_contact_callbacks().and_then(|()| stop_workers()).and_then(|()| set_log(None, std::ptr::null_mut())))
+    call(|| {
+        refuse_inside_callback()
+            .and_then(|()| stop_workers())
+            .and_then(|()| drop_contact_callbacks())
+            .and_then(|()| set_log(None, std::ptr::null_mut()))
+    })
 }

@@ -19,8 +19,8 @@ thread_local! {
     static IS_RECRUITING: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Lends this thread to the step that gave out `token`, until that step has no more work to share. It does nothing
-/// if the step is over, or the token is unknown.
+/// Lends this thread to the step that gave out `token`, until that step has no more work to share. A late call is
+/// harmless; it may help a later step.
 pub fn run_worker(token: u64) {
     let crew = HOSTED.lock().1.iter().find(|hosted| hosted.0 == token).and_then(|hosted| hosted.1.upgrade());
     if let Some(crew) = crew.filter(|_| !IS_RECRUITING.get()) {

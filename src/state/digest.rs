@@ -107,8 +107,9 @@ fields! {
     Manifold { plane, levers, offsets, points, grip, ids, next, contact_slot, materials, colour, count, has_tread }
     Contact { manifold, movers, colour, count }
     State {
-        bodies, movers, travel, awake_slot, colliders, joints, controls, broken_joints, pairs, manifolds, awake,
+        bodies, movers, travel, awake_slot, colliders, joints, controls, pairs, manifolds, awake,
         active_pairs, contacts, steps_to_review, treads, materials, ignored, events, targets, characters, vehicles;
+        except broken_joints;
         scratch graph_changed, cache_key
     }
 }

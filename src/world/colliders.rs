@@ -91,6 +91,7 @@ impl World {
         if is_reshaped || filter(&def) != filter(&old) {
             self.withdraw(collider);
         } else if (ColliderDef { user_data: old.user_data, geometry: old.geometry, ..def }) != old {
+            vehicle::lift_from(&mut self.state, body);
             self.state.for_each_pair(collider, |state, edge| {
                 sleep::wake_touching(state, edge.item());
                 pairs::refresh(state, edge.item());

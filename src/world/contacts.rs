@@ -91,6 +91,12 @@ impl World {
 
     fn refresh_contacts(&mut self, concerns: impl Fn([u16; 2]) -> bool) {
         let state = &mut self.state;
+        for index in 0..state.vehicles.len() {
+            let vehicle = &state.vehicles[index];
+            if vehicle.wheels.iter().any(|wheel| concerns([wheel.report.material as u16; 2])) {
+                sleep::disturb(state, state.bodies[vehicle.body].moving_part());
+            }
+        }
         for pair in 0..state.pairs.len() as u32 {
             if state.manifolds_of(pair).any(|manifold| concerns(state.manifolds[manifold].materials)) {
                 refresh(state, pair);

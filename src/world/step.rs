@@ -20,6 +20,7 @@ impl World {
     pub fn step(&mut self, dt: f32) -> Result<()> {
         if check::within("dt", dt, 0.0, LONGEST_STEP)? < SHORTEST_STEP {
             self.state.events.ready.clear();
+            self.state.broken_joints.clear();
             return Ok(());
         }
         self.state.events.begin_step();

@@ -27,7 +27,14 @@ impl World {
     pub(super) fn aim_at_targets(&mut self, step: f32) {
         let mut targets = std::mem::take(&mut self.state.targets);
         targets.retain_mut(|target| {
-            let Some(body) = driven_body(&self.state, target) else { return false };
+            let Some(body) = driven_body(&self.state, target) else {
+                // One that is only disabled must still be stopped when it comes back.
+                return self
+                    .state
+                    .bodies
+                    .get(target.body)
+                    .is_some_and(|body| self.state.bodies[body].kind == Kind::Kinematic);
+            };
             let mover = &self.state.movers[self.state.bodies[body].mover];
             if target.velocity.is_some_and(|given| given != mover.velocity) {
                 return false;

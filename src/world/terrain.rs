@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::api::Collider;
+use crate::control::vehicle;
 use crate::error::Result;
 use crate::geometry::{Heights, Shape, turned};
 use crate::graph::{pairs, sleep};
@@ -26,6 +27,8 @@ impl World {
         }
 
         let (mover, pose) = (self.state.bodies[record.body].moving_part(), self.state.collider_pose(collider));
+        let body = record.body;
+        vehicle::lift_from(&mut self.state, body);
         self.broad.shift(collider, &self.forecast.bounds_at_rest(&self.state, collider), Vec3::ZERO);
         self.forecast.mark_edited(&mut self.state, mover);
         let region = before.bounds_around(first, patch.counts).union(&after.bounds_around(first, patch.counts));

@@ -13,4 +13,16 @@ macro_rules! programs {
     )*};
 }
 
-programs!(batches, drawing, float_mode, growing_structs, lifetimes, messages, round_trips, shapes, snapshots, threads);
+programs!(
+    batches,
+    drawing,
+    float_mode,
+    growing_structs,
+    job_system,
+    lifetimes,
+    messages,
+    round_trips,
+    shapes,
+    snapshots,
+    threads
+);

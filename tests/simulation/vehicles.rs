@@ -49,7 +49,7 @@ fn cruise(stage: &mut Stage, car: Body, speed: f64, seconds: f32) {
 
 #[test]
 fn the_springs_carry_the_weight_and_sag_by_their_frequency() {
-    each_solver(|stage| {
+    under_every_solver([()], |stage, ()| {
         let car = car_on_ground(stage);
         stage.run_for(2.0);
         let sag = GRAVITY / spring_rate();
@@ -65,7 +65,7 @@ fn the_springs_carry_the_weight_and_sag_by_their_frequency() {
 fn braking_distance_follows_the_grip() {
     // Anti-lock brakes use 95% of the peak, and locked wheels slide at 80% of it.
     for (has_anti_lock, share) in [(1, 0.95), (0, 0.8)] {
-        each_solver(|stage| {
+        under_every_solver([()], |stage, ()| {
             let car = car_on_ground(stage);
             edit_vehicle(stage, car, |def| (def.has_anti_lock, def.engine_inertia) = (has_anti_lock, 0.0));
             cruise(stage, car, 25.0, 12.0);
@@ -83,7 +83,7 @@ fn braking_distance_follows_the_grip() {
 #[test]
 fn the_turning_circle_follows_the_steering() {
     for (steering, speed) in [(1.0, 2.0), (-0.4, 5.0), (0.1, 12.0)] {
-        each_solver(|stage| {
+        under_every_solver([()], |stage, ()| {
             let car = car_on_ground(stage);
             drive(stage, car, |input| input.steering = steering);
             cruise(stage, car, speed, 10.0);
@@ -97,7 +97,7 @@ fn the_turning_circle_follows_the_steering() {
 #[test]
 fn a_car_stays_parked_on_a_slope_and_rolls_when_let_go() {
     for heading in [0.0, 0.7, PI / 2.0] {
-        each_solver(|stage| {
+        under_every_solver([()], |stage, ()| {
             let tilt = turn(Vec3::X, 0.35);
             stage.add(ground(400.0).turned(tilt).at(tilt.rotate(-Vec3::Y)));
             let car = add_car(stage, Pose { rotation: tilt * turn(Vec3::Y, heading), ..Pose::default() });
@@ -239,4 +239,42 @@ fn wheel_joints_carry_drive_steer_and_brake() {
         stage.run_for(1.0);
         assert_share(stage.speed(chassis) / stage.spin(chassis).y, f64::from(WHEELBASE) / libm::tan(0.15), 0.1);
     });
+}
+
+#[test]
+fn a_parked_car_wakes_and_slides_when_its_ground_turns_to_ice() {
+    for is_by_material in [false, true] {
+        let mut stage = Stage::new();
+        stage.enable_sleep();
+        let tilt = turn(Vec3::X, 0.2);
+        let slope =
+            stage.add(ground(400.0).turned(tilt).at(tilt.rotate(-Vec3::Y)).with_collider(|def| def.material = 4));
+        let car = add_car(&mut stage, Pose { rotation: tilt, ..Pose::default() });
+        drive(&mut stage, car, |input| input.hand_brake = 1.0);
+        stage.run_for(4.0);
+        assert!(!stage.is_awake(car));
+        if is_by_material {
+            let mut ice = MaterialDef::default();
+            ice.friction = 0.0;
+            stage.world.set_material(4, &ice).unwrap();
+        } else {
+            stage.edit_collider(slope, |def| def.friction = 0.0);
+        }
+        stage.run_for(2.0);
+        assert_share(stage.speed(car), 2.0 * GRAVITY * libm::sin(0.2), 0.02);
+    }
+}
+
+#[test]
+fn wheels_bear_only_on_solid_colliders_and_only_under_a_dynamic_chassis() {
+    let mut stage = Stage::new();
+    let deck = stage.add(cuboid([6.0, 0.2, 8.0]).mass(1000.0).at([0.0, -0.1, 0.0]));
+    let mount = stage.weld(WORLD, deck, [0.0, -0.1, 0.0]);
+    stage.add(cuboid([6.0, 0.2, 8.0]).fixed().flags(COLLIDER_QUERY_ONLY));
+    let car = add_car(&mut stage, Pose::default());
+    for (kind, mass) in [(BODY_DYNAMIC, 2500.0), (BODY_KINEMATIC, 1000.0)] {
+        stage.world.set_body_kind(car, kind).unwrap();
+        stage.run_for(3.0);
+        assert_share(stage.world.joint_reaction(mount).unwrap().force.y.into(), mass * GRAVITY, 0.01);
+    }
 }

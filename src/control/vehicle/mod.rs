@@ -48,7 +48,12 @@ fn for_each_awake(state: &mut State, mut visit: impl FnMut(&mut State, &mut Vehi
         if state.is_awake(mover) && state.movers[mover].is_dynamic {
             visit(state, vehicle);
         } else {
-            vehicle.wheels.iter_mut().for_each(|wheel| wheel.report.spin = 0.0);
+            for wheel in &mut vehicle.wheels {
+                wheel.report.spin = 0.0;
+                if !state.movers[mover].is_dynamic {
+                    super::foothold::stand_on(state, wheel.joint, None);
+                }
+            }
         }
     }
     state.vehicles = vehicles;

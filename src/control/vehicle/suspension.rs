@@ -86,7 +86,8 @@ pub(super) fn find_ground(
     };
     let mut ground = None;
     View::new(state, broad, &filter).sweep(&probe, -up, headroom + def.travel, scratch, |touch, length| {
-        if touch.normal.dot(up) > LEAST_UPRIGHT { touch.keep_if_nearer(&mut ground) } else { length }
+        let carries = touch.normal.dot(up) > LEAST_UPRIGHT && state.colliders[touch.collider].def.is_solid();
+        if carries { touch.keep_if_nearer(&mut ground) } else { length }
     });
 
     let Some(ground) = ground else {
@@ -100,12 +101,15 @@ pub(super) fn find_ground(
         return stand_on(state, wheel.joint, None);
     };
     report.extension = ground.distance - headroom;
-    (report.ground, report.material) = (state.colliders.handle(ground.collider), ground.label.material.into());
+    let collider = &state.colliders[ground.collider].def;
+    let material = if ground.label.material == NO_MATERIAL { collider.material as u16 } else { ground.label.material };
+    (report.ground, report.material) = (state.colliders.handle(ground.collider), material.into());
     // The cast's own point flickers between the tyre's two rims.
     (report.position, report.normal) =
         (top - (up * report.extension + ground.normal * def.radius).to_f64(), ground.normal);
     wheel.heading = axle.cross(ground.normal).normalized();
-    wheel.grip = (def.friction * state.colliders[ground.collider].def.friction).sqrt();
+    wheel.grip =
+        (def.friction * state.materials.get(material).map_or(collider.friction, |material| material.friction)).sqrt();
 
     let body = state.colliders[ground.collider].body;
     stand_on(state, wheel.joint, Some(body));
