@@ -44,7 +44,7 @@ pub struct Hit {
     pub triangle: u32,
     /// The child's index in its compound, or all bits set for any other shape.
     pub child: u32,
-    /// The material of the triangle, cell or child, or `DOLMEN_NO_MATERIAL`.
+    /// The material of the triangle, cell or child, or else of the collider. It may be `DOLMEN_NO_MATERIAL`.
     pub material: u32,
     /// 1 if the query's shape overlaps the collider where it starts.
     pub is_overlapping: u32,
@@ -56,7 +56,7 @@ pub struct Hit {
 pub struct QueryFilter {
     /// The size of this struct in the caller's build.
     pub(crate) struct_size: u32,
-    /// Whether the query sees sensors. Default 0.
+    /// Whether the query sees sensors. Default 1.
     pub sees_sensors: u32,
     /// The query sees colliders whose category shares a bit with this. Default all bits.
     pub mask: u64,
@@ -70,7 +70,7 @@ impl Default for QueryFilter {
     fn default() -> Self {
         QueryFilter {
             struct_size: size_of::<Self>() as u32,
-            sees_sensors: 0,
+            sees_sensors: 1,
             mask: u64::MAX,
             ignored_body: Body::default(),
             only_collider: Collider::default(),

@@ -97,7 +97,8 @@ pub unsafe extern "C" fn dolmen_world_cast_ray_all(
 }
 
 /// Finds the first thing that a solid shape meets as it moves from `pose` along the unit `direction` for `length`
-/// metres. A miss has a null body. Something that it overlaps from the start is a hit at 0, marked as overlapping.
+/// metres. A miss has a null body. Something that it overlaps from the start is a hit at 0, marked as
+/// overlapping, unless that is a one-sided triangle that it is moving out of.
 /// `filter` may be null.
 ///
 /// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.

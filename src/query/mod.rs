@@ -5,7 +5,7 @@ mod ray;
 
 pub(crate) use probe::Probe;
 
-use crate::api::{COLLIDER_SENSOR, Hit, QueryFilter};
+use crate::api::{COLLIDER_SENSOR, Hit, NO_MATERIAL, QueryFilter};
 use crate::broad::BroadPhase;
 use crate::geometry::Label;
 use crate::math::{Point, Vec3};
@@ -52,7 +52,7 @@ impl<'a> View<'a> {
             position: touch.position,
             triangle: touch.label.triangle,
             child: touch.label.child,
-            material: touch.label.material.into(),
+            material: touch.material(self.state).into(),
             is_overlapping: touch.is_overlapping.into(),
         }
     }
@@ -75,6 +75,15 @@ pub(crate) struct Touch {
 }
 
 impl Touch {
+    /// Of the piece, or else of its collider.
+    #[inline]
+    pub fn material(&self, state: &State) -> u16 {
+        match self.label.material {
+            NO_MATERIAL => state.colliders[self.collider].def.material as u16,
+            material => material,
+        }
+    }
+
     /// A tie goes to the lower index, so that the shape of a tree never shows.
     #[inline]
     fn rank(&self) -> (f32, u32, Label) {

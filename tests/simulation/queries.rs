@@ -93,6 +93,8 @@ fn lists_come_nearest_first_and_filters_choose_among_them() {
 #[test]
 fn hits_name_the_triangle_and_its_material_and_pass_through_its_back() {
     let mut stage = Stage::new();
+    stage.add(cube().at([9, 0, 9]).material(5));
+    assert_eq!(stage.world.cast_ray(&ray([9, 2, 9], -Vec3::Y), &all()).unwrap().unwrap().material, 5);
     let points = [vec3(0.0, 0.0, 0.0), vec3(0.0, 0.0, 4.0), vec3(4.0, 0.0, 0.0), vec3(4.0, 0.0, 4.0)];
     stage.add(shape(Geometry::mesh_with_materials(&points, &[[0, 1, 2], [2, 1, 3]], &[7, 9], 0)).fixed());
     let ball = Geometry::sphere(0.1).unwrap();
@@ -142,7 +144,7 @@ fn reach_of(points: Vec<Vec3>) -> Box<dyn Fn(Point) -> f64> {
     Box::new(move |d| points.iter().map(|point| point.to_f64().dot(d)).fold(f64::MIN, worse))
 }
 
-const SOLIDS: usize = 7;
+const SOLIDS: usize = 8;
 
 fn known(kind: usize, size: f32, random: &mut Random) -> Known {
     let half = random.vector(0.3, 1.0) * size;
@@ -167,6 +169,11 @@ fn known(kind: usize, size: f32, random: &mut Random) -> Known {
             });
             let pieces = boxes.map(|frame| reach_of(corners(half).map(|corner| frame.to_parent(corner)).to_vec()));
             Known { geometry: Geometry::compound(&children).unwrap(), pieces: pieces.into() }
+        }
+        7 => {
+            let radii = half.to_f64();
+            let reach = move |d: Point| Point::new(d.x * radii.x, d.y * radii.y, d.z * radii.z).length();
+            one(Geometry::sphere(1.0).and_then(|ball| ball.scaled(half)), Box::new(reach))
         }
         _ => Known {
             geometry: Geometry::mesh(&cloud, &[[0, 1, 2], [3, 4, 5], [6, 7, 8]], MESH_TWO_SIDED).unwrap(),
@@ -245,4 +252,27 @@ fn distances_depths_and_casts_agree_with_a_search_at_every_size() {
         }
     }
     assert!(counts.iter().all(|&count| count >= 10), "{counts:?} overlaps, gaps, hits and misses");
+}
+
+#[test]
+fn a_plane_and_a_level_heightfield_stop_a_shape_at_its_lowest_point() {
+    let mut random = Random::new(9);
+    for trial in 0..SOLIDS * 8 {
+        let size = [0.01, 1.0, 100.0, 10_000.0][trial % 4];
+        let field =
+            Geometry::heightfield(&Heights { counts: [17; 2], heights: &[0.0; 17 * 17], materials: &[] }, [size; 2]);
+        let mut stage = Stage::new();
+        let floor = if trial / 4 % 2 == 0 { field } else { Ok(Geometry::plane()) };
+        stage.add(shape(floor).fixed().at(vec3(-8.0, 0.0, -8.0) * size));
+
+        let moving = known(trial / 8, size, &mut random);
+        let start = Pose { position: (vec3(0.3, 3.0, -0.4) * size).to_f64(), rotation: random.rotation() };
+        let down = start.rotation.unrotate(-Vec3::Y).to_f64();
+        let gap = start.position.y - moving.pieces.iter().map(|reach| reach(down)).fold(f64::MIN, worse);
+        let direction = (random.vector(-0.4, 0.4) - Vec3::Y).normalized();
+        let nearest = stage.world.closest_to_shape(&moving.geometry, &start, f32::MAX, &all()).unwrap().unwrap();
+        let hit = stage.world.cast_shape(&moving.geometry, &start, direction, 9.0 * size, &all()).unwrap().unwrap();
+        assert_near(nearest.distance.into(), gap, 1e-3 * f64::from(size));
+        assert_near(f64::from(hit.distance * -direction.y), gap, 1e-3 * f64::from(size));
+    }
 }

@@ -256,7 +256,7 @@ fn a_parked_car_wakes_and_slides_when_its_ground_turns_to_ice() {
         if is_by_material {
             let mut ice = MaterialDef::default();
             ice.friction = 0.0;
-            stage.world.set_material(4, &ice).unwrap();
+            stage.world.set_material(4, Some(&ice)).unwrap();
         } else {
             stage.edit_collider(slope, |def| def.friction = 0.0);
         }

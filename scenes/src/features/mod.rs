@@ -7,6 +7,7 @@ pub mod gameplay;
 pub mod hinges;
 pub mod materials;
 pub mod mechanisms;
+pub mod queries;
 pub mod ragdoll;
 pub mod shapes;
 pub mod vehicles;
@@ -19,6 +20,7 @@ families! {
     gameplay,
     hinges,
     characters,
+    queries,
     vehicles,
     mechanisms,
     ragdoll,

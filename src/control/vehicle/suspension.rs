@@ -101,8 +101,7 @@ pub(super) fn find_ground(
         return stand_on(state, wheel.joint, None);
     };
     report.extension = ground.distance - headroom;
-    let collider = &state.colliders[ground.collider].def;
-    let material = if ground.label.material == NO_MATERIAL { collider.material as u16 } else { ground.label.material };
+    let (collider, material) = (&state.colliders[ground.collider].def, ground.material(state));
     (report.ground, report.material) = (state.colliders.handle(ground.collider), material.into());
     // The cast's own point flickers between the tyre's two rims.
     (report.position, report.normal) =
