@@ -4,6 +4,7 @@ mod check;
 mod compound;
 mod convex;
 mod crease;
+mod decomposition;
 mod fingerprint;
 mod heightfield;
 mod hull;

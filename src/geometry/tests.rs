@@ -142,3 +142,38 @@ fn bad_input_is_refused_with_its_reason() {
         assert!(error.cause() == cause && error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_ring_and_a_thick_block_are_filled_by_their_hulls() {
+    // A torus of radii 2 and 0.5, far from the origin.
+    let centre = Vec3::new(100.0, 0.0, 0.0);
+    let point = |n: u32| {
+        let across = Quat::from_axis_angle(Vec3::Z, (n % 12) as f32 * PI / 6.0).rotate(Vec3::X * 0.5);
+        Quat::from_axis_angle(Vec3::Y, (n / 12) as f32 * PI / 16.0).rotate(Vec3::X * 2.0 + across) + centre
+    };
+    let square = |n: u32| [n, n / 12 * 12 + (n + 1) % 12, (n + 12) % 384, (n / 12 * 12 + 12 + (n + 1) % 12) % 384];
+    let triangles: Vec<[u32; 3]> = (0..384).map(square).flat_map(|[a, b, c, d]| [[a, b, c], [b, d, c]]).collect();
+    let ring = Geometry::decomposition(&(0..384).map(point).collect::<Vec<_>>(), &triangles, 16, 0.005).unwrap();
+    let Shape::Compound(parts) = ring.shape() else { panic!("{ring:?}") };
+    assert!((4..=16).contains(&parts.children.len()), "{}", parts.children.len());
+    // By Pappus, for a section of 12 sides and area 0.75.
+    let found = ring.shape().mass(1.0);
+    assert!(
+        (0.97..1.2).contains(&(found.mass / (0.75 * 4.0 * PI))) && (found.centre - centre).length() < 0.1,
+        "{found:?}"
+    );
+    for child in &parts.children {
+        let (hull, middle) = (hull_of(&child.geometry), child.frame.to_local(centre));
+        assert!(
+            (0..hull.face_count()).any(|face| hull.plane(face).0.dot(middle) - hull.plane(face).1 > 1.0),
+            "the hole stays open"
+        );
+    }
+
+    let faces = [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]];
+    let sides = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    let block = Geometry::decomposition(&corners(Vec3::new(0.5, 1.0, 0.1)), sides.as_flattened(), 4, 0.01).unwrap();
+    assert!((block.shape().mass(1.0).mass - 0.4).abs() < 1e-3);
+    let flat = Geometry::decomposition(&corners(Vec3::splat(1.0)), &sides[0], 4, 0.01);
+    assert!(flat.unwrap_err().to_string().contains("one plane"));
+}

@@ -240,3 +240,25 @@ fn a_mesh_is_lean_and_scales_and_edits_share_what_they_can() {
     let patch = Heights { counts: [4, 4], heights: &[1.0; 16], materials: &[] };
     assert!(kept_bytes(|| field.with_heights([40, 40], &patch).unwrap()) < 10_000);
 }
+
+#[test]
+fn a_decomposed_tray_is_dynamic_and_holds_a_ball() {
+    // A closed mesh, 4 m square and 1.5 m high, with a hollow 1 m deep.
+    let (mut points, top) = terrain_mesh(8, 0.5, |x, z| if x.abs() < 1.1 && z.abs() < 1.1 { 0.5 } else { 1.5 });
+    let count = points.len() as u32;
+    points.extend(points.clone().iter().map(|point| vec3(point.x, 0.0, point.z)));
+    let bottom = top.iter().map(|&[a, b, c]| [a + count, c + count, b + count]);
+    let rim = (0..8).flat_map(|n| [[n, n + 1], [73 + n, 72 + n], [9 * n + 9, 9 * n], [9 * n + 8, 9 * n + 17]]);
+    let walls = rim.flat_map(|[a, b]| [[a, b, b + count], [a, b + count, a + count]]);
+    let triangles: Vec<[u32; 3]> = top.iter().copied().chain(bottom).chain(walls).collect();
+
+    let mut stage = Stage::new();
+    stage.add(plane());
+    let tray = stage.add(shape(Geometry::decomposition(&points, &triangles, 32, 0.01)).at([0.0, 0.5, 0.0]));
+    let ball = stage.add(sphere(0.3).at([0.1, 3.0, 0.2]));
+    stage.run_for(3.0);
+    assert_within(stage.position(tray).y, 0.0, 0.005);
+    assert_within(stage.position(ball).y, 0.8, 0.1);
+    // Each of the 25 lowered points takes a quarter of a cubic metre.
+    assert_within(stage.mass(tray), 24_000.0 - 6250.0, 1500.0);
+}
