@@ -10,6 +10,7 @@ pub const SCENES: &[Scene] = &[
     ),
     Scene::new("terrain", "Shapes roll down a heightfield to a hole, while craters open under them.", craters),
     Scene::new("compounds", "Chairs fall down a spiral stair that is one compound of 2,000 blocks.", compounds),
+    Scene::new("concave", "Rings, each decomposed from a mesh into hulls, fall over a post.", concave),
     Scene::new("kinematic_mesh", "A turning drum of triangles tumbles its load.", drum),
 ];
 
@@ -119,4 +120,29 @@ fn drum(stage: &mut Stage) {
     stage.figure("escaped", move |stage| {
         load.iter().filter(|&&body| stage.position(body).length() > 3.4).count() as f64
     });
+}
+
+fn concave(stage: &mut Stage) {
+    // Decomposing is slow, and geometry can be shared between worlds.
+    static RING: std::sync::LazyLock<Geometry> = std::sync::LazyLock::new(|| {
+        const SIDES: [u32; 2] = [16, 6];
+        let corners = || (0..SIDES[0]).flat_map(|around| (0..SIDES[1]).map(move |tube| [around, tube]));
+        let point = |[around, tube]: [u32; 2]| {
+            let (sin, cos) = libm::sincosf(2.0 * PI * tube as f32 / SIDES[1] as f32);
+            turn(Vec3::Y, 2.0 * PI * around as f32 / SIDES[0] as f32).rotate(vec3(0.8 + 0.2 * cos, 0.2 * sin, 0.0))
+        };
+        let index = |around: u32, tube: u32| around % SIDES[0] * SIDES[1] + tube % SIDES[1];
+        let quad = |[a, t]: [u32; 2]| {
+            [[index(a, t), index(a + 1, t), index(a + 1, t + 1)], [index(a, t), index(a + 1, t + 1), index(a, t + 1)]]
+        };
+        let (points, triangles): (Vec<_>, Vec<_>) =
+            (corners().map(point).collect(), corners().flat_map(quad).collect());
+        Geometry::decomposition(&points, &triangles, 16, 0.01).unwrap()
+    });
+    stage.add(ground(30.0));
+    stage.add(capsule(0.12, 1.2).at([0.0, 1.2, 0.0]).fixed());
+    for ring in 0..stage.sized(6, 2) {
+        let tilt = turn(Vec3::X, 0.15) * turn(Vec3::Y, ring as f32);
+        stage.add(shape(Ok(RING.clone())).at([0.1, 2.0 + 0.8 * ring as f32, 0.0]).turned(tilt));
+    }
 }
