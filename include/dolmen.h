@@ -128,6 +128,15 @@
 // The body's island never takes the accurate path, whatever its other bodies ask for.
 #define DOLMEN_ACCURACY_NEVER 2
 
+// Nothing is under the character's feet.
+#define DOLMEN_FOOTING_AIR 0
+
+// The character stands, and can walk and jump.
+#define DOLMEN_FOOTING_GROUND 1
+
+// The character is on a slope past its limit, and slides.
+#define DOLMEN_FOOTING_STEEP 2
+
 // A bit of a collider's `flags`: it has no mass and stops nothing, but reports what enters and leaves it.
 #define DOLMEN_COLLIDER_SENSOR 1
 
@@ -159,7 +168,8 @@
 // for its impulse in the last step, friction included.
 #define DOLMEN_DRAW_CONTACTS 8
 
-// A bit of `DolmenDrawDef.flags`: each joint's two frames, the gap between them, and its limits.
+// A bit of `DolmenDrawDef.flags`: each joint's two frames, the gap between them and its limits, and the wheels of
+// vehicles.
 #define DOLMEN_DRAW_JOINTS 16
 
 // A bit of `DolmenDrawDef.flags`: each island gives its shapes a colour of their own, and has a box around it in the
@@ -609,8 +619,8 @@ typedef struct DolmenVehicleDef {
     float shift_down;
     // The seconds without drive during a shift. Default 0.25.
     float shift_time;
-    // The most torque that the differentials move from a faster driven wheel to the slower ones, in N m. 0 leaves
-    // them open. Default 60.
+    // The most torque that the differentials move from a faster driven wheel to the slower ones, in N m. More pulls
+    // better on split grip, and turns less readily. Default 0, which leaves them open.
     float differential_lock;
     // Whether the brakes ease off before a wheel locks. The hand brake never does. Default 1.
     uint32_t has_anti_lock;
@@ -751,8 +761,8 @@ typedef struct DolmenWorldDef {
     uint32_t struct_size;
     // m/s². Default (0, -9.81, 0).
     DolmenVec3 gravity;
-    // The most threads that a step may use, the caller's included; 1 to 256. Default 1. This version uses
-    // only the caller's.
+    // The most threads that a step may use, the caller's included; 1 to 256. Default 1. Results do not
+    // depend on it.
     uint32_t thread_count;
     // Whether islands at rest stop being simulated. Default 1.
     uint32_t enable_sleep;
@@ -850,6 +860,69 @@ typedef struct DolmenMass {
     // Turns x, y and z onto the principal axes.
     DolmenQuat inertia_rotation;
 } DolmenMass;
+
+// A character's size and what it can do. Its feet are at its body's origin, and up is its body's y.
+typedef struct DolmenCharacterDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // Metres, from 0.01 to 100. Default 0.3.
+    float radius;
+    // Metres, from twice `radius` to 1,000. Default 1.8.
+    float height;
+    // Metres, from twice `radius` to `height`. Default 1.2.
+    float crouch_height;
+    // kg, from 0.001 to 1e9. Default 80.
+    float mass;
+    // The steepest slope that it stands on, in radians from 0 to 1.5. Default π/4.
+    float max_slope;
+    // The highest step that it climbs, in metres up to `height`. Default 0.3.
+    float step_height;
+    // The farthest that it follows the ground down in one step, in metres up to 1,000. Default 0.35.
+    float snap_distance;
+    // The most that its feet apply to push a body or to resist one, in newtons. Default 800.
+    float push_force;
+    // How quickly it steers off the ground, in m/s². Default 8.
+    float air_acceleration;
+    // Whether ground that turns also turns the character about its up. Default 1.
+    uint32_t turns_with_ground;
+} DolmenCharacterDef;
+
+// What a character tries to do. It holds until it is changed.
+typedef struct DolmenCharacterInput {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // Over the ground, in m/s and world axes, up to 1,000 along each. The part along up counts only in flight.
+    // Default 0.
+    DolmenVec3 velocity;
+    // In m/s, up to 1,000. The next step jumps if the character is on the ground, and sets this back to 0 either way.
+    float jump_speed;
+    // Whether it crouches. It stands up again only where it fits. Default 0.
+    uint32_t is_crouching;
+    // Whether it has no weight and no ground, as on a ladder or in water. Default 0.
+    uint32_t is_flying;
+} DolmenCharacterInput;
+
+// How the last step left a character.
+typedef struct DolmenCharacterState {
+    // What is under its feet, or null in the air.
+    DolmenBody ground_body;
+    // Null in the air.
+    DolmenCollider ground;
+    // Where it touches the ground.
+    DolmenPoint position;
+    // Of unit length, out of the ground. On the edge of a step it is that of the tread. Zero in the air.
+    DolmenVec3 normal;
+    // Of the ground where it last stood, in m/s.
+    DolmenVec3 ground_velocity;
+    // The material of the ground's triangle, cell or child, or `DOLMEN_NO_MATERIAL`.
+    uint32_t material;
+    // A `DOLMEN_FOOTING_*` constant.
+    uint32_t footing;
+    // 1 while it crouches, by choice or for want of room.
+    uint32_t is_crouching;
+    // 1 while it pushes or is pushed, and until it has its own pace again.
+    uint32_t is_hindered;
+} DolmenCharacterState;
 
 // A shape's place in a body, its material and what it collides with.
 typedef struct DolmenColliderDef {
@@ -1009,6 +1082,10 @@ typedef struct DolmenContactPoint {
     uint32_t other_material;
 } DolmenContactPoint;
 
+// Asks the host to start `count` jobs that each call `dolmen_worker_run(token)`. It should return at once. A step
+// calls it on its own thread, perhaps several times. It must not throw or use the world that is stepping.
+typedef void (*DolmenSpawnCallback)(void *context, uint64_t token, uint32_t count);
+
 // Which bodies a joint holds, where and how. Its limits and drives are set axis by axis.
 typedef struct DolmenJointDef {
     // The size of this struct in the caller's build.
@@ -1113,7 +1190,7 @@ typedef struct DolmenMovedBody {
 typedef struct DolmenQueryFilter {
     // The size of this struct in the caller's build.
     uint32_t struct_size;
-    // Whether the query sees sensors. Default 0.
+    // Whether the query sees sensors. Default 1.
     uint32_t sees_sensors;
     // The query sees colliders whose category shares a bit with this. Default all bits.
     uint64_t mask;
@@ -1147,7 +1224,7 @@ typedef struct DolmenHit {
     uint32_t triangle;
     // The child's index in its compound, or all bits set for any other shape.
     uint32_t child;
-    // The material of the triangle, cell or child, or `DOLMEN_NO_MATERIAL`.
+    // The material of the triangle, cell or child, or else of the collider. It may be `DOLMEN_NO_MATERIAL`.
     uint32_t material;
     // 1 if the query's shape overlaps the collider where it starts.
     uint32_t is_overlapping;
@@ -1380,10 +1457,12 @@ uint32_t dolmen_version(void);
 // Errors: the common ones.
 DolmenStatus dolmen_list_worlds(DolmenWorld *out, uint32_t capacity, uint32_t *out_count, uint32_t *out_total);
 
-// Drops every callback, and returns once none is running. Call it before unloading the code that they point to, as an
-// editor does when it reloads scripts. Worlds stay alive and usable; `dolmen_list_worlds` finds them.
+// Drops every callback and stops every thread, and returns once none is running. Call it before unloading the code that
+// they point to, as an editor does when it reloads scripts. Worlds stay alive and usable, and start their threads
+// again when they need them; `dolmen_list_worlds` finds them.
 //
-// Errors: `DOLMEN_ERROR_BUSY` inside a callback.
+// Errors: `DOLMEN_ERROR_BUSY` inside a callback, or while another thread is using a world. Some worlds may
+// then have lost their job system, which changes no result; call it again.
 DolmenStatus dolmen_detach(void);
 
 // The message of the last call that failed on this thread, or an empty string. It names the call, the argument, its
@@ -1464,6 +1543,20 @@ DolmenStatus dolmen_geometry_create_strided_mesh(const DolmenVec3 *points,
 // Errors: `DOLMEN_ERROR_OUT_OF_RANGE` for no children or a material over 65,535; `DOLMEN_ERROR_BAD_GEOMETRY` for a
 // plane, or for compounds nested more than 8 deep.
 DolmenStatus dolmen_geometry_create_compound(const DolmenCompoundChild *children, uint32_t count, DolmenGeometry *out);
+
+// Makes a compound of up to `most_parts` hulls that fills a closed mesh of either winding, for a concave dynamic body.
+// `points` are in metres, and `indices` holds three for each triangle. A part is cut in two while its hull adds more
+// than the fraction `concavity` of the volume of the whole mesh's hull; 0.01 suits most. It takes up to seconds.
+//
+// Errors: those of `dolmen_geometry_create_mesh`; `DOLMEN_ERROR_BAD_GEOMETRY` for a flat mesh;
+// `DOLMEN_ERROR_OUT_OF_RANGE` unless `most_parts` is 4 to 1,024 and `concavity` is 0 to 1.
+DolmenStatus dolmen_geometry_create_decomposition(const DolmenVec3 *points,
+                                                  uint32_t point_count,
+                                                  const uint32_t *indices,
+                                                  uint32_t triangle_count,
+                                                  uint32_t most_parts,
+                                                  float concavity,
+                                                  DolmenGeometry *out);
 
 // Makes a shape with each coordinate multiplied by a factor, as a collider's `scale` does; use it for a compound's
 // children. It shares the original's vertices, triangles and heights.
@@ -1763,6 +1856,69 @@ DolmenStatus dolmen_body_set_target_pose(DolmenWorld world, DolmenBody body, con
 // Fills the `size` bytes of a def with the defaults.
 //
 // Errors: the common ones.
+DolmenStatus dolmen_character_def_init(DolmenCharacterDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_character_input_init(DolmenCharacterInput *def, uint32_t size);
+
+// Adds a character with its feet at `pose`, whose y is its up. It is a dynamic body with one capsule, and is read,
+// teleported, filtered and removed as any other. `out`, which may be null, gets that body.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_add_character(DolmenWorld world,
+                                        const DolmenCharacterDef *def,
+                                        const DolmenPose *pose,
+                                        DolmenBody *out);
+
+// Copies the bodies of up to `capacity` characters to `out`, and their number to `out_count`. `out_total`, which may be
+// null, gets the number that there are.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_list_characters(DolmenWorld world,
+                                          DolmenBody *out,
+                                          uint32_t capacity,
+                                          uint32_t *out_count,
+                                          uint32_t *out_total);
+
+// Reads a character's settings.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a character.
+DolmenStatus dolmen_character_get_def(DolmenWorld world,
+                                      DolmenBody character,
+                                      DolmenCharacterDef *out,
+                                      uint32_t out_size);
+
+// Changes a character's settings, and wakes it. One that grows into something is pushed out by the next step.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a character.
+DolmenStatus dolmen_character_set_def(DolmenWorld world, DolmenBody character, const DolmenCharacterDef *def);
+
+// Reads what a character tries to do.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a character.
+DolmenStatus dolmen_character_get_input(DolmenWorld world,
+                                        DolmenBody character,
+                                        DolmenCharacterInput *out,
+                                        uint32_t out_size);
+
+// Steers a character, and wakes it if that is a change.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a character.
+DolmenStatus dolmen_character_set_input(DolmenWorld world, DolmenBody character, const DolmenCharacterInput *input);
+
+// Reads a character's ground and stance, as the last step left them.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a character.
+DolmenStatus dolmen_character_get_state(DolmenWorld world,
+                                        DolmenBody character,
+                                        DolmenCharacterState *out,
+                                        uint32_t out_size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
 DolmenStatus dolmen_collider_def_init(DolmenColliderDef *def, uint32_t size);
 
 // Gives a body a shape, and adds its mass to the body's. `out` may be null.
@@ -1926,6 +2082,19 @@ DolmenStatus dolmen_collider_list_sensor_overlaps(DolmenWorld world,
                                                   uint32_t *out_count,
                                                   uint32_t *out_total);
 
+// Has a world's steps run on the host's job system, on up to `thread_count` threads with the caller's. A step
+// finishes, with the same result, even if the jobs start late or never. `spawn` may be null, for the built-in
+// threads, and `context` may be null.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_world_set_job_system(DolmenWorld world, DolmenSpawnCallback spawn, void *context);
+
+// Lends this thread to the step that gave out `token`, until that step has no more work to share. A late call is
+// harmless, even after the world is destroyed; it may help a later step.
+//
+// Errors: the common ones.
+DolmenStatus dolmen_worker_run(uint64_t token);
+
 // Fills the `size` bytes of a def with the defaults.
 //
 // Errors: the common ones.
@@ -1933,7 +2102,7 @@ DolmenStatus dolmen_joint_def_init(DolmenJointDef *def, uint32_t size);
 
 // Joins two bodies, and wakes them. `out` may be null.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the two bodies are the same.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the two bodies are the same, or if a drag joint's `body_a` is not null.
 DolmenStatus dolmen_world_add_joint(DolmenWorld world, const DolmenJointDef *def, DolmenJoint *out);
 
 // Removes a joint, and wakes its bodies.
@@ -1959,7 +2128,7 @@ DolmenStatus dolmen_joint_get_def(DolmenWorld world, DolmenJoint joint, DolmenJo
 
 // Changes any of a joint's settings, and wakes its bodies. A new kind starts with its own limits and drives.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the two bodies are the same.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the two bodies are the same, or if a drag joint's `body_a` is not null.
 DolmenStatus dolmen_joint_set_def(DolmenWorld world, DolmenJoint joint, const DolmenJointDef *def);
 
 // Bounds an axis, named by a `DOLMEN_AXIS_*` constant, in metres or radians. An angle may go past half a turn.
@@ -1998,7 +2167,7 @@ DolmenStatus dolmen_joint_get_motor(DolmenWorld world,
                                     float *out_speed,
                                     float *out_max_force);
 
-// Reads where an axis is, in metres or radians. An angle counts whole turns.
+// Reads where an axis is, in metres or radians. A twist, or a lone free angular axis, counts whole turns.
 //
 // Errors: the common ones.
 DolmenStatus dolmen_joint_get_position(DolmenWorld world, DolmenJoint joint, uint32_t axis, float *out);
@@ -2158,7 +2327,8 @@ DolmenStatus dolmen_world_cast_ray_all(DolmenWorld world,
                                        uint32_t *out_total);
 
 // Finds the first thing that a solid shape meets as it moves from `pose` along the unit `direction` for `length`
-// metres. A miss has a null body. Something that it overlaps from the start is a hit at 0, marked as overlapping.
+// metres. A miss has a null body. Something that it overlaps from the start is a hit at 0, marked as
+// overlapping, unless that is a one-sided triangle that it is moving out of.
 // `filter` may be null.
 //
 // Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.

@@ -4,6 +4,9 @@ use super::{ConvexPair, Course, Goal, MovingPair, Polytope};
 use crate::geometry::{BoxSweep, Piece, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 
+/// See `for_each_visitor`.
+type Visit<'a> = dyn FnMut(&Piece, &Course, &Shape, &Course, &BoxSweep, f32) + 'a;
+
 /// Two shapes on their courses, over one unit of time.
 #[derive(Clone, Copy)]
 pub(crate) struct MovingShapes<'a> {
@@ -90,7 +93,7 @@ impl MovingShapes<'_> {
 
     /// Gives each piece of the visitor with its course, the host with its own, and a sweep in the host's frame that
     /// covers the piece's way, with its length.
-    fn for_each_visitor(&self, distance: f64, visit: &mut dyn FnMut(&Piece, &Course, &Shape, &Course, &BoxSweep, f32)) {
+    fn for_each_visitor(&self, distance: f64, visit: &mut Visit) {
         let side = usize::from(self.is_swapped());
         let (host, host_course, visitor) = (self.shapes[side], self.courses[side], self.shapes[1 - side]);
         let shift = host_course.rotation.unrotate(self.courses[1 - side].shift - host_course.shift);

@@ -70,7 +70,7 @@ impl Crew {
         }
         if self.has_panicked.load(Relaxed) {
             self.has_panicked.store(false, Relaxed);
-            self.panic.lock().take().into_iter().for_each(|panic| resume_unwind(panic));
+            resume_unwind(self.panic.lock().take().expect("it is stored before the flag is set"));
         }
     }
 

@@ -11,8 +11,11 @@ use std::thread::JoinHandle;
 /// Asks the host for some number of jobs, each of which is to call `run_worker` with the token.
 pub(crate) type Spawn = Arc<dyn Fn(u64, u32) + Send + Sync>;
 
-/// The last token given, and the crews that tokens name.
-static HOSTED: Mutex<(u64, Vec<(u64, Weak<Crew>)>)> = Mutex::new((0, Vec::new()));
+/// A crew with the token that names it.
+type Hosted = (u64, Weak<Crew>);
+
+/// The last token given, and the crews.
+static HOSTED: Mutex<(u64, Vec<Hosted>)> = Mutex::new((0, Vec::new()));
 
 thread_local! {
     /// Set while this thread is in the host's `spawn`, which may run the jobs there and then.

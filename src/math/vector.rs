@@ -24,7 +24,10 @@ impl<T> Vector<T> {
     }
 
     #[inline(always)]
-    pub fn to_array(self) -> [T; 3] {
+    pub fn to_array(self) -> [T; 3]
+    where
+        T: Copy,
+    {
         [self.x, self.y, self.z]
     }
 }

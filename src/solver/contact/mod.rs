@@ -152,7 +152,7 @@ impl<T: Real> ContactFrame<T> {
 
     /// Impulses on the normal and the friction terms, in world axes.
     #[inline(always)]
-    pub fn to_world(&self, normal: Vector<T>, friction: Vector<T>) -> Spatial<T> {
+    pub fn to_world(self, normal: Vector<T>, friction: Vector<T>) -> Spatial<T> {
         let [first, second] = self.tangents;
         Spatial {
             linear: self.normal * normal.x + first * friction.x + second * friction.y,
