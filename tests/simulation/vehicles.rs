@@ -15,7 +15,7 @@ fn spring_rate() -> f64 {
 }
 
 fn car_on_ground(stage: &mut Stage) -> Body {
-    stage.add(ground(4000.0));
+    stage.add(ground(10_000.0));
     let car = add_car(stage, Pose::default());
     stage.run_for(1.0);
     car
