@@ -216,7 +216,9 @@ impl World {
             return;
         }
         // The forces that held a dynamic body where it was could fling it from where it is.
-        let is_dynamic = self.state.bodies[body].kind == Kind::Dynamic;
+        if self.state.bodies[body].kind == Kind::Dynamic {
+            self.forget_forces(body);
+        }
         self.state.for_each_collider(body, |state, collider| {
             if state.colliders[collider].is_present {
                 self.broad.shift(collider, &self.forecast.bounds_at_rest(state, collider), Default::default());
@@ -224,20 +226,24 @@ impl World {
             state.for_each_pair(collider, |state, edge| {
                 sleep::wake_touching(state, edge.item());
                 pairs::refresh(state, edge.item());
-                let mut manifold = if is_dynamic { state.pairs[edge.item()].first_manifold } else { NONE };
+            });
+        });
+        self.state.for_each_joint(body, |state, edge| sleep::wake_joined(state, edge.item()));
+        self.touch(body);
+    }
+
+    /// Empties the cache of a body's contacts and joints.
+    pub(super) fn forget_forces(&mut self, body: u32) {
+        self.state.for_each_joint(body, |state, edge| state.scale_joint_forces(edge.item(), 0.0));
+        self.state.for_each_collider(body, |state, collider| {
+            state.for_each_pair(collider, |state, edge| {
+                let mut manifold = state.pairs[edge.item()].first_manifold;
                 while manifold != NONE {
                     state.manifolds[manifold].scale_forces(0.0);
                     manifold = state.manifolds[manifold].next;
                 }
             });
         });
-        self.state.for_each_joint(body, |state, edge| {
-            sleep::wake_joined(state, edge.item());
-            if is_dynamic {
-                state.scale_joint_forces(edge.item(), 0.0);
-            }
-        });
-        self.touch(body);
     }
 
     /// Wakes a body after an edit, and has the next step forecast its motion again.

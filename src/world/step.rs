@@ -98,6 +98,7 @@ impl World {
         while let Some(mover) = self.scratch.solvers.mishaps().failed_movers.pop() {
             let body = self.state.movers[mover].body;
             self.state.movers[mover].velocity = Velocity::default();
+            self.forget_forces(body);
             self.enable_body(body, false);
             self.failed.push(self.state.bodies.handle(body));
         }
