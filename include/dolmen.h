@@ -420,7 +420,7 @@
 // Fischer-Newton it counts row updates.
 #define DOLMEN_PARAM_WORK_BUDGET 23
 
-// The sweeps before each round of PGS-SM, or before Newton's method and after each failed line search.
+// The sweeps before each round of PGS-SM, or before Newton's method and wherever it fails.
 #define DOLMEN_PARAM_SWEEPS 24
 
 // How linear systems are solved: a `DOLMEN_SUBSOLVER_*` constant.
@@ -2226,6 +2226,17 @@ DolmenStatus dolmen_joint_clear_target_rotation(DolmenWorld world, DolmenJoint j
 //
 // Errors: the common ones.
 DolmenStatus dolmen_joint_get_target_rotation(DolmenWorld world, DolmenJoint joint, DolmenQuat *out);
+
+// Has a drag joint pull toward `target`, in metres in the world, with at most `max_force` newtons. A change wakes
+// the body.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for another kind of joint, and the common ones.
+DolmenStatus dolmen_joint_set_drag(DolmenWorld world, DolmenJoint joint, const DolmenPoint *target, float max_force);
+
+// Reads a drag joint's target, in metres in the world, and its greatest force, in newtons.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for another kind of joint, and the common ones.
+DolmenStatus dolmen_joint_get_drag(DolmenWorld world, DolmenJoint joint, DolmenPoint *out_target, float *out_max_force);
 
 // Copies up to `capacity` of the bodies that the last step moved to `out`, in `element_size` bytes each, and their
 // number to `out_count`. `out_total`, which may be null, gets the number that there are. Poses are as they are now,
