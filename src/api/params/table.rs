@@ -53,9 +53,9 @@ impl Param {
 /// In the order of the constants.
 #[rustfmt::skip]
 pub(super) const PARAMS: &[Param] = &[
-    count("substeps", [1, 1024], 1, "The parts into which a step is cut").but(AUTO | PGS | AMGS, 4.0),
+    count("substeps", [1, 1024], 1, "The parts into which a step is cut").but(AUTO | PGS | AMGS, 4.0).but(NNCG, 2.0),
     count("iterations", [1, 100_000], 30, "Sweeps in a substep; for PGS-SM the most rounds, for Newton the most steps")
-        .but(AUTO, 1.0).but(PGS | AMGS, 8.0).but(PGS_SM, 6.0).but(NEWTON, 20.0),
+        .but(AUTO, 1.0).but(NNCG, 16.0).but(PGS | AMGS, 8.0).but(PGS_SM, 6.0).but(NEWTON, 20.0),
     count("relax_iterations", [0, 1000], 0, "Sweeps that take back the speed of pushing out").but(AUTO, 1.0),
     amount("contact_frequency", [0.0, 1e6], 0.0, "Stiffness of contacts in Hz; 0 is rigid").but(AUTO, 45.0),
     amount("contact_damping", [0.0, 1000.0], 10.0, "Damping ratio of soft contacts"),

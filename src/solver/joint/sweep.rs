@@ -68,7 +68,9 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
             let shortfall = Spatial { linear: shortfall, angular: (target - relative.angular) * firmness };
             let needed = part.get(&frames.block).impulse_for(&part.get(&batch.mass), &shortfall);
             let change = Spatial { linear: needed.linear - linear * leak, angular: needed.angular - angular * leak };
-            let (change, passed) = rule.unbounded(change);
+            // The rows below take the block as solved, so a rule may not overshoot it.
+            let (change, passed) =
+                if batch.axes.is_empty() { rule.unbounded(change) } else { (change, rule.passed(change)) };
             apply(&mut velocities, &part.get(&batch.masses), &levers, &passed);
             (linear, angular) = (linear + change.linear, angular + change.angular);
 
