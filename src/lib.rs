@@ -1,8 +1,5 @@
 //! A 3D rigid-body physics engine. `docs/architecture.md` describes how the modules fit together.
 
-// TEMPORARY until the layers are joined.
-#![allow(dead_code, unused_imports)]
-
 mod api;
 mod broad;
 mod bvh;

@@ -104,7 +104,7 @@ impl ColliderDef {
             let message = format_args!("def.flags is {}; expected a sensor or query-only, not both", self.flags);
             return Err(Error::new(Cause::Incompatible, message));
         }
-        if self.material != NO_MATERIAL.into() {
+        if self.material != u32::from(NO_MATERIAL) {
             material_number("def.material", self.material)?;
         }
         Ok(ColliderDef {

@@ -5,7 +5,7 @@
 use super::proxy::Proxy;
 use super::upkeep::{Schedule, Scratch};
 use crate::bvh::{LEAF, MAX_HEIGHT, Node, ROOT, WideBox, half_area, lanes_of};
-use crate::math::{Aabb, Real};
+use crate::math::Aabb;
 use crate::persist::Tracked;
 use crate::simd::{Kernel, LANES, Lanes, Pack, Part, Simd};
 

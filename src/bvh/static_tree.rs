@@ -96,6 +96,7 @@ impl StaticTree {
     }
 
     /// The memory that the tree keeps.
+    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.nodes.capacity() * size_of::<Node>()
     }

@@ -1,7 +1,7 @@
 //! Walks a tree with a box or a ray. Everything here is inlined into a kernel.
 
 use super::node::{LEAF, MAX_HEIGHT, Node, ROOT, lanes_of};
-use crate::math::{Aabb, Point, Real, Vec3, Vector};
+use crate::math::{Aabb, Point, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 
 /// Each node on the way down leaves at most seven siblings waiting.

@@ -4,7 +4,7 @@ use super::merge::Group;
 use super::{
     Collision, Contact, ConvexPair, PairCache, Patch, PatchPoint, Placed, Polytope, Separation, Transform, View, sight,
 };
-use crate::geometry::{Child, Compound, Convex, Core, Shape};
+use crate::geometry::{Child, Compound, Convex, Core};
 use crate::math::{Point, Quat, Real, Vec3};
 
 /// The child that a patch came from.

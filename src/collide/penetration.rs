@@ -3,7 +3,7 @@
 use super::ConvexPair;
 use super::distance::Gap;
 use super::simplex::{Simplex, Vertex, on_triangle};
-use crate::math::{Point, Real, Vec3};
+use crate::math::{Point, Vec3};
 
 /// Scratch space: a polyhedron that grows inside the difference of two cores.
 #[derive(Default)]

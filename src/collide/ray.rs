@@ -2,7 +2,7 @@
 
 use crate::geometry::{BoxSweep, Crease, Hull, Label, Revolved, Shape, Triangle};
 use crate::math::{Point, Real, Vec3, Vector};
-use crate::simd::{Baseline, Lanes, Pack, Part};
+use crate::simd::{Baseline, Pack, Part};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ShapeHit {

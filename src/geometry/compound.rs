@@ -6,7 +6,7 @@ use super::{Geometry, NO_MATERIAL, Shape, check, scale};
 use crate::api;
 use crate::bvh::StaticTree;
 use crate::error::{Cause, Error, Result};
-use crate::math::{Aabb, Frame, Mat3, Real, Vec3};
+use crate::math::{Aabb, Frame, Mat3, Real};
 
 /// One shape of a compound.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use super::{Convex, Face, Geometry, Revolved, Shape, check};
 use crate::error::{Cause, Error, Result};
-use crate::math::{Mat3, Point, Real, Vec3};
+use crate::math::{Mat3, Point, Vec3};
 
 /// A convex shape under a linear map that its own kind cannot absorb: an ellipsoid, say, or a scaled hull.
 pub(crate) struct Stretched {

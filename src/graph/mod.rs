@@ -8,4 +8,4 @@ mod plan;
 pub(crate) mod sleep;
 
 pub(crate) use islands::{Graph, Island};
-pub(crate) use plan::{Batch, Cluster, ClusterPlan, Plan};
+pub(crate) use plan::{Batch, ClusterPlan, Plan};

@@ -17,7 +17,7 @@ use crate::collide::PairCache;
 use crate::graph::{pairs, sleep};
 use crate::jobs::Team;
 use crate::math::{Real, Vec3};
-use crate::state::{NONE, Pair, State};
+use crate::state::{NONE, State};
 use examine::Examiner;
 use manifolds::Touch;
 use seams::Seams;

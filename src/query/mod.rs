@@ -69,8 +69,6 @@ pub(crate) struct Touch {
     pub position: Point,
     /// Out of the collider.
     pub normal: Vec3,
-    /// That of the triangle, on the side that was met. For any other piece it is `normal`.
-    pub face_normal: Vec3,
     pub is_overlapping: bool,
 }
 

@@ -126,15 +126,12 @@ impl View<'_> {
 
 fn touch(collider: u32, piece: &Piece, course: &Course, closest: &Closest, distance: f32) -> Touch {
     let to_world = |direction: Point| course.rotation.rotate(direction).to_f32();
-    let face = piece.triangle.map(|triangle| triangle.area().normalized());
-    let face = face.map_or(closest.normal, |face| if face.dot(closest.normal) < 0.0 { -face } else { face });
     Touch {
         collider,
         label: piece.label,
         distance,
         position: course.position + course.rotation.rotate(closest.on_a),
         normal: to_world(closest.normal),
-        face_normal: to_world(face),
         is_overlapping: closest.distance < -TOLERANCE,
     }
 }

@@ -104,17 +104,6 @@ impl Simd {
         })
     }
 
-    pub fn lanes(self) -> u32 {
-        struct Count;
-        impl Kernel for Count {
-            type Output = u32;
-            fn run<F: Lanes>(self) -> u32 {
-                F::WIDTH as u32
-            }
-        }
-        self.run(Count)
-    }
-
     #[inline]
     pub fn pass<B>(self, batches: &mut [B], pass: impl Pass<B>) {
         self.pass_from(0, batches, pass);
@@ -130,12 +119,6 @@ impl Simd {
 
     #[inline]
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        // TEMPORARY: shortens builds while the engine is put together.
-        #[cfg(target_arch = "x86_64")]
-        if const { option_env!("DOLMEN_ONE_WIDTH").is_some() } {
-            // SAFETY: only set on a machine with AVX2.
-            return unsafe { x86::run_avx2(kernel) };
-        }
         match self.0 {
             Width::One => run_apart::<f32, K>(kernel),
             #[cfg(target_arch = "aarch64")]

@@ -6,7 +6,7 @@ use super::bodies::Bodies;
 use super::contact::{ContactBatch, Contacts, Sweep};
 use super::joint::{JointRow, Joints};
 use super::problem::{Bound, FIXED, Link, LinkKind, Problem, ProblemBody, Row, Six};
-use super::sides::{Rows, Spatial, gather_displacements};
+use super::sides::{Spatial, gather_displacements};
 use super::{Schedule, Solver};
 use crate::api::{FRICTION_CONE, FRICTION_CONSTANT};
 use crate::graph::{Batch, ClusterPlan};

@@ -8,6 +8,6 @@ mod pattern;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use block::{Block, Six, add_scaled, dot};
+pub(crate) use block::{Six, add_scaled, dot};
 pub(crate) use cholesky::Cholesky;
 pub(crate) use pattern::Pattern;

@@ -8,7 +8,6 @@ use crate::graph::{pairs, sleep};
 use crate::narrow::{self, Outlook};
 use crate::solver::{Budget, Schedule};
 use crate::state::CacheKey;
-use crate::sweep;
 
 const LONGEST_STEP: f32 = 10.0;
 /// Shorter steps count as 0, since dividing by them would turn rounding into speed.

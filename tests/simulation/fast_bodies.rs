@@ -174,7 +174,7 @@ fn a_kinematic_body_reaches_its_target_carries_its_load_and_stops() {
     let load = stage.add(cube().at([0.0, 0.5, 0.0]));
     let mut target = stage.pose(table);
     for step in 1..=120 {
-        let way = 1.0 - (PI * step as f32 / 120.0).cos();
+        let way = 1.0 - libm::cosf(PI * step as f32 / 120.0);
         target = Pose { position: [0.5 * way, 0.2 * way - 0.5, 0.0].point(), rotation: turn(Vec3::Y, 0.5 * way) };
         stage.world.set_target_pose(table, &target).unwrap();
         stage.step();

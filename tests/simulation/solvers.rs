@@ -99,7 +99,7 @@ fn an_island_over_budget_gets_sweeps_and_says_so_while_a_small_one_is_solved() {
 #[test]
 fn a_modulus_method_that_diverges_falls_back_and_says_so() {
     let fastest = |keep_best: f64| {
-        let mut stage = find("snake").unwrap().build(Size::Full);
+        let mut stage = find("pyramid").unwrap().build(Size::Reduced);
         let jacobi = (PARAM_MODULUS_SPLITTING, MODULUS_JACOBI.into());
         let params = [
             jacobi,

@@ -91,7 +91,7 @@ fn compounds(stage: &mut Stage) {
 fn drum(stage: &mut Stage) {
     const SIDES: u32 = 16;
     let rim = |corner: u32| {
-        let radius = if corner / 2 % 4 == 0 { 2.3 } else { 3.0 };
+        let radius = if (corner / 2).is_multiple_of(4) { 2.3 } else { 3.0 };
         turn(Vec3::Z, 2.0 * PI * (corner / 2) as f32 / SIDES as f32).rotate(vec3(
             radius,
             0.0,

@@ -2,6 +2,7 @@
 //! beats, is the distance.
 
 use super::*;
+use crate::collide::ray::ShapeHit;
 
 /// A shape of size 1, scaled and placed.
 #[derive(Clone, Copy)]

@@ -112,7 +112,7 @@ impl Solver {
         schedule: &Schedule,
     ) {
         if schedule.report_level >= REPORT_ISLANDS {
-            let residual = self.methods.residual(&mut self.readout.problem);
+            let residual = self.methods.residual(&self.readout.problem);
             self.log.trace.start(schedule.report_level);
             if self.log.trace.pause() {
                 self.log.follow(0);

@@ -3,7 +3,7 @@
 use super::{ContactBatch, ContactFrame, Contacts};
 use crate::graph::Batch;
 use crate::jobs::Shared;
-use crate::math::{Mat3, Real, Sym3, Vector};
+use crate::math::{Mat3, Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;

@@ -2,7 +2,7 @@
 
 use super::{ContactBatch, ContactFrame};
 use crate::jobs::Shared;
-use crate::math::{Real, Sym3, Vector};
+use crate::math::{Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 use crate::solver::rule::Rule;
 use crate::state::{Manifold, Tread};

@@ -14,7 +14,7 @@ use crate::api::{
 };
 use crate::error::Result;
 use crate::geometry::Shape;
-use crate::math::{Aabb, Frame, Real, Vec3};
+use crate::math::{Aabb, Frame, Real};
 use crate::state::{Kind, State};
 use islands::Islands;
 use pen::Pen;
@@ -26,7 +26,6 @@ const BOUNDS_COLOUR: u32 = 0xd6_5c_9e;
 /// A collider that reaches into the region.
 struct Shown<'a> {
     collider: u32,
-    body: u32,
     shape: &'a Shape,
     /// Relative to the origin.
     bounds: Aabb,
@@ -99,7 +98,7 @@ impl World {
                 state: body_state,
                 island,
             };
-            Some(Shown { collider, body, shape, bounds, instance })
+            Some(Shown { collider, shape, bounds, instance })
         })
     }
 

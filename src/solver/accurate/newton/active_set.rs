@@ -63,9 +63,8 @@ impl ActiveSet {
             let stoppable = model.allowance(disc.row, 0.0).0 + disc.ratio * closing / (spring.reach * spring.reach);
             self.grips.push(if disc.least_radius == 0.0 && (closing < 0.0 || disc.ratio == 0.0) {
                 LOOSE
-            } else if slip.dot(slip) <= stoppable * stoppable {
-                Grip::Stuck
-            } else if (carried - slip * spring.mass).length() < 0.95 * radius {
+            } else if slip.dot(slip) <= stoppable * stoppable || (carried - slip * spring.mass).length() < 0.95 * radius
+            {
                 Grip::Stuck
             } else {
                 let turning = 1.0 / (slip.length() / radius.at_least(1e-150) + spring.compliance);

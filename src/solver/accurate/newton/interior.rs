@@ -6,7 +6,7 @@
 
 use super::cone::{Cone, Scaling};
 use super::model::Model;
-use super::plane::{Plane, Stretch};
+use super::plane::Stretch;
 use super::swing::Swing;
 use super::system::System;
 use crate::math::Real;

@@ -1,6 +1,5 @@
 //! Vectors and symmetric matrices in the plane of a friction disc.
 
-use crate::math::Real;
 use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

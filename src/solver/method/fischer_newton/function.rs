@@ -25,9 +25,10 @@ pub(super) fn stiffness_for(system: &System, impulses: &[f64], residual: f64) ->
     let mut most = telling_speed;
     for link in &system.links {
         let load = link.load(impulses);
-        for i in link.rows.start..link.friction.start {
-            if system.rows[i].interval(0.0).iter().any(|bound| bound.is_finite()) {
-                most = (load.at_least(impulses[i].abs()) * system.rows[i].diagonal).at_least(most);
+        let normals = link.rows.start..link.friction.start;
+        for (row, impulse) in system.rows[normals.clone()].iter().zip(&impulses[normals]) {
+            if row.interval(0.0).iter().any(|bound| bound.is_finite()) {
+                most = (load.at_least(impulse.abs()) * row.diagonal).at_least(most);
             }
         }
     }

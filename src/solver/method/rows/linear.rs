@@ -21,8 +21,6 @@ pub(crate) struct Slope {
 }
 
 impl Slope {
-    /// The row's velocity is what changes.
-    pub const FREE: Self = Slope { own: 0.0, coupled: 1.0 };
     /// The row's impulse is what changes.
     pub const HELD: Self = Slope { own: 1.0, coupled: 0.0 };
 
