@@ -17,7 +17,8 @@ pub struct WorldDef {
     pub thread_count: u32,
     /// Whether islands at rest stop being simulated. Default 1.
     pub enable_sleep: u32,
-    /// A body is at rest while no point of it is faster than this, in m/s. Default 0.03.
+    /// A body is at rest while no point of it is faster than this, in m/s. So is one that trembles in place at up
+    /// to six times this. Default 0.03.
     pub sleep_speed: f32,
     /// An island sleeps once all its bodies have been at rest for this many seconds. Default 0.5.
     pub sleep_time: f32,

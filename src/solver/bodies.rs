@@ -12,6 +12,10 @@ use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::records::Records;
 use crate::state::Mover;
 
+/// A trembling body stays under this many times the sleep speed, and within this share of sleep speed × sleep time.
+const TREMBLE_SPEEDS: f32 = 6.0;
+const TREMBLE_ROOM: f32 = 0.2;
+
 /// Each field has a row for each body, in the order that `Batch::rows` gives.
 #[derive(Default)]
 pub(super) struct Bodies {
@@ -174,10 +178,26 @@ impl Bodies {
             // Pushing out moves a body without leaving it any speed, and an impact does the opposite.
             let moved = (shift.length() + chord * mover.reach)
                 .at_least(schedule.step * (linear.length() + angular.length() * mover.reach));
-            let is_at_rest = mover.settings.allow_sleep && moved <= schedule.step * schedule.world.sleep_speed;
-            mover.rest_time = if is_at_rest { mover.rest_time + schedule.step } else { 0.0 };
+            time_rest(mover, moved, shift, turn, schedule);
         }
     }
+}
+
+/// A body is at rest if it is slow, or if it only trembles about the place where it came to rest.
+#[inline]
+fn time_rest(mover: &mut Mover, moved: f32, shift: Vec3, turn: Quat, schedule: &Schedule) {
+    let WorldDef { sleep_speed, sleep_time, .. } = schedule.world;
+    let (slow, room) = (schedule.step * sleep_speed, TREMBLE_ROOM * sleep_time * sleep_speed);
+    if mover.settings.allow_sleep && moved <= TREMBLE_SPEEDS * slow {
+        let kept = if mover.rest_time > 0.0 { 1.0 } else { 0.0 };
+        mover.rest_shift = mover.rest_shift * kept + shift;
+        mover.rest_turn = mover.rest_turn * kept + turn.vector() * 2.0;
+        if moved <= slow || mover.rest_shift.length() + mover.rest_turn.length() * mover.reach <= room {
+            mover.rest_time += schedule.step;
+            return;
+        }
+    }
+    mover.rest_time = 0.0;
 }
 
 #[inline]

@@ -124,6 +124,9 @@ pub(crate) struct Mover {
     pub was_asleep: bool,
     /// Seconds at rest.
     pub rest_time: f32,
+    /// How far it has shifted and turned in that time, in metres and radians.
+    pub rest_shift: Vec3,
+    pub rest_turn: Vec3,
     /// A bit for each colour that one of the body's manifolds has.
     pub contact_colours: u32,
     pub joint_colours: u32,

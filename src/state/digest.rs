@@ -37,8 +37,8 @@ fields! {
     Choice { need, ballast, is_accurate, is_new }
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
     Mover {
-        body, velocity, force, torque, inertia, settings, core_reach, reach, rest_time, contact_colours,
-        joint_colours, choice, is_dynamic, is_character, walks_freely,
+        body, velocity, force, torque, inertia, settings, core_reach, reach, rest_time, rest_shift, rest_turn,
+        contact_colours, joint_colours, choice, is_dynamic, is_character, walks_freely,
         is_edited, is_reshaped, given_mass, inner_radius, last_turn, rebound,
         was_asleep
     }

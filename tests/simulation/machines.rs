@@ -36,19 +36,11 @@ fn a_powered_ragdoll_follows_a_moving_pose() {
 }
 
 #[test]
-fn a_limp_ragdoll_falls_down_stairs_and_comes_to_rest() {
+fn a_limp_ragdoll_falls_down_stairs_and_sleeps() {
     for scene in find("ragdoll").unwrap().each_case() {
         let stage = play(&format!("ragdoll:{}", scene.case));
         assert!(stage.read("fall_m") > 2.0 && stage.read("worst_gap_mm") < 60.0);
-        assert!(worst(stage.bodies.iter().map(|&body| stage.speed(body))) < 0.1);
-    }
-}
-
-#[test]
-#[ignore = "a known fault: one fall of the six ends twitching at a few cm/s"]
-fn every_fallen_ragdoll_sleeps() {
-    for scene in find("ragdoll").unwrap().each_case() {
-        assert_eq!(play(&format!("ragdoll:{}", scene.case)).world.moved_bodies().count(), 0);
+        assert_eq!(stage.world.moved_bodies().count(), 0);
     }
 }
 
