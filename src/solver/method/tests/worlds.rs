@@ -77,6 +77,7 @@ fn step(seed: u64, kind: Kind, solver: u32, level: u32, params: &[(u32, f64)]) -
         (PARAM_CONTACT_FREQUENCY, 0.0),
         (PARAM_JOINT_FREQUENCY, 0.0),
         (PARAM_SLOP, 0.0),
+        (PARAM_BAUMGARTE, 0.2),
         (PARAM_STAGNATION, 0.0),
         (PARAM_SWEEPS, 2.0),
         (PARAM_FRICTION_MODEL, model.into()),
