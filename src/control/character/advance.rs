@@ -42,10 +42,12 @@ pub(crate) fn advance(
 ) -> Option<u32> {
     let (index, collider) = active_parts(state, character)?;
     let (velocity, standing_on) = (state.movers[index].velocity.linear, character.standing_on(state));
-    let is_shoved = std::mem::take(&mut character.is_struck) | is_shoved(state, character, collider, standing_on);
+    let is_struck = std::mem::take(&mut character.is_struck);
+    let is_shoved = is_struck || is_shoved(state, character, collider, standing_on);
+    let parting_speed = if is_struck { LEAST_LIFT * setting.step } else { PARTING_SPEED };
 
     let mut near = Surroundings::new(state, setting, workspace, character, collider);
-    let motion = Motion { shift: solved.to_f64(), velocity, step: setting.step, is_shoved };
+    let motion = Motion { shift: solved.to_f64(), velocity, step: setting.step, is_shoved, parting_speed };
     let outcome = standing_on.and_then(|ground| motion.walk(&mut near, ground));
     let (outcome, origin) = (outcome.unwrap_or_else(|| motion.fall(&mut near)), near.origin);
 
@@ -79,12 +81,17 @@ pub(crate) fn advance(
     Some(index)
 }
 
+/// The least acceleration by which a force of the caller's lifts a character, in m/s².
+const LEAST_LIFT: f32 = 0.1;
+
 /// What the solver made of a character's step.
 struct Motion {
     shift: Point,
     velocity: Vec3,
     step: f32,
     is_shoved: bool,
+    /// It leaves its ground above this speed, in m/s.
+    parting_speed: f32,
 }
 
 impl Motion {
@@ -110,7 +117,7 @@ impl Motion {
 
         let old_base = foothold::velocity_at(state, body, character.report.position) + character.belt;
         let relative = self.velocity - old_base;
-        if self.is_shoved && !walk.has_climbed && relative.dot(character.report.normal) > PARTING_SPEED {
+        if self.is_shoved && !walk.has_climbed && relative.dot(character.report.normal) > self.parting_speed {
             return None;
         }
         let footing = walk.ground.filter(|ground| ground.is_walkable);
@@ -144,13 +151,14 @@ impl Motion {
         let mut velocity = near.deflect(self.velocity.to_f64(), &planes, Gait::Falling).to_f32();
         let ground = near.ground_at(place).filter(|ground| {
             let parting = (velocity - ground.velocity(state, near.origin)).dot(ground.normal.to_f32());
-            character.input.is_flying == 0 && (parting <= PARTING_SPEED || !ground.is_walkable)
+            character.input.is_flying == 0 && (parting <= self.parting_speed || !ground.is_walkable)
         });
         if let Some(ground) = ground.filter(|ground| ground.is_walkable) {
             let base = ground.velocity(state, near.origin);
             velocity = base + across(velocity - base, ground.normal.to_f32());
         }
-        Outcome { place, ground, velocity, is_hindered: self.is_shoved || character.report.is_hindered == 1 }
+        let is_hindered = self.is_shoved || character.input.is_flying == 0 && character.report.is_hindered == 1;
+        Outcome { place, ground, velocity, is_hindered }
     }
 }
 

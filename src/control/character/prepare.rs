@@ -52,8 +52,10 @@ pub(crate) fn prepare(
             // It is an ordinary body for now.
             foothold::stand_on(state, character.joint, None);
             set_walks_freely(state, character.body, false);
+            character.leave_ground();
             character.is_stale = true;
         }
+        character.input.jump_speed = 0.0;
         return false;
     };
     find_lost_ground(state, setting, workspace, character, collider);
@@ -132,6 +134,9 @@ fn find_lost_ground(
         && state.colliders.get(character.report.ground).map(|ground| &state.colliders[ground]).is_none_or(|ground| {
             !ground.is_present || character.carried(state, ground.body).length() > character.def.height.into()
         });
+    if has_moved {
+        character.report.ground_velocity = Vec3::ZERO;
+    }
     if character.is_stale || has_moved || is_lost {
         let mut near = Surroundings::new(state, setting, workspace, character, collider);
         let (origin, ground) = (near.origin, near.ground_at(Point::zero()));

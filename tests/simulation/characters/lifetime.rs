@@ -120,6 +120,8 @@ fn a_restored_world_replays_the_same() {
         other.world.restore(&snapshot);
         assert_eq!(play(&mut other, &characters), hash);
         other.world.validate().unwrap();
+        std::mem::swap(&mut other.world, &mut stage.world);
+        assert_eq!(play(&mut other, &characters), hash);
     }
 }
 
@@ -128,4 +130,42 @@ fn the_course_is_run_to_its_end() {
     let stage = find("character").unwrap().play(Size::Full, SOLVER_AUTO);
     assert!(stage.read("distance_m") > 17.0, "{}", stage.read("distance_m"));
     stage.world.validate().unwrap();
+}
+
+#[test]
+fn a_steady_force_lifts_a_character_however_little_it_outweighs_it() {
+    let mut stage = Stage::new();
+    let character = character_on_ground(&mut stage);
+    stage.run(5);
+    for _ in 0..60 {
+        stage.world.apply_force(character, vec3(0.0, 900.0, 0.0), None).unwrap();
+        stage.step();
+    }
+    assert_near(stage.velocity(character).y, 900.0 / MASS - GRAVITY, 0.05);
+}
+
+#[test]
+fn a_character_that_is_moved_off_a_platform_forgets_its_speed() {
+    let mut stage = Stage::new();
+    stage.add(cuboid([40.0, 1.0, 40.0]).at([0.0, -0.5, 0.0]).kinematic().moving([8.0, 0.0, 0.0]));
+    let character = add_character(&mut stage, [0, 0, 0]);
+    stage.run(30);
+    stage.world.set_pose(character, &Pose { position: Point::new(0.0, 50.0, 0.0), ..stage.pose(character) }).unwrap();
+    stage.set_velocity(character, Vec3::ZERO, Vec3::ZERO);
+    stage.run(60);
+    assert_near(stage.position(character).x, 0.0, 1e-3);
+}
+
+#[test]
+fn a_suspended_character_has_no_ground_and_drops_its_jump() {
+    let mut stage = Stage::new();
+    let character = character_on_ground(&mut stage);
+    stage.run(5);
+    stage.world.set_body_kind(character, BODY_KINEMATIC).unwrap();
+    steer(&mut stage, character, |input| input.jump_speed = 5.0);
+    stage.run(2);
+    assert!(!is_grounded(&stage, character));
+    stage.world.set_body_kind(character, BODY_DYNAMIC).unwrap();
+    stage.run(5);
+    assert!(is_grounded(&stage, character));
 }
