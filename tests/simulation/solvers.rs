@@ -119,6 +119,15 @@ fn a_modulus_method_that_diverges_falls_back_and_says_so() {
 }
 
 #[test]
+fn jacobi_leaves_a_stack_at_rest_with_no_other_setting() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    let cubes = [0.5, 1.5, 2.5, 3.5].map(|y| stage.add(cube().at([0.0, y, 0.0])));
+    pick(&mut stage, SOLVER_AMGS, &[(PARAM_MODULUS_SPLITTING, MODULUS_JACOBI.into())]);
+    stage.watch(1.0, |stage| assert!(stage.mean_speed(&cubes) < 0.2));
+}
+
+#[test]
 fn no_solver_blows_up_on_a_load_that_it_cannot_carry() {
     for solver in NAMED {
         for scene in ["capstone:1000000", "loaded_snake", "heavy_on_small", "wrecking_ball:100"] {

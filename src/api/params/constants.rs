@@ -53,7 +53,8 @@ pub const PARAM_KEEP_BEST: u32 = 17;
 pub const PARAM_MODULUS_SPLITTING: u32 = 18;
 /// 1 for the accelerated modulus methods, and 0 for the plain ones.
 pub const PARAM_MODULUS_ACCELERATED: u32 = 19;
-/// The modulus methods' alpha: their matrix Omega over the diagonal. Smaller is bolder; Jacobi needs 4 or more.
+/// The modulus methods' alpha: their matrix Omega over the diagonal. Smaller is bolder. Jacobi needs 4 or more,
+/// and takes 4 for a smaller value while the best iterate is kept.
 pub const PARAM_MODULUS_ALPHA: u32 = 20;
 /// The relaxation factor of the SOR and AOR splittings.
 pub const PARAM_MODULUS_OMEGA: u32 = 21;

@@ -41,7 +41,11 @@ struct Factors {
 
 impl From<&Params> for Factors {
     fn from(params: &Params) -> Self {
-        let (alpha, omega) = (params.amount(PARAM_MODULUS_ALPHA), params.amount(PARAM_MODULUS_OMEGA));
+        let (mut alpha, omega) = (params.amount(PARAM_MODULUS_ALPHA), params.amount(PARAM_MODULUS_OMEGA));
+        if params.count(PARAM_MODULUS_SPLITTING) == MODULUS_JACOBI && params.is_on(PARAM_KEEP_BEST) {
+            // A bolder Jacobi overshoots in its very first sweep, which leaves no good iterate to keep.
+            alpha = alpha.max(4.0);
+        }
         let (omega, beta) = match params.count(PARAM_MODULUS_SPLITTING) {
             MODULUS_JACOBI => (1.0, 0.0),
             MODULUS_GAUSS_SEIDEL => (1.0, 1.0),
