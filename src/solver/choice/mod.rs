@@ -81,7 +81,8 @@ impl Chooser {
         for candidate in &self.candidates {
             let island = &mut plan.islands[candidate.island as usize];
             (island.work, island.allowance) = (candidate.work, allowance);
-            island.is_refused = candidate.work == 0 && candidate.need >= PRICE;
+            island.is_refused = candidate.work == 0
+                && (candidate.need >= PRICE || self.surveys[candidate.island as usize].mass_ratio >= ballast::HEAVY);
         }
     }
 

@@ -105,3 +105,40 @@ fn a_heavy_crate_does_not_crush_a_pile_that_the_budget_cannot_cover() {
     assert!(ballasted.over_budget_islands > 0);
     assert!(ballasted.penetration < 0.02 && plain.penetration > 0.02, "{ballasted:?} {plain:?}");
 }
+
+/// Four light cubes under a heavy one, with no room on the accurate path.
+fn refused_stack(stage: &mut Stage, velocity: [f32; 3]) -> [Body; 5] {
+    stage.world.set_param(PARAM_WORK_BUDGET, 1.0).unwrap();
+    [0.5, 1.5, 2.5, 3.5, 4.5].map(|y| {
+        stage.add(cube().at([0.0, y, 0.0]).mass(if y > 4.0 { 1000.0 } else { 1.0 }).moving(velocity).friction(0.0))
+    })
+}
+
+#[test]
+fn a_refused_island_keeps_its_momentum_in_flight_and_on_ice() {
+    for has_ground in [false, true] {
+        let mut stage = Stage::new();
+        if has_ground {
+            stage.add(ground(40.0).friction(0.0));
+        }
+        let cubes = refused_stack(&mut stage, [5.0, 0.0, 0.0]);
+        stage.run_for(0.5);
+        for cube in cubes {
+            assert_near(stage.velocity(cube).x, 5.0, 0.1);
+            assert!(has_ground || (stage.velocity(cube).y + 0.5 * GRAVITY).abs() < 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_body_that_is_taken_from_under_a_load_falls_freely() {
+    let mut stage = Stage::new();
+    stage.enable_sleep();
+    stage.add(ground(40.0));
+    let taken = refused_stack(&mut stage, [0.0; 3])[3];
+    stage.run(20);
+    stage.world.set_pose(taken, &Pose { position: Point::new(10.0, 20.0, 0.0), ..stage.pose(taken) }).unwrap();
+    stage.set_velocity(taken, Vec3::ZERO, Vec3::ZERO);
+    stage.run_for(1.0);
+    assert_near(stage.velocity(taken).y, -GRAVITY, 0.2);
+}
