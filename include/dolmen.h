@@ -766,7 +766,8 @@ typedef struct DolmenWorldDef {
     uint32_t thread_count;
     // Whether islands at rest stop being simulated. Default 1.
     uint32_t enable_sleep;
-    // A body is at rest while no point of it is faster than this, in m/s. Default 0.03.
+    // A body is at rest while no point of it is faster than this, in m/s. So is one that trembles in place at up
+    // to six times this. Default 0.03.
     float sleep_speed;
     // An island sleeps once all its bodies have been at rest for this many seconds. Default 0.5.
     float sleep_time;
