@@ -406,7 +406,8 @@
 // 1 for the accelerated modulus methods, and 0 for the plain ones.
 #define DOLMEN_PARAM_MODULUS_ACCELERATED 19
 
-// The modulus methods' alpha: their matrix Omega over the diagonal. Smaller is bolder; Jacobi needs 4 or more.
+// The modulus methods' alpha: their matrix Omega over the diagonal. Smaller is bolder. Jacobi needs 4 or more,
+// and takes 4 for a smaller value while the best iterate is kept.
 #define DOLMEN_PARAM_MODULUS_ALPHA 20
 
 // The relaxation factor of the SOR and AOR splittings.

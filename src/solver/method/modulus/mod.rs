@@ -13,6 +13,7 @@
 use super::rows::refill;
 use crate::api::*;
 use crate::graph::ClusterPlan;
+use crate::math::Real;
 use crate::simd::{Lanes, Pack, Part};
 use crate::solver::contact::Sweep;
 use crate::solver::rule::{Aim, Rule, Update};
@@ -44,7 +45,7 @@ impl From<&Params> for Factors {
         let (mut alpha, omega) = (params.amount(PARAM_MODULUS_ALPHA), params.amount(PARAM_MODULUS_OMEGA));
         if params.count(PARAM_MODULUS_SPLITTING) == MODULUS_JACOBI && params.is_on(PARAM_KEEP_BEST) {
             // A bolder Jacobi overshoots in its very first sweep, which leaves no good iterate to keep.
-            alpha = alpha.max(4.0);
+            alpha = alpha.at_least(4.0);
         }
         let (omega, beta) = match params.count(PARAM_MODULUS_SPLITTING) {
             MODULUS_JACOBI => (1.0, 0.0),
