@@ -8,7 +8,7 @@ use dolmen_scenes::prelude::*;
 
 const GLASS_COLOUR: u32 = 0x7c_a4_c4;
 const ROPE_COLOUR: u32 = 0x5c_4c_3c;
-const TYRE_COLOUR: u32 = 0x58_5c_64;
+const TYRE_COLOUR: u32 = 0x58_5c_66;
 
 pub struct Solid {
     /// Solids with one key have one geometry.
