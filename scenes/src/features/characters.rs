@@ -102,7 +102,8 @@ fn course(stage: &mut Stage) {
 
 fn crowd(stage: &mut Stage) {
     let (count, side, mut random) = (stage.sized(1000, 25), stage.sized(100, 20), Random::new(7));
-    stage.add(cluttered_level(side, 10, &mut random).0);
+    let level = stage.add(cluttered_level(side, 10, &mut random).0);
+    stage.glass.push(level);
     let (row, width) = ((count as f32).sqrt().ceil() as usize, side as f32 - 4.0);
     let place = |index: usize| width * ((index as f32 + 0.5) / row as f32 - 0.5);
     let crowd: Vec<Body> = (0..count).map(|n| add_character(stage, [place(n % row), 3.0, place(n / row)])).collect();

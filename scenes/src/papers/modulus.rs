@@ -12,6 +12,7 @@ fn ball_pool(stage: &mut Stage) {
         let turned = turn(Vec3::Y, 0.5 * PI * quarter as f32);
         stage.add(cuboid([1, 12, 7]).turned(turned).at(turned.rotate(vec3(3.2, 6.0, 0.0))).friction(0.0).fixed());
     }
+    stage.glass = stage.bodies[1..].to_vec();
     let mut random = Random::new(5);
     for index in 0..stage.sized(200, 30) {
         let place = vec3((index % 5) as f32 - 2.0, (index / 25) as f32 + 0.5, (index / 5 % 5) as f32 - 2.0) * 1.05;

@@ -79,6 +79,7 @@ fn tray(stage: &mut Stage) {
         let wall = cuboid([1.0, 3.0, SIDE + 2.0]).turned(turned).friction(0.1);
         stage.attach(tray, wall.at(turned.rotate(vec3(0.5 * SIDE + 0.5, 2.0, 0.0))));
     }
+    stage.glass.push(tray);
     let mut random = Random::new(3);
     for index in 0..stage.sized(60, 8) {
         let place = vec3((index % 5) as f32 - 2.0, (index / 25) as f32 * 0.5 + 0.3, (index / 5 % 5) as f32 - 2.0) * 1.4;
