@@ -1,4 +1,4 @@
-//! Reruns the papers' experiments, draws their plots, and rewrites the measured tables of `docs/solvers.md`.
+//! Reruns the papers' experiments, draws their plots, and rewrites the measured tables of `docs/papers.md`.
 //!
 //! With arguments, it runs only the experiments that they name. With `--charts FILE`, it instead draws a comparison
 //! of engines.
@@ -21,15 +21,15 @@ use std::process::ExitCode;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Experiment = fn(&mut Findings) -> Result;
 
-/// Each fills the part of the manual that is marked with its name.
-const EXPERIMENTS: &[(&str, Experiment)] = &[
-    ("parameters", manual::list_parameters),
-    ("effort", effort::run),
-    ("caching", caching::run),
-    ("modulus", modulus::run),
-    ("subspace", subspace::run),
-    ("newton", newton::run),
-    ("stabilization", stabilization::run),
+/// Each fills the part that is marked with its name, on a page of the manual.
+const EXPERIMENTS: &[(&str, &str, Experiment)] = &[
+    ("parameters", "solvers.md", manual::list_parameters),
+    ("effort", "solvers.md", effort::run),
+    ("caching", "papers.md", caching::run),
+    ("modulus", "papers.md", modulus::run),
+    ("subspace", "papers.md", subspace::run),
+    ("newton", "papers.md", newton::run),
+    ("stabilization", "papers.md", stabilization::run),
 ];
 
 fn main() -> ExitCode {
@@ -52,13 +52,13 @@ fn run(wanted: &[String]) -> Result {
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("there is no experiment {unknown}; expected one of {names:?}").into());
     }
-    for (name, experiment) in
-        EXPERIMENTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    for (name, page, experiment) in
+        EXPERIMENTS.iter().filter(|(name, ..)| wanted.is_empty() || wanted.iter().any(|it| it == name))
     {
         let mut findings = Findings::default();
         experiment(&mut findings)?;
         println!("## {name}\n\n{}", findings.text());
-        manual::replace(name, &findings.text())?;
+        manual::replace(page, name, &findings.text())?;
     }
     Ok(())
 }

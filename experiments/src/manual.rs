@@ -1,4 +1,4 @@
-//! The generated parts of `docs/solvers.md`.
+//! The generated parts of the manual.
 
 use crate::Result;
 use crate::plot::{self, Panel};
@@ -48,11 +48,11 @@ pub fn image(name: &str) -> PathBuf {
 }
 
 /// Replaces what lies between `<!-- name -->` and the next `<!-- end -->`.
-pub fn replace(name: &str, text: &str) -> Result {
-    let (file, start, end) = (docs().join("solvers.md"), format!("<!-- {name} -->"), "<!-- end -->");
+pub fn replace(page: &str, name: &str, text: &str) -> Result {
+    let (file, start, end) = (docs().join(page), format!("<!-- {name} -->"), "<!-- end -->");
     let manual = std::fs::read_to_string(&file)?;
     let parts = manual.split_once(&start).and_then(|(before, rest)| Some((before, rest.split_once(end)?.1)));
-    let (before, after) = parts.ok_or(format!("docs/solvers.md has no part from {start} to {end}"))?;
+    let (before, after) = parts.ok_or(format!("docs/{page} has no part from {start} to {end}"))?;
     Ok(std::fs::write(file, format!("{before}{start}\n{text}{end}{after}"))?)
 }
 

@@ -34,7 +34,7 @@ const COMMANDS: &[(&str, &str, Run)] = &[
     ("testbed", "see and handle the scenes in a window (try --help)", testbed::run),
     ("pictures", "remake the pictures in docs/images", testbed::pictures),
     ("bench", "compare dolmen with other engines (try --help)", bench::run),
-    ("papers", "rerun the papers' experiments for docs/solvers.md", papers::run),
+    ("papers", "rerun the papers' experiments for docs/papers.md", papers::run),
     ("unreal", "check the Unreal plugin, as far as that goes without the engine", unreal::check),
 ];
 

@@ -1,4 +1,4 @@
-//! Reruns the papers' experiments, and rewrites the plots and measured tables of `docs/solvers.md`.
+//! Reruns the papers' experiments, and rewrites the plots and measured tables of `docs/papers.md`.
 
 use crate::{Result, cargo, execute};
 
