@@ -611,7 +611,7 @@
 #define DOLMEN_REPORT_ITERATIONS 3
 
 // The version of the portable bytes that this release writes. It reads these and all earlier ones.
-#define DOLMEN_FORMAT_VERSION 1
+#define DOLMEN_FORMAT_VERSION 2
 
 // A flag for a snapshot's bytes: leave out meshes, heightfields and compounds that hold them. Loading then needs a
 // world that has the same ones.
@@ -628,7 +628,7 @@
 
 // Goes up with each release in which the same calls can give other bits. Peers in lockstep, and a recorded replay,
 // need the same number; nothing else about the build matters.
-#define DOLMEN_SIMULATION_VERSION 1
+#define DOLMEN_SIMULATION_VERSION 2
 
 // `DOLMEN_OK` or a `DOLMEN_ERROR_*` constant.
 typedef int32_t DolmenStatus;

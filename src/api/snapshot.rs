@@ -5,7 +5,7 @@ use super::text::{c_text, rust_text};
 use std::ffi::c_char;
 
 /// The version of the portable bytes that this release writes. It reads these and all earlier ones.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// A flag for a snapshot's bytes: leave out meshes, heightfields and compounds that hold them. Loading then needs a
 /// world that has the same ones.

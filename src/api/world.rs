@@ -6,7 +6,7 @@ use crate::math::Vec3;
 
 /// Goes up with each release in which the same calls can give other bits. Peers in lockstep, and a recorded replay,
 /// need the same number; nothing else about the build matters.
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;
 
 /// The settings of a world that do not depend on its solver.
 #[repr(C)]

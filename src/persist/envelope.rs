@@ -52,7 +52,7 @@ pub(crate) fn open(contents: Contents, bytes: &[u8]) -> Result<Reader<'_>> {
         return Err(damaged(format_args!("{} follow the header; expected {length}", body.len())));
     }
     match crc32fast::hash(body) {
-        found if u64::from(found) == checksum => Ok(Reader::new(body, version < FORMAT_VERSION.into())),
+        found if u64::from(found) == checksum => Ok(Reader::new(body, version as u32)),
         found => Err(damaged(format_args!("their checksum is {found:#010x}; expected {checksum:#010x}"))),
     }
 }

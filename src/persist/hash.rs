@@ -115,7 +115,7 @@ pub(crate) fn first_mismatch(both: [&dyn Digest; 2]) -> Option<Mismatch> {
 }
 
 macro_rules! digest_fields {
-    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* })*) => {$(
+    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* $(,)? })*) => {$(
         impl$(<$($generics)*>)? $crate::persist::Digest for $type {
             fn digest(&self, hasher: &mut $crate::persist::Hasher) {
                 $(hasher.field(stringify!($field), &self.$field);)*

@@ -13,7 +13,7 @@ mod word;
 
 pub(crate) use envelope::{Contents, as_damage, damaged, open, seal};
 pub(crate) use hash::{Digest, Hasher, Mismatch, digest_fields, first_mismatch};
-pub(crate) use portable::{Blank, Portable, Reader, Writer, portable_fields};
+pub(crate) use portable::{Blank, Portable, Reader, Skipped, Writer, portable_fields};
 pub(crate) use rollback::{Rollback, by_cloning, rollback_fields};
 pub(crate) use tracked::Tracked;
 pub(crate) use word::{Word, words};
@@ -23,43 +23,42 @@ pub(crate) use word::{Word, words};
 ///
 /// | Fields | Hashed | Saved in memory | In portable bytes |
 /// |---|---|---|---|
-/// | The first | yes | yes | yes |
+/// | The first | yes | yes | by name |
+/// | After `logical` | yes | yes | through the logical state |
 /// | After `derived` | yes | yes | no: the loader works them out |
-/// | After `except` | no | yes | yes |
-/// | After `apart` | by other code | yes | by other code |
+/// | After `except` | no | yes | by name |
+/// | After `apart` | by other code, or not | yes | by other code |
 /// | After `scratch` | no | no | no |
-///
-/// The names of those in portable bytes are part of the format.
 macro_rules! fields {
     ($($(@[$($generics:tt)*])? $type:ty {
-        $($field:ident),* $(; derived $($derived:ident),*)? $(; except $($unhashed:ident),*)? $(; apart $($apart:ident),*)?
-        $(; scratch $($scratch:ident),*)?
+        $($field:ident),* $(; logical $($logical:ident),*)? $(; derived $($derived:ident),*)?
+        $(; except $($unhashed:ident),*)? $(; apart $($apart:ident),*)? $(; scratch $($scratch:ident),*)?
     })*) => {
-        $crate::persist::digest_fields! { $($(@[$($generics)*])? $type { $($field),* $($(, $derived)*)? })* }
-        $crate::persist::rollback_fields! { $($(@[$($generics)*])? $type {
-            $($field),* $($(, $derived)*)? $($(, $unhashed)*)? $($(, $apart)*)? $(; scratch $($scratch),*)?
+        $crate::persist::digest_fields! { $($(@[$($generics)*])? $type {
+            $($($logical,)*)? $($field,)* $($($derived,)*)?
         })* }
-        $crate::persist::portable_fields! { $($(@[$($generics)*])? $type { $($field),* $($(, $unhashed)*)?; .. })* }
+        $crate::persist::rollback_fields! { $($(@[$($generics)*])? $type {
+            $($field,)* $($($logical,)*)? $($($derived,)*)? $($($unhashed,)*)? $($($apart,)*)?
+            $(; scratch $($scratch),*)?
+        })* }
+        $crate::persist::portable_fields! { $($(@[$($generics)*])? $type { $($field,)* $($($unhashed,)*)?; .. })* }
     };
 }
 pub(crate) use fields;
 
-/// Defines structs that exist only to be turned into portable bytes and back. Their names are part of the format.
+/// Defines structs that exist only to be turned into portable bytes and back, by the names of their fields.
 macro_rules! stored {
-    ($($(#[$about:meta])* $visibility:vis struct $name:ident { $($(#[$meaning:meta])* $field:ident: $type:ty,)* })*) => {$(
+    ($($(#[$about:meta])* $visibility:vis struct $name:ident {
+        $($(#[$meaning:meta])* $reach:vis $field:ident: $type:ty),* $(,)?
+    })*) => {$(
         $(#[$about])*
         #[derive(Default)]
-        $visibility struct $name { $($(#[$meaning])* $field: $type,)* }
+        $visibility struct $name { $($(#[$meaning])* $reach $field: $type,)* }
 
         $crate::persist::portable_fields! { $name { $($field),* } }
     )*};
 }
 pub(crate) use stored;
-
-/// All that the items of a generic container need.
-pub(crate) trait Item: Digest + Portable + Blank + Clone {}
-
-impl<T: Digest + Portable + Blank + Clone> Item for T {}
 
 mod common {
     use crate::math::{Aabb, Frame, Mat3, Pose, Quaternion, Sym3, Vector};

@@ -4,8 +4,10 @@
 //! the bytes describe themselves at little cost, and a later release can tell which fields older ones had.
 
 use super::{Tracked, Word, damaged};
+use crate::api::FORMAT_VERSION;
 use crate::error::{Error, Result};
 use crate::memory;
+use crate::simd::Pack;
 use std::any::Any;
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -85,7 +87,7 @@ impl Writer {
         self.named(name, &|writer| F::write(&column.iter().map(|item| field(item)).collect::<Vec<_>>(), writer));
     }
 
-    fn named(&mut self, name: &str, write: &dyn Fn(&mut Self)) {
+    pub fn named(&mut self, name: &str, write: &dyn Fn(&mut Self)) {
         self.bytes.push(name.len() as u8);
         self.bytes.extend(name.bytes().chain([0; 8]));
         let start = self.bytes.len();
@@ -121,16 +123,24 @@ pub(crate) struct Reader<'a> {
     /// The bytes that may still be allocated.
     allowance: usize,
     depth: u32,
-    /// Whether the bytes are of an earlier version, and so may lack fields.
-    is_older: bool,
+    /// That of the format. Bytes of an earlier one may lack fields.
+    version: u32,
     /// The names of the fields that are being read, from the outermost in.
     path: Vec<&'a [u8]>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(body: &'a [u8], is_older: bool) -> Self {
+    pub fn new(body: &'a [u8], version: u32) -> Self {
         let (allowance, known, shared) = (body.len().saturating_mul(GROWTH), HashMap::new(), HashMap::new());
-        Reader { rest: body, known, shared, allowance, depth: 0, is_older, path: Vec::new() }
+        Reader { rest: body, known, shared, allowance, depth: 0, version, path: Vec::new() }
+    }
+
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    fn is_older(&self) -> bool {
+        self.version < FORMAT_VERSION
     }
 
     /// Reads the one value that the body holds.
@@ -139,7 +149,7 @@ impl<'a> Reader<'a> {
         self.expect_end().map(|()| value)
     }
 
-    fn expect_end(&self) -> Result<()> {
+    pub fn expect_end(&self) -> Result<()> {
         match self.rest.len() {
             0 => Ok(()),
             count => Err(self.damaged(format_args!("{count} are left over; expected none"))),
@@ -173,8 +183,8 @@ impl<'a> Reader<'a> {
         Ok(self.take(count as u64 * u64::from(width))?.chunks(width.into()).map(little_endian).collect())
     }
 
-    /// Calls `read` with each of a struct's `names` that the bytes have. Nothing is ever skipped, so a release that
-    /// drops or renames a field cannot load the older samples until it says what becomes of it.
+    /// Calls `read` with each of a struct's `names` that the bytes have. An unknown one is refused, so a release
+    /// that drops or renames a field cannot load the older samples until it says what becomes of it.
     pub fn fields(&mut self, names: &[&str], read: &mut dyn FnMut(&str, &mut Self) -> Result<()>) -> Result<()> {
         let mut missing = names.to_vec();
         for _ in 0..self.take(1)?[0] {
@@ -191,7 +201,7 @@ impl<'a> Reader<'a> {
             self.path.pop();
         }
         match missing.first() {
-            Some(name) if !self.is_older => Err(self.damaged(format_args!("the field {name} is missing"))),
+            Some(name) if !self.is_older() => Err(self.damaged(format_args!("the field {name} is missing"))),
             _ => Ok(()),
         }
     }
@@ -243,12 +253,13 @@ fn little_endian(bytes: &[u8]) -> u64 {
 
 /// Every field must be named, unless the list ends in `; ..`.
 macro_rules! portable_fields {
-    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* $(; $others:tt)? })*) => {$(
+    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* $(,)? $(; $others:tt)? })*) => {$(
+        #[allow(unused_variables, reason = "a type may have no fields to store")]
         impl$(<$($generics)*>)? $crate::persist::Portable for $type {
             #[cold]
             fn write(column: &[&Self], writer: &mut $crate::persist::Writer) {
                 let _every_field_is_named = |Self { $($field: _,)* $($others)? }: &Self| ();
-                writer.bytes.push([$(stringify!($field)),*].len() as u8);
+                writer.bytes.push(<[&str]>::len(&[$(stringify!($field)),*]) as u8);
                 $(writer.field(stringify!($field), column, |item| &item.$field);)*
             }
 
@@ -287,10 +298,33 @@ impl<T: Portable, const N: usize> Portable for [T; N] {
 
     fn read(column: &mut [&mut Self], reader: &mut Reader) -> Result<()> {
         let length: usize = reader.one()?;
-        if length > N || length < N && !reader.is_older {
+        if length > N || length < N && !reader.is_older() {
             return Err(reader.damaged(format_args!("an array has {length} elements; expected {N}")));
         }
         T::read(&mut column.iter_mut().flat_map(|array| &mut array[..length]).collect::<Vec<_>>(), reader)
+    }
+}
+
+impl Portable for Pack {
+    fn write(column: &[&Self], writer: &mut Writer) {
+        Portable::write(&column.iter().map(|pack| &pack.0).collect::<Vec<_>>(), writer);
+    }
+
+    fn read(column: &mut [&mut Self], reader: &mut Reader) -> Result<()> {
+        reader.field(column, |pack| &mut pack.0)
+    }
+}
+
+/// Stands for a field whose column is passed over, whatever it holds.
+#[derive(Default)]
+pub(crate) struct Skipped;
+
+impl Portable for Skipped {
+    fn write(_: &[&Self], _: &mut Writer) {}
+
+    fn read(_: &mut [&mut Self], reader: &mut Reader) -> Result<()> {
+        reader.rest = &[];
+        Ok(())
     }
 }
 

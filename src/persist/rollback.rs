@@ -11,7 +11,7 @@ pub(crate) trait Rollback {
 }
 
 macro_rules! rollback_fields {
-    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* $(; scratch $($scratch:ident),*)? })*) => {$(
+    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* $(,)? $(; scratch $($scratch:ident),*)? })*) => {$(
         impl$(<$($generics)*>)? $crate::persist::Rollback for $type {
             #[inline]
             fn save_to(&mut self, saved: &mut Self) {

@@ -1,4 +1,5 @@
 use super::*;
+use crate::api::FORMAT_VERSION;
 use crate::math::random::Random;
 use std::cell::Cell;
 
@@ -103,14 +104,16 @@ portable_fields! {
     Newer { added, grown, kept }
 }
 
+const OLDER: u32 = FORMAT_VERSION - 1;
+
 fn bytes_of(value: &impl Portable) -> Vec<u8> {
     let mut writer = Writer::default();
     writer.one(value);
     writer.bytes
 }
 
-fn refusal<T: Portable + Blank + std::fmt::Debug>(bytes: &[u8], is_older: bool) -> String {
-    let error = Reader::new(bytes, is_older).whole::<T>().unwrap_err();
+fn refusal<T: Portable + Blank + std::fmt::Debug>(bytes: &[u8], version: u32) -> String {
+    let error = Reader::new(bytes, version).whole::<T>().unwrap_err();
     assert_eq!(error.cause(), crate::error::Cause::Damaged);
     error.to_string()
 }
@@ -118,31 +121,31 @@ fn refusal<T: Portable + Blank + std::fmt::Debug>(bytes: &[u8], is_older: bool) 
 #[test]
 fn only_older_bytes_may_lack_what_a_struct_has_gained() {
     let bytes = bytes_of(&vec![Older { kept: 1, grown: [70_000] }, Older { kept: 2, ..Older::default() }]);
-    let read: Vec<Newer> = Reader::new(&bytes, true).whole().unwrap();
+    let read: Vec<Newer> = Reader::new(&bytes, OLDER).whole().unwrap();
     assert_eq!(read, [Newer { added: None, grown: [70_000, 0], kept: 1 }, Newer { kept: 2, ..Newer::default() }]);
-    assert!(refusal::<Vec<Newer>>(&bytes, false).contains("in grown, an array has 1 elements; expected 2"));
+    assert!(refusal::<Vec<Newer>>(&bytes, FORMAT_VERSION).contains("in grown, an array has 1 elements; expected 2"));
 }
 
 #[test]
-fn nothing_in_the_bytes_is_skipped() {
-    assert!(refusal::<Older>(&bytes_of(&Newer::default()), true).contains("the field added is unknown"));
-    assert!(refusal::<u8>(&[1, 7, 0], true).contains("1 are left over"));
-    refusal::<Option<u8>>(&bytes_of(&vec![1_u8, 2]), true);
+fn nothing_in_the_bytes_is_skipped_unasked() {
+    assert!(refusal::<Older>(&bytes_of(&Newer::default()), OLDER).contains("the field added is unknown"));
+    assert!(refusal::<u8>(&[1, 7, 0], OLDER).contains("1 are left over"));
+    refusal::<Option<u8>>(&bytes_of(&vec![1_u8, 2]), OLDER);
 }
 
 #[test]
 fn stored_floats_are_finite() {
     let bytes = bytes_of(&[f32::NAN, f32::INFINITY, f32::NEG_INFINITY]);
-    assert_eq!(Reader::new(&bytes, false).whole(), Ok([0.0, f32::MAX, f32::MIN]));
+    assert_eq!(Reader::new(&bytes, FORMAT_VERSION).whole(), Ok([0.0, f32::MAX, f32::MIN]));
     for value in [f32::NAN, f32::INFINITY] {
-        refusal::<f32>(&bytes_of(&value.to_bits()), false);
-        refusal::<f64>(&bytes_of(&f64::from(value).to_bits()), false);
+        refusal::<f32>(&bytes_of(&value.to_bits()), FORMAT_VERSION);
+        refusal::<f64>(&bytes_of(&f64::from(value).to_bits()), FORMAT_VERSION);
     }
 }
 
 #[test]
 fn a_huge_count_is_refused_before_anything_is_allocated() {
     // Lists of 2^56 and of 2^31 structs, which store no fields.
-    refusal::<Vec<Newer>>(&[8, 0, 0, 0, 0, 0, 0, 0, 1, 0], true);
-    refusal::<Vec<Newer>>(&[4, 0, 0, 0, 128, 0], true);
+    refusal::<Vec<Newer>>(&[8, 0, 0, 0, 0, 0, 0, 0, 1, 0], OLDER);
+    refusal::<Vec<Newer>>(&[4, 0, 0, 0, 128, 0], OLDER);
 }

@@ -133,6 +133,12 @@ impl Controls {
         (0..AXES).filter(is_used).map(|axis| 1 << axis).sum()
     }
 
+    /// What the joint's `is_driven` should be, once `used_axes` is right.
+    pub fn is_driven(&self) -> bool {
+        let mut used = (0..AXES).filter(|axis| self.used_axes >> axis & 1 == 1).map(|axis| &self.axes[axis].def);
+        used.any(|def| matches!(def.drive, DRIVE_SPEED | DRIVE_SPRING) && def.target_speed != 0.0)
+    }
+
     /// Whether the limits of the two swing axes make one elliptical cone.
     pub fn has_cone(&self) -> bool {
         let is_half = |axis: u32| {

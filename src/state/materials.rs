@@ -11,7 +11,8 @@ pub(crate) struct Materials {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Override {
+pub(crate) struct Override {
+    /// The lower number in the high half, and the higher in the low.
     pub key: u32,
     pub def: MaterialPairDef,
 }

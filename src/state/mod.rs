@@ -1,20 +1,23 @@
 //! All that lasts from one step to the next, as plain arrays linked by index.
 
 mod body;
+mod capture;
 mod character;
 mod collider;
 mod digest;
 mod edges;
 mod events;
+mod fill;
 mod filter;
 mod joint;
+pub(crate) mod logical;
 mod manifold;
 mod mass;
 mod materials;
 mod pair;
 mod pool;
-mod relink;
-mod stored;
+mod private;
+mod slots;
 mod vehicle;
 
 pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, Rebound, STILL, Target, Travel};
@@ -25,12 +28,13 @@ pub(crate) use edges::{Edge, Linked};
 pub(crate) use events::{Events, HAS_BEGUN, IS_SENSOR, REPORTS_CONTACT, REPORTS_HITS};
 pub(crate) use filter::Ignored;
 pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
+pub(crate) use logical::{LogicalPair, LogicalState};
 pub(crate) use manifold::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Tread};
 pub(crate) use mass::Inertia;
-pub(crate) use materials::Materials;
+pub(crate) use materials::{Materials, Override};
 pub(crate) use pair::Pair;
 pub(crate) use pool::{NONE, Pool, Slab};
-pub(crate) use stored::StoredState;
+pub(crate) use private::PrivateState;
 pub(crate) use vehicle::{Vehicle, Wheel};
 
 use crate::api::{Body, Collider, Joint, Mass};
@@ -151,6 +155,11 @@ impl State {
         if mass != self.given_mass(mover) {
             self.given_masses[mover as usize] = mass;
         }
+    }
+
+    pub fn set_tread(&mut self, manifold: u32, tread: Pack) {
+        self.treads.resize(self.treads.len().max(manifold as usize + 1), Pack::ZERO);
+        self.treads[manifold as usize] = tread;
     }
 
     #[inline]

@@ -54,12 +54,6 @@ impl<T: Default> Slab<T> {
         self.items.adjust_capacity(|items| *items = lent);
     }
 
-    /// A slab with the same slots in use.
-    pub fn map<U>(&self, convert: impl Fn(u32, &T) -> U) -> Slab<U> {
-        let items: Vec<U> = (0..).zip(self.items.iter()).map(|(index, item)| convert(index, item)).collect();
-        Slab { items: items.into(), free: self.free.to_vec().into() }
-    }
-
     /// Any index will do.
     #[inline(always)]
     pub fn prefetch(&self, index: u32) {

@@ -269,14 +269,14 @@ impl World {
 
     /// Works out a body's mass afresh. The centre of mass keeps its velocity, wherever it now is.
     pub(super) fn weigh(&mut self, body: u32) {
-        let mover = self.state.bodies[body].moving_part();
-        if mover != STILL {
-            let given = self.state.given_mass(mover);
-            self.change_inertia(
-                body,
-                given.map_or_else(|| self.inertia_of_colliders(body), |mass| Inertia::given(&mass)),
-            );
+        if self.state.bodies[body].moving_part() != STILL {
+            self.change_inertia(body, self.inertia_of(body));
         }
+    }
+
+    pub(super) fn inertia_of(&self, body: u32) -> Inertia {
+        let given = self.state.given_mass(self.state.bodies[body].mover);
+        given.map_or_else(|| self.inertia_of_colliders(body), |mass| Inertia::given(&mass))
     }
 
     pub(super) fn change_inertia(&mut self, body: u32, inertia: Inertia) {

@@ -48,6 +48,16 @@ pub(super) enum Finding {
 }
 
 impl Forecast {
+    /// For a loaded world, whose cached forces are those of a step of this length. It has yet to catch up.
+    pub fn after(step: f32) -> Self {
+        Forecast { step, ..Forecast::default() }
+    }
+
+    /// The length of the last step, in seconds.
+    pub fn step(&self) -> f32 {
+        self.step
+    }
+
     /// How far a body at rest can fall in a step.
     pub fn fall(&self) -> f32 {
         self.fall

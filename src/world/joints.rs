@@ -146,14 +146,8 @@ impl World {
         let old = controls.clone();
         change(controls);
 
-        let was_driven = std::mem::take(&mut record.is_driven);
         controls.used_axes = controls.axes_in_use(record);
-        for (axis, control) in controls.axes.iter().enumerate() {
-            let def = &control.def;
-            if controls.used_axes >> axis & 1 == 1 {
-                record.is_driven |= matches!(def.drive, DRIVE_SPEED | DRIVE_SPRING) && def.target_speed != 0.0;
-            }
-        }
+        let was_driven = std::mem::replace(&mut record.is_driven, controls.is_driven());
         self.state.graph_changed |= was_driven != record.is_driven;
         if *controls != old {
             sleep::wake_joined(&mut self.state, joint);

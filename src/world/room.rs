@@ -142,6 +142,11 @@ impl World {
         memory::check_room("the restore", if need / 2 > self.footprint() { need } else { 0 })
     }
 
+    /// For those that loading has found.
+    pub(super) fn check_room_for_pairs(count: usize) -> Result<()> {
+        memory::check_room_for("loading", count, 2 * PAIR)
+    }
+
     /// For so many whole copies of the world.
     pub(crate) fn check_room_for_copies(&self, user: &str, copies: usize) -> Result<()> {
         memory::check_room_for(user, copies, self.footprint())

@@ -103,7 +103,7 @@ impl World {
 
     fn copy_into(&self, copies: &mut Vec<Arc<World>>, snapshot: &Snapshot) -> Arc<World> {
         let unread = copies.iter_mut().position(|copy| Arc::get_mut(copy).is_some()).unwrap_or_else(|| {
-            copies.push(Arc::new(World::blank()));
+            copies.push(World::blank().into());
             copies.len() - 1
         });
         let copy = Arc::get_mut(&mut copies[unread]).expect("only its holders can share it, and it has none");

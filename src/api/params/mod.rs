@@ -81,14 +81,6 @@ impl Params {
         Ok(Params { solver, values: std::array::from_fn(|param| PARAMS[param].defaults[column]) })
     }
 
-    /// Checks loaded values. One that is NaN was not there to load, and takes the solver's default.
-    pub fn checked(&self) -> Result<Self> {
-        let mut params = Self::defaults(self.solver)?;
-        let mut given = (0..).zip(self.values).filter(|(_, value)| !value.is_nan());
-        given.try_for_each(|(param, value)| params.set(param, value))?;
-        Ok(params)
-    }
-
     pub fn get(&self, param: u32) -> Result<f64> {
         Ok(self.values[Self::index(param)?])
     }

@@ -1,40 +1,35 @@
-//! Snapshots as portable bytes.
+//! Snapshots as portable bytes: a logical section that every later release reads, and a private one for exact replay.
 
+use super::format_1;
+use super::logical::LogicalWorld;
 use super::{Snapshot, World};
-use crate::api::{Body, Params, SNAPSHOT_OMIT_SURFACES, SOLVER_AUTO, WorldDef, check};
+use crate::api::{SIMULATION_VERSION, SNAPSHOT_OMIT_SURFACES, check};
 use crate::broad::{BroadPhase, StoredBoxes};
 use crate::error::Result;
-use crate::graph::{colours, pairs};
-use crate::math::Vec3;
+use crate::graph::colours;
 use crate::memory;
-use crate::persist::{self, Blank, Contents, Writer, as_damage, damaged, portable_fields};
-use crate::state::StoredState;
+use crate::persist::{self, Contents, Reader, Writer, damaged, stored};
+use crate::state::{LogicalState, PrivateState};
 use crate::world::forecast::Forecast;
-use crate::world::validate::{box_to_hold, check_held_back};
+use crate::world::validate::check_held_back;
 
-struct StoredWorld {
-    simulation_version: u32,
-    settings: WorldDef,
-    params: Params,
-    state: StoredState,
-    broad: StoredBoxes,
-    forecast: Forecast,
-    moved: Vec<Body>,
-    failed: Vec<Body>,
-}
+/// The fields of the body, in order. These names are part of the format.
+const SECTIONS: [&str; 3] = ["simulation_version", "logical", "private"];
 
-portable_fields! {
-    StoredWorld { simulation_version, settings, params, state, broad, forecast, moved, failed }
-}
-
-impl Blank for StoredWorld {
-    fn blank() -> Self {
-        let mut params = Params::defaults(SOLVER_AUTO).expect("it is a solver");
-        // Those that older bytes lack then take the defaults of the solver that is loaded.
-        params.values.fill(f64::NAN);
-        let (simulation_version, settings, state, broad, forecast, moved, failed) = Default::default();
-        StoredWorld { simulation_version, settings, params, state, broad, forecast, moved, failed }
+stored! {
+    struct PrivateWorld {
+        state: PrivateState,
+        broad: StoredBoxes,
+        forecast: Forecast,
     }
+}
+
+#[derive(Default)]
+struct Sections {
+    simulation_version: u32,
+    logical: LogicalWorld,
+    /// None unless this simulation version wrote it.
+    private: Option<PrivateWorld>,
 }
 
 impl Snapshot {
@@ -43,11 +38,16 @@ impl Snapshot {
     pub fn to_bytes(&self, flags: u32) -> Result<Vec<u8>> {
         let mut writer = Writer::default();
         writer.omits_surfaces = check::within("flags", flags, 0, SNAPSHOT_OMIT_SURFACES)? != 0;
-        memory::check_room_for("the encoding", self.footprint, 2)?;
-        let World { settings, params, state, broad, forecast, moved, failed, .. } = self.to_world();
-        let (simulation_version, broad, state) =
-            (self.simulation_version, broad.to_stored(&state), StoredState::new(state));
-        writer.one(&StoredWorld { simulation_version, settings, params, state, broad, forecast, moved, failed });
+        memory::check_room_for("the encoding", self.footprint, 3)?;
+        let world = self.to_world();
+        let logical = LogicalWorld::of(&world);
+        // Under another version's number, our private section would be misread by that version.
+        let private = (self.simulation_version == SIMULATION_VERSION).then(|| PrivateWorld::of(world));
+        let [version_name, logical_name, private_name] = SECTIONS;
+        writer.bytes.push(SECTIONS.len() as u8);
+        writer.named(version_name, &|writer| writer.one(&self.simulation_version));
+        writer.named(logical_name, &|writer| writer.one(&logical));
+        writer.named(private_name, &|writer| writer.one(&private));
         Ok(persist::seal(Contents::SNAPSHOT, &writer.finish()?))
     }
 
@@ -59,35 +59,54 @@ impl Snapshot {
                 record.geometry.iter().chain(record.original()).for_each(|geometry| geometry.offer_to(&mut reader));
             }
         }
-        let stored: StoredWorld = reader.whole()?;
-        Ok(Snapshot { simulation_version: stored.simulation_version, ..World::from_stored(stored)?.save() })
+        let Sections { simulation_version, logical, private } = Sections::read(reader)?;
+        let mut world = World::blank();
+        let (state, pairs, step) = logical.unpack_into(&mut world)?;
+        match private {
+            Some(private) => private.unpack_into(&mut world, state)?,
+            None => world.rebuild(state, &pairs, step)?,
+        }
+        Ok(Snapshot { simulation_version, ..world.save() })
     }
 }
 
-impl World {
-    fn from_stored(stored: StoredWorld) -> Result<Self> {
-        let mut world = World::new(&stored.settings).map_err(as_damage)?;
-        world.params = stored.params.checked().map_err(as_damage)?;
-        (world.forecast, world.moved, world.failed) = (stored.forecast, stored.moved, stored.failed);
-        world.state = stored.state.into_state()?;
+impl Sections {
+    /// Each stage of loading has a stack frame of its own, since a host may load on a small fiber.
+    #[inline(never)]
+    fn read(mut reader: Reader) -> Result<Self> {
+        if reader.version() == 1 {
+            let (simulation_version, logical) = format_1::migrate(reader)?;
+            return Ok(Sections { simulation_version, logical, private: None });
+        }
+        let mut sections = Sections::default();
+        reader.fields(&SECTIONS, &mut |name, reader| match SECTIONS.iter().position(|&section| section == name) {
+            Some(0) => reader.one().map(|version| sections.simulation_version = version),
+            Some(1) => reader.one().map(|logical| sections.logical = logical),
+            _ if sections.simulation_version == SIMULATION_VERSION => reader.one().map(|it| sections.private = it),
+            _ => reader.one().map(|persist::Skipped| ()),
+        })?;
+        reader.expect_end()?;
+        if sections.simulation_version == SIMULATION_VERSION && sections.private.is_none() {
+            return Err(damaged("the private section is missing"));
+        }
+        Ok(sections)
+    }
+}
+
+impl PrivateWorld {
+    fn of(world: Box<World>) -> Self {
+        let World { state, broad, forecast, .. } = *world;
+        PrivateWorld { broad: broad.to_stored(&state), state: PrivateState::of(state), forecast }
+    }
+
+    #[inline(never)]
+    fn unpack_into(self, world: &mut World, logical: LogicalState) -> Result<()> {
+        let PrivateWorld { state, broad, forecast } = self;
+        (world.state, world.forecast) = (state.relink(logical)?, forecast);
         world.check_room_for_copies("loading", 2)?;
         colours::recall(&mut world.state);
         world.check_structure().map_err(damaged)?;
-        world.broad = BroadPhase::from_stored(&stored.broad, &world.state)?;
-        check_held_back(&world.state, &world.broad).map_err(damaged)?;
-        world.mend_boxes();
-        Ok(world)
-    }
-
-    /// The release that wrote the bytes may have rounded a shape's bounds another way.
-    fn mend_boxes(&mut self) {
-        for collider in self.state.colliders.indices().collect::<Vec<_>>() {
-            if box_to_hold(&self.state, collider)
-                .is_some_and(|bounds| !self.broad.padded_bounds(collider).contains(&bounds))
-            {
-                self.broad.shift(collider, &self.forecast.bounds_at_rest(&self.state, collider), Vec3::ZERO);
-                self.state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
-            }
-        }
+        world.broad = BroadPhase::from_stored(&broad, &world.state)?;
+        check_held_back(&world.state, &world.broad).map_err(damaged)
     }
 }

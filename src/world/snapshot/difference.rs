@@ -21,7 +21,7 @@ impl Snapshot {
             Some(describe(body, differs.then(|| first_mismatch([&first, &second]))??))
         });
         of_body.or_else(|| {
-            let mismatch = first_mismatch([&worlds[0], &worlds[1]])?;
+            let mismatch = first_mismatch([&*worlds[0], &*worlds[1]])?;
             Some(describe(owner(&worlds[0], &mismatch).unwrap_or_default(), mismatch))
         })
     }

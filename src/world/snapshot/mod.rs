@@ -2,6 +2,9 @@
 
 mod bytes;
 mod difference;
+mod format_1;
+mod logical;
+mod rebuild;
 
 use super::World;
 use crate::api::{SIMULATION_VERSION, WorldDef};
@@ -31,7 +34,7 @@ impl World {
     /// Saves all that can affect a later step or query. The first save copies the whole world. Later ones copy what has
     /// been changing, and share the rest.
     pub fn save(&mut self) -> Snapshot {
-        let mut snapshot = Snapshot { saved: Box::new(World::blank()), footprint: 0, simulation_version: 0 };
+        let mut snapshot = Snapshot { saved: World::blank(), footprint: 0, simulation_version: 0 };
         self.save_into(&mut snapshot);
         snapshot
     }
@@ -50,8 +53,10 @@ impl World {
         self.state.graph_changed = true;
     }
 
-    pub(super) fn blank() -> Self {
-        World::new(&WorldDef::default()).expect("the default settings are valid")
+    /// A world is large, and this keeps it out of its callers' stack frames.
+    #[inline(never)]
+    pub(super) fn blank() -> Box<Self> {
+        Box::new(World::new(&WorldDef::default()).expect("the default settings are valid"))
     }
 }
 
@@ -67,7 +72,7 @@ impl Snapshot {
         self.simulation_version
     }
 
-    fn to_world(&self) -> World {
+    fn to_world(&self) -> Box<World> {
         let mut world = World::blank();
         world.restore(self);
         world

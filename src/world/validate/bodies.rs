@@ -64,7 +64,7 @@ pub(super) fn check_boxes(state: &State, broad: &BroadPhase) -> Check {
 }
 
 /// What a collider's padded box must hold. The broad phase cuts endless shapes off.
-pub(in crate::world) fn box_to_hold(state: &State, collider: u32) -> Option<Aabb> {
+fn box_to_hold(state: &State, collider: u32) -> Option<Aabb> {
     let (record, pose) = (&state.colliders[collider], state.collider_pose(collider));
     let bounds = record.shape().bounds(pose.rotation).placed_at(pose.position);
     (record.is_present && bounds.size().largest() <= 1e11).then_some(bounds)

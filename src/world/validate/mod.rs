@@ -18,7 +18,6 @@ mod values;
 use super::World;
 use crate::graph::colours::{COLOURS, coloured};
 use crate::state::{Edge, Linked, Slab, State};
-pub(super) use bodies::box_to_hold;
 pub(super) use pairs::check_held_back;
 
 type Check<T = ()> = Result<T, String>;

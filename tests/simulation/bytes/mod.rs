@@ -1,10 +1,13 @@
 //! Snapshots and shapes as portable bytes.
 
 mod damage;
+mod forge;
+mod resume;
 mod samples;
 
 use crate::rollback::{hashes, restored, survey, through_bytes};
 use dolmen_scenes::prelude::*;
+use forge::foreign;
 
 fn square() -> Geometry {
     let corners = [[-1, -1], [-1, 1], [1, 1], [1, -1]].map(|[x, z]| Vec3::new(x as f32, 0.5, z as f32));

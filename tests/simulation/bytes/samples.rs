@@ -72,14 +72,20 @@ fn path(name: &str, version: u32) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "samples", &format!("{name}-{version}.bin")].iter().collect()
 }
 
+pub fn read(name: &str, version: u32) -> Vec<u8> {
+    std::fs::read(path(name, version)).unwrap()
+}
+
+/// The samples are foreign, so that they still load after the private section has changed.
 #[test]
-#[ignore = "run it once when the format's version rises"]
+#[ignore = "run it when the format's version rises, and after each change to it until that is released"]
 fn write_samples() {
     let snapshot = stage().world.save();
     for (name, bytes) in [
         ("geometry", every_shape().to_bytes().unwrap()),
-        ("snapshot", snapshot.to_bytes(0).unwrap()),
-        ("snapshot-without-surfaces", snapshot.to_bytes(SNAPSHOT_OMIT_SURFACES).unwrap()),
+        ("snapshot", foreign(&snapshot, 0)),
+        ("snapshot-without-surfaces", foreign(&snapshot, SNAPSHOT_OMIT_SURFACES)),
+        ("loads", foreign(&resume::loads().stage.world.save(), 0)),
     ] {
         std::fs::write(path(name, FORMAT_VERSION), bytes).unwrap();
     }
@@ -88,7 +94,7 @@ fn write_samples() {
 #[test]
 fn the_samples_of_every_version_load_and_simulate() {
     for version in 1..=FORMAT_VERSION {
-        let read = |name| std::fs::read(path(name, version)).unwrap();
+        let read = |name| read(name, version);
         let mut shapes = Stage::new();
         shapes.add(shape(Geometry::from_bytes(&read("geometry"))).fixed());
         assert_has_every_shape(&shapes.world);
@@ -97,7 +103,7 @@ fn the_samples_of_every_version_load_and_simulate() {
         for (name, has_level) in [("snapshot", false), ("snapshot-without-surfaces", true)] {
             let mut stage = stage();
             let snapshot = Snapshot::from_bytes(&read(name), has_level.then_some(&stage.world)).unwrap();
-            assert!((1..=SIMULATION_VERSION).contains(&snapshot.simulation_version()));
+            assert_eq!(snapshot.simulation_version(), if version == 1 { 1 } else { 0 });
             let fresh = std::mem::replace(&mut stage.world, restored(&snapshot));
             stage.world.validate().unwrap();
             assert_has_settings_of(&stage.world, &fresh);
@@ -109,6 +115,7 @@ fn the_samples_of_every_version_load_and_simulate() {
 
 fn assert_has_settings_of(world: &World, fresh: &World) {
     assert_eq!((world.def(), world.solver(), world.param(PARAM_SUBSTEPS)), (fresh.def(), SOLVER_AUTO, Ok(5.0)));
+    ParamInfo::list(SOLVER_AUTO).unwrap().for_each(|info| assert_eq!(world.param(info.param), fresh.param(info.param)));
     assert_eq!((world.material(7), world.material_pair(9, 7)), (fresh.material(7), fresh.material_pair(7, 9)));
     assert!(world.bodies().eq(fresh.bodies()));
     for body in fresh.bodies() {

@@ -741,7 +741,7 @@ namespace Dolmen
 
         /// <summary>The version of the portable bytes that this release writes. It reads these and all earlier
         /// ones.</summary>
-        public const uint BoundFormatVersion = 1;
+        public const uint BoundFormatVersion = 2;
 
         /// <summary>The points of a torque curve.</summary>
         public const uint VehicleTorquePoints = 8;
@@ -754,6 +754,6 @@ namespace Dolmen
 
         /// <summary>Goes up with each release in which the same calls can give other bits. Peers in lockstep,
         /// and a recorded replay, need the same number; nothing else about the build matters.</summary>
-        public const uint BoundSimulationVersion = 1;
+        public const uint BoundSimulationVersion = 2;
     }
 }

@@ -1,0 +1,130 @@
+//! Makes a world of the logical state alone. A private field has its default, unless it is worked out here.
+
+use super::World;
+use crate::api::{FOOTING_AIR, PARAM_ENVELOPE};
+use crate::error::Result;
+use crate::graph::{colours, crowds, pairs};
+use crate::jobs::Team;
+use crate::persist::damaged;
+use crate::state::{HAS_BEGUN, IS_SENSOR, JointRecord, LogicalPair, LogicalState, NONE, STILL, State};
+use crate::world::forecast::Forecast;
+
+impl World {
+    /// It wakes nothing. `step` is the length of the one that left the impulses.
+    #[inline(never)]
+    pub(super) fn rebuild(&mut self, logical: LogicalState, pairs: &[LogicalPair], step: f32) -> Result<()> {
+        logical.fill(&mut self.state)?;
+        self.check_room_for_copies("loading", 2)?;
+        self.rebuild_joints();
+        // All that follows relies on values that a caller could have set.
+        self.check_structure().map_err(damaged)?;
+        self.rebuild_bodies(step);
+        rebuild_characters(&mut self.state);
+        self.find_pairs()?;
+        pairs.iter().try_for_each(|pair| self.restore_pair(pair))?;
+        self.check_structure().map_err(damaged)
+    }
+
+    fn rebuild_joints(&mut self) {
+        for joint in self.state.all_joints().collect::<Vec<_>>() {
+            colours::colour_joint(&mut self.state, joint);
+            let record = &self.state.joints[joint];
+            if record.controls == NONE {
+                continue;
+            }
+            let controls = &mut self.state.controls[record.controls];
+            if record.kind == JointRecord::TYRE {
+                controls.used_axes = JointRecord::POINT;
+            } else {
+                controls.used_axes = controls.axes_in_use(record);
+                self.state.joints[joint].is_driven = controls.is_driven();
+            }
+        }
+    }
+
+    /// Masses, reaches, forecasts and padded boxes.
+    fn rebuild_bodies(&mut self, step: f32) {
+        self.forecast = Forecast::after(step);
+        for body in self.state.bodies.indices().collect::<Vec<_>>() {
+            let mover = self.state.bodies[body].moving_part();
+            if mover != STILL {
+                self.state.movers[mover].inertia = self.inertia_of(body);
+                self.forecast.mark_reshaped(&mut self.state, mover);
+                if self.state.movers[mover].was_asleep == self.state.is_awake(mover) {
+                    self.state.events.stirred.push(mover);
+                }
+            }
+        }
+        // The boxes need the forecast's margin, so they come last.
+        let colliders: Vec<u32> = self.state.colliders.indices().collect();
+        colliders.iter().for_each(|&collider| self.state.colliders[collider].is_present = false);
+        let reach = 0.5 * self.params.amount(PARAM_ENVELOPE);
+        self.forecast.catch_up(&mut self.state, &mut self.broad, &self.settings, step, reach);
+        colliders.into_iter().for_each(|collider| self.update_presence(collider));
+    }
+
+    /// As a step does.
+    fn find_pairs(&mut self) -> Result<()> {
+        let mut found = Vec::new();
+        crowds::hold_back(&mut self.state, &mut self.broad);
+        self.broad.find_new_pairs(&mut found, &Team::default());
+        Self::check_room_for_pairs(found.len())?;
+        pairs::create_all(&mut self.state, &found);
+        crowds::attend(&mut self.state, &mut self.broad, &mut found);
+        Ok(())
+    }
+
+    fn restore_pair(&mut self, logical: &LogicalPair) -> Result<()> {
+        let (state, colliders) = (&mut self.state, logical.colliders);
+        let refusal = |fault: &str| Err(damaged(format_args!("the pair of colliders {colliders:?} {fault}")));
+        let is_present =
+            |&collider: &u32| (collider as usize) < state.colliders.len() && state.colliders[collider].is_present;
+        if !colliders.iter().all(is_present) || state.pairing(colliders).is_none_or(|(order, _)| order != colliders) {
+            return refusal("could never meet");
+        }
+        // The search passes over a crowd, and over colliders that an edit has parted.
+        if state.pair_of(colliders).is_none() {
+            pairs::create(state, colliders);
+        }
+        let Some(pair) = state.pair_of(colliders).filter(|&pair| state.pairs[pair].colliders == colliders) else {
+            return refusal("is the wrong way round");
+        };
+        let note = state.events.note(pair);
+        if state.pairs[pair].first_manifold != NONE || note & HAS_BEGUN != 0 {
+            return refusal("is given twice");
+        }
+        state.events.set_note(pair, if logical.has_begun { note | HAS_BEGUN } else { note });
+        if !self.broad.overlap(colliders[0], colliders[1]) {
+            // The next step reports its end.
+            pairs::destroy(state, pair);
+            return Ok(());
+        }
+
+        let [first, second] = colliders.map(|collider| state.centre_of_mass(state.colliders[collider].body));
+        let movers = state.pairs[pair].movers;
+        for manifold in logical.manifolds.iter().rev() {
+            let (mut manifold, tread) = manifold.to_manifold((second - first).to_f32())?;
+            manifold.next = state.pairs[pair].first_manifold;
+            let index = pairs::add_manifold(state, movers, manifold);
+            state.pairs[pair].first_manifold = index;
+            tread.into_iter().for_each(|tread| state.set_tread(index, tread));
+        }
+        // A stale pair wakes sleepers that overlap. This one is made stale again when either wakes.
+        if !logical.is_stale && note & IS_SENSOR == 0 && !movers.iter().any(|&mover| state.is_awake(mover)) {
+            state.pairs[pair].slack = -1.0;
+            pairs::deactivate(state, pair);
+        }
+        Ok(())
+    }
+}
+
+/// Each stands as it was reported to, until it next looks for its ground.
+fn rebuild_characters(state: &mut State) {
+    for character in &mut state.characters {
+        if let Some(ground) = state.bodies.get(character.report.ground_body) {
+            character.ground_pose = state.bodies[ground].pose;
+        }
+        character.contact_normal = character.report.ground_normal;
+        character.is_stale |= character.report.footing != FOOTING_AIR;
+    }
+}
