@@ -100,6 +100,10 @@ impl Bodies {
         InverseMass { linear: Vector::new(x, y, z), angular: Sym3 { xx, yy, zz, xy, xz, yz } }
     }
 
+    pub fn set_inverse_inertia(&mut self, row: usize, Sym3 { xx, yy, zz, xy, xz, yz }: Sym3<f32>) {
+        self.constants[row].inverse_mass.0[..6].copy_from_slice(&[xx, yy, zz, xy, xz, yz]);
+    }
+
     #[inline(always)]
     pub fn gather_constant<F: Lanes>(
         &self,

@@ -54,6 +54,9 @@ impl Solver {
         let accurate = accurate::schedule_for(state, plan, schedule);
         let schedule = accurate.as_ref().unwrap_or(schedule);
         self.bodies.load(state, plan, schedule);
+        if schedule.params.solver != SOLVER_AUTO {
+            self.methods.geometric_stiffness.add_inertia(state, plan, &mut self.bodies, schedule);
+        }
         if schedule.params.count(PARAM_CACHE) == CACHE_OFF {
             Contacts::forget_forces(state, plan.contacts);
         }

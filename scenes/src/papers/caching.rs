@@ -38,6 +38,8 @@ pub fn stack(stage: &mut Stage, densities: &[f32], cache: u32) {
         (PARAM_BAUMGARTE, 0.05),
         (PARAM_FRICTION_MODEL, FRICTION_CONSTANT.into()),
         (PARAM_CACHE, cache.into()),
+        // The paper takes its cached impulses whole.
+        (PARAM_KEEP_BEST, 0.0),
     ];
     pick(stage, SOLVER_PGS, &params);
     stage.set_gravity(Vec3::Y * (-3.0 * UNIT / (TIME_UNIT * TIME_UNIT)));

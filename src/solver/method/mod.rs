@@ -5,6 +5,7 @@
 
 mod budget;
 mod fischer_newton;
+mod geometric_stiffness;
 mod modulus;
 mod nncg;
 mod rows;
@@ -12,6 +13,7 @@ mod subspace;
 #[cfg(test)]
 pub(super) mod tests;
 mod trace;
+mod warm_start;
 mod wide;
 
 pub(crate) use budget::Budget;
@@ -29,6 +31,8 @@ use rows::{Limits, Shared};
 /// The scratch memory of every method.
 #[derive(Default)]
 pub(super) struct Methods {
+    pub geometric_stiffness: geometric_stiffness::GeometricStiffness,
+    warm_start: warm_start::WarmStart,
     tracker: wide::Tracker,
     nncg: nncg::Nncg,
     modulus: modulus::Modulus,
@@ -48,8 +52,12 @@ impl Solver {
     pub(super) fn method_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         for _ in 0..schedule.substeps {
             self.bodies.accelerate(schedule);
+            self.methods.geometric_stiffness.share_spins(&mut self.bodies);
             self.readout.free_velocities.clone_from(&self.bodies.velocities);
-            self.apply_impulses(schedule);
+            match schedule.params.is_on(PARAM_KEEP_BEST) {
+                true => self.warm_start_passively(plan, schedule),
+                false => self.apply_impulses(schedule),
+            }
             self.log.trace.start(schedule.report_level);
             self.trace_islands(plan, schedule);
             match schedule.params.solver {

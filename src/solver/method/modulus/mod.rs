@@ -75,6 +75,7 @@ impl Solver {
             // In AMGS and AMSOR, ṽ is v. The others start each sweep from it.
             if factors.passed != [1.0, 0.0] {
                 self.bodies.velocities.clone_from(&self.readout.free_velocities);
+                self.joints.forget_substep();
                 self.apply_impulses(schedule);
             }
             self.trace_islands(plan, schedule);

@@ -108,8 +108,10 @@ impl Linear {
                 }
             }
             let wanted = if disagreement(normals.start, amount) > 0.25 * tolerance { amount } else { 0.0 };
-            let amount = if least <= most { wanted.within(least, most) } else { 0.5 * (least + most) };
-            accumulate(&mut step[normals], &balanced, amount);
+            // If no amount keeps all four pressed, the step is tipping the body. Any would only spoil it as a direction.
+            if least <= most {
+                accumulate(&mut step[normals], &balanced, wanted.within(least, most));
+            }
         }
         let (mut share, mut worst) = (1.0, 0.0);
         for link in &system.links {
@@ -120,7 +122,8 @@ impl Linear {
                 worst = disagreement(i, drift[i]).at_least(worst);
             }
         }
-        if worst > 0.25 * tolerance {
+        // Redundant joints have no bound to stop at, and would only strain against each other.
+        if worst > 0.25 * tolerance && share < 1.0 {
             accumulate(step, drift, share);
         }
     }

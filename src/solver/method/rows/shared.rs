@@ -52,6 +52,7 @@ impl Shared {
     ) -> Outcome {
         self.tolerance = limits.tolerance;
         self.system.load(problem, |body| &body.free_velocity, &mut self.iterate);
+        self.system.soften_loops();
         self.progress.begin(&self.system, &self.iterate, limits.budget, limits.keep_best);
         if !self.is_finished() {
             method.solve(options, self);

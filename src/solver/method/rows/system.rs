@@ -9,11 +9,16 @@ use crate::solver::problem::{Bound, FIXED, LinkKind, Problem, ProblemBody};
 use crate::sparse::{Six, add_scaled, dot};
 use std::ops::Range;
 
+/// The compliance of rigid joints in a loop, as a share of D. The scene `bridge` shakes at 1e-6 and is calm at this.
+const LOOP_COMPLIANCE: f64 = 1e-5;
+
 #[derive(Clone, Default)]
 pub(crate) struct System {
     pub rows: Vec<SystemRow>,
     pub links: Vec<SystemLink>,
     roots: Vec<Root>,
+    /// A forest of the bodies that joints connect.
+    parents: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -123,6 +128,31 @@ impl System {
             self.links.push(SystemLink { bodies, rows: start..end, normals, friction });
         }
         self.spread(&iterate.impulses, &mut iterate.motion);
+    }
+
+    /// Joints in a loop can be all but redundant, as in a flat loop of hinges. To meet them exactly then takes forces
+    /// without bound, which only strain against each other. A little compliance bounds those. A tree needs none.
+    pub fn soften_loops(&mut self) {
+        let System { rows, links, roots, parents } = self;
+        let joints = || links.iter().filter(|link| link.normals.is_empty());
+        parents.clear();
+        parents.extend(0..=roots.len());
+        let has_loop = joints().any(|link| {
+            let [a, b] = link.bodies.map(|mut body| {
+                while parents[body] != body {
+                    parents[body] = parents[parents[body]];
+                    body = parents[body];
+                }
+                body
+            });
+            parents[a] = b;
+            a == b
+        });
+        for link in joints().filter(|_| has_loop) {
+            for row in rows[link.rows.clone()].iter_mut().filter(|row| row.compliance == 0.0) {
+                row.compliance = LOOP_COMPLIANCE * row.diagonal;
+            }
+        }
     }
 
     /// Writes a solution whose discs have their first tangents.
