@@ -490,7 +490,8 @@
 // The slip that friction anchors leave alone, in metres.
 #define DOLMEN_PARAM_ANCHOR_TOLERANCE 16
 
-// 1 to fall back on the best iterate when a solve fails, and 0 to return the last.
+// 1 to fall back on the best iterate when a solve fails, and to scale down cached contact impulses that would add
+// energy. 0 takes the cache whole and returns the last iterate, as the papers do.
 #define DOLMEN_PARAM_KEEP_BEST 17
 
 // The modulus method's splitting: a `DOLMEN_MODULUS_*` constant.
@@ -556,11 +557,15 @@
 // A point inherits from the old one with its feature id.
 #define DOLMEN_CACHE_FEATURE 1
 
-// A point inherits from the old ones to which it is the nearest, within `DOLMEN_PARAM_CACHE_DISTANCE`.
+// A point inherits from the old ones to which it is the nearest on the pair's second body, within
+// `DOLMEN_PARAM_CACHE_DISTANCE`.
 #define DOLMEN_CACHE_POSITION 2
 
 // By feature id where there is a match, and otherwise by the nearest point, however far.
 #define DOLMEN_CACHE_FEATURE_OR_NEAREST 3
+
+// As `DOLMEN_CACHE_POSITION`, but in the world, so bodies that travel together too fast lose their impulses.
+#define DOLMEN_CACHE_GLOBAL_POSITION 4
 
 // Coulomb's law, the same in every direction.
 #define DOLMEN_FRICTION_CONE 0
@@ -574,7 +579,8 @@
 // A gap is corrected by a share in each substep, or by a spring if contacts are soft.
 #define DOLMEN_STABILIZATION_BAUMGARTE 0
 
-// A gap is corrected whole, at no more than the world's push-out speed, and never on top of a bounce.
+// A gap is corrected whole, or by a spring if contacts are soft, at no more than the world's push-out speed and never
+// on top of a bounce.
 #define DOLMEN_STABILIZATION_NORMAL 1
 
 // The Jacobi splitting.

@@ -50,6 +50,8 @@ pub(super) struct Cache<'a> {
     pub contacts: Shared<'a, Contact>,
     pub treads: Shared<'a, Pack>,
     pub key: CacheKey,
+    /// The rest of the state, without the lists above.
+    pub state: &'a State,
 }
 
 impl Cache<'_> {
@@ -80,8 +82,11 @@ pub(super) fn update(
             newcomers.push(Newcomer(manifold, Pack(tread.columns())));
             continue;
         };
-        let old = &mut cache.manifolds[index];
-        inherit(&mut manifold, &tangents, old, cache.key);
+        let (second, old) = (cache.pairs[pair].movers[1], &mut cache.manifolds[index]);
+        inherit(&mut manifold, &tangents, old, cache.key, |lever| match cache.key.is_global {
+            true => before_last_step(cache.state, second, lever),
+            false => lever,
+        });
         if manifold.has_tread {
             if tread.rolling > 0.0 {
                 tread.torque = Tread::from(cache.treads[index].0).torque;
@@ -160,15 +165,20 @@ fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
     manifold
 }
 
+/// Where a body's point was before the last step, from where its centre of mass is now.
+fn before_last_step(state: &State, mover: u32, lever: Vec3) -> Vec3 {
+    state.movers[mover].last_turn.unrotate(lever) - state.travel[mover as usize].last
+}
+
 /// Each old point hands its force to the new one with its feature id, or else to the nearest. The load that
-/// the manifold carries then survives a change of features.
+/// the manifold carries then survives a change of features. `place` says where an old lever counts as ending.
 #[inline]
-fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold, cache: CacheKey) {
+fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold, cache: CacheKey, place: impl Fn(Vec3) -> Vec3) {
     let (count, old_tangents) = (usize::from(new.count), old.normal().tangents());
     let mut has_heir = false;
     for source in 0..usize::from(old.count) {
         let heir = new.ids[..count].iter().position(|&id| cache.by_feature && id == old.ids[source]).or_else(|| {
-            let lever = old.lever_to(source, &old_tangents);
+            let lever = place(old.lever_to(source, &old_tangents));
             let distance = |point: usize| (new.lever_to(point, tangents) - lever).length_squared();
             let nearest = (1..count).fold(0, |best, point| if distance(point) < distance(best) { point } else { best });
             (distance(nearest) <= cache.distance * cache.distance.abs()).then_some(nearest)

@@ -181,6 +181,7 @@ fn with_cache(state: &mut State, work: impl FnOnce(&State, Cache)) {
         contacts: Shared::new(&mut contacts),
         treads: Shared::new(treads.share([])),
         key: state.cache_key,
+        state,
     };
     work(state, cache);
     state.pairs.take_back(pairs);

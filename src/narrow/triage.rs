@@ -27,7 +27,8 @@ pub(super) fn triage(state: &State, broad: &BroadPhase, mut cache: Cache, first:
         let (a, b) = (pair.movers[0] as usize, pair.movers[1] as usize);
         let has_moved = broad.has_moved(pair.colliders[0]) | broad.has_moved(pair.colliders[1]);
         let has_sleeper = (awake_slot[b] == NONE) | (awake_slot[a] == NONE) & (a != STILL as usize);
-        let is_due = spend_slack(pair, [&travel[a], &travel[b]]);
+        // A manifold that is reused moves with its bodies, which a cache by global position must not do.
+        let is_due = spend_slack(pair, [&travel[a], &travel[b]]) | cache.key.is_global & (pair.first_manifold != NONE);
         *needs = (u8::from(has_moved) * DESTROYING) | (u8::from(is_due) * COLLIDING) | (u8::from(has_sleeper) * WAKING);
     }
     for (needs, &pair) in needs.iter_mut().zip(active).filter(|(needs, _)| **needs & DESTROYING != 0) {

@@ -43,7 +43,10 @@ impl Schedule {
             frequency => Softness::spring(frequency.at_most(stiffest / substep), params.amount(damping), substep),
         };
         let contact = match params.count(PARAM_STABILIZATION) {
-            STABILIZATION_NORMAL => Softness { rate: 1.0 / substep, ..Softness::RIGID },
+            // Soft contacts stay springs. A sweep or two cannot bear a whole correction on top of the cache.
+            STABILIZATION_NORMAL if !params.is_on(PARAM_CONTACT_FREQUENCY) => {
+                Softness { rate: 1.0 / substep, ..Softness::RIGID }
+            }
             _ => softness(PARAM_CONTACT_FREQUENCY, PARAM_CONTACT_DAMPING, STIFFEST_CONTACT),
         };
         Schedule {

@@ -1,7 +1,9 @@
 //! The contact cache: the manifolds of the pairs that touch.
 
 use super::NONE;
-use crate::api::{CACHE_FEATURE, CACHE_POSITION, NO_MATERIAL, PARAM_CACHE, PARAM_CACHE_DISTANCE, Params};
+use crate::api::{
+    CACHE_FEATURE, CACHE_GLOBAL_POSITION, CACHE_POSITION, NO_MATERIAL, PARAM_CACHE, PARAM_CACHE_DISTANCE, Params,
+};
 use crate::math::{Real, Vec3, Vector};
 use crate::simd::{LANES, Pack};
 
@@ -20,15 +22,19 @@ pub(crate) struct CacheKey {
     pub by_feature: bool,
     /// How far away the nearest point may be, if no feature matches. Negative if none will do.
     pub distance: f32,
+    /// Whether that is measured in the world, rather than on the second body.
+    pub is_global: bool,
 }
 
 impl CacheKey {
     pub fn new(params: &Params) -> Self {
-        match params.count(PARAM_CACHE) {
-            CACHE_FEATURE => CacheKey { by_feature: true, distance: -1.0 },
-            CACHE_POSITION => CacheKey { by_feature: false, distance: params.amount(PARAM_CACHE_DISTANCE) },
-            _ => CacheKey { by_feature: true, distance: f32::INFINITY },
-        }
+        let cache = params.count(PARAM_CACHE);
+        let (by_feature, distance) = match cache {
+            CACHE_FEATURE => (true, -1.0),
+            CACHE_POSITION | CACHE_GLOBAL_POSITION => (false, params.amount(PARAM_CACHE_DISTANCE)),
+            _ => (true, f32::INFINITY),
+        };
+        CacheKey { by_feature, distance, is_global: cache == CACHE_GLOBAL_POSITION }
     }
 }
 

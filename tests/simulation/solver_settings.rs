@@ -53,9 +53,13 @@ fn constant_friction_is_bounded_by_the_weight_whatever_the_load() {
 
 #[test]
 fn a_cache_by_any_key_lets_few_sweeps_converge_over_time() {
-    for (cache, should_converge) in
-        [(CACHE_OFF, false), (CACHE_FEATURE, true), (CACHE_POSITION, true), (CACHE_FEATURE_OR_NEAREST, true)]
-    {
+    for (cache, should_converge) in [
+        (CACHE_OFF, false),
+        (CACHE_FEATURE, true),
+        (CACHE_POSITION, true),
+        (CACHE_FEATURE_OR_NEAREST, true),
+        (CACHE_GLOBAL_POSITION, true),
+    ] {
         let mut stage =
             grounded(SOLVER_PGS, &[(PARAM_SUBSTEPS, 1.0), (PARAM_ITERATIONS, 4.0), (PARAM_CACHE, cache.into())]);
         // They slide without friction, so that their contacts are found afresh in every step.
@@ -86,6 +90,35 @@ fn a_cache_by_position_misses_a_point_that_has_moved_too_far() {
         stage.world.step_report().residual
     };
     assert!(residual(0.0) > 10.0 * residual(0.2));
+}
+
+#[test]
+fn a_cache_by_global_position_misses_when_bodies_travel_together_by_more_than_its_distance() {
+    // The distance of 2 cm is a step at 1.2 m/s.
+    for (cache, speed, hits) in
+        [(CACHE_GLOBAL_POSITION, 1.1, true), (CACHE_GLOBAL_POSITION, 1.3, false), (CACHE_POSITION, 1.3, true)]
+    {
+        let mut stage =
+            grounded(SOLVER_PGS, &[(PARAM_SUBSTEPS, 1.0), (PARAM_ITERATIONS, 4.0), (PARAM_CACHE, cache.into())]);
+        stage.add(cuboid([4, 1, 4]).at([0, 2, 0]).kinematic().moving([speed, 0.0, 0.0]));
+        for height in [2.75, 3.25, 3.75] {
+            stage.add(cuboid([2.0, 0.5, 2.0]).at([0.0, height, 0.0]).moving([speed, 0.0, 0.0]));
+        }
+        stage.world.set_report_level(REPORT_ISLANDS).unwrap();
+        stage.run_for(3.0);
+        assert_eq!(stage.world.step_report().residual < 1e-3, hits, "cache {cache} at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_stack_stays_where_it_is_under_normal_stabilization() {
+    for solver in EVERY_SOLVER {
+        let mut stage = grounded(solver, &[(PARAM_STABILIZATION, STABILIZATION_NORMAL.into())]);
+        let cubes: Vec<Body> = (0..10).map(|level| stage.add(cube().at([0.0, level as f32 + 0.5, 0.0]))).collect();
+        stage.run_for(20.0);
+        let drift = worst(cubes.iter().map(|&cube| horizontal(stage.displacement(cube))));
+        assert!(drift < 0.01, "solver {solver}: {drift} m");
+    }
 }
 
 #[test]

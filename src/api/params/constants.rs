@@ -47,7 +47,8 @@ pub const PARAM_ENVELOPE: u32 = 14;
 pub const PARAM_ANCHOR_RATE: u32 = 15;
 /// The slip that friction anchors leave alone, in metres.
 pub const PARAM_ANCHOR_TOLERANCE: u32 = 16;
-/// 1 to fall back on the best iterate when a solve fails, and 0 to return the last.
+/// 1 to fall back on the best iterate when a solve fails, and to scale down cached contact impulses that would add
+/// energy. 0 takes the cache whole and returns the last iterate, as the papers do.
 pub const PARAM_KEEP_BEST: u32 = 17;
 /// The modulus method's splitting: a `DOLMEN_MODULUS_*` constant.
 pub const PARAM_MODULUS_SPLITTING: u32 = 18;
@@ -93,10 +94,13 @@ pub const PARAM_LINE_SEARCH_TRIALS: u32 = 35;
 pub const CACHE_OFF: u32 = 0;
 /// A point inherits from the old one with its feature id.
 pub const CACHE_FEATURE: u32 = 1;
-/// A point inherits from the old ones to which it is the nearest, within `DOLMEN_PARAM_CACHE_DISTANCE`.
+/// A point inherits from the old ones to which it is the nearest on the pair's second body, within
+/// `DOLMEN_PARAM_CACHE_DISTANCE`.
 pub const CACHE_POSITION: u32 = 2;
 /// By feature id where there is a match, and otherwise by the nearest point, however far.
 pub const CACHE_FEATURE_OR_NEAREST: u32 = 3;
+/// As `DOLMEN_CACHE_POSITION`, but in the world, so bodies that travel together too fast lose their impulses.
+pub const CACHE_GLOBAL_POSITION: u32 = 4;
 
 /// Coulomb's law, the same in every direction.
 pub const FRICTION_CONE: u32 = 0;
@@ -107,7 +111,8 @@ pub const FRICTION_CONSTANT: u32 = 2;
 
 /// A gap is corrected by a share in each substep, or by a spring if contacts are soft.
 pub const STABILIZATION_BAUMGARTE: u32 = 0;
-/// A gap is corrected whole, at no more than the world's push-out speed, and never on top of a bounce.
+/// A gap is corrected whole, or by a spring if contacts are soft, at no more than the world's push-out speed and never
+/// on top of a bounce.
 pub const STABILIZATION_NORMAL: u32 = 1;
 
 /// The Jacobi splitting.

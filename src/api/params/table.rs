@@ -66,15 +66,16 @@ pub(super) const PARAMS: &[Param] = &[
     amount("slop", [0.0, 1.0], 0.002, "Overlap that is left alone, in m").but(AUTO, 0.0),
     amount("tolerance", [0.0, 1000.0], 1e-3, "Residual at which an island has converged, in m/s")
         .but(PGS_SM | NEWTON, 1e-5),
-    count("cache", [0, 3], 3, "Contact cache: 0 off, 1 by feature id, 2 by position, 3 by feature id or nearest"),
+    count("cache", [0, 4], 3,
+        "Contact cache: 0 off, 1 by feature id, 2 by local position, 3 by feature id or nearest, 4 by global position"),
     amount("cache_distance", [0.0, 1000.0], 0.02, "How far a point cached by position may move, in m"),
     count("friction_model", [0, 2], 0, "Bound on friction: 0 cone, 1 pyramid, 2 constant"),
     count("stabilization", [0, 1], 0, "Correction of gaps: 0 Baumgarte, 1 normal stabilization"),
     amount("envelope", [0.0, 100.0], 0.0, "Thickness of the collision envelope, in m"),
     amount("anchor_rate", [0.0, 1.0], 0.0, "Share of a sticking contact's slip that a step takes back"),
     amount("anchor_tolerance", [0.0, 1.0], 1e-5, "Slip that friction anchors leave alone, in m"),
-    count("keep_best", [0, 1], 1, "Whether a solve that fails returns its best iterate")
-        .only(NNCG | AMGS | PGS_SM | NEWTON),
+    count("keep_best", [0, 1], 1, "Whether a solve that fails returns its best iterate, and a warm start adds no energy")
+        .only(PGS | NNCG | AMGS | PGS_SM | NEWTON),
     count("modulus_splitting", [0, 3], 1, "0 Jacobi, 1 Gauss-Seidel, 2 SOR, 3 AOR").only(AMGS),
     count("modulus_accelerated", [0, 1], 1, "Whether the modulus method is the accelerated one").only(AMGS),
     amount("modulus_alpha", [0.01, 100.0], 0.5, "Omega over the diagonal; smaller is bolder").only(AMGS),

@@ -480,7 +480,9 @@ namespace Dolmen
         /// <summary>The slip that friction anchors leave alone, in metres.</summary>
         AnchorTolerance = 16,
 
-        /// <summary>1 to fall back on the best iterate when a solve fails, and 0 to return the last.</summary>
+        /// <summary>1 to fall back on the best iterate when a solve fails, and to scale down cached contact
+        /// impulses that would add energy. 0 takes the cache whole and returns the last iterate, as the papers
+        /// do.</summary>
         KeepBest = 17,
 
         /// <summary>The modulus method's splitting: a <c>ModulusSplitting</c> constant.</summary>
@@ -555,13 +557,17 @@ namespace Dolmen
         /// <summary>A point inherits from the old one with its feature id.</summary>
         Feature = 1,
 
-        /// <summary>A point inherits from the old ones to which it is the nearest, within
-        /// <c>Param.CacheDistance</c>.</summary>
+        /// <summary>A point inherits from the old ones to which it is the nearest on the pair's second body,
+        /// within <c>Param.CacheDistance</c>.</summary>
         Position = 2,
 
         /// <summary>By feature id where there is a match, and otherwise by the nearest point, however
         /// far.</summary>
         FeatureOrNearest = 3,
+
+        /// <summary>As <c>CacheMode.Position</c>, but in the world, so bodies that travel together too fast
+        /// lose their impulses.</summary>
+        GlobalPosition = 4,
     }
 
     /// <summary>The values of <see cref="Param.FrictionModel"/>.</summary>
@@ -585,8 +591,8 @@ namespace Dolmen
         /// soft.</summary>
         Baumgarte = 0,
 
-        /// <summary>A gap is corrected whole, at no more than the world's push-out speed, and never on top of a
-        /// bounce.</summary>
+        /// <summary>A gap is corrected whole, or by a spring if contacts are soft, at no more than the world's
+        /// push-out speed and never on top of a bounce.</summary>
         Normal = 1,
     }
 
