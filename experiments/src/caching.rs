@@ -6,6 +6,10 @@ use dolmen_scenes::papers::caching::stack;
 use dolmen_scenes::prelude::*;
 
 const SECONDS: f32 = 60.0;
+/// A box is at rest under this speed, in mm/s.
+const RESTING: f64 = 1.0;
+/// The most that passes for a few seconds.
+const FEW_SECONDS: f32 = 10.0;
 /// The lower box's density over the upper's.
 const DENSITIES: [f32; 12] = [0.5, 0.2, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.015, 0.01, 0.005, 0.002];
 
@@ -13,6 +17,8 @@ struct Trial {
     stage: Stage,
     /// When the top box had sunk by half its height.
     fell: Option<f32>,
+    /// When the top box last moved.
+    moved: f32,
     drift: Curve,
     residual: Curve,
 }
@@ -24,12 +30,14 @@ impl Trial {
         stage.world.set_report_level(REPORT_ISLANDS).unwrap();
         let (mut fell, [mut drift, mut residual]) =
             (None, [(); 2].map(|()| Curve { name: name.into(), points: Vec::new() }));
+        let mut moved = 0.0;
         stage.watch(SECONDS, |stage| {
+            moved = if stage.read("speed_mm_s") < RESTING { moved } else { stage.time() };
             fell = fell.or((stage.read("stands") == 0.0).then(|| stage.time()));
             drift.points.push([stage.time().into(), stage.read("drift_mm")]);
             residual.points.push([stage.time().into(), stage.world.step_report().residual.into()]);
         });
-        Trial { stage, fell, drift, residual }
+        Trial { stage, fell, moved, drift, residual }
     }
 
     fn describe(&self) -> String {
@@ -49,21 +57,27 @@ pub fn run(findings: &mut Findings) -> Result {
         Trial::new("10 boxes, no cache", &[1.0; 10], CACHE_OFF),
         Trial::new("10, default cache", &[1.0; 10], CACHE_FEATURE_OR_NEAREST),
         Trial::new("10, by feature id", &[1.0; 10], CACHE_FEATURE),
-        Trial::new("10, by position", &[1.0; 10], CACHE_POSITION),
+        Trial::new("10, by local position", &[1.0; 10], CACHE_POSITION),
+        Trial::new("10, by global position", &[1.0; 10], CACHE_GLOBAL_POSITION),
     ];
-    let [three, ten, cached, by_feature, by_position] = &trials;
+    let [three, ten, cached, by_feature, by_local, by_global] = &trials;
     let measured = format!("The stack {}. One of ten {}", three.describe(), ten.describe());
     findings.claim("Without the cache, three boxes fall", measured, three.fell.is_some());
-    let [default, feature, position] = [cached, by_feature, by_position].map(Trial::describe);
-    let measured =
-        format!("With the default key it {default}. By feature id alone it {feature}. By position it {position}");
-    findings.claim("With the cache, ten stand", measured, cached.fell.is_none());
-    let speed = cached.stage.read("speed_mm_s");
-    findings.claim(
-        "They come to rest within seconds",
-        format!("After {SECONDS} s the top one moves at {speed:.1} mm/s"),
-        speed < 1.0,
+    let keyed = [cached, by_feature, by_local, by_global];
+    let [default, feature, local, global] = keyed.map(Trial::describe);
+    let measured = format!(
+        "With the default key it {default}. By feature id alone it {feature}. By local position it {local}. By global \
+         position it {global}"
     );
+    findings.claim("With the cache, ten stand", measured, keyed.iter().all(|trial| trial.fell.is_none()));
+    let [default, feature, local, global] = keyed.map(|trial| trial.moved);
+    let measured = format!(
+        "In {SECONDS} s, the top one last exceeds {RESTING} mm/s at {default:.1} s. With the other keys, at {feature:.1}, \
+         {local:.1} and {global:.1} s"
+    );
+    // The paper prefers feature ids.
+    let holds = by_feature.fell.is_none() && by_feature.moved < FEW_SECONDS;
+    findings.claim(&format!("They come to rest within seconds (under {FEW_SECONDS})"), measured, holds);
 
     let failing =
         DENSITIES.iter().position(|&density| Trial::new("", &[density, 1.0], CACHE_FEATURE_OR_NEAREST).fell.is_some());

@@ -22,6 +22,11 @@ pub struct Run {
 impl Run {
     /// A scene with a warm-up goes through it under its own solver. Nothing but the count stops the solver.
     pub fn new(name: impl Into<String>, scene: Scene, solver: u32, params: &[(u32, f64)]) -> Self {
+        Run::with_lanes(name, scene, solver, params, 0)
+    }
+
+    /// With at most this many SIMD lanes, or 0 for the widest.
+    pub fn with_lanes(name: impl Into<String>, scene: Scene, solver: u32, params: &[(u32, f64)], lanes: u32) -> Self {
         let unbounded = [
             (PARAM_SUBSTEPS, 1.0),
             (PARAM_BAUMGARTE, 0.2),
@@ -35,6 +40,7 @@ impl Run {
             let mut stage = scene.build(Size::Full);
             stage.run(scene.warm_up);
             pick(&mut stage, solver, &[&unbounded, params].concat());
+            stage.configure(|def| def.max_simd_lanes = lanes);
             stage.world.set_report_level(REPORT_ITERATIONS).unwrap();
             stage.step();
             let largest = stage.world.island_reports().iter().max_by_key(|island| island.constraints).unwrap();

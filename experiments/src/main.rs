@@ -7,6 +7,7 @@ mod caching;
 mod comparison;
 mod convergence;
 mod effort;
+mod explicit;
 mod figures;
 mod manual;
 mod modulus;

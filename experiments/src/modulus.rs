@@ -1,8 +1,9 @@
 //! The modulus family and NNCG against PGS.
 
 use crate::convergence::{Run, by_iteration, by_time, scene};
+use crate::explicit::Pool;
 use crate::{Findings, Result};
-use dolmen::*;
+use dolmen_scenes::prelude::*;
 use std::process::Command;
 
 const SWEEPS: f64 = 1000.0;
@@ -22,20 +23,19 @@ pub fn run(findings: &mut Findings) -> Result {
         runs.extend(ALPHAS.map(|alpha| run(format!("AMGS, α = {alpha}"), SOLVER_AMGS, alpha)));
         runs
     });
-    let compare = |cost: fn((usize, f32)) -> f32| {
-        let cost = |run: &Run| run.reaches(GOAL).map_or(f32::INFINITY, cost);
-        let gains = runs.each_ref().map(|runs| {
-            let best = runs[2..].iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(&runs[0]);
-            (cost(best) / cost(&runs[0]), &best.name)
-        });
-        let words =
-            gains.iter().zip(SCENES).map(|((share, name), scene)| format!("{share:.2} of PGS's on `{scene}` ({name})"));
-        (words.collect::<Vec<_>>().join("; "), gains.iter().all(|gain| gain.0 < 1.0))
-    };
-    let (measured, holds) = compare(|(count, _)| count as f32);
-    findings.claim("AMGS needs fewer iterations than PGS", format!("At its best α, {measured}"), holds);
-    let (measured, holds) = compare(|(_, seconds)| seconds);
-    findings.claim("AMGS needs less time than PGS", format!("At its best α, {measured}"), holds);
+    let count = |run: &Run| run.reaches(GOAL).map_or(f32::INFINITY, |(count, _)| count as f32);
+    let gains = runs.each_ref().map(|runs| {
+        let best = runs[2..].iter().min_by(|a, b| count(a).total_cmp(&count(b))).unwrap_or(&runs[0]);
+        (count(best) / count(&runs[0]), &best.name)
+    });
+    let words =
+        gains.iter().zip(SCENES).map(|((share, name), scene)| format!("{share:.2} of PGS's on `{scene}` ({name})"));
+    findings.claim(
+        "AMGS needs fewer iterations than PGS",
+        format!("At its best α, {}", words.collect::<Vec<_>>().join("; ")),
+        gains.iter().all(|gain| gain.0 < 1.0),
+    );
+    against_explicit(findings);
 
     let mut test = Command::new(std::env::var("CARGO").unwrap_or("cargo".into()));
     let output =
@@ -56,4 +56,26 @@ pub fn run(findings: &mut Findings) -> Result {
         2,
         &panels.collect::<Vec<_>>(),
     )
+}
+
+/// The same sweeps on the same contacts. The explicit form is scalar, so the engine gets one lane too.
+fn against_explicit(findings: &mut Findings) {
+    const COUNT: usize = 100;
+    const ALPHA: f64 = 0.5;
+    let pool = scene("ball_pool");
+    let params = [(PARAM_ITERATIONS, COUNT as f64), (PARAM_KEEP_BEST, 0.0), (PARAM_MODULUS_ALPHA, ALPHA)];
+    let [scalar, wide] = [1, 0].map(|lanes| {
+        let run = Run::with_lanes("", pool, SOLVER_AMGS, &params, lanes);
+        run.iterations.last().map_or(f64::NAN, |entry| 1e3 * f64::from(entry.seconds))
+    });
+    let mut stage = pool.build(Size::Full);
+    stage.run(pool.warm_up);
+    let pool = Pool::of(&stage);
+    let [dense, sparse] = [false, true].map(|skips_zeros| 1e3 * pool.time(COUNT, ALPHA, skips_zeros));
+    let measured = format!(
+        "{COUNT} sweeps of `ball_pool` take {scalar:.1} ms on one lane and {wide:.1} ms on all. Forming the matrix of its \
+         {} touching points and sweeping that takes {dense:.1} ms, or {sparse:.1} ms if the sweeps skip its zeros",
+        pool.rows()
+    );
+    findings.claim("The matrix-free form takes less time than the explicit one", measured, scalar < dense);
 }

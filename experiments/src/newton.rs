@@ -8,6 +8,9 @@ use dolmen_scenes::prelude::*;
 const GOAL: f32 = 1e-5;
 const FIGURE_5: [&str; 3] = ["heavy_box", "sparse_stack", "dense_stack"];
 const QUASI: (u32, f64) = (PARAM_SUBSOLVER, SUBSOLVER_CONJUGATE_GRADIENTS as f64);
+const ALONE: [(u32, f64); 2] = [(PARAM_SWEEPS, 0.0), (PARAM_ITERATIONS, 30.0)];
+/// One jolt may favour either variant, so the techniques are judged on many. The plots show one.
+const JOLTS: u64 = 100;
 /// The limits under the paper's figure 10, with no sweeps to help.
 const PUBLISHED: [(u32, f64); 4] = [QUASI, (PARAM_SWEEPS, 0.0), (PARAM_ITERATIONS, 10.0), (PARAM_STAGGER, 1.0)];
 
@@ -21,8 +24,44 @@ pub fn run(findings: &mut Findings) -> Result {
 
 /// Newton's method alone, with no sweeps.
 fn newton(label: &str, name: &str, params: &[(u32, f64)]) -> Run {
-    let alone = [(PARAM_SWEEPS, 0.0), (PARAM_ITERATIONS, 30.0)];
-    Run::new(label, scene(name), SOLVER_FISCHER_NEWTON, &[&alone, params].concat())
+    Run::new(label, scene(name), SOLVER_FISCHER_NEWTON, &[&ALONE, params].concat())
+}
+
+/// Totals over the jolts.
+#[derive(Default)]
+struct Jolts {
+    converged: usize,
+    /// The Newton steps that raised the merit.
+    rises: usize,
+}
+
+/// Newton's method alone on a scene whose boxes are jolted at random, with the exact and then the quasi subsolver.
+fn jolts(name: &str, params: &[(u32, f64)]) -> [Jolts; 2] {
+    [SUBSOLVER_FACTORIZATION, SUBSOLVER_CONJUGATE_GRADIENTS].map(|subsolver| {
+        let own = [(PARAM_SUBSOLVER, subsolver.into()), (PARAM_WORK_BUDGET, u32::MAX.into())];
+        let mut totals = Jolts::default();
+        for seed in 0..JOLTS {
+            let (mut stage, mut random) = (scene(name).build(Size::Full), Random::new(seed));
+            for body in stage.dynamic_bodies().collect::<Vec<_>>() {
+                stage.set_velocity(body, random.vector(-0.2, 0.2), Vec3::ZERO);
+            }
+            pick(&mut stage, SOLVER_FISCHER_NEWTON, &[&ALONE, &own, params].concat());
+            stage.world.set_report_level(REPORT_ITERATIONS).unwrap();
+            stage.step();
+            totals.converged += usize::from(stage.world.step_report().residual <= GOAL);
+            let steps = stage.world.iteration_reports().windows(2);
+            totals.rises += steps.filter(|pair| pair[0].body == pair[1].body && pair[1].merit > pair[0].merit).count();
+        }
+        totals
+    })
+}
+
+fn compare(with: &[Jolts; 2], without: &[Jolts; 2]) -> String {
+    let [[exact, quasi], [exact_off, quasi_off]] = [with, without].map(|runs| runs.each_ref().map(|it| it.converged));
+    format!(
+        "Of {JOLTS} jolts, exact Newton solves {exact} with it and {exact_off} without, and quasi Newton {quasi} and \
+         {quasi_off}"
+    )
 }
 
 fn techniques(findings: &mut Findings) -> Result {
@@ -49,25 +88,23 @@ fn techniques(findings: &mut Findings) -> Result {
             quasi("quasi, without", off),
         ]
     };
-    let compare = |runs: &[Run; 4]| {
-        let [exact, exact_off, quasi, quasi_off] = runs.each_ref().map(|run| run.describe(GOAL));
-        format!("Exact: {exact} with, {exact_off} without. Quasi: {quasi} with, {quasi_off} without")
-    };
     let searched = four("small_pyramid:0.2", &[], &[(PARAM_LINE_SEARCH_TRIALS, 0.0)]);
-    let rises = searched.each_ref().map(|run| {
-        run.iterations.windows(2).filter(|pair| pair[0].residual > GOAL && pair[1].merit > pair[0].merit).count()
-    });
-    let [with, without] = [rises[0] + rises[2], rises[1] + rises[3]];
-    let measured = format!("The merit rises in {with} steps with it and {without} without. {}", compare(&searched));
-    findings.claim("The line search smooths convergence on a jolted pyramid (figure 3)", measured, with < without);
+    let [with, without] = [&[][..], &[(PARAM_LINE_SEARCH_TRIALS, 0.0)]].map(|params| jolts("small_pyramid", params));
+    let rises = |runs: &[Jolts; 2]| runs[0].rises + runs[1].rises;
+    let measured = format!(
+        "The merit rises in {} steps with it and {} without. {}",
+        rises(&with),
+        rises(&without),
+        compare(&with, &without)
+    );
+    let holds = rises(&with) < rises(&without);
+    findings.claim("The line search smooths convergence on a jolted pyramid (figure 3)", measured, holds);
 
     let staggered = four("heavy_box:0.2", &[(PARAM_STAGGER, 1.0)], &[]);
-    let is_sooner = |with: &Run, without: &Run| match (with.reaches(GOAL), without.reaches(GOAL)) {
-        (Some(with), Some(without)) => with.0 < without.0,
-        _ => with.best() < without.best(),
-    };
-    let helps = is_sooner(&staggered[0], &staggered[1]) || is_sooner(&staggered[2], &staggered[3]);
-    findings.claim("The semi-staggered start helps under a jolted heavy box (figure 4)", compare(&staggered), helps);
+    let [with, without] = [1.0, 0.0].map(|stagger| jolts("heavy_box", &[(PARAM_STAGGER, stagger)]));
+    let helps = with.iter().zip(&without).any(|(with, without)| with.converged > without.converged);
+    let claim = "The semi-staggered start helps under a jolted heavy box (figure 4), with one subsolver or both";
+    findings.claim(claim, compare(&with, &without), helps);
 
     let panels = [
         by_iteration("skidding_box", &small),

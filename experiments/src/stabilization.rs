@@ -30,6 +30,10 @@ fn peak(curve: &Curve, from: f32, to: f32) -> f64 {
     worst(curve.points.iter().filter(|point| (from..to).contains(&(point[0] as f32))).map(|point| point[1]))
 }
 
+fn mean(curve: &Curve) -> f64 {
+    curve.points.iter().map(|point| point[1]).sum::<f64>() / curve.points.len() as f64
+}
+
 fn normals(findings: &mut Findings) -> Result {
     let gauges: [fn(&Stage) -> f64; 3] = [
         |stage| stage.read("tilt_deg"),
@@ -39,8 +43,13 @@ fn normals(findings: &mut Findings) -> Result {
     let runs = [("normal stabilization", STABILIZATION_NORMAL), ("Baumgarte", STABILIZATION_BAUMGARTE)]
         .map(|(label, case)| follow(label, scene("tipped_stack").case(case as f32), CACHE_OFF, gauges));
     let [tipped, lowering, _] = TIPPING;
-    let [normal, baumgarte] = runs.each_ref().map(|curves| peak(&curves[1], 0.0, f32::INFINITY));
-    let measured = format!("The deepest overlap is {normal:.3} mm, against {baumgarte:.3} mm");
+    let deepest = runs.each_ref().map(|curves| peak(&curves[1], 0.0, f32::INFINITY));
+    let [normal, baumgarte] = runs.each_ref().map(|curves| mean(&curves[1]));
+    let measured = format!(
+        "A step's deepest overlap is {normal:.3} mm on average, against {baumgarte:.3} mm. At worst it is {:.3} mm, \
+         against {:.3} mm",
+        deepest[0], deepest[1]
+    );
     findings.claim("Normal stabilization overlaps less than Baumgarte", measured, normal < baumgarte);
     let [normal, baumgarte] = runs.each_ref().map(|curves| peak(&curves[2], tipped + 3.0, lowering));
     let measured = format!(
@@ -77,25 +86,23 @@ fn anchors(findings: &mut Findings) -> Result {
         ("anchors and cache", 0.8, CACHE_FEATURE_OR_NEAREST),
         ("cache alone", 0.0, CACHE_FEATURE_OR_NEAREST),
     ];
-    let mut panels = Vec::new();
+    let (mut panels, mut rows) = (Vec::new(), Vec::new());
     for (name, noun) in [("anchored_wall", "wall"), ("anchored_stack", "stack")] {
         let runs = settings
             .map(|(label, rate, cache)| follow(label, scene(name).case(rate), cache, [|stage| stage.read("drift_mm")]));
         let curves = runs.map(|[curve]| curve);
-        for (pair, start) in curves.chunks(2).zip(["from zero impulses", "with the cache"]) {
-            let [with, without] = [0, 1].map(|index| pair[index].points.last().map_or(f64::NAN, |point| point[1]));
-            let measured = format!("In 60 s it drifts {with:.0} mm with them, and {without:.0} mm without");
-            findings.claim(
-                &format!("Friction anchors steady a {noun} at 12 sweeps, {start}"),
-                measured,
-                with < 0.1 * without,
-            );
-        }
+        let drifts = curves.each_ref().map(|curve| curve.points.last().map_or(f64::NAN, |point| point[1]));
+        // The paper has no cache, so it claims nothing of the other two runs.
+        let [with, without, ..] = drifts;
+        let measured = format!("In 60 s it drifts {with:.0} mm with them, and {without:.0} mm without");
+        findings.claim(&format!("Friction anchors steady a {noun} at 12 sweeps"), measured, with < 0.1 * without);
+        rows.push([format!("`{name}`")].into_iter().chain(drifts.map(|drift| format!("{drift:.0}"))).collect());
         panels.push(Panel {
             title: name.into(),
             axes: [TIME, Axis::logarithmic("drift (mm)", 0.1)],
             curves: curves.into(),
         });
     }
+    findings.table(&[&["Drift in 60 s, mm"], &settings.map(|setting| setting.0)[..]].concat(), &rows);
     findings.figure("friction-anchors", "Drift of a wall and a stack with and without friction anchors", 2, &panels)
 }

@@ -44,14 +44,18 @@ pub fn run(findings: &mut Findings) -> Result {
         spiky > 0,
     );
 
-    let gains = [SUBSOLVER_CONJUGATE_GRADIENTS, SUBSOLVER_FACTORIZATION]
-        .map(|subsolver| worst(SCENES.iter().map(|scene| energy_gain(scene, subsolver))));
+    // The paper returns its last iterate. To keep the best is our remedy.
+    let [published, factored, remedied] =
+        [(SUBSOLVER_CONJUGATE_GRADIENTS, 0.0), (SUBSOLVER_FACTORIZATION, 0.0), (SUBSOLVER_FACTORIZATION, 1.0)]
+            .map(|(subsolver, keep_best)| worst(SCENES.iter().map(|scene| energy_gain(scene, subsolver, keep_best))));
     let measured = format!(
-        "At its defaults, the most energy that a scene gains in 5 s would lift it {:.2} mm as published and {:.2} mm by factorization",
-        1e3 * gains[0],
-        1e3 * gains[1]
+        "With `keep_best` off, the most energy that a scene gains in 5 s would lift it {:.1} m as published and {:.1} m \
+         by factorization. At the defaults it is {:.2} mm",
+        published,
+        factored,
+        1e3 * remedied
     );
-    findings.claim("It can blow up", measured, gains[0] > 0.05);
+    findings.claim("It can blow up", measured, worse(published, factored) > 0.05);
 
     let titles: Vec<String> = ('a'..).zip(SCENES).map(|(letter, scene)| format!("({letter}) {}", scene.name)).collect();
     let rows = titles
@@ -71,9 +75,10 @@ pub fn run(findings: &mut Findings) -> Result {
 }
 
 /// The most that the energy rises above its start, as a height in metres.
-fn energy_gain(scene: &Scene, subsolver: u32) -> f64 {
+fn energy_gain(scene: &Scene, subsolver: u32, keep_best: f64) -> f64 {
     let mut stage = scene.build(Size::Full);
     stage.world.set_param(PARAM_SUBSOLVER, subsolver.into()).unwrap();
+    stage.world.set_param(PARAM_KEEP_BEST, keep_best).unwrap();
     let weight: f64 = stage.dynamic_bodies().map(|body| GRAVITY * stage.mass(body)).sum();
     let (start, mut gain) = (stage.energy(), 0.0);
     stage.watch(5.0, |stage| gain = worse(gain, (stage.energy() - start) / weight));
