@@ -139,13 +139,13 @@
 // A bit of `locked_axes`: no rotation about the world's z.
 #define DOLMEN_LOCK_ANGULAR_Z 32
 
-// The default solver decides from the state whether the body's island needs its accurate path.
+// The default solver gives the body's island as much effort as its error needs.
 #define DOLMEN_ACCURACY_AUTO 0
 
-// The body's island takes the accurate path, ahead of others, whenever it fits in the budget.
+// The body's island is solved directly, ahead of others, whenever the bounds on work allow.
 #define DOLMEN_ACCURACY_ALWAYS 1
 
-// The body's island never takes the accurate path, whatever its other bodies ask for.
+// The body's island never gets more effort than the parameters say, whatever its other bodies ask for.
 #define DOLMEN_ACCURACY_NEVER 2
 
 // Nothing is under the character's feet.
@@ -208,7 +208,7 @@
 // The state of an awake dynamic body, which is drawn orange.
 #define DOLMEN_DRAW_STATE_AWAKE 3
 
-// The state of an awake dynamic body that took the accurate path in the last step, which is drawn purple.
+// The state of an awake dynamic body whose island was given more effort in the last step, which is drawn purple.
 #define DOLMEN_DRAW_STATE_ACCURATE 4
 
 // Two colliders have begun to touch, and one has `DOLMEN_COLLIDER_CONTACT_EVENTS`.
@@ -511,8 +511,9 @@
 #define DOLMEN_PARAM_MODULUS_BETA 22
 
 // The work that a step may spend beyond its sweeps. An island that its share cannot cover keeps their result. For
-// `DOLMEN_SOLVER_AUTO` it bounds the accurate path, in products of 6x6 blocks, and 0 turns that off. For PGS-SM and
-// Fischer-Newton it counts row updates.
+// `DOLMEN_SOLVER_AUTO` it bounds the extra effort of all islands together, in products of 6x6 blocks. There, 0 allows
+// none, and the default of `UINT32_MAX` leaves only each island's own bound. For PGS-SM and Fischer-Newton it
+// counts row updates.
 #define DOLMEN_PARAM_WORK_BUDGET 23
 
 // The sweeps before each round of PGS-SM, or before Newton's method and wherever it fails.
@@ -714,8 +715,8 @@ typedef struct DolmenWorldDef {
     uint32_t thread_count;
     // Whether islands at rest stop being simulated. Default 1.
     uint32_t enable_sleep;
-    // A body is at rest while no point of it is faster than this, in m/s. So is one that trembles in place at up
-    // to six times this. Default 0.03.
+    // A body is at rest while no point of it is faster than this, in m/s, and no net force is changing its
+    // velocity. Default 0.03.
     float sleep_speed;
     // An island sleeps once all its bodies have been at rest for this many seconds. Default 0.5.
     float sleep_time;
@@ -725,7 +726,7 @@ typedef struct DolmenWorldDef {
     float max_push_out_speed;
     // The cap on the speed of a body, in m/s. Default 1,000.
     float max_linear_speed;
-    // The cap on the spin of a body, in rad/s. Default 250.
+    // The cap on the spin of a body, in rad/s. Default 50,000, at which a golf ball rolls at the cap on speed.
     float max_angular_speed;
     // The most SIMD lanes that the solver may use; 0 (default) for the widest that the processor has. Every
     // width gives the same bits.
@@ -1395,7 +1396,7 @@ typedef struct DolmenStepReport {
     // The islands that did not converge.
     uint32_t unconverged_islands;
     // The islands that the work budget cut short or left to sweeps. `DOLMEN_REPORT_TIMES` counts only those that
-    // `DOLMEN_SOLVER_AUTO` had to refuse its accurate path.
+    // `DOLMEN_SOLVER_AUTO` gave less effort than they need.
     uint32_t over_budget_islands;
     // The worst island's residual, in m/s.
     float residual;
@@ -1415,7 +1416,7 @@ typedef struct DolmenStepReport {
     float solve_seconds;
     // The time that the whole step took, in seconds.
     float step_seconds;
-    // The islands that took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    // The islands to which `DOLMEN_SOLVER_AUTO` gave more substeps or a direct solve.
     uint32_t accurate_islands;
     // The part of `step_seconds` in which the work was open to other threads, in seconds.
     float shared_seconds;
@@ -1445,9 +1446,9 @@ typedef struct DolmenIslandReport {
     float joint_distance;
     // The worst error in a joint's angle after the step, in radians.
     float joint_angle;
-    // 1 if it took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    // 1 if `DOLMEN_SOLVER_AUTO` gave it more substeps or a direct solve.
     uint32_t is_accurate;
-    // The amount of `DOLMEN_PARAM_WORK_BUDGET` that it used there.
+    // The amount of `DOLMEN_PARAM_WORK_BUDGET` that this used.
     uint32_t accurate_work;
 } DolmenIslandReport;
 

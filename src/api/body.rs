@@ -25,11 +25,11 @@ pub const LOCK_ANGULAR_Y: u32 = 16;
 /// A bit of `locked_axes`: no rotation about the world's z.
 pub const LOCK_ANGULAR_Z: u32 = 32;
 
-/// The default solver decides from the state whether the body's island needs its accurate path.
+/// The default solver gives the body's island as much effort as its error needs.
 pub const ACCURACY_AUTO: u32 = 0;
-/// The body's island takes the accurate path, ahead of others, whenever it fits in the budget.
+/// The body's island is solved directly, ahead of others, whenever the bounds on work allow.
 pub const ACCURACY_ALWAYS: u32 = 1;
-/// The body's island never takes the accurate path, whatever its other bodies ask for.
+/// The body's island never gets more effort than the parameters say, whatever its other bodies ask for.
 pub const ACCURACY_NEVER: u32 = 2;
 
 /// The velocity of a body, in world axes.

@@ -29,7 +29,7 @@ pub const DRAW_STATE_KINEMATIC: u32 = 1;
 pub const DRAW_STATE_ASLEEP: u32 = 2;
 /// The state of an awake dynamic body, which is drawn orange.
 pub const DRAW_STATE_AWAKE: u32 = 3;
-/// The state of an awake dynamic body that took the accurate path in the last step, which is drawn purple.
+/// The state of an awake dynamic body whose island was given more effort in the last step, which is drawn purple.
 pub const DRAW_STATE_ACCURATE: u32 = 4;
 
 /// What to draw, and where.

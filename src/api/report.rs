@@ -35,7 +35,7 @@ pub struct StepReport {
     /// The islands that did not converge.
     pub unconverged_islands: u32,
     /// The islands that the work budget cut short or left to sweeps. `DOLMEN_REPORT_TIMES` counts only those that
-    /// `DOLMEN_SOLVER_AUTO` had to refuse its accurate path.
+    /// `DOLMEN_SOLVER_AUTO` gave less effort than they need.
     pub over_budget_islands: u32,
     /// The worst island's residual, in m/s.
     pub residual: f32,
@@ -55,7 +55,7 @@ pub struct StepReport {
     pub solve_seconds: f32,
     /// The time that the whole step took, in seconds.
     pub step_seconds: f32,
-    /// The islands that took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    /// The islands to which `DOLMEN_SOLVER_AUTO` gave more substeps or a direct solve.
     pub accurate_islands: u32,
     /// The part of `step_seconds` in which the work was open to other threads, in seconds.
     pub shared_seconds: f32,
@@ -88,9 +88,9 @@ pub struct IslandReport {
     pub joint_distance: f32,
     /// The worst error in a joint's angle after the step, in radians.
     pub joint_angle: f32,
-    /// 1 if it took the accurate path of `DOLMEN_SOLVER_AUTO`.
+    /// 1 if `DOLMEN_SOLVER_AUTO` gave it more substeps or a direct solve.
     pub is_accurate: u32,
-    /// The amount of `DOLMEN_PARAM_WORK_BUDGET` that it used there.
+    /// The amount of `DOLMEN_PARAM_WORK_BUDGET` that this used.
     pub accurate_work: u32,
 }
 

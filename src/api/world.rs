@@ -21,8 +21,8 @@ pub struct WorldDef {
     pub thread_count: u32,
     /// Whether islands at rest stop being simulated. Default 1.
     pub enable_sleep: u32,
-    /// A body is at rest while no point of it is faster than this, in m/s. So is one that trembles in place at up
-    /// to six times this. Default 0.03.
+    /// A body is at rest while no point of it is faster than this, in m/s, and no net force is changing its
+    /// velocity. Default 0.03.
     pub sleep_speed: f32,
     /// An island sleeps once all its bodies have been at rest for this many seconds. Default 0.5.
     pub sleep_time: f32,
@@ -32,7 +32,7 @@ pub struct WorldDef {
     pub max_push_out_speed: f32,
     /// The cap on the speed of a body, in m/s. Default 1,000.
     pub max_linear_speed: f32,
-    /// The cap on the spin of a body, in rad/s. Default 250.
+    /// The cap on the spin of a body, in rad/s. Default 50,000, at which a golf ball rolls at the cap on speed.
     pub max_angular_speed: f32,
     /// The most SIMD lanes that the solver may use; 0 (default) for the widest that the processor has. Every
     /// width gives the same bits.
@@ -55,7 +55,7 @@ impl Default for WorldDef {
             bounce_speed: 1.0,
             max_push_out_speed: 3.0,
             max_linear_speed: 1000.0,
-            max_angular_speed: 250.0,
+            max_angular_speed: 50_000.0,
             max_simd_lanes: 0,
             hit_speed: 1.0,
             report_sleep: 0,

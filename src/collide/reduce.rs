@@ -6,6 +6,8 @@ use crate::math::{Point, Real};
 
 /// A later contact must be this much better to win, so that ties do not flicker.
 const BIAS: f64 = 1.02;
+/// Faces that rest on each other differ by less than this slope.
+const LEVEL_SLOPE: f64 = 1e-3;
 
 /// Moves the chosen contacts to the front, and counts them.
 #[inline]
@@ -36,7 +38,10 @@ pub(super) fn spread_out(contacts: &mut [Contact], normal: Point) -> usize {
         let along = (offset.dot(edge) * edge.length_squared().inverse_or_zero()).within(0.0, 1.0);
         (offset - edge * along).length_squared()
     };
-    if !choose(contacts, 2, needless, |contact| from_edge(contact.position, a, b)) {
+    // A tilted disc rolls on to the rim beside its lowest point, so low contacts count for more.
+    let slack = LEVEL_SLOPE * span.sqrt();
+    let nearness = |contact: &Contact| (slack / (contact.gap - deepest).at_least(slack)).sqrt();
+    if !choose(contacts, 2, needless, |contact| from_edge(contact.position, a, b) * nearness(contact)) {
         return 2;
     }
     let c = contacts[2].position;
@@ -47,7 +52,7 @@ pub(super) fn spread_out(contacts: &mut [Contact], normal: Point) -> usize {
         if edges.iter().all(|&(from, to)| turn(point, from, to) * winding > 0.0) {
             return 0.0;
         }
-        edges.iter().fold(f64::MAX, |least, &(from, to)| from_edge(point, from, to).at_most(least))
+        edges.iter().fold(f64::MAX, |least, &(from, to)| from_edge(point, from, to).at_most(least)) * nearness(contact)
     };
     3 + usize::from(choose(contacts, 3, needless, outside))
 }

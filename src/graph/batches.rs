@@ -4,6 +4,7 @@ use super::colours::{COLOURS, OVERFLOW};
 use super::islands::{CLASSES, Constraint};
 use crate::jobs::{Shared, Team};
 use crate::simd::LANES;
+use crate::state::NONE;
 use std::ops::Range;
 
 /// Marks a row that is still the awake slot of a kinematic body.
@@ -34,6 +35,19 @@ impl Batch {
     #[inline(always)]
     pub fn items(&self) -> &[u32] {
         &self.items[..self.count as usize]
+    }
+
+    /// Each lane that is used and has not been dropped, with its item.
+    #[inline(always)]
+    pub fn lanes(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.items().iter().copied().enumerate().filter(|&(_, item)| item != NONE)
+    }
+
+    /// Keeps the results of the constraints on these rows from being stored.
+    pub fn drop_lanes(&mut self, is_dropped: impl Fn(u32) -> bool) {
+        for lane in (0..LANES).filter(|&lane| is_dropped(self.rows[0][lane]) || is_dropped(self.rows[1][lane])) {
+            self.items[lane] = NONE;
+        }
     }
 
     fn has_room_for(&self, rows: [u32; 2]) -> bool {

@@ -10,7 +10,7 @@ pub(crate) const COLOURS: usize = 32;
 pub(crate) const OVERFLOW: u8 = 24;
 const BETWEEN_DYNAMIC: u32 = (1 << OVERFLOW) - 1;
 /// These are swept last, so that the ground has the last word.
-const AGAINST_FIXED: u32 = !0 << (OVERFLOW + 1);
+pub(super) const AGAINST_FIXED: u32 = !0 << (OVERFLOW + 1);
 
 /// Contacts and joints are swept apart, and so coloured apart.
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +97,7 @@ pub(crate) fn colour_joint(state: &mut State, joint: u32) {
     state.joints[joint].colour = if is_enabled { Palette::Joints.take(&mut state.movers, sides) } else { OVERFLOW };
     count_joint(state, joint, 1);
     state.graph_changed = true;
+    state.welds_changed |= state.joints[joint].is_weld();
 }
 
 pub(crate) fn uncolour_joint(state: &mut State, joint: u32) {
@@ -104,4 +105,5 @@ pub(crate) fn uncolour_joint(state: &mut State, joint: u32) {
     Palette::Joints.release(&mut state.movers, sides, std::mem::replace(&mut state.joints[joint].colour, OVERFLOW));
     count_joint(state, joint, -1);
     state.graph_changed = true;
+    state.welds_changed |= state.joints[joint].is_weld();
 }

@@ -66,6 +66,20 @@ pub(crate) fn attend(state: &mut State, broad: &mut BroadPhase, found: &mut Vec<
     state.waiting.rotate_left(turns);
     find_obstacles(state, broad, found);
 
+    create_missing(state, found);
+}
+
+/// Pairs a collider with all that its box overlaps, but for those that wait. `found` is scratch memory.
+pub(crate) fn add_missing_pairs(state: &mut State, broad: &BroadPhase, collider: u32, found: &mut Vec<[u32; 2]>) {
+    found.clear();
+    broad.overlaps(&broad.padded_bounds(collider), broad.mask(collider), |other| {
+        found.extend((broad.mask(other) != 0).then_some([collider.min(other), collider.max(other)]));
+        true
+    });
+    create_missing(state, found);
+}
+
+fn create_missing(state: &mut State, found: &mut [[u32; 2]]) {
     found.sort_unstable();
     for &colliders in found.iter() {
         if colliders[0] != colliders[1] && state.pair_of(colliders).is_none() {
@@ -117,8 +131,8 @@ fn has_more_neighbours(state: &State, broad: &BroadPhase, collider: u32, most: u
         count += u32::from(
             mask(other) & own.settings.category != 0
                 && broad.padded_bounds(other).size().largest() >= least_size
-                && state.colliders[other].body != own.body
-                && can_wait(state, other),
+                && can_wait(state, other)
+                && !state.are_one([own.body, state.colliders[other].body]),
         );
         count <= most
     });

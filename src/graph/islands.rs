@@ -1,10 +1,13 @@
 //! Finds the sets of awake bodies that contacts and joints tie together.
 
+use super::Assemblies;
 use super::colours::joint_movers;
+use super::fuse::fuse;
 use crate::jobs::{Lists, Shared, Team};
 use crate::math::both;
+use crate::memory::refill;
 use crate::simd::prefetch;
-use crate::state::{Mover, NONE, State};
+use crate::state::{Demand, Mover, NONE, State};
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,21 +23,62 @@ const DRIVEN: u32 = 1 << 31;
 /// Dynamic bodies that can push each other in this step, or one kinematic body.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {
-    /// In `Plan::movers`.
+    /// In `Plan::movers`: those that have a row in the solver, and the passengers of their assemblies.
     pub movers: Range<usize>,
+    pub passengers: Range<usize>,
+    /// In the layout's list of them.
+    pub assemblies: Range<usize>,
+    /// Its place in `Graph::islands`.
+    pub id: u32,
     /// How many manifolds and joints it has.
     pub constraints: u32,
     /// Whether a motor or a moving kinematic body acts on it, so that it must not sleep however slow it is.
     pub is_driven: bool,
     /// These come last, in clusters of their own, so that they move only after the joints on them have read their pose.
     pub is_kinematic: bool,
-    /// Whether it takes the default solver's accurate path. It then has a cluster to itself.
-    pub is_accurate: bool,
-    /// Whether it clearly needed that path, but did not fit in the budget. If it is accurate too, its core did.
-    pub is_refused: bool,
-    /// For an accurate island: what one factorization costs, and how many this step may use.
-    pub work: u64,
-    pub allowance: u32,
+    /// The highest of its bodies'.
+    pub demand: Demand,
+    /// The level at which it is solved again, if its first result was rejected. It lasts for this step only.
+    pub urgent_level: u8,
+    /// A bit for each `ACCURACY_*` constant that one of them has.
+    pub accuracies: u8,
+    /// The least and the greatest `Member::lightness`.
+    lightness: [u8; 2],
+    pub effort: Effort,
+}
+
+impl Island {
+    /// About how many times the mass of its lightest body must double to be that of its heaviest.
+    pub fn mass_octaves(&self) -> u8 {
+        self.lightness[1].saturating_sub(self.lightness[0])
+    }
+}
+
+/// How the default solver treats an island. The default is as the parameters say.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Effort {
+    /// The level of its iterations, which sets their substeps and stiffness.
+    pub level: u8,
+    /// How far that level has faded, from 0 to 1. Its contacts soften by as much, so that the next one brings no pop.
+    pub faded: f32,
+    pub direct: Direct,
+    /// What its extra substeps and one factorization cost, in the units of `PARAM_WORK_BUDGET`, and how many of the
+    /// latter a step may take.
+    pub iterated_work: u32,
+    pub factorization_work: u32,
+    pub factorizations: u32,
+    pub is_raised: bool,
+    /// Whether it got less than it needs.
+    pub is_over_budget: bool,
+}
+
+/// Which constraints are solved by a factorization. An island that has any gets a cluster to itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Direct {
+    #[default]
+    None,
+    Joints,
+    All,
 }
 
 /// A manifold or a joint that acts in this step.
@@ -63,18 +107,24 @@ pub(crate) fn class_of(points: u8) -> u8 {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Member {
     pub body: u32,
-    /// Whether it is marked for the accurate path.
-    is_accurate: bool,
+    demand: Demand,
+    accuracy: u8,
+    /// The binary exponent of its inverse mass.
+    lightness: u8,
 }
 
 /// The constraint graph of the awake bodies.
 #[derive(Default)]
 pub(crate) struct Graph {
+    /// Dynamic ones first, in order of their first awake body. A range starts at 0, and so gives only a size.
+    pub islands: Vec<Island>,
     pub contacts: Vec<Constraint>,
     pub joints: Vec<Constraint>,
     /// By awake slot.
     pub island_of: Vec<u32>,
     pub is_dynamic: Vec<bool>,
+    pub is_passenger: Vec<bool>,
+    pub assemblies: Assemblies,
     pub(super) members: Vec<Member>,
     /// The union-find forest. A parent's slot is never above its child's, so each root is the lowest slot of its
     /// island, in whatever order threads join them.
@@ -82,15 +132,59 @@ pub(crate) struct Graph {
     /// By island: its number of constraints, and `DRIVEN`.
     tallies: Vec<AtomicU32>,
     found_joints: Lists<Constraint>,
+    /// Scratch memory.
+    taken_colours: Vec<u32>,
+    old_islands: Vec<Island>,
 }
 
 impl Graph {
-    /// Dynamic islands are numbered by their first awake body. A range starts at 0, and so gives only a size.
-    pub(super) fn find_islands(&mut self, state: &State, team: &Team, islands: &mut Vec<Island>) {
+    pub(super) fn find_islands(&mut self, state: &State, team: &Team) {
+        self.find_islands_without(state, &[], team);
+    }
+
+    /// Takes out the joints that break within a step, which are sorted. The islands stay as they were.
+    pub fn drop_joints(&mut self, state: &mut State, broken: &[u32], team: &Team) {
+        if broken.iter().any(|&joint| state.joints[joint].is_weld()) && !self.assemblies.list.is_empty() {
+            self.assemblies.find(state, broken);
+            state.welds_changed = true;
+        }
+        state.graph_changed = true;
+        std::mem::swap(&mut self.islands, &mut self.old_islands);
+        self.find_islands_without(state, broken, team);
+        for (island, old) in self.islands.iter_mut().zip(&self.old_islands) {
+            (island.effort, island.urgent_level) = (old.effort, old.urgent_level);
+        }
+    }
+
+    fn find_islands_without(&mut self, state: &State, broken: &[u32], team: &Team) {
+        let mut islands = std::mem::take(&mut self.islands);
         self.read_movers(state, team);
         self.join_bodies(state, team);
-        self.number_islands(islands);
-        self.assign_constraints(team, islands);
+        self.join_passengers(state);
+        self.number_islands(&mut islands);
+        if !broken.is_empty() {
+            self.joints.retain(|joint| broken.binary_search(&joint.item).is_err());
+        }
+        if !self.assemblies.list.is_empty() {
+            fuse(&mut self.contacts, &self.assemblies, state, &mut self.taken_colours);
+            if state.graph_changed {
+                fuse(&mut self.joints, &self.assemblies, state, &mut self.taken_colours);
+            }
+        }
+        self.assign_constraints(team, &mut islands);
+        self.islands = islands;
+    }
+
+    fn join_passengers(&mut self, state: &State) {
+        refill(&mut self.is_passenger, state.awake.len(), false);
+        for parts in self.assemblies.list.iter().map(|assembly| &self.assemblies.parts[assembly.parts.clone()]) {
+            let root = state.awake_slot[parts[0].mover as usize];
+            for slot in parts[1..].iter().take_while(|_| root != NONE).map(|part| state.awake_slot[part.mover as usize])
+            {
+                self.is_passenger[slot as usize] = true;
+                unite(&self.parents, [root, slot]);
+            }
+        }
     }
 
     /// Lists the joints too, unless only contacts have changed.
@@ -104,14 +198,19 @@ impl Graph {
             let (mut is_dynamic, mut members) = (is_dynamic, members);
             for slot in slots {
                 if let Some(&later) = state.awake.get(slot + AHEAD) {
-                    prefetch(&state.movers[later].choice);
+                    prefetch(&state.movers[later].body);
                 }
                 let mover = &state.movers[state.awake[slot]];
                 is_dynamic[slot] = mover.is_dynamic;
-                members[slot] = Member { body: mover.body, is_accurate: mover.choice.is_accurate };
+                members[slot] = Member {
+                    body: mover.body,
+                    demand: mover.demand,
+                    accuracy: mover.settings.accuracy,
+                    lightness: (mover.inertia.inverse_mass.to_bits() >> 23) as u8,
+                };
                 self.parents[slot].store(slot as u32, Relaxed);
                 if state.graph_changed && mover.is_dynamic {
-                    list_joints(state, mover, joints);
+                    list_joints(state, &self.assemblies, mover, joints);
                 }
             }
         });
@@ -150,22 +249,20 @@ impl Graph {
                 continue;
             } else if parent == slot {
                 self.island_of.push(islands.len() as u32);
-                islands.push(Island::default());
+                islands.push(Island { id: islands.len() as u32, lightness: [u8::MAX, 0], ..Island::default() });
             } else {
                 self.island_of.push(self.island_of[parent]);
             }
             let island = &mut islands[self.island_of[slot] as usize];
-            island.movers.end += 1;
-            island.is_accurate |= self.members[slot].is_accurate;
+            island.movers.end += usize::from(!self.is_passenger[slot]);
+            island.demand = island.demand.max(self.members[slot].demand);
+            let ([least, most], lightness) = (island.lightness, self.members[slot].lightness);
+            island.lightness = [least.min(lightness), most.max(lightness)];
+            island.accuracies |= 1 << self.members[slot].accuracy;
         }
-        for (island, member) in self.island_of.iter_mut().zip(&self.members).filter(|(island, _)| **island == NONE) {
+        for island in self.island_of.iter_mut().filter(|island| **island == NONE) {
             *island = islands.len() as u32;
-            islands.push(Island {
-                movers: 0..1,
-                is_kinematic: true,
-                is_accurate: member.is_accurate,
-                ..Island::default()
-            });
+            islands.push(Island { movers: 0..1, id: *island, is_kinematic: true, ..Island::default() });
         }
     }
 
@@ -193,10 +290,14 @@ impl Graph {
 }
 
 #[inline]
-fn list_joints(state: &State, mover: &Mover, joints: &mut Vec<Constraint>) {
+fn list_joints(state: &State, assemblies: &Assemblies, mover: &Mover, joints: &mut Vec<Constraint>) {
+    let root = assemblies.root_of(state.bodies[mover.body].mover);
     for edge in state.joints_of(mover.body) {
         let joint = &state.joints[edge.item()];
         let other = &state.bodies[joint.bodies[edge.other_side()]];
+        if root.is_some() && root == assemblies.root_of(other.moving_part()) {
+            continue;
+        }
         // A joint between two dynamic bodies is listed from its first.
         if joint.is_enabled && other.is_enabled && (edge.side() == 0 || !state.movers[other.moving_part()].is_dynamic) {
             joints.push(Constraint {

@@ -1,7 +1,7 @@
 //! Putting a joint into the graph, and taking it out.
 
 use super::colours;
-use crate::state::{Edge, State};
+use crate::state::{Edge, State, Trial};
 
 /// Puts a joint on the lists of its two bodies, and colours it.
 pub(crate) fn link(state: &mut State, joint: u32) {
@@ -9,6 +9,11 @@ pub(crate) fn link(state: &mut State, joint: u32) {
         state.joints.link(&mut state.bodies[body].first_joint, Edge::new(joint, side));
     }
     colours::colour_joint(state, joint);
+    for mover in colours::joint_movers(state, joint) {
+        if state.movers[mover].is_dynamic {
+            state.movers[mover].demand.ask_for(Trial::Joint);
+        }
+    }
 }
 
 pub(crate) fn unlink(state: &mut State, joint: u32) {

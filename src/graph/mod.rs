@@ -1,9 +1,11 @@
 //! The graph of bodies, contacts and joints: what is awake, and in what order it is solved.
 
 mod arrange;
+mod assemblies;
 mod batches;
 pub(crate) mod colours;
 pub(crate) mod crowds;
+mod fuse;
 mod islands;
 pub(crate) mod joints;
 pub(crate) mod pairs;
@@ -11,6 +13,7 @@ mod plan;
 pub(crate) mod sleep;
 
 pub(crate) use arrange::Arranger;
+pub(crate) use assemblies::{Assemblies, Assembly, Part, Weld};
 pub(crate) use batches::Batch;
-pub(crate) use islands::{Constraint, Graph, Island, class_of};
-pub(crate) use plan::{ClusterPlan, Plan};
+pub(crate) use islands::{Constraint, Direct, Effort, Graph, Island, class_of};
+pub(crate) use plan::{ClusterPlan, Layout, Plan};

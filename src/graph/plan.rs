@@ -3,11 +3,12 @@
 //! A plan follows from the state alone, so keeping one gives the same bits as making it again.
 
 use super::batches::{Batch, Batches, GHOST, Places};
-use super::islands::{Graph, Island};
+use super::islands::{Constraint, Direct, Graph, Island};
 use crate::jobs::Team;
+use crate::memory::refill;
 use crate::simd::LANES;
 use crate::state::{NONE, State};
-use std::ops::Range;
+use std::ops::{Deref, Range};
 
 /// Small islands share a cluster until it has this many bodies and constraints, whose rows about fill a
 /// second-level cache.
@@ -32,6 +33,8 @@ pub(crate) struct ClusterPlan<'a> {
     pub bodies: &'a [u32],
     /// Moving kinematic bodies. Each constraint on one has a copy of its own, so no two lanes write one row.
     pub ghosts: &'a [u32],
+    /// By their places in `Assemblies::list`, island by island.
+    pub assemblies: &'a [u32],
     pub contacts: &'a [Batch],
     pub joints: &'a [Batch],
 }
@@ -59,32 +62,86 @@ impl ClusterPlan<'_> {
 #[derive(Default)]
 pub(crate) struct Plan {
     pub graph: Graph,
-    pub islands: Vec<Island>,
-    pub clusters: Vec<Cluster>,
-    /// The awake movers, island by island, and their bodies.
-    pub movers: Vec<u32>,
-    pub bodies: Vec<u32>,
-    ghosts: Vec<u32>,
-    contacts: Batches,
-    joints: Batches,
-    places: Places,
+    layout: Layout,
 }
 
 impl Plan {
-    pub fn update(&mut self, state: &mut State, team: &Team) {
+    /// `choose` gives each island its effort.
+    pub fn update(&mut self, state: &mut State, team: &Team, choose: impl FnOnce(&mut Graph)) {
         if state.graph_changed || state.contacts_changed {
-            self.graph.find_islands(state, team, &mut self.islands);
-            self.form_clusters();
-            self.place_movers(state);
-            self.contacts.fill(&self.graph.contacts, &self.places, team);
-            self.joints.fill(&self.graph.joints, &self.places, team);
-            self.add_ghosts(state);
+            self.graph.find_islands(state, team);
+            choose(&mut self.graph);
+            self.layout.islands.clone_from(&self.graph.islands);
+            self.layout.build(state, &self.graph, [&self.graph.contacts, &self.graph.joints], team);
             (state.graph_changed, state.contacts_changed) = (false, false);
         }
     }
+}
+
+impl Deref for Plan {
+    type Target = Layout;
+
+    fn deref(&self) -> &Layout {
+        &self.layout
+    }
+}
+
+/// Islands in the order in which they are solved.
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub islands: Vec<Island>,
+    pub clusters: Vec<Cluster>,
+    /// The awake movers, island by island, and their bodies. Passengers come last, in the same order.
+    pub movers: Vec<u32>,
+    pub bodies: Vec<u32>,
+    ghosts: Vec<u32>,
+    /// Those that are awake.
+    pub assemblies: Vec<u32>,
+    contacts: Batches,
+    joints: Batches,
+    places: Places,
+    /// By id: the island's place in `islands`, or `NONE`.
+    place_of: Vec<u32>,
+    /// The contacts and the joints of a layout that has only some islands.
+    selected: [Vec<Constraint>; 2],
+}
+
+impl Layout {
+    /// Lays out the islands with these ids, which are sorted.
+    pub fn select(&mut self, state: &State, graph: &Graph, ids: &[u32], team: &Team) {
+        self.islands.clear();
+        self.islands.extend(ids.iter().map(|&id| graph.islands[id as usize].clone()));
+        self.find_places(graph);
+        let mut selected = std::mem::take(&mut self.selected);
+        for (selected, all) in selected.iter_mut().zip([&graph.contacts, &graph.joints]) {
+            selected.clear();
+            selected.extend(all.iter().filter(|constraint| self.place_of[constraint.island as usize] != NONE));
+        }
+        self.build(state, graph, [&selected[0], &selected[1]], team);
+        self.selected = selected;
+    }
+
+    fn build(&mut self, state: &State, graph: &Graph, [contacts, joints]: [&[Constraint]; 2], team: &Team) {
+        self.islands.sort_unstable_by_key(|island| (kind_of(island), island.id));
+        self.find_places(graph);
+        self.form_clusters(graph);
+        self.place_movers(state, graph);
+        self.place_passengers(state, graph);
+        self.contacts.fill(contacts, &self.places, team);
+        self.joints.fill(joints, &self.places, team);
+        self.add_ghosts(state);
+    }
+
+    fn find_places(&mut self, graph: &Graph) {
+        refill(&mut self.place_of, graph.islands.len(), NONE);
+        (0..).zip(&self.islands).for_each(|(place, island)| self.place_of[island.id as usize] = place);
+    }
 
     pub fn of(&self, cluster: &Cluster) -> ClusterPlan<'_> {
+        let [first, last] =
+            [cluster.islands.start, cluster.islands.end - 1].map(|island| &self.islands[island].assemblies);
         ClusterPlan {
+            assemblies: &self.assemblies[first.start..last.end],
             islands: &self.islands[cluster.islands.clone()],
             movers: &self.movers[cluster.movers.clone()],
             bodies: &self.bodies[cluster.movers.clone()],
@@ -95,52 +152,77 @@ impl Plan {
     }
 
     /// Leaves each island's range empty, at its start.
-    fn form_clusters(&mut self) {
+    fn form_clusters(&mut self, graph: &Graph) {
         self.clusters.clear();
-        self.places.cluster_of.clear();
-        let (mut placed, mut size, mut was_kinematic) = (0, CLUSTER_SIZE, false);
+        refill(&mut self.places.cluster_of, graph.islands.len(), NONE);
+        let (mut placed, mut size, mut kind) = (0, 0, None);
         for (index, island) in self.islands.iter_mut().enumerate() {
-            let is_new_kind = std::mem::replace(&mut was_kinematic, island.is_kinematic) != island.is_kinematic;
-            if size >= CLUSTER_SIZE || island.is_accurate || is_new_kind {
+            let is_new_kind = kind.replace(kind_of(island)) != kind;
+            if size >= CLUSTER_SIZE || island.effort.direct != Direct::None || is_new_kind {
                 self.clusters.push(Cluster { islands: index..index, movers: placed..placed, ..Cluster::default() });
                 size = 0;
             }
             let count = island.movers.len();
             island.movers = placed..placed;
             placed += count;
-            size += if island.is_accurate { CLUSTER_SIZE } else { count + island.constraints as usize };
+            size += count + island.constraints as usize;
             let last = self.clusters.len() - 1;
-            self.places.cluster_of.push(last as u32);
+            self.places.cluster_of[island.id as usize] = last as u32;
             self.clusters[last].islands.end = index + 1;
             self.clusters[last].movers.end = placed;
         }
+        self.movers.resize(placed, NONE);
+        self.bodies.resize(placed, NONE);
         self.places.make_bins(self.clusters.iter().map(|cluster| cluster.movers.len()));
     }
 
-    fn place_movers(&mut self, state: &State) {
-        self.movers.resize(state.awake.len(), NONE);
-        self.bodies.resize(state.awake.len(), NONE);
+    fn place_movers(&mut self, state: &State, graph: &Graph) {
         self.places.row_of.clear();
-        for (slot, (&mover, &island)) in state.awake.iter().zip(&self.graph.island_of).enumerate() {
-            let cluster = &self.clusters[self.places.cluster_of[island as usize] as usize];
-            let island = &mut self.islands[island as usize];
-            let place = island.movers.end;
-            (self.movers[place], self.bodies[place]) = (mover, self.graph.members[slot].body);
-            island.movers.end += 1;
-            let row = if island.is_kinematic { GHOST as usize | slot } else { place + 1 - cluster.movers.start };
+        for (slot, (&mover, &id)) in state.awake.iter().zip(&graph.island_of).enumerate() {
+            let mut row = GHOST as usize | slot;
+            if let Some(island) =
+                self.islands.get_mut(self.place_of[id as usize] as usize).filter(|_| !graph.is_passenger[slot])
+            {
+                let place = island.movers.end;
+                (self.movers[place], self.bodies[place]) = (mover, graph.members[slot].body);
+                island.movers.end += 1;
+                if !island.is_kinematic {
+                    row = place + 1 - self.clusters[self.places.cluster_of[id as usize] as usize].movers.start;
+                }
+            }
             self.places.row_of.push(row as u32);
+        }
+    }
+
+    fn place_passengers(&mut self, state: &State, graph: &Graph) {
+        let parts = |id: u32| &graph.assemblies.parts[graph.assemblies.list[id as usize].parts.clone()];
+        let place = |id: u32| match graph.island_of.get(state.awake_slot[parts(id)[0].mover as usize] as usize) {
+            Some(&island) => self.place_of[island as usize],
+            None => NONE,
+        };
+        self.assemblies.clear();
+        self.assemblies.extend((0..graph.assemblies.list.len() as u32).filter(|&id| place(id) != NONE));
+        self.assemblies.sort_unstable_by_key(|&id| (place(id), id));
+        let mut next = 0;
+        for (index, island) in (0..).zip(&mut self.islands) {
+            let (first, first_passenger) = (next, self.movers.len());
+            while let Some(&id) = self.assemblies.get(next).filter(|&&id| place(id) == index) {
+                self.movers.extend(parts(id)[1..].iter().map(|part| part.mover));
+                self.bodies.extend(parts(id)[1..].iter().map(|part| part.body));
+                next += 1;
+            }
+            (island.assemblies, island.passengers) = (first..next, first_passenger..self.movers.len());
         }
     }
 
     /// Also tells each cluster where its batches are.
     fn add_ghosts(&mut self, state: &State) {
         self.ghosts.clear();
-        let has_kinematic = self.islands.last().is_some_and(|island| island.is_kinematic);
         for (index, cluster) in self.clusters.iter_mut().enumerate() {
             (cluster.contacts, cluster.joints) =
                 (self.contacts.ranges[index].clone(), self.joints.ranges[index].clone());
             let first = self.ghosts.len();
-            if has_kinematic && self.islands[cluster.islands.clone()].iter().any(|island| island.is_driven) {
+            if self.islands[cluster.islands.clone()].iter().any(|island| island.is_driven) {
                 let contacts = self.contacts.list[cluster.contacts.clone()].iter_mut();
                 let batches = contacts.chain(&mut self.joints.list[cluster.joints.clone()]);
                 for row in batches.flat_map(|batch| batch.rows.as_flattened_mut()).filter(|row| **row & GHOST != 0) {
@@ -151,4 +233,9 @@ impl Plan {
             cluster.ghosts = first..self.ghosts.len();
         }
     }
+}
+
+/// Only islands of one kind share a cluster. The dearest come first, so that threads end together.
+fn kind_of(island: &Island) -> (bool, bool, u8) {
+    (island.is_kinematic, island.effort.direct == Direct::None, u8::MAX - island.effort.level)
 }

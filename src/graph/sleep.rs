@@ -56,6 +56,7 @@ pub(crate) fn wake_joined(state: &mut State, joint: u32) {
         disturb(state, state.bodies[body].moving_part());
     }
     state.graph_changed = true;
+    state.welds_changed |= state.joints[joint].is_weld();
 }
 
 fn enlist_dynamic(state: &mut State, mover: u32) {
@@ -103,18 +104,18 @@ pub(crate) fn put_to_sleep(state: &mut State, mover: u32) {
 pub(crate) fn sleep_resting_islands(state: &mut State, plan: &Plan, settings: &WorldDef) {
     for island in &plan.islands {
         let movers = &plan.movers[island.movers.clone()];
-        let first = &state.movers[movers[0]];
+        let (first, all) = (&state.movers[movers[0]], || movers.iter().chain(&plan.movers[island.passengers.clone()]));
         let sleeps = if first.is_dynamic {
             let is_rested = |&mover: &u32| state.movers[mover].rest_time > settings.sleep_time;
             settings.enable_sleep == 1
                 && !island.is_driven
                 && movers.iter().all(is_rested)
-                && !movers.iter().any(|&mover| has_travelling_servo(state, mover))
+                && !all().any(|&mover| has_travelling_servo(state, mover))
         } else {
             first.velocity == Velocity::default()
         };
         if sleeps {
-            movers.iter().for_each(|&mover| put_to_sleep(state, mover));
+            all().for_each(|&mover| put_to_sleep(state, mover));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::api::COLLIDER_CALLBACK;
 use crate::collide::{Collision, PairCache, Placed, Polytope, Separation};
 use crate::geometry::Shape;
 use crate::math::{Real, Vec3, both};
-use crate::state::{ColliderRecord, IS_SENSOR, Manifold, Pair, State, Tread};
+use crate::state::{ColliderRecord, IS_SENSOR, Manifold, Pair, Recycling, State, Tread};
 use std::ops::Range;
 
 /// A thin shape's margin is at most this share of its inner radius.
@@ -31,6 +31,8 @@ pub(super) struct Outcome {
     /// The second collider, and the first side's mover.
     pub meeting: [u32; 2],
     pub slack: f32,
+    /// Where the bodies are. It has no distance yet.
+    pub place: Recycling,
     pub axis: Vec3,
     pub cache: PairCache,
     /// Where its touches are kept while it waits at a seam.
@@ -64,6 +66,30 @@ pub(super) struct Prospect<'a> {
     pub search: f32,
 }
 
+#[inline]
+fn place_of(state: &State, pair: &Pair) -> Recycling {
+    let bodies = both(pair.colliders, |collider| state.colliders[collider].body);
+    let offset = state.centre_of_mass(bodies[1]) - state.centre_of_mass(bodies[0]);
+    Recycling::new(offset, both(bodies, |body| state.bodies[body].pose.rotation), 0.0)
+}
+
+/// Slack is charged for the way travelled. This gives a touching pair back what it spent on going to and fro, and
+/// returns whether its manifolds then last through the coming step.
+#[inline]
+pub(super) fn recycle(state: &State, mut cache: Cache, index: u32) -> bool {
+    let pair = &cache.pairs[index];
+    let [a, b] = both(pair.movers, |mover| &state.travel[mover as usize]);
+    let coming = (a.next - b.next).length() + a.next_turn + b.next_turn;
+    let Some(Manifold { recycling, .. }) = cache.manifolds_of(pair).next() else { return false };
+    if cache.key.is_global || pair.slack <= Pair::OVERDRAWN || coming >= recycling.distance {
+        return false;
+    }
+    let reaches = both(pair.movers, |mover| state.movers[mover].core_reach);
+    let slack = recycling.distance - recycling.moved_by(&place_of(state, pair), reaches);
+    cache.pairs[index].slack = slack;
+    slack > coming
+}
+
 impl Examiner {
     #[inline(never)]
     pub fn examine(&mut self, state: &State, cache: Cache, index: u32, outlook: &Outlook) -> Outcome {
@@ -72,6 +98,7 @@ impl Examiner {
         let mut outcome = Outcome {
             pair: index,
             slack: Pair::MUTED,
+            place: Recycling::NEVER,
             axis: Vec3::ZERO,
             cache: pair.cache,
             meeting: [pair.colliders[1], pair.movers[0]],
@@ -128,6 +155,7 @@ impl Examiner {
             let has_corners = |shape: &&Shape| shape.rounding() == 0.0 && shape.is_solid();
             let is_brief = self.touches[0].patch.count < 3 && shapes.iter().all(has_corners);
             outcome.slack = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
+            outcome.place = place_of(state, pair);
             outcome.wakes = is_stale && deepest < -WAKING_OVERLAP * margin;
         }
 

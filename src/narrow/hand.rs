@@ -3,7 +3,7 @@
 //! It writes only its own pairs and their manifolds. Whatever would change a list that others use, it notes down.
 
 use super::Outlook;
-use super::examine::{Examiner, Outcome};
+use super::examine::{self, Examiner, Outcome};
 use super::manifolds::{self, Cache, Newcomer, Touch};
 use super::seams::{self, Seams};
 use super::triage::{self, COLLIDING, DESTROYING, HANDFUL, WAKING};
@@ -77,6 +77,9 @@ impl Hand {
 
     #[inline]
     fn collide(&mut self, state: &State, cache: Cache, pair: u32, outlook: &Outlook) {
+        if examine::recycle(state, cache, pair) {
+            return;
+        }
         let outcome = self.examiner.examine(state, cache, pair, outlook);
         let mut touches = std::mem::take(&mut self.examiner.touches);
         if !touches.is_empty() && seams::may_have_seam(state, &cache.pairs[pair]) {
@@ -93,15 +96,17 @@ impl Hand {
     #[inline]
     pub fn commit(&mut self, mut cache: Cache, outcome: &Outcome, touches: &[Touch]) {
         let first = self.newcomers.len() as u32;
-        let dropped = manifolds::update(cache, outcome.pair, touches, &mut self.newcomers, &mut self.has_changed_class);
-        let (newcomers, pair) = (first..self.newcomers.len() as u32, &mut cache.pairs[outcome.pair]);
-        (pair.slack, pair.axis, pair.cache) = (outcome.slack, outcome.axis, outcome.cache);
         // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
-        if touches.iter().any(|touch| touch.patch.count == 0) {
-            pair.slack = pair.slack.at_most(0.0);
-            if pair.first_manifold == NONE && newcomers.is_empty() {
-                pair.cache = PairCache::default();
-            }
+        let hides_edge = touches.iter().any(|touch| touch.patch.count == 0);
+        let slack = if hides_edge { outcome.slack.at_most(0.0) } else { outcome.slack };
+        let mut recycling = outcome.place;
+        recycling.distance = slack.at_least(0.0);
+        let Hand { newcomers, has_changed_class, .. } = self;
+        let dropped = manifolds::update(cache, outcome.pair, touches, &recycling, newcomers, has_changed_class);
+        let (newcomers, pair) = (first..self.newcomers.len() as u32, &mut cache.pairs[outcome.pair]);
+        (pair.slack, pair.axis, pair.cache) = (slack, outcome.axis, outcome.cache);
+        if hides_edge && pair.first_manifold == NONE && newcomers.is_empty() {
+            pair.cache = PairCache::default();
         }
         if outcome.wakes || dropped != NONE || !newcomers.is_empty() {
             let (slot, pair, seat, wakes) = (pair.active_slot, outcome.pair, self.seat, outcome.wakes);

@@ -5,7 +5,7 @@ use crate::graph::{class_of, pairs};
 use crate::jobs::Shared;
 use crate::math::{Real, Vec3};
 use crate::simd::{LANES, Pack};
-use crate::state::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, State, Tread};
+use crate::state::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, Recycling, State, Tread};
 
 /// A patch continues an old manifold if the cosine between their normals is above this.
 const SAME_FACE: f32 = 0.9;
@@ -71,13 +71,15 @@ pub(super) fn update(
     mut cache: Cache,
     pair: u32,
     touches: &[Touch],
+    recycling: &Recycling,
     newcomers: &mut Vec<Newcomer>,
     has_changed_class: &mut bool,
 ) -> u32 {
     let (mut unclaimed, mut first) = (cache.pairs[pair].first_manifold, NONE);
     for touch in touches.iter().filter(|touch| touch.patch.count > 0) {
         let tangents = touch.patch.normal.tangents();
-        let (mut manifold, mut tread) = (from_touch(touch, &tangents), touch.tread);
+        let (mut manifold, mut tread) =
+            (Manifold { recycling: *recycling, ..from_touch(touch, &tangents) }, touch.tread);
         let Some(index) = claim(cache.manifolds, &mut unclaimed, touch.patch.normal, manifold.has_tread) else {
             newcomers.push(Newcomer(manifold, Pack(tread.columns())));
             continue;

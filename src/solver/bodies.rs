@@ -1,23 +1,26 @@
 //! A cluster's bodies during a step: loaded into rows, and stored.
 
 use super::Schedule;
-use super::gyroscope::Gyroscope;
+use super::effort::Judge;
+use super::gyroscope::{self, Gyroscope};
 use super::parallel::BODY_GRAIN;
-use super::sides::{Displacement, InverseMass, Spatial};
+use super::sides::{Displacement, InverseMass, Rows, Spatial};
 use crate::api::{MAX_COORDINATE, Velocity, WorldDef};
 use crate::graph::ClusterPlan;
 use crate::jobs::Shared;
 use crate::math::{Quat, Real, Sym3, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 use crate::solver::records::Records;
-use crate::state::Mover;
+use crate::state::{Mover, Travel};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// A trembling body stays under this many times the sleep speed, and within this share of sleep speed × sleep time.
-const TREMBLE_SPEEDS: f32 = 6.0;
-const TREMBLE_ROOM: f32 = 0.2;
+/// A body is under a net force if it gains speed at this share of the rate that its weight and forces would give it
+/// alone. A ball does so on a slope of a twelfth of a degree.
+const UNBALANCED: f32 = 1e-3;
 
+/// A body that touches another and turns by fewer radians than this in a step feels no gyroscopic torque that shows.
+const RESTING_TURN: f32 = 1e-3;
 /// What rounding may add to a step's motion, in metres.
 const ROUNDING: f32 = 1e-5;
 /// How many bodies ahead memory is asked for.
@@ -36,6 +39,8 @@ pub(super) struct Bodies {
     /// Padded to whole batches too.
     pub constants: Vec<Constants>,
     pub is_contacts_turn: bool,
+    /// `Effort::faded` of each row's island. It is empty if they are all 0.
+    faded: Vec<f32>,
 }
 
 /// What stays the same through the substeps.
@@ -43,7 +48,8 @@ pub(super) struct Bodies {
 pub(super) struct Constants {
     /// The `Spatial` that external forces add to the velocity in a substep.
     pub kick: Pack,
-    /// The share of the velocity that damping leaves in a substep. Then, where a velocity has a 0, the inverse mass along z.
+    /// The share of the velocity that damping leaves in a substep. Then, where a velocity has a 0, the inverse mass along z
+    /// and the thickness.
     pub retained: Pack,
     /// The inverse inertia, and the inverse mass along x and y.
     inverse_mass: Pack,
@@ -88,9 +94,19 @@ impl Bodies {
                     }
                 };
                 velocities[row] = Pack(velocity.columns());
+                if mover.is_dynamic && !mover.is_jointed() {
+                    displacements[row] = Displacement::SUMMED;
+                }
             }
         });
-        state.is_centred = is_centred.into_inner();
+        self.faded.clear();
+        if plan.islands.iter().any(|island| island.effort.faded > 0.0) {
+            self.faded.resize(rows, 0.0);
+            for (index, island) in plan.islands.iter().enumerate() {
+                self.faded[plan.rows_of(index)].fill(island.effort.faded);
+            }
+        }
+        state.is_centred = is_centred.into_inner() && plan.assemblies.is_empty();
     }
 
     #[inline(always)]
@@ -102,6 +118,24 @@ impl Bodies {
 
     pub fn set_inverse_inertia(&mut self, row: usize, Sym3 { xx, yy, zz, xy, xz, yz }: Sym3<f32>) {
         self.constants[row].inverse_mass.0[..6].copy_from_slice(&[xx, yy, zz, xy, xz, yz]);
+    }
+
+    /// How many times as soft as its level each contact is, from 1 to 2.
+    #[inline(always)]
+    pub fn softening<F: Lanes>(&self, part: Part<F>, rows: &Rows) -> F {
+        if self.faded.is_empty() {
+            return F::one();
+        }
+        let faded = |side: usize| part.get(&Pack(rows[side].map(|row| self.faded[row as usize])));
+        F::one() + faded(0).at_least(faded(1))
+    }
+
+    /// The thickness of each constraint's thinner dynamic body, in metres.
+    #[inline(always)]
+    pub fn thinner<F: Lanes>(&self, part: Part<F>, [first, second]: &Rows) -> F {
+        let [.., a] = self.gather_constant(part, first, |constants| &constants.retained);
+        let [.., b] = self.gather_constant(part, second, |constants| &constants.retained);
+        F::select(F::zero().less(a.at_most(b)), a.at_most(b), a + b)
     }
 
     #[inline(always)]
@@ -117,14 +151,26 @@ impl Bodies {
         )
     }
 
-    pub fn store(&self, state: &mut Records, plan: ClusterPlan, schedule: &Schedule) {
-        schedule
-            .team
-            .for_ranges(plan.movers.len(), BODY_GRAIN, |_, range| self.store_some(range, *state, plan, schedule));
+    pub fn store(&self, state: &mut Records, plan: ClusterPlan, judge: &Judge, schedule: &Schedule) {
+        schedule.team.for_ranges(plan.movers.len(), BODY_GRAIN, |_, range| {
+            self.store_some(range, *state, plan, judge, schedule);
+        });
     }
 
-    fn store_some(&self, places: Range<usize>, mut state: Records, plan: ClusterPlan, schedule: &Schedule) {
+    fn store_some(
+        &self,
+        places: Range<usize>,
+        mut state: Records,
+        plan: ClusterPlan,
+        judge: &Judge,
+        schedule: &Schedule,
+    ) {
+        let mut has_demand_changed = false;
         for place in places {
+            let island = judge.island_of[place + 1] as usize;
+            if judge.is_rejected[island] {
+                continue;
+            }
             if let (Some(&mover), Some(&body)) = (plan.movers.get(place + AHEAD), plan.bodies.get(place + AHEAD)) {
                 state.movers.prefetch(mover);
                 state.travel.prefetch(mover);
@@ -134,11 +180,13 @@ impl Bodies {
                 (plan.movers[place], &self.velocities[place + 1], &self.displacements[place + 1]);
             let mover = &mut state.movers[index];
             let pose = &mut state.bodies[mover.body].pose;
-            let Spatial { linear, mut angular } = Spatial::from_columns(velocity.0);
-            let Displacement { shift, turn } = Displacement::from_columns(displacement.0);
+            let Spatial { linear, angular } = Spatial::from_columns(velocity.0);
+            let moved = Displacement::from_columns(displacement.0);
             (mover.force, mover.torque) = (Vec3::ZERO, Vec3::ZERO);
+            has_demand_changed |= std::mem::replace(&mut mover.demand, judge.demands[island]) != judge.demands[island];
 
-            let rotation = if turn == Quat::IDENTITY { pose.rotation } else { (turn * pose.rotation).normalized() };
+            let (shift, (rotation, turn, angular)) =
+                (moved.shift, turn_of(mover, pose.rotation, &moved, angular, schedule.step));
             let mut position = pose.position + shift.to_f64();
             if mover.inertia.centre != Vec3::ZERO {
                 let centre = |rotation: Quat| rotation.rotate(mover.inertia.centre).to_f64();
@@ -146,14 +194,9 @@ impl Bodies {
             }
             let is_in_range = position.to_array().iter().all(|place| place.abs() <= MAX_COORDINATE);
             if !(is_in_range && (linear.length_squared() + angular.length_squared() + rotation.w).is_finite()) {
-                (mover.rebound, state.travel[index as usize]) = Default::default();
+                state.travel[index as usize] = Default::default();
                 state.mishaps.lock().failed_movers.push(index);
                 continue;
-            }
-            if is_free(mover)
-                && let Some(gyroscope) = gyroscope(mover, angular, schedule)
-            {
-                angular = rotation.rotate(gyroscope.second_half(rotation.unrotate(angular)));
             }
             (pose.position, pose.rotation) = (position, rotation);
             // The sweeps after the last move may have passed the caps again.
@@ -161,43 +204,68 @@ impl Bodies {
             let WorldDef { max_linear_speed, max_angular_speed, .. } = schedule.world;
             mover.velocity =
                 Velocity { linear: cap(linear, max_linear_speed), angular: cap(angular, max_angular_speed) };
-            mover.rebound.shift = cap(mover.rebound.shift, max_linear_speed * schedule.step);
-            mover.last_turn = turn;
-
-            // The chord that a point at unit distance moved. Past half a turn, it may have been anywhere.
-            let chord = if turn.w > 0.0 { 2.0 * turn.vector().length() } else { 2.0 };
-            let travel = &mut state.travel[index as usize];
-            (travel.last, travel.last_turn) = (shift, chord * mover.core_reach);
-            mover.box_room -= shift.abs().largest() + travel.last_turn + ROUNDING;
+            let chord = note_travel(mover, &mut state.travel[index as usize], shift, turn);
 
             // Pushing out moves a body without leaving it any speed, and an impact does the opposite.
-            let most = TREMBLE_SPEEDS * schedule.step * schedule.world.sleep_speed;
-            if shift.length_squared() > most * most {
+            let most = schedule.step * schedule.world.sleep_speed;
+            let is_slow = mover.settings.allow_sleep
+                && shift.length_squared() <= most * most
+                && shift.length() + chord * mover.reach <= most
+                && linear.length() + angular.length() * mover.reach <= schedule.world.sleep_speed;
+            if is_slow {
+                time_rest(mover, &self.constants[place + 1], schedule);
+            } else {
                 mover.rest_time = 0.0;
-                continue;
             }
-            let moved = (shift.length() + chord * mover.reach)
-                .at_least(schedule.step * (linear.length() + angular.length() * mover.reach));
-            time_rest(mover, moved, shift, turn, schedule);
+        }
+        if has_demand_changed {
+            state.mishaps.lock().has_demand_changed = true;
         }
     }
 }
 
-/// A body is at rest if it is slow, or if it only trembles about the place where it came to rest.
+/// Returns the chord that a point at unit distance moved.
+#[inline(always)]
+pub(super) fn note_travel(mover: &mut Mover, travel: &mut Travel, shift: Vec3, turn: Quat) -> f32 {
+    // Past half a turn, it may have been anywhere.
+    let chord = if turn.w > 0.0 { 2.0 * turn.vector().length() } else { 2.0 };
+    (mover.last_turn, travel.last, travel.last_turn) = (turn, shift, chord * mover.core_reach);
+    mover.box_room -= shift.abs().largest() + travel.last_turn + ROUNDING;
+    chord
+}
+
+/// The rotation in which a body ends the step, the turn that takes it there, and its spin.
 #[inline]
-fn time_rest(mover: &mut Mover, moved: f32, shift: Vec3, turn: Quat, schedule: &Schedule) {
-    let WorldDef { sleep_speed, sleep_time, .. } = schedule.world;
-    let (slow, room) = (schedule.step * sleep_speed, TREMBLE_ROOM * sleep_time * sleep_speed);
-    if mover.settings.allow_sleep && moved <= TREMBLE_SPEEDS * slow {
-        let kept = if mover.rest_time > 0.0 { 1.0 } else { 0.0 };
-        mover.rest_shift = mover.rest_shift * kept + shift;
-        mover.rest_turn = mover.rest_turn * kept + turn.vector() * 2.0;
-        if moved <= slow || mover.rest_shift.length() + mover.rest_turn.length() * mover.reach <= room {
-            mover.rest_time += schedule.step;
-            return;
-        }
+fn turn_of(mover: &Mover, start: Quat, moved: &Displacement<f32>, solved: Vec3, step: f32) -> (Quat, Quat, Vec3) {
+    let (turned, is_touching) = (moved.linearized().angular, mover.contact_colours != 0);
+    if turned == Vec3::ZERO {
+        return (start, Quat::IDENTITY, solved);
     }
-    mover.rest_time = 0.0;
+    let is_resting = is_touching && turned.length_squared() < RESTING_TURN * RESTING_TURN;
+    let (rotation, turn, spin) = if moved.is_summed() && is_gyroscopic(mover) && !is_resting {
+        let (rotation, spin) = gyroscope::tumble(&mover.principal, start, turned, solved, step);
+        (rotation, rotation * start.inverse(), spin)
+    } else {
+        let turn = if moved.is_summed() { gyroscope::turn_by(turned) } else { moved.turn };
+        ((turn * start).normalized(), turn, solved)
+    };
+    match is_touching && is_gyroscopic(mover) && !is_resting {
+        true => (rotation, turn, gyroscope::without_gain(&mover.inertia, (start, solved), (rotation, spin))),
+        false => (rotation, turn, spin),
+    }
+}
+
+/// A slow body is at rest for as long as no net force changes its velocity.
+#[inline]
+fn time_rest(mover: &mut Mover, constants: &Constants, schedule: &Schedule) {
+    let acceleration = Spatial::from_columns(constants.kick.0).linear.length() / schedule.substep;
+    let (velocity, WorldDef { sleep_time, sleep_speed, .. }) = (mover.velocity.linear, schedule.world);
+    let braking = mover.settings.linear_damping * mover.rest_velocity.length();
+    let allowed = (UNBALANCED * acceleration + braking) * sleep_time + UNBALANCED * sleep_speed;
+    if mover.rest_time == 0.0 || (velocity - mover.rest_velocity).length_squared() > allowed * allowed {
+        (mover.rest_time, mover.rest_velocity) = (0.0, velocity);
+    }
+    mover.rest_time += schedule.step;
 }
 
 #[inline]
@@ -205,22 +273,20 @@ fn load_dynamic(mover: &Mover, rotation: Quat, schedule: &Schedule, velocity: &m
     let (inertia, settings, substep) = (&mover.inertia, &mover.settings, schedule.substep);
     let mut inverse_mass = Vec3::splat(inertia.inverse_mass);
     let mut gravity = schedule.world.gravity * settings.gravity_scale;
-    let mut inverse_inertia = mover.inverse_inertia(rotation);
-    if mover.choice.ballast > 0.0 {
-        let share = 1.0 / (1.0 + mover.choice.ballast);
-        (inverse_mass, inverse_inertia, gravity) = (inverse_mass * share, inverse_inertia * share, gravity * share);
-    }
+    let inverse_inertia = mover.inverse_inertia(rotation);
     if settings.locked_axes != 0 {
         let [linear, angular] = settings.freedom();
         (inverse_mass, gravity) = (inverse_mass.scaled(linear), gravity.scaled(linear));
         *velocity = Spatial { linear: velocity.linear.scaled(linear), angular: velocity.angular.scaled(angular) };
     }
-    if let Some(gyroscope) = gyroscope(mover, velocity.angular, schedule) {
-        let spin = rotation.unrotate(velocity.angular);
-        // Constraints must have the last word on a body that has any, so it takes both halves now.
-        velocity.angular =
-            rotation.rotate(if is_free(mover) { gyroscope.first_half(spin) } else { gyroscope.whole(spin) });
+    // Joints must have the last word on a body that has any, so it takes its gyroscopic torque first.
+    if is_gyroscopic(mover)
+        && mover.is_jointed()
+        && let Some(gyroscope) = Gyroscope::new(inertia, velocity.angular, schedule.step)
+    {
+        velocity.angular = rotation.rotate(gyroscope.after_step(rotation.unrotate(velocity.angular)));
     }
+    let thickness = 2.0 * mover.inner_radius.at_most(mover.reach);
     let retained = |damping: f32| if damping == 0.0 { 1.0 } else { 1.0 / (1.0 + substep * damping) };
     let (linear, angular) = (retained(settings.linear_damping), retained(settings.angular_damping));
     let kick = Spatial {
@@ -230,18 +296,12 @@ fn load_dynamic(mover: &Mover, rotation: Quat, schedule: &Schedule, velocity: &m
     let Sym3 { xx, yy, zz, xy, xz, yz } = inverse_inertia;
     Constants {
         kick: Pack(kick.columns()),
-        retained: Pack([linear, linear, linear, angular, angular, angular, inverse_mass.z, 0.0]),
+        retained: Pack([linear, linear, linear, angular, angular, angular, inverse_mass.z, thickness]),
         inverse_mass: Pack([xx, yy, zz, xy, xz, yz, inverse_mass.x, inverse_mass.y]),
     }
 }
 
 #[inline]
-fn is_free(mover: &Mover) -> bool {
-    mover.contact_colours == 0 && !mover.is_jointed()
-}
-
-#[inline]
-fn gyroscope<'a>(mover: &'a Mover, spin: Vec3, schedule: &Schedule) -> Option<Gyroscope<'a>> {
-    let applies = mover.is_dynamic && mover.settings.is_gyroscopic && !mover.settings.locks_rotation();
-    applies.then(|| Gyroscope::new(&mover.inertia, spin, schedule.step)).flatten()
+fn is_gyroscopic(mover: &Mover) -> bool {
+    mover.is_dynamic && !mover.inertia.is_round && mover.settings.is_gyroscopic && !mover.settings.locks_rotation()
 }

@@ -14,6 +14,7 @@ pub(crate) struct Log {
     pub trace: Trace,
     /// Where this cluster's islands start.
     first: usize,
+    first_entry: usize,
 }
 
 impl Log {
@@ -33,6 +34,14 @@ impl Log {
         }
     }
 
+    /// Forgets the islands of this cluster that are to be solved again.
+    pub(super) fn drop_rejected(&mut self, is_rejected: &[bool]) {
+        for island in (0..self.islands.len().saturating_sub(self.first)).rev().filter(|&island| is_rejected[island]) {
+            let body = self.islands.remove(self.first + island).body;
+            self.trace.entries.extract_if(self.first_entry.., |entry| entry.body == body).for_each(drop);
+        }
+    }
+
     /// Has the trace's next entries be about this island.
     pub(super) fn follow(&mut self, island: usize) {
         self.trace.body = self.island(island).map(|report| report.body).unwrap_or_default();
@@ -42,15 +51,17 @@ impl Log {
 impl Solver {
     pub(super) fn begin_log(&mut self, state: &State, plan: ClusterPlan, schedule: &Schedule) {
         self.log.first = self.log.islands.len();
+        self.log.first_entry = self.log.trace.entries.len();
         self.log.trace.substep = 0;
         if schedule.report_level >= REPORT_ISLANDS {
             self.log.islands.extend(plan.islands.iter().enumerate().map(|(index, island)| IslandReport {
                 body: state.bodies.handle(state.movers[plan.movers[plan.rows_of(index).start - 1]].body),
-                bodies: island.movers.len() as u32,
+                bodies: (island.movers.len() + island.passengers.len()) as u32,
                 constraints: island.constraints,
                 has_converged: 1,
-                is_over_budget: island.is_refused.into(),
-                is_accurate: island.is_accurate.into(),
+                is_over_budget: island.effort.is_over_budget.into(),
+                is_accurate: island.effort.is_raised.into(),
+                accurate_work: island.effort.iterated_work,
                 ..IslandReport::default()
             }));
         }

@@ -1,9 +1,11 @@
 //! Turns contacts and joints into velocities, and velocities into poses, one cluster at a time.
 
-mod accurate;
+mod assembly;
 mod bodies;
-mod choice;
 mod contact;
+mod direct;
+mod effort;
+mod guard;
 mod gyroscope;
 mod joint;
 mod measure;
@@ -18,63 +20,88 @@ mod schedule;
 mod sides;
 mod substeps;
 
-pub(crate) use choice::Chooser;
+pub(crate) use effort::Chooser;
 pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
 pub(crate) use parallel::Solvers;
 pub(crate) use schedule::Schedule;
 
 use crate::api::{CACHE_OFF, PARAM_CACHE, SOLVER_AUTO};
-use crate::graph::ClusterPlan;
+use crate::graph::{ClusterPlan, Direct};
 use crate::solver::records::Records;
-use accurate::Accurate;
 use bodies::Bodies;
 use contact::Contacts;
+use effort::Judge;
 use joint::Joints;
 use measure::Log;
 use method::Methods;
+use parallel::Attempt;
 use readout::Readout;
 
 /// The scratch memory in which a cluster is solved. Nothing in it outlasts a step.
 #[derive(Default)]
 pub(crate) struct Solver {
     bodies: Bodies,
+    fusion: assembly::Fusion,
     contacts: Contacts,
     joints: Joints,
     readout: Readout,
-    accurate: Accurate,
+    direct: direct::Scratch,
+    guard: guard::Guard,
+    judge: Judge,
     methods: Methods,
     /// What was measured of each cluster so far, for the caller to take.
     pub log: Log,
 }
 
 impl Solver {
-    /// Moves a cluster's bodies through one step.
-    fn solve(&mut self, state: &mut Records, plan: ClusterPlan, schedule: &Schedule) {
-        let accurate = accurate::schedule_for(state, plan, schedule);
-        let schedule = accurate.as_ref().unwrap_or(schedule);
+    /// Moves a cluster's bodies through one step, but for the islands that it rejects.
+    fn solve(&mut self, state: &mut Records, plan: ClusterPlan, base: &Schedule, attempt: Attempt) {
+        self.fusion.fuse(state, plan, base);
+        let effort = plan.islands[0].effort;
+        let raised = effort.is_raised.then(|| match effort.direct {
+            Direct::None => base.raised_to(effort.level),
+            _ => direct::schedule_for(state, plan, base),
+        });
+        let schedule = raised.as_ref().unwrap_or(base);
         self.bodies.load(state, plan, schedule);
         if schedule.params.solver != SOLVER_AUTO {
             self.methods.geometric_stiffness.add_inertia(state, plan, &mut self.bodies, schedule);
         }
+        self.judge.begin(plan, self.bodies.velocities.len());
         if schedule.params.count(PARAM_CACHE) == CACHE_OFF {
             Contacts::forget_forces(state, plan.contacts);
         }
         self.contacts.prepare(state, plan.contacts, &self.bodies, schedule);
         self.contacts.prepare_extras(state, &self.bodies, schedule);
         self.joints.prepare(state, plan.joints, &self.bodies, schedule);
-        match schedule.params.solver {
-            SOLVER_AUTO if plan.islands[0].is_accurate => self.accurate_substeps(state, plan, schedule),
-            SOLVER_AUTO => self.sweep_substeps(plan, schedule),
+        (self.direct.factorizations, self.direct.failures) = (0, 0);
+        match (schedule.params.solver, effort.direct) {
+            (SOLVER_AUTO, Direct::None) => self.sweep_substeps(plan, schedule),
+            (SOLVER_AUTO, _) => self.direct_substeps(plan, schedule),
             _ => self.method_substeps(plan, schedule),
         }
-        self.joints.store(state, &self.bodies, schedule);
+        self.joints.finish(&self.bodies, schedule);
+        self.judge_errors(plan, base, schedule, attempt.may_raise_effort());
+        self.find_weld_loads(state, plan, schedule);
+        self.joints.find_overloads(state, &mut self.judge, attempt, schedule);
+        self.drop_rejected(state, plan);
+        self.joints.store(state, schedule);
         self.contacts.store(state, plan.contacts, &self.bodies, schedule);
         self.log_errors(plan, schedule);
-        match accurate {
-            Some(_) => self.accurate_bounce(state, plan, schedule),
-            None => _ = self.contacts.bounce(state, &mut self.bodies, schedule),
+        self.log.drop_rejected(&self.judge.is_rejected);
+        self.bodies.store(state, plan, &self.judge, schedule);
+        self.fusion.unfuse(state, plan, &self.judge);
+    }
+
+    fn drop_rejected(&mut self, state: &Records, plan: ClusterPlan) {
+        let Judge { island_of, demands, is_rejected, .. } = &self.judge;
+        if is_rejected.contains(&true) {
+            let islands = plan.islands.iter().zip(demands).zip(is_rejected).filter(|(_, is_rejected)| **is_rejected);
+            state.mishaps.lock().rejected_islands.extend(islands.map(|((island, &demand), _)| (island.id, demand)));
+            let is_dropped = |row: u32| is_rejected[island_of[row as usize] as usize];
+            self.contacts.batches().iter_mut().for_each(|batch| batch.plan.drop_lanes(is_dropped));
+            self.joints.batches.iter_mut().for_each(|batch| batch.plan.drop_lanes(is_dropped));
         }
-        self.bodies.store(state, plan, schedule);
     }
 }

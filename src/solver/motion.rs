@@ -110,12 +110,14 @@ impl RowPass<'_> {
 
         // Catto 2005, equations 36 and 37, with the tangent of the half angle to third order so that fast
         // wheels do not lag.
-        let Displacement { shift, turn } = Displacement::from_columns(part.read_rows(displacements));
+        let old @ Displacement { shift, turn } = Displacement::from_columns(part.read_rows(displacements));
         let half = velocity.angular * F::splat(0.5 * self.schedule.substep);
         let tangent = half * (F::one() + half.length_squared() * F::splat(1.0 / 3.0));
+        let turned = (Quaternion::from_parts(tangent, F::one()) * turn).normalized();
+        let vector = Vector::select(old.is_summed(), turn.vector() + half, turned.vector());
         let moved = Displacement {
             shift: shift + velocity.linear * F::splat(self.schedule.substep),
-            turn: (Quaternion::from_parts(tangent, F::one()) * turn).normalized(),
+            turn: Quaternion::from_parts(vector, F::select(old.is_summed(), turn.w, turned.w)),
         };
         part.write_rows(displacements, moved.columns());
     }

@@ -1,6 +1,7 @@
 //! The part of the state that solving a cluster reads and writes.
 
-use crate::graph::Plan;
+use crate::api::Reaction;
+use crate::graph::{Assemblies, Plan};
 use crate::jobs::Mutex;
 use crate::jobs::Shared;
 use crate::math::Vec3;
@@ -19,6 +20,9 @@ pub(super) struct Records<'a> {
     pub manifolds: Shared<'a, Manifold>,
     pub treads: Shared<'a, Pack>,
     pub contacts: &'a [Contact],
+    pub assemblies: &'a Assemblies,
+    /// Whether this is the one step in 32 that does what need not be done in each.
+    pub is_upkeep_due: bool,
     /// Whether each body of the cluster is known to have its centre of mass at its origin, as most have.
     pub is_centred: bool,
     pub mishaps: &'a Mutex<Mishaps>,
@@ -30,6 +34,11 @@ pub(crate) struct Mishaps {
     /// Their result was unusable, so they kept their pose.
     pub failed_movers: Vec<u32>,
     pub overloaded_joints: Vec<u32>,
+    /// The id of each island that must be solved again, and the level that it needs.
+    pub(super) rejected_islands: Vec<(u32, Demand)>,
+    /// The joints that those are to be solved without, and what each passes on as it breaks.
+    pub(super) breaking_joints: Vec<(u32, Reaction)>,
+    pub(super) has_demand_changed: bool,
 }
 
 impl<'a> Records<'a> {
@@ -41,11 +50,14 @@ impl<'a> Records<'a> {
         state.travel.share(movers());
         state.controls.share(joints().map(|joint| state.joints[joint].controls).filter(|&controls| controls != NONE));
         state.joints.share(joints());
+        let Assemblies { list, welds, .. } = &plan.graph.assemblies;
+        let welds = plan.assemblies.iter().flat_map(|&id| &welds[list[id as usize].welds.clone()]);
+        state.joints.share(welds.map(|weld| weld.joint));
         state.manifolds.share(plan.graph.contacts.iter().map(|contact| contact.item));
         state.treads.share(plan.graph.contacts.iter().map(|contact| contact.item));
     }
 
-    pub fn new(state: &'a mut State, mishaps: &'a Mutex<Mishaps>) -> Self {
+    pub fn new(state: &'a mut State, assemblies: &'a Assemblies, mishaps: &'a Mutex<Mishaps>) -> Self {
         Records {
             bodies: Shared::new(state.bodies.share([])),
             movers: Shared::new(state.movers.share([])),
@@ -55,6 +67,8 @@ impl<'a> Records<'a> {
             manifolds: Shared::new(state.manifolds.share([])),
             treads: Shared::new(state.treads.share([])),
             contacts: &state.contacts,
+            assemblies,
+            is_upkeep_due: state.steps_to_sort == 0,
             is_centred: false,
             mishaps,
         }

@@ -1,6 +1,7 @@
 //! The settings of a step, in the form that the kernels use.
 
 use super::contact::Options;
+use super::effort::substeps_at;
 use super::method::Budget;
 use crate::api::*;
 use crate::jobs::Team;
@@ -25,6 +26,8 @@ pub(crate) struct Schedule {
     pub relax_iterations: u32,
     pub contact: Softness,
     pub joint: Softness,
+    /// Level 0's rate of pushing out, over this level's.
+    pub push_out_share: f32,
     pub slop: f32,
     /// `None` while they are all off.
     pub options: Option<Options>,
@@ -36,11 +39,23 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn new(world: &WorldDef, params: &Params, step: f32) -> Self {
-        let substeps = params.count(PARAM_SUBSTEPS);
-        let substep = step / substeps as f32;
+        Self::at_level(world, params, step, 0)
+    }
+
+    /// The schedule of an island's iterations. Its springs are as much faster as its substeps are shorter.
+    pub(super) fn raised_to(&self, level: u8) -> Self {
+        let Schedule { team, report_level, budget, .. } = self.clone();
+        Schedule { team, report_level, budget, ..Self::at_level(&self.world, &self.params, self.step, level) }
+    }
+
+    fn at_level(world: &WorldDef, params: &Params, step: f32, level: u8) -> Self {
+        let substeps = substeps_at(level, params.count(PARAM_SUBSTEPS));
+        let (substep, scale) = (step / substeps as f32, substeps as f32 / params.amount(PARAM_SUBSTEPS));
         let softness = |frequency: u32, damping: u32, stiffest: f32| match params.amount(frequency) {
             0.0 => Softness { rate: params.amount(PARAM_BAUMGARTE) / substep, ..Softness::RIGID },
-            frequency => Softness::spring(frequency.at_most(stiffest / substep), params.amount(damping), substep),
+            frequency => {
+                Softness::spring((frequency * scale).at_most(stiffest / substep), params.amount(damping), substep)
+            }
         };
         let contact = match params.count(PARAM_STABILIZATION) {
             // Soft contacts stay springs. A sweep or two cannot bear a whole correction on top of the cache.
@@ -60,6 +75,7 @@ impl Schedule {
             relax_iterations: params.count(PARAM_RELAX_ITERATIONS),
             contact,
             joint: softness(PARAM_JOINT_FREQUENCY, PARAM_JOINT_DAMPING, STIFFEST_JOINT),
+            push_out_share: 1.0 / scale,
             slop: params.amount(PARAM_SLOP),
             options: Options::new(world, params, substep),
             params: params.clone(),

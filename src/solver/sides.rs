@@ -7,6 +7,7 @@ use std::ops::Index;
 
 /// Each side's row in the cluster, for each lane.
 pub(super) type Rows = [[u32; LANES]; 2];
+use std::ops::{Add, Mul, Sub};
 
 /// A velocity, an impulse or a small displacement.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,7 +18,39 @@ pub(super) struct Spatial<T> {
 
 packed!(Spatial { linear, angular });
 
+impl Add for Spatial<f32> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Spatial { linear: self.linear + other.linear, angular: self.angular + other.angular }
+    }
+}
+
+impl Sub for Spatial<f32> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Spatial { linear: self.linear - other.linear, angular: self.angular - other.angular }
+    }
+}
+
+impl Mul<f32> for Spatial<f32> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32) -> Self {
+        Spatial { linear: self.linear * factor, angular: self.angular * factor }
+    }
+}
+
 impl<T: Real> Spatial<T> {
+    #[inline(always)]
+    pub fn dot(&self, other: &Self) -> T {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+    }
+
     #[inline(always)]
     pub fn from_columns([x, y, z, a, b, c, _, _]: [T; LANES]) -> Self {
         Spatial { linear: Vector::new(x, y, z), angular: Vector::new(a, b, c) }
@@ -68,6 +101,9 @@ pub(super) struct Displacement<T> {
 
 impl Displacement<f32> {
     pub const NONE: Pack = Pack([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+    /// The start of one whose turn is only summed: its vector part is half the integral of the spin, which is all that
+    /// contacts need. Joints need the true turn. No true turn has this w.
+    pub const SUMMED: Pack = Pack([0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 2.0, 0.0]);
 }
 
 impl<T: Real> Displacement<T> {
@@ -80,6 +116,11 @@ impl<T: Real> Displacement<T> {
     pub fn columns(self) -> [T; LANES] {
         let Displacement { shift, turn } = self;
         [shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w, T::zero()]
+    }
+
+    #[inline(always)]
+    pub fn is_summed(&self) -> T::Mask {
+        T::splat(1.5).less(self.turn.w)
     }
 
     /// To first order in the angle.
@@ -123,17 +164,22 @@ pub(super) fn scatter_velocities<F: Lanes>(
     rows: &Rows,
     new: [Spatial<F>; 2],
 ) {
-    scatter_side(part, &mut velocities, &rows[0], new[0]);
-    scatter_side(part, &mut velocities, &rows[1], new[1]);
+    scatter_rows(part, &mut velocities, &rows[0], new[0].columns());
+    scatter_rows(part, &mut velocities, &rows[1], new[1].columns());
 }
 
 #[inline(always)]
-fn scatter_side<F: Lanes>(part: Part<F>, velocities: &mut Shared<Pack>, rows: &[u32; LANES], new: Spatial<F>) {
+pub(super) fn scatter_rows<F: Lanes>(
+    part: Part<F>,
+    packs: &mut Shared<Pack>,
+    rows: &[u32; LANES],
+    columns: [F; LANES],
+) {
     let mut nowhere = Pack::ZERO;
     F::scatter(
-        new.columns(),
+        columns,
         #[inline(always)]
-        |lane, velocity| *velocities.at_or(rows[part.first + lane], &mut nowhere) = velocity,
+        |lane, row| *packs.at_or(rows[part.first + lane], &mut nowhere) = row,
     );
 }
 

@@ -1,6 +1,7 @@
 //! The substeps of a cluster that is solved on the wide kernels.
 
 use super::contact::Sweep;
+use super::guard::GUARDED_LEVEL;
 use super::motion::Motion;
 use super::schedule::Softness;
 use super::{Schedule, Solver};
@@ -12,6 +13,15 @@ impl Solver {
         let mut has_moved = false;
         for substep in 0..schedule.substeps {
             let mut motion = Motion::Accelerate;
+            if self.contacts.can_bounce() {
+                self.bodies.pass(Motion::None, false, schedule);
+                self.contacts.bounce(&mut self.bodies, schedule);
+                has_moved = true;
+            }
+            let is_guarded = plan.islands[0].effort.level >= GUARDED_LEVEL;
+            if is_guarded {
+                self.guard.note_free_velocities(&self.bodies);
+            }
             if !plan.joints.is_empty() {
                 self.bodies.pass(replace(&mut motion, Motion::None), false, schedule);
                 self.joints.refresh(&mut self.bodies, schedule, true);
@@ -19,6 +29,10 @@ impl Solver {
             if substep == 0 && !plan.contacts.is_empty() {
                 self.bodies.pass(replace(&mut motion, Motion::None), true, schedule);
                 self.contacts.warm_start(&mut self.bodies, schedule);
+            }
+            if is_guarded {
+                self.bodies.pass(replace(&mut motion, Motion::None), false, schedule);
+                self.guard_warm_start(plan, schedule);
             }
             for left in (0..schedule.iterations).rev() {
                 let (measures, is_last) = (take(&mut has_moved), left + schedule.relax_iterations == 0);
@@ -32,7 +46,7 @@ impl Solver {
             (motion, has_moved) = (Motion::Advance, true);
             for left in (0..schedule.relax_iterations).rev() {
                 let (measures, is_last) = (take(&mut has_moved), left == 0);
-                let sweep = Sweep { measures, is_last, ..Sweep::new(Softness::RIGID, schedule) };
+                let sweep = Sweep { measures, is_last, is_relaxing: true, ..Sweep::new(Softness::RIGID, schedule) };
                 self.sweep(replace(&mut motion, Motion::None), plan, sweep, schedule);
             }
             if motion != Motion::None {

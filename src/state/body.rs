@@ -1,6 +1,6 @@
 //! A body: the part that every body has, and the part that only one that can move needs.
 
-use super::{Edge, Inertia, NONE};
+use super::{Edge, Inertia, NONE, Principal};
 use crate::api::{BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC, Body, BodyDef, LOCK_ANGULAR_X, Velocity};
 use crate::math::{Pose, Quat, Sym3, Vec3};
 
@@ -106,7 +106,7 @@ impl Default for BodySettings {
 #[repr(C)]
 pub(crate) struct Mover {
     pub body: u32,
-    pub choice: Choice,
+    pub demand: Demand,
     /// A copy of the body's kind, as the step asks it often.
     pub is_dynamic: bool,
     pub is_character: bool,
@@ -123,6 +123,8 @@ pub(crate) struct Mover {
     pub joint_colours: u32,
     /// Its enabled joints, while it is dynamic. Some may have found no colour.
     pub joint_count: u32,
+    /// The root of the assembly that it was last awake in, or `STILL`.
+    pub assembly: u32,
     pub settings: BodySettings,
     pub inertia: Inertia,
     pub velocity: Velocity,
@@ -140,12 +142,11 @@ pub(crate) struct Mover {
     pub inner_radius: f32,
     /// The last step's rotation, in world axes.
     pub last_turn: Quat,
-    pub rebound: Rebound,
+    pub principal: Principal,
     /// Seconds at rest.
     pub rest_time: f32,
-    /// How far it has shifted and turned in that time, in metres and radians.
-    pub rest_shift: Vec3,
-    pub rest_turn: Vec3,
+    /// Its velocity when that time began.
+    pub rest_velocity: Vec3,
 }
 
 impl Mover {
@@ -168,17 +169,47 @@ impl Mover {
     }
 }
 
-/// What the default solver remembers of a body, to choose a path for its island.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Choice {
-    /// How much its island lately needed the accurate path. It fades.
-    pub need: f32,
-    /// Inertia that it has on top of its own to bear a load, as a multiple of its own.
-    pub ballast: f32,
-    /// Whether its last step took that path.
-    pub is_accurate: bool,
-    /// Whether it has yet to take a step with its present mass.
-    pub is_new: bool,
+/// What the default solver last found that a body's island needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Demand {
+    /// The level, in parts of `Demand::PER_LEVEL`, so that it can fade.
+    pub fine_level: u16,
+    /// How many a direct step has lately taken, or 0 if it has had none.
+    pub factorizations: u8,
+    pub trial: Trial,
+}
+
+/// What is new about a body, so that its island's loads are not known yet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub(crate) enum Trial {
+    #[default]
+    None,
+    Mass,
+    Joint,
+}
+
+impl Demand {
+    pub const PER_LEVEL: u16 = 1024;
+
+    /// How many times the springs must double their stiffness for their give not to show.
+    #[inline]
+    pub fn level(self) -> u8 {
+        self.fine_level.div_ceil(Self::PER_LEVEL) as u8
+    }
+
+    pub fn ask_for(&mut self, trial: Trial) {
+        self.trial = self.trial.max(trial);
+    }
+
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        Demand {
+            fine_level: self.fine_level.max(other.fine_level),
+            factorizations: self.factorizations.max(other.factorizations),
+            trial: self.trial.max(other.trial),
+        }
+    }
 }
 
 /// Bounds on how far a body's colliders move in a step, which tell a pair when to look again.
@@ -192,14 +223,6 @@ pub(crate) struct Travel {
     /// The forecast for the coming step.
     pub next: Vec3,
     pub next_turn: f32,
-}
-
-/// The way that a body would have gone since it bounced, had the bounce not waited for the end of the step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Rebound {
-    pub shift: Vec3,
-    /// Whether it bounced off something that does not fall with it.
-    pub is_off_fixed: bool,
 }
 
 /// A pose that a kinematic body is being driven to.

@@ -12,18 +12,20 @@ use crate::persist::{
 
 words! {
     Kind: |kind| kind as u8, |word| (word < 3).then(|| Kind::from_constant(word as u32));
+    Trial: |trial| trial as u8, |word| [Trial::None, Trial::Mass, Trial::Joint].get(word as usize).copied();
     Edge: |edge| edge.0, |word| word.try_into().ok().map(Edge);
     PairCache: |cache| cache.bits(), |word| Some(PairCache::from_bits(word));
 }
 
 fields! {
     BodyRecord { mover; logical pose, kind, is_enabled; derived first_collider, first_joint; apart user_data }
-    Choice { need, ballast, is_accurate, is_new }
+    Demand { fine_level, factorizations, trial }
+    Principal { axes, inverse_moments }
+    Recycling { offset, rotations, distance }
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
-    Rebound { shift, is_off_fixed }
     Mover {
-        inertia, core_reach, reach, box_room, rest_shift, rest_turn, choice, walks_freely, is_edited, is_reshaped,
-        inner_radius, last_turn, rebound;
+        inertia, core_reach, reach, box_room, rest_velocity, demand, walks_freely, is_edited, is_reshaped,
+        inner_radius, last_turn, principal, assembly;
         logical velocity, force, torque, settings, rest_time, was_asleep;
         derived body, contact_colours, joint_colours, joint_count, is_dynamic, is_character
     }
@@ -47,16 +49,17 @@ fields! {
     Vehicle { wheels; logical body, def, input, gear, shifting, engine_speed }
     Wheel { heading, grip, yielding; logical def, joint, report, angle, traction }
     Pair { slack, axis, colliders, cache; derived movers, first_manifold, active_slot, links }
-    Manifold { plane, levers, offsets, points, grip, ids, materials, colour, count, has_tread; derived next, contact_slot }
+    Manifold { plane, levers, offsets, points, grip, recycling, ids, materials, colour, count, has_tread;
+        derived next, contact_slot }
     // A step of no length empties `ready`, and must leave the hash as it is.
     Events { idled, stirred; logical pending; derived watched, from_edits; apart ready, notes }
     State {
         bodies, movers, travel, given_masses, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
-        steps_to_review, steps_to_sort, events, characters, vehicles, waiting;
+        steps_to_sort, events, characters, vehicles, waiting;
         logical materials, targets, ignored;
         derived awake_slot, contacts;
         apart broken_joints, treads;
-        scratch graph_changed, contacts_changed, cache_key
+        scratch graph_changed, welds_changed, contacts_changed, cache_key
     }
 }
 

@@ -69,10 +69,24 @@ impl State {
         let bit = |flag: u32, bit: u8| if flags & flag != 0 { bit } else { 0 };
         let note = bit(COLLIDER_CONTACT_EVENTS, REPORTS_CONTACT) | bit(COLLIDER_HIT_EVENTS, REPORTS_HITS);
         match kinds {
+            [Kind::Dynamic, Kind::Dynamic] if self.are_one(both(records, |record| record.body)) => None,
             [_, Kind::Dynamic] => Some(([a, b], note)),
             [Kind::Dynamic, _] => Some(([b, a], note)),
             _ => None,
         }
+    }
+
+    /// Whether two bodies that can move are the same one, or parts of one assembly.
+    #[inline]
+    pub fn are_one(&self, bodies: [u32; 2]) -> bool {
+        let [a, b] = both(bodies, |body| self.movers[self.bodies[body].mover].assembly);
+        bodies[0] == bodies[1] || a == b && a != super::STILL
+    }
+
+    /// For after an edit that changes how a body fits into an assembly.
+    pub fn note_welds_of(&mut self, body: u32) {
+        let is_welded = self.joints_of(body).any(|edge| self.joints[edge.item()].is_weld());
+        self.welds_changed |= is_welded;
     }
 
     /// Whether the caller or a joint has two colliders pass through each other. The second is dynamic, so its list of

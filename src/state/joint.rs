@@ -3,7 +3,7 @@
 use super::edges::Neighbours;
 use super::{Linked, NONE};
 use crate::api::*;
-use crate::math::{Frame, Point, Quat, Vec3};
+use crate::math::{Frame, Point, Quat, Real, Vec3};
 
 #[derive(Clone, Debug)]
 pub(crate) struct JointRecord {
@@ -93,6 +93,12 @@ impl JointRecord {
         self.locked_axes & Self::POINT == Self::POINT
     }
 
+    /// Whether it locks all six axes.
+    #[inline]
+    pub fn is_weld(&self) -> bool {
+        self.locked_axes == 0b11_1111
+    }
+
     /// Whether it holds two origins together, and does nothing more.
     #[inline]
     pub fn is_plain_ball(&self) -> bool {
@@ -173,9 +179,15 @@ impl JointOptions {
     }
 
     #[inline]
-    pub fn breaks_under(&self, reaction: &Reaction) -> bool {
-        let exceeds = |load: Vec3, most: f32| most > 0.0 && load.length() > most;
-        exceeds(reaction.force, self.break_force) || exceeds(reaction.torque, self.break_torque)
+    pub fn is_breakable(&self) -> bool {
+        self.break_force > 0.0 || self.break_torque > 0.0
+    }
+
+    /// How many times its strength a load is. It breaks above 1.
+    #[inline]
+    pub fn overload(&self, reaction: &Reaction) -> f32 {
+        let share = |load: Vec3, most: f32| if most > 0.0 { load.length() / most } else { 0.0 };
+        share(reaction.force, self.break_force).at_least(share(reaction.torque, self.break_torque))
     }
 }
 

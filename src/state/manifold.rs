@@ -4,7 +4,7 @@ use super::NONE;
 use crate::api::{
     CACHE_FEATURE, CACHE_GLOBAL_POSITION, CACHE_POSITION, NO_MATERIAL, PARAM_CACHE, PARAM_CACHE_DISTANCE, Params,
 };
-use crate::math::{Real, Vec3, Vector};
+use crate::math::{Point, Quat, Real, Vec3, Vector, both};
 use crate::simd::{LANES, Pack};
 
 /// What the plan needs to know of a manifold in an active pair.
@@ -44,10 +44,9 @@ pub(crate) const NO_POINT: f32 = 1e9;
 
 /// Up to four points in one plane, in world axes and relative to the bodies' centres of mass.
 ///
-/// The solver moves it on with the bodies, so it stays good until the pair's slack runs out. It is stored in
+/// The solver moves its gaps on with the bodies, so it stays good until it can no longer be recycled. It is stored in
 /// packs, so that eight manifolds load as lanes.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
 pub(crate) struct Manifold {
     /// A `Plane`.
     pub plane: Pack,
@@ -59,6 +58,7 @@ pub(crate) struct Manifold {
     pub points: Pack,
     /// A `Grip`.
     pub grip: Pack,
+    pub recycling: Recycling,
     /// Each point's feature id.
     pub ids: [u32; MAX_POINTS],
     /// The pair's next manifold.
@@ -86,6 +86,7 @@ impl Manifold {
         offsets: Pack::ZERO,
         points: Pack([NO_POINT, NO_POINT, NO_POINT, NO_POINT, 0.0, 0.0, 0.0, 0.0]),
         grip: Pack::ZERO,
+        recycling: Recycling::NEVER,
         ids: [0; MAX_POINTS],
         next: NONE,
         contact_slot: NONE,
@@ -130,6 +131,48 @@ impl Manifold {
     }
 }
 
+/// Where two bodies were when they were last collided. Their manifolds serve until they are `distance` from there,
+/// however much they shake in between. The idea is Box3D's contact recycling.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Recycling {
+    /// From the first centre of mass to the second, in `OFFSET_UNIT`s. It wraps, so a far origin costs no precision.
+    pub(super) offset: [i32; 3],
+    /// Each component of each quaternion, as a signed fraction.
+    pub(super) rotations: [[u16; 4]; 2],
+    /// In metres.
+    pub distance: f32,
+}
+
+impl Recycling {
+    pub const NEVER: Self = Recycling { offset: [0; 3], rotations: [[0; 4]; 2], distance: 0.0 };
+    const OFFSET_UNIT: f32 = 1e-6;
+
+    #[inline]
+    pub fn new(offset: Point, rotations: [Quat; 2], distance: f32) -> Self {
+        let whole = |length: f64| (length * f64::from(1.0 / Self::OFFSET_UNIT)) as i64 as i32;
+        let fraction = |part: f32| ((part * f32::from(i16::MAX)) as i16).cast_unsigned();
+        Recycling {
+            offset: [whole(offset.x), whole(offset.y), whole(offset.z)],
+            rotations: both(rotations, |Quat { x, y, z, w }| [fraction(x), fraction(y), fraction(z), fraction(w)]),
+            distance,
+        }
+    }
+
+    /// The farthest that a point of one body has moved against the other, if their cores have these reaches.
+    #[inline]
+    pub fn moved_by(&self, now: &Self, reaches: [f32; 2]) -> f32 {
+        let shift = |axis: usize| now.offset[axis].wrapping_sub(self.offset[axis]) as f32;
+        let chord = |side: usize| {
+            let change = |(old, new): (&u16, u16)| f32::from(new.cast_signed()) - f32::from(old.cast_signed());
+            let changes = self.rotations[side].iter().zip(now.rotations[side]).map(change);
+            changes.map(|change| change * change).sum::<f32>().sqrt() * (2.0 / f32::from(i16::MAX))
+        };
+        Vec3::new(shift(0), shift(1), shift(2)).length() * Self::OFFSET_UNIT
+            + chord(0) * reaches[0]
+            + chord(1) * reaches[1]
+    }
+}
+
 /// What stays the same while a manifold is reused.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Plane<T> {
@@ -138,7 +181,7 @@ pub(crate) struct Plane<T> {
     pub friction: T,
     pub static_friction: T,
     pub restitution: T,
-    /// Each shape's radius around its core. A lever turns with its body only as far as the core.
+    /// Each shape's radius around its core.
     pub rounding: [T; 2],
 }
 
@@ -226,5 +269,14 @@ impl<T> Tread<T> {
     pub fn columns(self) -> [T; LANES] {
         let Tread { rolling, spinning, velocity, torque } = self;
         [rolling, spinning, velocity.x, velocity.y, velocity.z, torque.x, torque.y, torque.z]
+    }
+}
+
+impl Manifold {
+    /// For a body whose centre of mass is taken to be this much further back.
+    pub fn lengthen_lever(&mut self, side: usize, by: Vec3) {
+        let Levers(mut levers) = Levers::from(self.levers.0);
+        levers[side] += by;
+        self.levers.0 = Levers(levers).columns();
     }
 }

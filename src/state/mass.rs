@@ -20,6 +20,30 @@ pub(crate) struct Inertia {
     pub is_round: bool,
 }
 
+/// The axes in which an inertia is diagonal. The moment about y lies between the others, and nearer to that about x.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Principal {
+    /// From these axes to the body's own.
+    pub axes: Quat,
+    pub inverse_moments: Vec3,
+}
+
+impl Principal {
+    pub fn of(inertia: &Inertia) -> Self {
+        let axes = inertia.principal().inertia_rotation;
+        let inverse = |axis: Vec3| axis.dot(inertia.inverse_tensor.apply(axis));
+        let mut sorted = [Vec3::X, Vec3::Y, Vec3::Z];
+        sorted.sort_by(|&a, &b| inverse(axes.rotate(a)).total_cmp(&inverse(axes.rotate(b))));
+        let [least, middle, most] = sorted.map(|axis| inverse(axes.rotate(axis)));
+        let z = if middle - least < most - middle { sorted[2] } else { sorted[0] };
+        let tilt = Quat::from_arc(Vec3::Z, z);
+        let is_in_place = tilt.rotate(Vec3::Y).dot(sorted[1]).abs() > 0.5;
+        let roll = if is_in_place { Quat::IDENTITY } else { Quat::from_arc(Vec3::X, Vec3::Y) };
+        let axes = (axes * tilt * roll).normalized();
+        Principal { axes, inverse_moments: Vec3::from(axes.to_matrix().columns().map(inverse)) }
+    }
+}
+
 impl Default for Inertia {
     /// A body with no mass moves like a ball of 1 kg, a metre wide.
     fn default() -> Self {
@@ -28,7 +52,7 @@ impl Default for Inertia {
 }
 
 impl Inertia {
-    fn new(mass: f32, centre: Vec3, tensor: Sym3) -> Self {
+    pub fn new(mass: f32, centre: Vec3, tensor: Sym3) -> Self {
         let mean = tensor.trace() / 3.0;
         let spread = (tensor - Sym3::from_diagonal(Vec3::splat(mean))).to_matrix();
         let is_round = spread.columns().iter().all(|column| column.abs().largest() <= 1e-6 * mean);

@@ -20,7 +20,7 @@ mod private;
 mod slots;
 mod vehicle;
 
-pub(crate) use body::{BodyRecord, BodySettings, Choice, Kind, Mover, Rebound, STILL, Target, Travel};
+pub(crate) use body::{BodyRecord, BodySettings, Demand, Kind, Mover, STILL, Target, Travel, Trial};
 pub(crate) use character::Character;
 pub(crate) use collider::{ColliderRecord, ColliderSettings};
 pub(crate) use digest::Extras;
@@ -29,8 +29,8 @@ pub(crate) use events::{Events, HAS_BEGUN, IS_SENSOR, REPORTS_CONTACT, REPORTS_H
 pub(crate) use filter::Ignored;
 pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
 pub(crate) use logical::{LogicalPair, LogicalState};
-pub(crate) use manifold::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Tread};
-pub(crate) use mass::Inertia;
+pub(crate) use manifold::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Recycling, Tread};
+pub(crate) use mass::{Inertia, Principal};
 pub(crate) use materials::{Materials, Override};
 pub(crate) use pair::Pair;
 pub(crate) use pool::{NONE, Pool, Slab};
@@ -81,13 +81,13 @@ pub(crate) struct State {
     pub contacts: Vec<Contact>,
     /// The colliders that a crowd holds back, in the order of their turns. Some may have stopped since the last step.
     pub waiting: Vec<u32>,
-    /// Steps until the default solver next measures the islands' loads.
-    pub steps_to_review: u8,
     /// Steps until the bodies of large islands are next put in order of place.
     pub steps_to_sort: u8,
     /// Whether `awake` or the joints have changed since the last plan was made, and whether `contacts` has.
     pub graph_changed: bool,
     pub contacts_changed: bool,
+    /// Whether a weld or one of its bodies has been edited since the assemblies were found.
+    pub welds_changed: bool,
     /// Each step sets it from the parameters.
     pub cache_key: CacheKey,
 }
@@ -123,9 +123,9 @@ impl State {
             active_pairs: Vec::new(),
             contacts: Vec::new(),
             waiting: Vec::new(),
-            steps_to_review: 0,
             steps_to_sort: 0,
             graph_changed: true,
+            welds_changed: true,
             contacts_changed: false,
             cache_key: CacheKey::default(),
         };

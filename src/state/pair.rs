@@ -28,13 +28,15 @@ impl Pair {
     pub const STALE: f32 = f32::NEG_INFINITY;
     /// The slack of a pair that the next step is to collide again, even if it has not moved.
     pub const EVERY_STEP: f32 = -1e6;
+    /// The slack of a pair that has moved by more than it was charged for.
+    pub const OVERDRAWN: f32 = -1.0;
     /// The slack of a pair that is kept from colliding, and of one with a sensor.
     pub const MUTED: f32 = f32::INFINITY;
 
     /// Has the pair collided when a step next looks at it. Unlike making it stale, this wakes nothing.
     pub fn overdraw(&mut self) {
         if self.slack.is_finite() {
-            self.slack = -1.0;
+            self.slack = Self::OVERDRAWN;
         }
     }
 }

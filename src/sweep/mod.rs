@@ -2,7 +2,7 @@
 //!
 //! Contacts are found for the motion that was forecast, and almost always that is enough. But a body may be struck
 //! or flung within the step, or pressed on harder than its contacts bear. So each fast body's real motion is swept
-//! against the static world, and a bullet's against everything. Here too a body that bounced gets the rest of its step.
+//! against the static world, and a bullet's against everything.
 
 mod obstacles;
 mod parting;
@@ -12,9 +12,9 @@ use crate::broad::BroadPhase;
 use crate::collide::{Course, Polytope};
 use crate::graph::pairs;
 use crate::jobs::{Lists, Team};
-use crate::math::{Point, Real, Vec3};
+use crate::math::{Point, Real};
 use crate::narrow;
-use crate::state::{HAS_BEGUN, Mover, Rebound, State, Travel};
+use crate::state::{HAS_BEGUN, Mover, State, Travel};
 use obstacles::{Against, Search};
 use parting::Parting;
 
@@ -23,9 +23,7 @@ const SAFE_SHARE: f32 = 0.5;
 /// A sweep lets a body sink in by this share of its inner radius, so that it does not catch on what it slides over.
 /// The next step's contacts push it out.
 const SINKING_SHARE: f32 = 0.25;
-/// The same after a bounce, which starts from contacts that have just been solved.
-const REBOUND_SINKING_SHARE: f32 = 0.05;
-/// The range of those depths, in metres.
+/// The range of that depth, in metres.
 const SINKING: [f32; 2] = [1e-4, 0.05];
 /// A body that is stopped slides on along this many surfaces.
 const SLIDES: usize = 2;
@@ -43,7 +41,6 @@ pub(crate) struct Sweeper {
 
 pub(crate) struct Setting<'a> {
     pub filter: Option<&'a ContactFilter>,
-    pub gravity: Vec3,
     pub team: &'a Team,
 }
 
@@ -58,20 +55,17 @@ struct Scout {
 struct Ending {
     mover: u32,
     course: Course,
-    /// The part of the course that is a rebound.
-    flown: Vec3,
 }
 
 /// Whether a body that has just been solved needs a sweep. Its forecast must still be the one from before the step.
 #[inline]
 pub(crate) fn is_due(mover: &Mover, travel: &Travel) -> bool {
-    mover.rebound.shift != Vec3::ZERO
-        || is_fast(mover, travel) && {
-            let surprise = (travel.last - travel.next).length() + (travel.last_turn - travel.next_turn).at_least(0.0);
-            // Contacts that were in time can only have failed if they let the body's centre reach a surface.
-            let is_pressed = mover.contact_colours != 0 && travel.last.length() + travel.last_turn > mover.inner_radius;
-            mover.settings.is_bullet || is_pressed || surprise > SAFE_SHARE * mover.inner_radius
-        }
+    is_fast(mover, travel) && {
+        let surprise = (travel.last - travel.next).length() + (travel.last_turn - travel.next_turn).at_least(0.0);
+        // Contacts that were in time can only have failed if they let the body's centre reach a surface.
+        let is_pressed = mover.contact_colours != 0 && travel.last.length() + travel.last_turn > mover.inner_radius;
+        mover.settings.is_bullet || is_pressed || surprise > SAFE_SHARE * mover.inner_radius
+    }
 }
 
 #[inline]
@@ -101,18 +95,17 @@ impl Sweeper {
             endings.extend(movers.filter_map(|&mover| scout.follow(state, broad, setting.filter, mover)));
         });
         for ending in self.endings.blocks().flatten() {
-            place(state, ending, setting.gravity);
+            place(state, ending);
             on_move(state, broad, ending.mover);
         }
         for mover in self.due.drain(..) {
             if is_bullet(state, mover) {
                 if let Some(ending) = self.scout.follow(state, broad, setting.filter, mover) {
-                    place(state, &ending, setting.gravity);
+                    place(state, &ending);
                     on_move(state, broad, mover);
                 }
                 self.scout.report_crossings(state);
             }
-            state.movers[mover].rebound = Rebound::default();
         }
     }
 }
@@ -126,38 +119,26 @@ impl Scout {
         filter: Option<&ContactFilter>,
         index: u32,
     ) -> Option<Ending> {
-        let shift = state.movers[index].rebound.shift;
         let mover = &state.movers[index];
         let (body, origin) = (mover.body, state.centre_of_mass(mover.body));
-        let depth = |share: f32| f64::from((share * mover.inner_radius).within(SINKING[0], SINKING[1]));
+        let depth = f64::from((SINKING_SHARE * mover.inner_radius).within(SINKING[0], SINKING[1]));
         let (sensors, polytope) = (&mut self.sensors, &mut self.polytope);
         let mut search = Search { state, broad, filter, body, origin, sensors, polytope, passed: None };
 
         let mut course = last_course(state, body, origin);
         let mut end = None;
-        if is_fast(mover, &state.travel[index as usize]) {
-            let mut against = if mover.settings.is_bullet { Against::AllMoving } else { Against::Static };
-            for slides in (0..=SLIDES).rev() {
-                let Some(stop) = search.first_stop(&course, against, depth(SINKING_SHARE)) else { break };
-                let (left, closing) = (1.0 - stop.time, (stop.shift - course.shift).dot(stop.normal).at_least(0.0));
-                let slide = if slides > 0 { (course.shift + stop.normal * closing) * left } else { Point::zero() };
-                course = straight_on(&course, stop.time, slide);
-                end = Some(course);
-                // That body has been reckoned with to the end of the step.
-                search.passed = (stop.shift != Point::zero()).then_some(stop.body);
-                against = if mover.settings.is_bullet { Against::AllStill } else { Against::Static };
-            }
+        let mut against = if mover.settings.is_bullet { Against::AllMoving } else { Against::Static };
+        for slides in (0..=SLIDES).rev() {
+            let Some(stop) = search.first_stop(&course, against, depth) else { break };
+            let (left, closing) = (1.0 - stop.time, (stop.shift - course.shift).dot(stop.normal).at_least(0.0));
+            let slide = if slides > 0 { (course.shift + stop.normal * closing) * left } else { Point::zero() };
+            course = straight_on(&course, stop.time, slide);
+            end = Some(course);
+            // That body has been reckoned with to the end of the step.
+            search.passed = (stop.shift != Point::zero()).then_some(stop.body);
+            against = if mover.settings.is_bullet { Against::AllStill } else { Against::Static };
         }
-
-        // A shift would tear a joint, and one that is stopped is not worth a second bounce.
-        let mut flown = Vec3::ZERO;
-        if shift != Vec3::ZERO && !state.is_jointed(body) && end.is_none() {
-            course = straight_on(&course, 1.0, shift.to_f64());
-            let share = search.first_stop(&course, Against::AllStill, depth(REBOUND_SINKING_SHARE));
-            course.shift = course.shift * share.map_or(1.0, |stop| stop.time);
-            (end, flown) = (Some(course), course.shift.to_f32());
-        }
-        end.map(|course| Ending { mover: index, course, flown })
+        end.map(|course| Ending { mover: index, course })
     }
 
     /// Reports the sensors that a bullet has both entered and left since they were last looked at.
@@ -171,16 +152,6 @@ impl Scout {
                 state.events.pending.extend(events);
             }
         }
-    }
-}
-
-/// Takes from a body's speed along `flown` the energy that gravity would have taken on the way.
-fn pay_for_height(mover: &mut Mover, flown: Vec3, gravity: Vec3) {
-    let direction = flown.normalized();
-    let speed = mover.velocity.linear.dot(direction);
-    if speed > 0.0 {
-        let left = (speed * speed + 2.0 * mover.settings.gravity_scale * gravity.dot(flown)).at_least(0.0).sqrt();
-        mover.velocity.linear += direction * (left - speed);
     }
 }
 
@@ -204,14 +175,16 @@ fn straight_on(course: &Course, time: f64, shift: Point) -> Course {
     Course { rotation, position, pivot: course.pivot + course.shift * time, shift, spin: Point::zero() }
 }
 
-fn place(state: &mut State, &Ending { mover: index, ref course, flown }: &Ending, gravity: Vec3) {
+fn place(state: &mut State, &Ending { mover: index, ref course }: &Ending) {
     let (body, (rotation, position)) = (state.movers[index].body, course.at(1.0));
     let origin = state.centre_of_mass(body);
-    if state.movers[index].rebound.is_off_fixed {
-        pay_for_height(&mut state.movers[index], flown, gravity);
-    }
     let pose = &mut state.bodies[body].pose;
-    (pose.position, pose.rotation) = (check::kept_in_range(origin + position), rotation.to_f32().normalized());
+    let (solved, rotation) = (pose.rotation, rotation.to_f32().normalized());
+    (pose.position, pose.rotation) = (check::kept_in_range(origin + position), rotation);
+    // The spin turns back with the body. About another of its axes, the same spin would have another energy.
+    let spin = &mut state.movers[index].velocity.angular;
+    *spin = rotation.rotate(solved.unrotate(*spin));
+    state.note_welds_of(body);
     state.travel[index as usize].last += (course.pivot + course.shift).to_f32();
     state.for_each_collider(body, |state, collider| {
         state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));

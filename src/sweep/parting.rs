@@ -1,4 +1,4 @@
-//! Takes back the overlaps that a violent step has left in an accurate island.
+//! Takes back the overlaps that a violent step has left in an island that was solved directly.
 //!
 //! The solver meets every contact that it is given, but those were found before the step. A body that is struck may
 //! reach one that had no contact with it, and two that tumble over each other bring new corners down. So such pairs
@@ -7,7 +7,7 @@
 use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
 use crate::collide::{Collision, PairCache, Placed};
-use crate::graph::{Plan, pairs};
+use crate::graph::{Direct, Plan, pairs};
 use crate::math::{Real, Vec3};
 use crate::narrow::{self, Meeting};
 use crate::state::{IS_SENSOR, Mover, State};
@@ -35,7 +35,7 @@ impl Parting {
     pub fn part(&mut self, state: &mut State, broad: &BroadPhase, filter: Option<&ContactFilter>, plan: &Plan) {
         self.shifted.clear();
         self.waiting.clear();
-        for island in plan.islands.iter().filter(|island| island.is_accurate && !island.is_refused) {
+        for island in plan.islands.iter().filter(|island| island.effort.direct == Direct::All) {
             let is_fast = |mover: &&u32| {
                 let travel = &state.travel[**mover as usize];
                 2.0 * (travel.last.length() + travel.last_turn) > VIOLENT * state.movers[**mover].inner_radius

@@ -175,6 +175,8 @@ impl World {
         if settings != self.state.movers[self.state.bodies[body].mover].settings {
             let mover = self.own_mover(body);
             self.state.movers[mover].settings = settings;
+            self.state.graph_changed = true;
+            self.state.note_welds_of(body);
             self.touch(body);
         }
         self.change_kind(body, Kind::from_constant(def.kind));
@@ -281,8 +283,9 @@ impl World {
 
     pub(super) fn change_inertia(&mut self, body: u32, inertia: Inertia) {
         let mover = self.state.bodies[body].mover;
-        self.state.movers[mover].choice.is_new = true;
         self.state.movers[mover].inertia = inertia;
+        self.state.movers[mover].demand.ask_for(crate::state::Trial::Mass);
+        self.state.contacts_changed = true;
         self.forecast.mark_reshaped(&mut self.state, mover);
         self.touch(body);
     }

@@ -8,9 +8,11 @@ use crate::math::{Aabb, Real, Vec3};
 use crate::narrow;
 use crate::persist::fields;
 use crate::simd::prefetch;
-use crate::state::{BodyRecord, ColliderRecord, Kind, Mover, NONE, STILL, Slab, State, Travel};
+use crate::state::{BodyRecord, ColliderRecord, Kind, Mover, NONE, Principal, STILL, Slab, State, Travel};
 use crate::sweep;
 
+/// From this level on, a contact stops a body within a tenth of a step.
+const STOPPING_LEVEL: u8 = 6;
 /// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
 /// cached forces are scaled down.
 const LONGEST_GROWTH: f32 = 4.0;
@@ -214,8 +216,8 @@ impl Forecast {
         }
         travel.next = velocity * self.step;
         travel.next_turn = (spin.length() * self.step).at_most(2.0) * mover.core_reach;
-        if mover.choice.need >= 1.0 {
-            // The accurate path may stop it dead in mid step, so it must also know the bodies that move along with it.
+        if mover.demand.level() >= STOPPING_LEVEL {
+            // Stiff contacts may stop it dead in mid step, so it must also know the bodies that move along with it.
             travel.next_turn += 0.5 * travel.next.length();
         }
     }
@@ -277,6 +279,8 @@ fn measure_reach(state: &mut State, mover: u32) {
         state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
     });
     state.movers[mover].inner_radius = inner_radius;
+    state.note_welds_of(body);
+    state.movers[mover].principal = Principal::of(&state.movers[mover].inertia);
     // A body with no size still should not sleep while it spins.
     (state.movers[mover].core_reach, state.movers[mover].reach) = (core_reach, if reach > 0.0 { reach } else { 0.5 });
 }

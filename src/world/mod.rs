@@ -1,5 +1,6 @@
 //! A world, and all that can be done to one. Each call checks its arguments before it changes anything.
 
+mod assemblies;
 mod batch;
 mod bodies;
 mod characters;
@@ -92,6 +93,7 @@ impl Digest for World {
 /// Memory that is kept only so that a step need not allocate it.
 #[derive(Default)]
 struct Scratch {
+    welder: assemblies::Welder,
     new_pairs: Vec<[u32; 2]>,
     granted: room::Granted,
     narrow: NarrowPhase,
@@ -164,7 +166,7 @@ impl World {
     /// Picks a solver by its `SOLVER_*` constant, and resets the parameters to its defaults.
     pub fn set_solver(&mut self, solver: u32) -> Result<()> {
         self.params = Params::defaults(solver)?;
-        self.state.graph_changed = true;
+        (self.state.graph_changed, self.state.welds_changed) = (true, true);
         Ok(())
     }
 

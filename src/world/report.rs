@@ -3,7 +3,7 @@
 use super::World;
 use crate::api::*;
 use crate::error::Result;
-use crate::graph::Plan;
+use crate::graph::{Island, Plan};
 use crate::jobs::Instant;
 use crate::math::Real;
 use crate::state::State;
@@ -47,9 +47,10 @@ impl Report {
             let step = &mut self.step;
             (step.awake_bodies, step.islands) = (state.awake.len() as u32, plan.islands.len() as u32);
             (step.pairs, step.joints) = (state.active_pairs.len() as u32, plan.graph.joints.len() as u32);
-            step.accurate_islands = plan.islands.iter().filter(|island| island.is_accurate).count() as u32;
+            let count = |is_counted: fn(&&Island) -> bool| plan.graph.islands.iter().filter(is_counted).count() as u32;
+            step.accurate_islands = count(|island| island.effort.is_raised);
             if self.level < REPORT_ISLANDS {
-                step.over_budget_islands = plan.islands.iter().filter(|island| island.is_refused).count() as u32;
+                step.over_budget_islands = count(|island| island.effort.is_over_budget);
             }
             step.manifolds = state.contacts.len() as u32;
             step.contact_points = state.contacts.iter().map(|contact| u32::from(contact.count)).sum();

@@ -65,11 +65,13 @@ impl World {
         vehicle::before_step(state, broad, dt, &schedule.team, &mut scratch.casters);
         stage.next(c"broad phase");
         forecast.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
+        scratch.welder.update(state, &mut plan.graph.assemblies, params.solver);
         crowds::hold_back(state, broad);
         broad.find_new_pairs(&mut scratch.new_pairs, &schedule.team);
         let old_pairs = state.active_pairs.len();
         pairs::create_all(state, &scratch.new_pairs);
         crowds::attend(state, broad, &mut scratch.new_pairs);
+        scratch.welder.pair_freed(state, broad, &mut scratch.new_pairs);
         report.end_stage(|step| &mut step.broad_phase_seconds);
         stage.next(c"narrow phase");
         state.cache_key = CacheKey::new(params);
@@ -83,16 +85,15 @@ impl World {
         scratch.watch.find_approaches(state, settings.hit_speed);
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         stage.next(c"plan");
-        plan.update(state, &schedule.team);
-        scratch.chooser.choose(state, plan, &schedule);
+        plan.update(state, &schedule.team, |graph| scratch.chooser.choose_all(graph, &schedule));
         schedule.budget = Budget::new(params, &plan.islands);
-        report.count(state, plan);
         report.end_stage(|step| &mut step.plan_seconds);
 
         stage.next(c"solve");
         moved.clear();
         state.broken_joints.clear();
-        let log = &mut scratch.solvers.solve(state, plan, &schedule).log;
+        let log = &mut scratch.solvers.solve(state, plan, &mut scratch.chooser, &schedule).log;
+        report.count(state, plan);
         report.collect(&mut log.islands, &mut log.trace.entries);
         stage.next(c"forecast");
         forecast.update_all(state, broad, plan, &schedule.team, &mut scratch.findings, &mut scratch.sweeper.due);
@@ -104,7 +105,7 @@ impl World {
             .extend(scratch.solvers.mishaps().overloaded_joints.drain(..).map(|joint| state.joints.handle(joint)));
         targets::settle(state);
         scratch.watch.report_hits(state);
-        let setting = sweep::Setting { filter, gravity: settings.gravity, team: &schedule.team };
+        let setting = sweep::Setting { filter, team: &schedule.team };
         scratch.sweeper.sweep(state, broad, &setting, |state, broad, mover| forecast.update(state, broad, mover));
         scratch.sweeper.parting.part(state, broad, filter, plan);
         scratch.sweeper.parting.shifted.iter().for_each(|&mover| forecast.update(state, broad, mover));

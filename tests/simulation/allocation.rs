@@ -30,6 +30,7 @@ fn a_steady_step_allocates_nothing() {
     let names = ["pyramid", "many_pyramids", "pile", "joint_grid", "ragdolls", "sleepy_world", "mesh", "restitution"];
     for (name, solver) in names.into_iter().flat_map(|name| SOLVERS.map(|solver| (name, solver))) {
         let mut stage = find(name).unwrap().play(Size::Reduced, solver);
+        stage.run(240);
         assert_eq!(allocations(|| stage.run(120)), 0, "{name} under solver {solver}");
     }
 }

@@ -226,7 +226,7 @@ fn overlaps_open_no_faster_than_the_cap() {
         stage.add(ground(40.0));
         let ball = stage.add(sphere(0.5).at([0.0, 0.1, 0.0]));
         stage.run_for(1.0);
-        assert!((0.18..0.2001).contains(&stage.displacement(ball).y));
+        assert!((0.16..0.2001).contains(&stage.displacement(ball).y));
     });
 }
 

@@ -1,6 +1,5 @@
 //! Tests of whole simulations through the public interface, in one binary with a module for each topic.
 
-mod accurate;
 mod allocation;
 mod background;
 mod bytes;
@@ -9,6 +8,7 @@ mod characters;
 mod contact;
 mod drawing;
 mod edits;
+mod effort;
 mod events;
 mod fast_bodies;
 mod flight;
@@ -19,6 +19,7 @@ mod limits;
 mod machines;
 mod mass;
 mod materials;
+mod mechanics;
 mod queries;
 mod random_calls;
 mod report;

@@ -1,4 +1,4 @@
-//! Constraints that repeat or contradict each other, on the accurate path.
+//! Constraints that repeat or contradict each other.
 
 use crate::prelude::*;
 

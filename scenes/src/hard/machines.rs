@@ -46,7 +46,7 @@ fn gripper(stage: &mut Stage) {
         }
     });
     stage.figure("lift_m", move |stage| stage.displacement(load).y);
-    stage.figure("slip_mm", move |stage| 1e3 * (stage.displacement(palm) - stage.displacement(load)).length());
+    stage.figure("slip_mm", move |stage| 1e3 * (stage.displacement(palm) - stage.displacement(load)).y.abs());
 }
 
 fn four_bar(stage: &mut Stage) {

@@ -10,6 +10,7 @@ pub mod machines;
 mod overlap;
 pub mod structures;
 pub mod upsets;
+pub mod welds;
 
 families! {
     loads,
@@ -17,6 +18,7 @@ families! {
     machines,
     structures,
     upsets,
+    welds,
     conflicts,
     generated,
     friction,

@@ -62,8 +62,9 @@ pub const PARAM_MODULUS_OMEGA: u32 = 21;
 /// The acceleration factor of the AOR splitting.
 pub const PARAM_MODULUS_BETA: u32 = 22;
 /// The work that a step may spend beyond its sweeps. An island that its share cannot cover keeps their result. For
-/// `DOLMEN_SOLVER_AUTO` it bounds the accurate path, in products of 6x6 blocks, and 0 turns that off. For PGS-SM and
-/// Fischer-Newton it counts row updates.
+/// `DOLMEN_SOLVER_AUTO` it bounds the extra effort of all islands together, in products of 6x6 blocks. There, 0 allows
+/// none, and the default of `UINT32_MAX` leaves only each island's own bound. For PGS-SM and Fischer-Newton it
+/// counts row updates.
 pub const PARAM_WORK_BUDGET: u32 = 23;
 /// The sweeps before each round of PGS-SM, or before Newton's method and wherever it fails.
 pub const PARAM_SWEEPS: u32 = 24;

@@ -57,9 +57,9 @@ pub(super) const PARAMS: &[Param] = &[
     count("iterations", [1, 100_000], 30, "Sweeps in a substep; for PGS-SM the most rounds, for Newton the most steps")
         .but(AUTO, 1.0).but(NNCG, 16.0).but(PGS | AMGS, 8.0).but(PGS_SM, 6.0).but(NEWTON, 20.0),
     count("relax_iterations", [0, 1000], 0, "Sweeps that take back the speed of pushing out").but(AUTO, 1.0),
-    amount("contact_frequency", [0.0, 1e6], 0.0, "Stiffness of contacts in Hz; 0 is rigid").but(AUTO, 45.0),
-    amount("contact_damping", [0.0, 1000.0], 10.0, "Damping ratio of soft contacts"),
-    amount("joint_frequency", [0.0, 1e6], 0.0, "Stiffness of joints in Hz; 0 is rigid").but(AUTO, 90.0)
+    amount("contact_frequency", [0.0, 1e6], 0.0, "Stiffness of contacts in Hz; 0 is rigid").but(AUTO, 38.0),
+    amount("contact_damping", [0.0, 1000.0], 10.0, "Damping ratio of soft contacts").but(AUTO, 3.0),
+    amount("joint_frequency", [0.0, 1e6], 0.0, "Stiffness of joints in Hz; 0 is rigid").but(AUTO, 60.0)
         .but(PGS | NNCG | AMGS, 120.0),
     amount("joint_damping", [0.0, 1000.0], 2.0, "Damping ratio of soft joints"),
     amount("baumgarte", [0.0, 1.0], 0.2, "Share of a rigid constraint's error that a substep removes").but(PGS | AMGS, 0.05),
@@ -82,7 +82,7 @@ pub(super) const PARAMS: &[Param] = &[
     amount("modulus_omega", [0.01, 2.0], 1.0, "Relaxation factor of SOR and AOR").only(AMGS),
     amount("modulus_beta", [0.0, 2.0], 1.0, "Acceleration factor of AOR").only(AMGS),
     count("work_budget", [0, u32::MAX], 1_000_000, "Work that a step may spend beyond its sweeps")
-        .only(AUTO | PGS_SM | NEWTON),
+        .but(AUTO, u32::MAX as f64).only(AUTO | PGS_SM | NEWTON),
     count("sweeps", [0, 100_000], 25, "Sweeps before a round, or before Newton and wherever it fails")
         .only(PGS_SM | NEWTON),
     count("subsolver", [0, 1], 1, "Linear solver: 0 conjugate gradients, 1 factorization").only(PGS_SM | NEWTON),

@@ -1,157 +1,256 @@
-//! Restitution: once the substeps have stopped an impact, a last few sweeps send the bodies back.
+//! Restitution. Before each substep, bodies that would meet in it bounce pair by pair, at the moment that they meet.
+//!
+//! Each bounce keeps momentum, obeys Coulomb's law and adds no energy, and a blow passes down a row one body at a time.
+//! A pair knows only its own two masses, so the substep's solve then holds it to its speed of rebound. That lets a ball
+//! bounce off a light plate as off the ground under it.
 
-use super::sweep::{Sweep, sweep_batches};
+use super::sweep::solve_friction;
 use super::{ContactBatch, Contacts, RareRows};
 use crate::jobs::Shared;
-use crate::math::{Real, Vector};
-use crate::simd::{Lanes, Pack, Part, Pass};
+use crate::math::Vector;
+use crate::memory::refill;
+use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
-use crate::solver::bodies::Bodies;
-use crate::solver::records::Records;
-use crate::solver::schedule::Softness;
-use crate::solver::sides::Spatial;
-use crate::state::{Grip, Manifold, NO_POINT};
+use crate::solver::bodies::{Bodies, Constants};
+use crate::solver::rule::Plain;
+use crate::solver::sides::*;
+use crate::state::MAX_POINTS;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Enough for the points of a flat landing to agree, so that it does not set the body spinning.
-const SWEEPS: u32 = 8;
-/// A point that ends the step this near, in metres, or within a substep's travel, took part in the impact.
-const NEAR: f32 = 1e-3;
-/// A rebound that the step has cut short by more than this, in metres, is made up.
-const WORTH_FLYING: f32 = 0.01;
+/// A blow passes at least this many bodies in a substep. What is left of it then does not bounce.
+const MOST_PASSES: u32 = 16;
+/// Enough for the points of a flat landing and its friction to agree to a part in a thousand.
+const ROUNDS: u32 = 8;
+/// A hit this share of a substep after its end counts too, or rounding could let the solve stop it with no bounce.
+const EARLY: f32 = 1e-3;
+/// A point bears a load if its impulse in a substep is that of more than this many m/s. Less is rounding.
+const LOADED: f32 = 1e-4;
 
-#[derive(bytemuck::Zeroable)]
-pub(super) struct Approach {
-    /// The normal terms of the velocity when the step began, in the lanes that have any restitution.
-    pub terms: [Pack; 3],
-    /// The seconds from the impact to the end of the step, and how much wider the gap would have grown in them.
-    time_left: Pack,
-    owed: Pack,
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// Notes what each point that is about to be hit may ask for.
+    Aim,
+    Bounce,
+    /// Cuts that to what later bounces have left it.
+    Settle,
 }
 
 impl Contacts {
-    /// Overwrites the rows, so it comes after `store`. A bounce is then never warm-started either. Returns whether
-    /// there was one.
-    pub fn bounce(&mut self, state: &mut Records, bodies: &mut Bodies, schedule: &Schedule) -> bool {
-        if !(self.can_bounce() && self.aim_bounces(bodies, schedule)) {
-            return false;
+    /// It comes before the substep's forces, and outside any turn of the contacts.
+    pub fn bounce(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
+        if self.has_bouncy && self.bounce_pass(Stage::Aim, bodies, schedule) {
+            let _ = (0..MOST_PASSES).all(|_| self.bounce_pass(Stage::Bounce, bodies, schedule));
+            self.bounce_pass(Stage::Settle, bodies, schedule);
         }
-        // At this rate, a gap of −s asks for a speed of s.
-        let softness = Softness { rate: 1.0, ..Softness::RIGID };
-        let sweep =
-            Sweep { max_push_out_speed: f32::MAX, slop: 0.0, has_friction: false, ..Sweep::new(softness, schedule) };
-        for _ in 0..SWEEPS {
-            for run in self.batches().split_mut(|batch| !batch.is_bouncy) {
-                // Without friction, a sweep reads no rare rows.
-                sweep_batches(run, Shared::new(&mut []), bodies, sweep, schedule);
-            }
-        }
-        for index in (0..self.count).filter(|&index| self.storage[index].is_bouncy) {
-            record(&self.storage[index], &self.rare[index].bounce, state);
-        }
-        true
     }
 
-    pub fn can_bounce(&mut self) -> bool {
-        self.batches().iter().any(|batch| batch.is_bouncy)
-    }
-
-    /// Overwrites the rows with what bounces ask, and returns whether there are any.
-    pub fn aim_bounces(&mut self, bodies: &Bodies, schedule: &Schedule) -> bool {
-        let (mut has_impact, (batches, rare)) = (false, self.with_rare());
-        schedule.simd.pass(batches, Aim { rare, bodies, schedule, has_impact: &mut has_impact });
-        has_impact
-    }
-
-    /// After `aim_bounces`: the speed at which a point should open, if it bounces.
-    pub fn rebound(&self, batch: usize, lane: Part<f32>, point: usize) -> Option<f32> {
-        let batch = self.batch(batch);
-        Some(-lane.get(&batch.points[point].gap)).filter(|&rebound| batch.is_bouncy && rebound > -NO_POINT)
-    }
-
-    /// Adds a bounce that was solved elsewhere to its manifold's impulse.
-    pub fn count_bounce(&self, state: &mut Records, batch: usize, lane: Part<f32>, impulse: f32) {
-        add_impulse(&mut state.manifolds[self.batch(batch).plan.items()[lane.first]], impulse);
-    }
-}
-
-fn add_impulse(manifold: &mut Manifold, impulse: f32) {
-    let grip = Grip::from(manifold.grip.0);
-    manifold.grip = Pack(Grip { impulse: grip.impulse + impulse, ..grip }.columns());
-}
-
-/// Adds each bounce to its manifold's impulse, and tells its bodies how far it would have carried them.
-fn record(batch: &ContactBatch, approach: &Approach, state: &mut Records) {
-    for (lane, &item) in batch.plan.items().iter().enumerate() {
-        let (lane, manifold) = (Part::lane(lane), &mut state.manifolds[item]);
-        let impulse: f32 = batch.points[..batch.point_count].iter().map(|point| lane.get(&point.impulse)).sum();
-        add_impulse(manifold, impulse);
-
-        let owed = lane.get(&approach.owed);
-        if owed > WORTH_FLYING {
-            let (normal, movers) = (manifold.normal(), state.contacts[manifold.contact_slot as usize].movers);
-            let yields = lane.get(&batch.masses).map(|mass| mass.linear.scaled(normal));
-            let all_the_way = owed * (yields[0] + yields[1]).dot(normal).inverse_or_zero();
-            let amount = (impulse * lane.get(&approach.time_left)).at_most(all_the_way);
-            let is_off_fixed = !state.movers[movers[0]].is_dynamic;
-            for (side, sign) in [(0, -1.0), (1, 1.0)].into_iter().skip(is_off_fixed.into()) {
-                let rebound = &mut state.movers[movers[side]].rebound;
-                rebound.shift += yields[side] * (sign * amount);
-                rebound.is_off_fixed |= is_off_fixed;
+    /// Notes which of so many rows have a loaded contact.
+    pub(super) fn find_props(&mut self, rows: usize) {
+        refill(&mut self.props, rows, 0.0);
+        for batch in &self.storage[..self.count] {
+            for point in &batch.points[..batch.point_count] {
+                for lane in (0..LANES).filter(|&lane| point.impulse.0[lane] > LOADED * point.mass.0[lane]) {
+                    batch.plan.rows.iter().for_each(|rows| self.props[rows[lane] as usize] = 1.0);
+                }
             }
         }
     }
+
+    pub fn can_bounce(&self) -> bool {
+        self.has_bouncy
+    }
+
+    /// Returns whether any point is hit.
+    fn bounce_pass(&mut self, stage: Stage, bodies: &mut Bodies, schedule: &Schedule) -> bool {
+        let props = std::mem::take(&mut self.props);
+        let (is_hit, (batches, rare)) = (AtomicBool::new(false), self.with_rare());
+        let (velocities, displacements) = (Shared::new(&mut bodies.velocities), Shared::new(&mut bodies.displacements));
+        let pass = Bounce {
+            stage,
+            rare,
+            velocities,
+            displacements,
+            constants: &bodies.constants,
+            props: &props,
+            schedule,
+            is_hit: &is_hit,
+        };
+        if stage == Stage::Bounce {
+            schedule.by_colour(batches, pass)
+        } else {
+            schedule.each(batches, pass)
+        }
+        self.props = props;
+        is_hit.into_inner()
+    }
 }
 
-/// Turns each point into one that asks for its speed of rebound, or into one that does nothing.
-struct Aim<'a> {
+#[derive(Clone, Copy)]
+struct Bounce<'a> {
+    stage: Stage,
     rare: Shared<'a, RareRows>,
-    bodies: &'a Bodies,
+    velocities: Shared<'a, Pack>,
+    displacements: Shared<'a, Pack>,
+    constants: &'a [Constants],
+    props: &'a [f32],
     schedule: &'a Schedule,
-    has_impact: &'a mut bool,
+    is_hit: &'a AtomicBool,
 }
 
-impl Pass<ContactBatch> for Aim<'_> {
+/// When a manifold's bodies meet.
+struct Impact<F: Lanes> {
+    is_hit: F::Mask,
+    points: [F::Mask; MAX_POINTS],
+    /// Seconds into the substep.
+    time: F,
+    /// What forces add to the opening speed up to then, and in the whole substep.
+    gained: F,
+    kick: F,
+}
+
+impl Pass<ContactBatch> for Bounce<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
         if !batch.is_bouncy {
             return;
         }
-        let approach = &mut self.rare[index].bounce;
-        let [kick_a, kick_b] = [
-            Spatial::from_columns(self.bodies.gather_constant(part, &batch.plan.rows[0], |constants| &constants.kick)),
-            Spatial::from_columns(self.bodies.gather_constant(part, &batch.plan.rows[1], |constants| &constants.kick)),
+        let (frame, rows) = (part.get(&batch.frame), batch.plan.rows);
+        let mut velocities = gather_velocities(part, &self.velocities, &rows);
+        let terms = frame.normal_terms(&Spatial::relative(&velocities, &frame.levers));
+        let moved = [
+            Displacement::from_columns(part.gather(&self.displacements, &rows[0])),
+            Displacement::from_columns(part.gather(&self.displacements, &rows[1])),
         ];
-        let kick = (kick_b.linear - kick_a.linear).dot(part.get(&batch.frame.normal));
-        let (substep, half_kick) = (F::splat(self.schedule.substep), kick * F::splat(0.5));
-        let twice_acceleration = (kick + kick) / substep;
-        let restitution = part.get(&batch.restitution);
-        let was_stopped = F::zero().less(restitution) & F::zero().less(part.get(&batch.total_impulse));
-
-        let [x, y, z] = &approach.terms;
-        let terms = Vector::new(part.get(x), part.get(y), part.get(z));
-        let (mut time_left, mut owed) = (F::zero(), F::zero());
-        for point in &mut batch.points[..batch.point_count] {
-            // The impact fell within the step, so its speed comes from the energy at the start, and the
-            // rebound's is carried to the gap at the end. Semi-implicit Euler's speeds lag by half a substep.
-            let start = part.get(&point.gap);
-            let end = start + point.along_normal(part, part.get(&batch.opening));
-            let speed = point.along_normal(part, terms) + half_kick;
-            let impact = (speed * speed - twice_acceleration * start).at_least(F::zero()).sqrt();
-            let rebound = restitution * impact;
-            let rebound = (rebound * rebound + twice_acceleration * end).at_least(F::zero()).sqrt() - half_kick;
-            let bounces = was_stopped
-                & speed.less(F::zero())
-                & F::splat(self.schedule.world.bounce_speed).less(impact)
-                & end.less(F::splat(NEAR) + impact * substep);
-            let left = F::splat(self.schedule.step) - (start + start).at_least(F::zero()) / (impact - speed);
-            time_left = F::select(bounces, left.at_least(time_left), time_left);
-            owed = F::select(bounces, (rebound * left - end.at_least(F::zero())).at_least(owed), owed);
-            *self.has_impact |= F::bits(bounces) != 0;
-            part.set(&mut point.gap, F::select(bounces, -rebound, F::splat(NO_POINT)));
-            part.set(&mut point.impulse, F::zero());
+        let impact = self.impact(batch, part, terms, frame.opening(&moved), &self.rare[index].rebounds);
+        let is_any_hit = F::bits(impact.is_hit) != 0;
+        if is_any_hit && !self.is_hit.load(Relaxed) {
+            self.is_hit.store(true, Relaxed);
         }
-        part.set(&mut approach.time_left, time_left);
-        part.set(&mut approach.owed, owed);
-        part.set(&mut batch.opening, Vector::zero());
+        let points = batch.points[..batch.point_count].iter().zip(&mut self.rare[index].rebounds);
+        match self.stage {
+            Stage::Aim => {
+                for ((point, rebound), is_hit) in points.zip(impact.points) {
+                    let speed = -(point.along_normal(part, terms) + impact.gained) * part.get(&batch.restitution);
+                    let speed = (speed - impact.gained + impact.kick).at_least(F::splat(f32::MIN_POSITIVE));
+                    part.set(rebound, F::select(is_hit, speed, F::zero()));
+                }
+            }
+            Stage::Settle => {
+                for (point, rebound) in points {
+                    let left = (point.along_normal(part, terms) + impact.kick).at_least(F::zero());
+                    let speed = part.get(rebound).at_most(left);
+                    part.set(rebound, speed);
+                }
+            }
+            Stage::Bounce if is_any_hit => {
+                let before = velocities;
+                exchange(batch, part, &impact, &mut velocities);
+                scatter_velocities(part, self.velocities, &rows, velocities);
+                // They keep their old velocities until they meet. One that is driven on to a prop will not keep its new one.
+                for side in 0..2 {
+                    let shift = moved[side].shift - (velocities[side].linear - before[side].linear) * impact.time;
+                    let is_propped = F::zero().less(part.get(&Pack(rows[side].map(|row| self.props[row as usize]))));
+                    let is_driven = before[side].linear.length_squared().less(velocities[side].linear.length_squared());
+                    let shift = Vector::select(impact.is_hit & !(is_propped & is_driven), shift, moved[side].shift);
+                    scatter_rows(
+                        part,
+                        &mut self.displacements,
+                        &rows[side],
+                        Displacement { shift, ..moved[side] }.columns(),
+                    );
+                }
+            }
+            Stage::Bounce => {}
+        }
     }
+}
+
+impl Bounce<'_> {
+    #[inline(always)]
+    fn impact<F: Lanes>(
+        &self,
+        batch: &ContactBatch,
+        part: Part<F>,
+        terms: Vector<F>,
+        opening: Vector<F>,
+        rebounds: &[Pack; MAX_POINTS],
+    ) -> Impact<F> {
+        let (substep, never) = (F::splat(self.schedule.substep), F::one().less(F::zero()));
+        let mut kicks = [Vector::zero(); 2];
+        for (kick, rows) in kicks.iter_mut().zip(&batch.plan.rows) {
+            *kick = Spatial::from_columns(F::gather(
+                #[inline(always)]
+                |lane| &self.constants[rows[part.first + lane] as usize].kick,
+            ))
+            .linear;
+        }
+        let kick = (kicks[1] - kicks[0]).dot(part.get(&batch.frame.normal));
+        let mut impact = Impact { is_hit: never, points: [never; MAX_POINTS], time: substep, gained: F::zero(), kick };
+        for (index, point) in batch.points[..batch.point_count].iter().enumerate() {
+            let (gap, speed) =
+                (part.get(&point.gap) + point.along_normal(part, opening), point.along_normal(part, terms));
+            // A point that bears a load is a support, and takes no part in a blow that comes through another.
+            let is_support = (part.get(&point.mass) * F::splat(LOADED)).less(part.get(&point.impulse))
+                & part.get(&rebounds[index]).less_or_equal(F::zero());
+            let is_hit = F::zero().less(part.get(&batch.restitution))
+                & speed.less(F::splat(-self.schedule.world.bounce_speed))
+                & gap.less(-(speed + kick) * substep * F::splat(1.0 + EARLY))
+                & if self.stage == Stage::Aim { !never } else { !is_support };
+            let time = (gap / -(speed + kick)).at_least(F::zero());
+            impact.time = F::select(is_hit, time.at_most(impact.time), impact.time);
+            (impact.points[index], impact.is_hit) = (is_hit, impact.is_hit | is_hit);
+        }
+        // Semi-implicit Euler's velocities lag by half a substep.
+        impact.gained = kick * (impact.time / substep + F::splat(0.5));
+        impact
+    }
+}
+
+/// Gives the bodies the impulse of Newton's law of restitution at the points that are hit, with friction.
+#[inline(always)]
+fn exchange<F: Lanes>(batch: &mut ContactBatch, part: Part<F>, impact: &Impact<F>, velocities: &mut [Spatial<F>; 2]) {
+    let (frame, masses, response) = (part.get(&batch.frame), part.get(&batch.masses), part.get(&batch.response));
+    let at_impact = Vector::new(impact.gained, F::zero(), F::zero());
+    let before = Spatial::relative(velocities, &frame.levers);
+    let (approach, slip) = (frame.normal_terms(&before) + at_impact, frame.friction_terms(&before));
+    let cached = part.get(&batch.friction.impulse);
+    part.set(&mut batch.friction.impulse, Vector::zero());
+
+    let (mut struck, mut impulses, mut normal) = (*velocities, [F::zero(); MAX_POINTS], Vector::zero());
+    let mut relative = before;
+    // The first round shares the blow equally, which is exact for a flat landing.
+    let hits = impact.points.iter().fold(F::zero(), |count, &is_hit| count + F::select(is_hit, F::one(), F::zero()));
+    let shared_mass = (hits * response.xx).inverse_or_zero();
+    for round in 0..ROUNDS {
+        let (mut terms, mut change) = (frame.normal_terms(&relative) + at_impact, Vector::zero());
+        for ((point, impulse), is_hit) in batch.points[..batch.point_count].iter().zip(&mut impulses).zip(impact.points)
+        {
+            let excess = point.along_normal(part, terms + approach * part.get(&batch.restitution));
+            let mass = if round == 0 { shared_mass } else { part.get(&point.mass) };
+            let new = F::select(is_hit, (*impulse - mass * excess).at_least(F::zero()), F::zero());
+            let added = point.spread(part, new - std::mem::replace(impulse, new));
+            (terms, change) = (if round == 0 { terms } else { terms + response.apply(added) }, change + added);
+        }
+        normal += change;
+        let slip = frame.friction_terms(&relative) + part.get(&batch.friction.from_normal).apply(change);
+        let friction = solve_friction(&mut Plain, None, &mut batch.friction, part, slip, normal.x.at_least(F::zero()));
+        apply(&mut struck, &masses, &frame.levers, &frame.to_world(change, friction));
+        relative = Spatial::relative(&struck, &frame.levers);
+    }
+    let friction = part.get(&batch.friction.impulse);
+    part.set(&mut batch.friction.impulse, cached);
+
+    // With friction, Newton's law can add energy (Kane 1984). Such an impulse is cut to the size that adds none.
+    let first_order = normal.dot(approach) + friction.dot(slip);
+    let second_order = normal.dot(frame.normal_terms(&relative) + at_impact)
+        + friction.dot(frame.friction_terms(&relative))
+        - first_order;
+    let share = (-(first_order + first_order) * second_order.inverse_or_zero()).within(F::zero(), F::one());
+    for (velocity, struck) in velocities.iter_mut().zip(struck) {
+        let (linear, angular) = (struck.linear - velocity.linear, struck.angular - velocity.angular);
+        velocity.linear = Vector::select(impact.is_hit, velocity.linear + linear * share, velocity.linear);
+        velocity.angular = Vector::select(impact.is_hit, velocity.angular + angular * share, velocity.angular);
+    }
+    let total = part.get(&batch.total_impulse);
+    part.set(&mut batch.total_impulse, F::select(impact.is_hit, total + normal.x * share, total));
 }

@@ -6,7 +6,7 @@
 //! on these terms, and updates the bodies once for the whole manifold.
 
 mod bounce;
-mod gauge;
+mod give;
 mod options;
 mod prepare;
 mod store;
@@ -17,6 +17,7 @@ pub(super) use options::{Extras, Options};
 pub(super) use sweep::Sweep;
 pub(super) use tread::TreadRows;
 
+use super::effort::Give;
 use super::sides::{Displacement, InverseMass, Spatial};
 use crate::graph::Batch;
 use crate::jobs::Shared;
@@ -30,6 +31,9 @@ pub(super) struct Contacts {
     /// Only grows, so that a smaller cluster does not cost a refill.
     storage: Vec<ContactBatch>,
     count: usize,
+    has_bouncy: bool,
+    /// If so, by row: 1 for a body that has a loaded contact, and otherwise 0.
+    props: Vec<f32>,
     /// By batch.
     rare: Vec<RareRows>,
     /// One for each batch, while any of the `Options` is on.
@@ -50,6 +54,11 @@ impl Contacts {
 
     pub fn tread(&self, batch: usize) -> Option<&TreadRows> {
         self.storage[batch].has_tread.then(|| &self.rare[batch].tread)
+    }
+
+    /// The speed at which each point of a batch is to open in this substep, or 0 if it has not bounced.
+    pub fn rebounds(&self, batch: usize) -> Option<&[Pack; MAX_POINTS]> {
+        self.storage[batch].is_bouncy.then(|| &self.rare[batch].rebounds)
     }
 
     pub fn batch_mut(&mut self, index: usize) -> (&mut ContactBatch, Option<&mut TreadRows>) {
@@ -96,6 +105,10 @@ pub(super) struct ContactBatch {
     pub masses: [InverseMass<Pack>; 2],
     /// The change in the normal terms for a unit impulse on each.
     response: Sym3<Pack>,
+    /// How many times as stiff its points would be together as one at its centre, if each had the whole softness.
+    redundancy: Pack,
+    /// As in `Softness`, for each point.
+    pub leak: Pack,
     /// The normal terms of the bodies' displacement since the step began.
     pub opening: Vector<Pack>,
     /// The impulse along the normal over the substeps so far.
@@ -103,12 +116,14 @@ pub(super) struct ContactBatch {
     pub friction: Friction,
     pub points: [ContactPoint; MAX_POINTS],
     restitution: Pack,
+    pub give: Give,
+    pub powers: [Pack; 2],
 }
 
 /// What only a batch that `is_bouncy` or `has_tread` uses. The system gives no memory to pages that none has used.
 #[derive(bytemuck::Zeroable)]
 struct RareRows {
-    bounce: bounce::Approach,
+    rebounds: [Pack; MAX_POINTS],
     tread: TreadRows,
 }
 

@@ -159,7 +159,7 @@ impl Contacts {
     /// Round shapes get no anchors, since rolling passes for sticking and anchors would drive it.
     pub(super) fn store_anchors(&mut self, state: &mut Records, bodies: &Bodies, options: &Options) {
         for (batch, extras) in self.storage.iter().zip(&self.extras) {
-            for (lane, &item) in batch.plan.items().iter().enumerate() {
+            for (lane, item) in batch.plan.lanes() {
                 let (lane, manifold) = (Part::lane(lane), &mut state.manifolds[item]);
                 let load = match options.friction_model {
                     FRICTION_CONSTANT => lane.get(&extras.weight),
@@ -173,10 +173,8 @@ impl Contacts {
                 }
                 let (frame, moved) =
                     (lane.get(&batch.frame), gather_displacements(lane, &bodies.displacements, &batch.plan.rows));
-                let [a, b] = [0, 1]
-                    .map(|side| moved[side].shift + (moved[side].turn.rotate(frame.levers[side]) - frame.levers[side]));
-                let angular = moved[1].linearized().angular - moved[0].linearized().angular;
-                let mut slip = lane.get(&extras.slip) + frame.friction_terms(&Spatial { linear: b - a, angular });
+                let moved = Spatial::relative(&moved.map(|moved| moved.linearized()), &frame.levers);
+                let mut slip = lane.get(&extras.slip) + frame.friction_terms(&moved);
                 if friction.z.abs() >= limit * lane.get(&batch.friction.radius) {
                     slip.z = 0.0;
                 }

@@ -10,10 +10,12 @@ use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::records::Records;
 use crate::solver::sides::{InverseMass, Spatial, gather_velocities};
-use crate::state::{Grip, Levers, MAX_POINTS, Manifold, Plane};
+use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
 
 /// A contact that slips faster than this, in m/s, has its sliding coefficient.
 const SLIDING_SPEED: f32 = 1e-3;
+/// About what friction takes from a speed in a step, in m/s. Slower slip says nothing of which way a patch will go.
+const STOPPABLE_SPEED: f32 = 0.125;
 /// A point this far above the lowest, in metres, is half as likely to come under load.
 const HOVERING: f32 = 1e-3;
 /// How much the shape of a manifold counts toward its centre, beside the load that it carried.
@@ -32,7 +34,23 @@ impl Contacts {
         // Without cached forces, the guess stands in every step, and must not favour the corner that has sunk furthest.
         let level = if schedule.params.count(PARAM_CACHE) == CACHE_OFF { 0.0 } else { f32::MIN };
         let (batches, rare) = self.with_rare();
-        schedule.each(batches, Prepare { plan, rare, manifolds, treads, bodies, substep: schedule.substep, level });
+        schedule.each(
+            batches,
+            Prepare {
+                plan,
+                rare,
+                manifolds,
+                treads,
+                bodies,
+                substep: schedule.substep,
+                leak: schedule.contact.leak,
+                level,
+            },
+        );
+        self.has_bouncy = self.batches().iter().any(|batch| batch.is_bouncy);
+        if self.has_bouncy {
+            self.find_props(bodies.velocities.len());
+        }
     }
 }
 
@@ -44,6 +62,7 @@ struct Prepare<'a> {
     treads: Shared<'a, Pack>,
     bodies: &'a Bodies,
     substep: f32,
+    leak: f32,
     /// Points under this gap count as equally low.
     level: f32,
 }
@@ -88,23 +107,31 @@ impl Pass<ContactBatch> for Prepare<'_> {
 
         let least_give = least_give(&frame, &masses);
 
-        let (substep, mut radius) = (F::splat(self.substep), F::zero());
+        let (substep, mut radius, mut together) = (F::splat(self.substep), F::zero(), F::zero());
         for (index, point) in batch.points[..point_count].iter_mut().enumerate() {
             let (u, v) = (offsets[index] - u, offsets[MAX_POINTS + index] - v);
             let row = Vector::new(F::one(), v, -u);
             part.set(&mut point.offset, [u, v]);
             part.set(&mut point.gap, points[index]);
-            let give = row.dot(response.apply(row));
-            part.set(&mut point.mass, F::select(least_give.less(give), give, F::zero()).inverse_or_zero());
+            let moved = response.apply(row);
+            let give = row.dot(moved);
+            let mass = F::select(least_give.less(give), give, F::zero()).inverse_or_zero();
+            part.set(&mut point.mass, mass);
+            together =
+                together + F::select(points[index].less(F::splat(NO_POINT)), mass * moved.x * moved.x, F::zero());
             part.set(&mut point.impulse, points[MAX_POINTS + index] * substep);
             radius = radius + weights[index] * (u * u + v * v).sqrt();
         }
+        // Points that repeat each other add to the stiffness, but not to what an iteration can bear.
+        let (redundancy, leak) = ((together * response.xx.inverse_or_zero()).at_least(F::one()), F::splat(self.leak));
+        part.set(&mut batch.redundancy, redundancy);
+        let softened = leak * redundancy * self.bodies.softening(part, &plan.rows);
+        part.set(&mut batch.leak, softened / (F::one() - leak + softened));
         if has_tread {
             // Resistance to spinning is the friction of a wider patch.
             let spinning = self.rare[index].tread.prepare(batch, part, &manifolds, self.treads, substep);
             radius = radius + spinning * plane.friction.inverse_or_zero();
         }
-        part.set(&mut batch.friction.radius, radius);
         part.set(&mut batch.friction.impulse, friction * substep);
         part.set(&mut batch.opening, Vector::zero());
         part.set(&mut batch.total_impulse, F::zero());
@@ -112,24 +139,27 @@ impl Pass<ContactBatch> for Prepare<'_> {
 
         let mut coefficient = plane.friction;
         let (is_bouncy, is_sticky) = (F::zero().less(plane.restitution), plane.friction.less(plane.static_friction));
-        if F::bits(is_bouncy | is_sticky) != 0 {
+        if F::bits(is_bouncy) != 0 {
+            batch.is_bouncy = true;
+        }
+        if F::bits(is_sticky | F::zero().less(radius)) != 0 {
             let relative =
                 Spatial::relative(&gather_velocities(part, &self.bodies.velocities, &plan.rows), &frame.levers);
             let mut slip = frame.friction_terms(&relative);
             if has_tread {
                 slip -= self.rare[index].tread.slip(part);
             }
-            let slip = Vector::new(slip.x, slip.y, slip.z * radius).length_squared();
-            let is_at_rest = slip.less(F::splat(SLIDING_SPEED * SLIDING_SPEED));
-            coefficient = F::select(is_at_rest & is_sticky, plane.static_friction, coefficient);
-            if F::bits(is_bouncy) != 0 {
-                let Vector { x, y, z } = frame.normal_terms(&relative);
-                for (pack, term) in self.rare[index].bounce.terms.iter_mut().zip([x, y, z]) {
-                    part.set(pack, term);
-                }
-                batch.is_bouncy = true;
-            }
+            let (sliding, twisting) = ((slip.x * slip.x + slip.y * slip.y).sqrt(), (slip.z * radius).abs());
+            let speed = (sliding * sliding + twisting * twisting).sqrt();
+            coefficient =
+                F::select(speed.less(F::splat(SLIDING_SPEED)) & is_sticky, plane.static_friction, coefficient);
+            // A patch that both slides and twists shares one grip between the two (Howe and Cutkosky 1996).
+            let per_speed = F::one() / speed.at_least(F::splat(STOPPABLE_SPEED));
+            let for_sliding = ((sliding + F::splat(STOPPABLE_SPEED)) * per_speed).at_most(F::one());
+            let for_twisting = ((twisting + F::splat(STOPPABLE_SPEED)) * per_speed).at_most(F::one());
+            (coefficient, radius) = (coefficient * for_sliding, radius * (for_twisting / for_sliding));
         }
+        part.set(&mut batch.friction.radius, radius);
         part.set(&mut batch.friction.coefficient, coefficient);
     }
 }

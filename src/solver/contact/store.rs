@@ -1,16 +1,17 @@
 //! Writes a batch back to the contact cache, moved on to where the bodies now are.
 
 use super::{ContactBatch, Contacts};
+use crate::api::Reaction;
 use crate::graph::Batch;
 use crate::jobs::Shared;
-use crate::math::{Real, Vector};
+use crate::math::{Real, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::parallel::BATCH_GRAIN;
 use crate::solver::records::Records;
 use crate::solver::sides::gather_displacements;
-use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
+use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, NONE};
 
 /// Smaller forces are cached as 0, so that they never decay into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-18;
@@ -18,6 +19,18 @@ const NEGLIGIBLE: f32 = 1e-18;
 const FUTILE: f32 = 1e30;
 
 impl Contacts {
+    /// What a contact applied to its second body as a mean over the step, and the levers at which it acted. Only the push is
+    /// tallied, so the rest is taken to have kept in proportion to it.
+    pub fn mean_force(&self, batch: usize, lane: usize, schedule: &Schedule) -> (Reaction, [Vec3; 2]) {
+        let (batch, lane) = (&self.storage[batch], Part::<f32>::lane(lane));
+        let points = batch.points[..batch.point_count].iter();
+        let last = points.fold(Vec3::ZERO, |sum, point| sum + point.spread(lane, lane.get(&point.impulse)));
+        let (frame, push) = (lane.get(&batch.frame), lane.get(&batch.total_impulse) / schedule.step);
+        let scale = push * last.x.inverse_or_zero();
+        let force = frame.to_world(Vec3 { x: push, ..last * scale }, lane.get(&batch.friction.impulse) * scale);
+        (Reaction { force: force.linear, torque: force.angular }, frame.levers)
+    }
+
     pub fn store(&mut self, state: &mut Records, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
         let (manifolds, displacements) = (state.manifolds, &bodies.displacements[..]);
         schedule.each(self.batches(), Store { plan, manifolds, displacements, per_substep: 1.0 / schedule.substep });
@@ -74,16 +87,9 @@ impl Pass<ContactBatch> for Store<'_> {
         (friction.x, friction.y, friction.z) = (cached(friction.x), cached(friction.y), cached(friction.z));
         let grip = Grip { friction, impulse: part.get(&batch.total_impulse), slip: Vector::zero() };
 
-        let Plane { rounding, .. } = Plane::from(F::gather(
-            #[inline(always)]
-            |lane| items.get(part.first + lane).map_or(&Manifold::EMPTY.plane, |&item| &self.manifolds[item].plane),
-        ));
-        let (skin_a, skin_b) = (frame.normal * rounding[0], frame.normal * -rounding[1]);
-        let levers = Levers([
-            displacements[0].turn.rotate(frame.levers[0] - skin_a) + skin_a,
-            displacements[1].turn.rotate(frame.levers[1] - skin_b) + skin_b,
-        ]);
-
+        // The levers do not turn with the bodies. If they did, a stack would buckle on its soft contacts as Euler's
+        // column does, where rigid ones hold it.
+        let levers = Levers(frame.levers);
         self.scatter(part, items, levers.columns(), |manifold| &mut manifold.levers);
         self.scatter(part, items, offsets, |manifold| &mut manifold.offsets);
         self.scatter(part, items, points, |manifold| &mut manifold.points);
@@ -104,7 +110,7 @@ impl Store<'_> {
             columns,
             #[inline(always)]
             |lane, row| {
-                if let Some(&item) = items.get(part.first + lane) {
+                if let Some(&item) = items.get(part.first + lane).filter(|&&item| item != NONE) {
                     *field(&mut self.manifolds[item]) = row;
                 }
             },

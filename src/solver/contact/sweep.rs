@@ -1,7 +1,7 @@
 //! Projected Gauss-Seidel over the manifolds (Catto 2005, algorithm 4).
 
 use super::{ContactBatch, Contacts, Extras, Friction, Options, RareRows};
-use crate::api::{FRICTION_CONE, FRICTION_CONSTANT};
+use crate::api::{FRICTION_CONE, FRICTION_CONSTANT, SOLVER_AUTO};
 use crate::jobs::Shared;
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
@@ -15,15 +15,25 @@ use crate::state::NO_POINT;
 /// The rows of a cluster with more bodies do not stay in the second-level cache.
 const CACHED_BODIES: usize = 1100;
 
+/// A point whose speed a round changes by more than this, in m/s, has been struck. Less would set nothing visibly spinning.
+const STRUCK: f32 = 0.1;
+/// Each round leaves about a fifth of the disagreement.
+const MOST_ROUNDS: u32 = 6;
+
 /// What one sweep does.
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Sweep {
     pub softness: Softness,
     pub max_push_out_speed: f32,
+    /// The share of that which may become speed. A stiffer spring bears more, but must not throw harder.
+    pub push_out_share: f32,
     pub slop: f32,
     /// Whether the bodies have moved since the gaps were last measured.
     pub measures: bool,
-    pub has_friction: bool,
+    /// Whether it comes after the substep's move, and so sees the next substep's impacts.
+    pub is_relaxing: bool,
+    /// Whether a manifold that is struck goes round its points until they agree.
+    pub settles_impacts: bool,
     /// Whether this is the substep's last sweep, whose impulses count toward the total.
     pub is_last: bool,
 }
@@ -33,9 +43,11 @@ impl Sweep {
         Sweep {
             softness,
             max_push_out_speed: schedule.world.max_push_out_speed,
+            push_out_share: if softness.leak > 0.0 { schedule.push_out_share } else { 1.0 },
             slop: schedule.slop,
             measures: false,
-            has_friction: true,
+            is_relaxing: false,
+            settles_impacts: schedule.params.solver == SOLVER_AUTO,
             is_last: false,
         }
     }
@@ -59,7 +71,7 @@ impl Contacts {
     pub fn sweep(&mut self, bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
         let (batches, rare) = (&mut self.storage[..self.count], Shared::new(&mut self.rare));
         match schedule.options {
-            None => sweep_batches(batches, rare, bodies, sweep, schedule),
+            None => schedule.by_colour(batches, Solve::<_, false>::new(Plain, rare, bodies, sweep, schedule)),
             Some(ref options) => {
                 let solve = Solve::<_, true> {
                     options: Some((options, &self.extras)),
@@ -76,16 +88,6 @@ impl Contacts {
             Solve::<_, true> { options, ..Solve::new(rule, Shared::new(&mut self.rare), bodies, sweep, schedule) };
         schedule.simd.pass(&mut self.storage[..self.count], solve);
     }
-}
-
-pub(super) fn sweep_batches(
-    batches: &mut [ContactBatch],
-    rare: Shared<RareRows>,
-    bodies: &mut Bodies,
-    sweep: Sweep,
-    schedule: &Schedule,
-) {
-    schedule.by_colour(batches, Solve::<_, false>::new(Plain, rare, bodies, sweep, schedule));
 }
 
 #[derive(Clone, Copy)]
@@ -163,42 +165,66 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
         let relative = Spatial::relative(&velocities, &frame.levers);
         let (mut terms, mut slip) = (frame.normal_terms(&relative), frame.friction_terms(&relative));
 
-        let (mut normal, mut load) = (Vector::zero(), F::zero());
-        for point in &mut batch.points[..batch.point_count] {
-            let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
-            let is_open = F::zero().less(gap);
-            let mass = part.get(&point.mass) * F::select(is_open, F::one(), F::splat(sweep.softness.firmness));
-            let old = part.get(&point.impulse);
-            let kept = old * F::select(is_open, F::one(), F::splat(1.0 - sweep.softness.leak));
-            // All that does not wait on the point before is summed first.
-            let mut target = sweep.target(gap, F::splat(self.per_substep));
-            if let Some((options, extras)) = options {
-                target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
+        let (mut normal, mut load, mut is_unsettled) = (Vector::zero(), F::zero(), F::zero().less(F::one()));
+        let leak = if sweep.softness.leak > 0.0 { part.get(&batch.leak) } else { F::zero() };
+        for _ in 0..MOST_ROUNDS {
+            let mut is_struck = F::one().less(F::zero());
+            load = F::zero();
+            for (place, point) in batch.points[..batch.point_count].iter_mut().enumerate() {
+                let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
+                let (old, mut is_rigid) = (part.get(&point.impulse), F::zero().less(gap));
+                // All that does not wait on the point before is summed first.
+                let mut target = sweep.target(gap, F::splat(self.per_substep));
+                if let Some((options, extras)) = options {
+                    target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
+                }
+                if batch.is_bouncy {
+                    let rebound = part.get(&self.rare[index].rebounds[place]);
+                    if sweep.is_relaxing {
+                        // Slowing a body now would take the speed out of its bounce.
+                        let will_bounce =
+                            F::zero().less(part.get(&batch.restitution)) & is_rigid & old.less_or_equal(F::zero());
+                        target = F::select(will_bounce, F::splat(-NO_POINT), target);
+                    }
+                    target = F::select(F::zero().less(rebound), rebound, target);
+                    is_rigid = is_rigid | F::zero().less(rebound);
+                }
+                let firmness = F::select(is_rigid, F::one(), F::one() - leak);
+                let mass = part.get(&point.mass) * firmness;
+                let unloaded = old * firmness + mass * target;
+                let response = part.get(&batch.response).apply(point.spread(part, F::one()));
+                let speed = point.along_normal(part, terms);
+                let mut relaxed = unloaded - mass * speed;
+                if sweep.push_out_share < 1.0 {
+                    let gentle =
+                        F::select(is_rigid, target, sweep.target(gap * F::splat(sweep.push_out_share), F::zero()));
+                    relaxed = relaxed.at_most(old + part.get(&point.mass) * (gentle - speed));
+                }
+                let aim = rule.aim(part, old, relaxed);
+                let new = F::select(is_unsettled, aim.value.at_least(F::zero()), old);
+                let passed = rule.update(aim.only_if(gap.less(F::splat(0.5 * NO_POINT))), new - old).passed;
+                part.set(&mut point.impulse, new);
+                terms += response * passed;
+                normal += point.spread(part, passed);
+                load = load + new;
+                is_struck = is_struck | (mass * F::splat(STRUCK)).less(passed.abs());
             }
-            let unloaded = kept + mass * target;
-            let response = part.get(&batch.response).apply(point.spread(part, F::one()));
-            let aim = rule.aim(part, old, unloaded - mass * point.along_normal(part, terms));
-            let new = aim.value.at_least(F::zero());
-            let passed = rule.update(aim.only_if(gap.less(F::splat(0.5 * NO_POINT))), new - old).passed;
-            part.set(&mut point.impulse, new);
-            terms += response * passed;
-            normal += point.spread(part, passed);
-            load = load + new;
+            is_unsettled = is_struck & part.get(&batch.points[1].gap).less(F::splat(NO_POINT));
+            if !sweep.settles_impacts || batch.point_count < 2 || F::bits(is_unsettled) == 0 {
+                break;
+            }
         }
         if sweep.is_last {
             let total = part.get(&batch.total_impulse) + load;
             part.set(&mut batch.total_impulse, total);
         }
 
-        let mut friction = Vector::zero();
-        if sweep.has_friction {
-            if batch.has_tread {
-                normal += self.rare[index].tread.resist(rule, part, terms, load);
-                slip -= self.rare[index].tread.slip(part);
-            }
-            let slip = slip + part.get(&batch.friction.from_normal).apply(normal);
-            friction = solve_friction(rule, options, &mut batch.friction, part, slip, load);
+        if batch.has_tread {
+            normal += self.rare[index].tread.resist(rule, part, terms, load);
+            slip -= self.rare[index].tread.slip(part);
         }
+        let slip = slip + part.get(&batch.friction.from_normal).apply(normal);
+        let friction = solve_friction(rule, options, &mut batch.friction, part, slip, load);
         let frame = part.get(&batch.frame);
         apply(&mut velocities, &part.get(&batch.masses), &frame.levers, &frame.to_world(normal, friction));
         scatter_velocities(part, self.velocities, rows, velocities);
@@ -207,7 +233,7 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
 
 /// Returns the impulse to pass to the bodies.
 #[inline(always)]
-fn solve_friction<F: Lanes>(
+pub(super) fn solve_friction<F: Lanes>(
     rule: &mut impl Rule,
     options: Option<(&Options, &Extras)>,
     friction: &mut Friction,

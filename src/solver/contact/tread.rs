@@ -54,7 +54,7 @@ impl TreadRows {
         mut treads: Shared<Pack>,
         per_substep: f32,
     ) {
-        for (lane, &item) in batch.plan.items().iter().enumerate().filter(|(_, item)| manifolds[**item].has_tread) {
+        for (lane, item) in batch.plan.lanes().filter(|&(_, item)| manifolds[item].has_tread) {
             let lane = Part::lane(lane);
             let (ContactFrame { tangents, .. }, [first, second]) = (lane.get(&batch.frame), lane.get(&self.impulse));
             let torque = (tangents[0] * first + tangents[1] * second) * per_substep;

@@ -105,6 +105,18 @@ impl BoundedRow {
 }
 
 impl Axis {
+    /// Whether a row is meant not to give at all: it has no spring, and has force to spare.
+    #[inline(always)]
+    pub(super) fn is_hard<F: Lanes>(&self, part: Part<F>, kind: usize) -> F::Mask {
+        let (impulse, [lower, upper]) = (part.get(&self.rows[kind].impulse), part.get(&self.rows[kind].bounds));
+        let (is_holding, spring) = (lower.less(impulse) & impulse.less(upper), part.get(&self.limit.spring));
+        match kind {
+            DRIVE => is_holding & part.get(&self.drive.mode).less(F::splat(DRIVE_SPRING as f32)),
+            LIMIT => is_holding & (spring.stiffness + spring.damping).less_or_equal(F::zero()),
+            _ => is_holding,
+        }
+    }
+
     /// The drive's target, for a solver that takes all rows at once. Sweeps give a hard limit the last word, where such
     /// a solver would split the difference with a drive that is as strong. That one asks only what the limit allows.
     pub(super) fn drive_target(&self, lane: Part<f32>) -> f32 {

@@ -8,7 +8,9 @@
 //! along chords of its circle, and keeps its energy.
 
 mod aim;
+mod breaking;
 mod coordinates;
+mod give;
 mod impulses;
 mod lanes;
 mod prepare;
@@ -16,9 +18,11 @@ mod refresh;
 mod store;
 mod sweep;
 
+pub(super) use breaking::pass_on;
 pub(crate) use coordinates::measure_axis;
 pub(super) use lanes::JointRow;
 
+use super::effort::Give;
 use super::sides::{InverseMass, Spatial};
 use crate::graph::Batch;
 use crate::math::{Mat3, Quaternion, Real, Sym3, Vector};
@@ -37,8 +41,10 @@ pub(super) struct Joints {
     /// These are kept apart, so that batches of ball joints stay small.
     pub frames: Vec<Frames>,
     pub axes: Vec<Axis>,
-    /// Whether a substep has been solved since `prepare`.
-    has_impulses: bool,
+    /// Whether the rows hold a substep's impulses that have yet to be counted.
+    pub has_impulses: bool,
+    /// Each joint that is loaded past its strength: its island, how many times its strength, its index and its load.
+    pub overloads: Vec<(usize, f32, u32, crate::api::Reaction)>,
 }
 
 /// What every joint has: its anchors, and the linear part of its block.
@@ -58,6 +64,10 @@ pub(super) struct JointBatch {
     total_impulse: Vector<Pack>,
     start_levers: [Vector<Pack>; 2],
     start_gap: Vector<Pack>,
+    /// Whether any lane can break.
+    is_breakable: bool,
+    pub give: Give,
+    pub powers: [Pack; 2],
 }
 
 /// What depends on the frames' rotations: which way the locks face, and the angular part of the block.

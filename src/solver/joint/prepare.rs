@@ -73,7 +73,7 @@ impl JointBatch {
         schedule: &Schedule,
     ) {
         self.plan = *plan;
-        (self.start_levers, self.start_gap, self.impulse) = Default::default();
+        (self.start_levers, self.start_gap, self.impulse, self.is_breakable) = Default::default();
         for (lane, &joint) in plan.items().iter().enumerate() {
             let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
             let placed = Placed::new(state, joint);
@@ -87,6 +87,7 @@ impl JointBatch {
             lane.set(&mut frames.locked, [0, 3].map(|first| rolled(joint, bits(joint.locked_axes >> first))));
             lane.set(&mut frames.impulse, joint.cached.torque * schedule.substep);
             if joint.controls != NONE {
+                self.is_breakable |= state.controls[joint.controls].options.is_breakable();
                 fill_axes(&mut axes[self.axes.clone()], lane, state, joint, &placed, schedule.substep);
             }
         }

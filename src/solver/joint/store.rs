@@ -1,4 +1,4 @@
-//! Caches the joints' forces when a step ends, and reports those that broke.
+//! Caches the joints' forces when a step ends.
 
 use super::coordinates::Coordinate;
 use super::prepare::{find, for_each_row, free_twist};
@@ -22,30 +22,46 @@ const WILD_TURN: f32 = 0.9;
 const SHORT_LEVER: f32 = 0.01;
 
 impl Joints {
-    pub fn store(&mut self, state: &mut Records, bodies: &Bodies, schedule: &Schedule) {
+    pub fn finish(&mut self, bodies: &Bodies, schedule: &Schedule) {
         let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
-        schedule.each(&mut self.batches, Finish { frames, axes, bodies, schedule });
+        schedule.each(&mut self.batches, Finish { frames, axes, bodies, schedule, tallies: self.has_impulses });
+    }
+
+    /// The mean over the step, after `finish`.
+    pub(super) fn reaction(&self, batch: &JointBatch, lane: Part<f32>, schedule: &Schedule) -> Reaction {
+        let torque = batch.frames.map_or(Vec3::ZERO, |frames| lane.get(&self.frames[frames as usize].total_impulse));
+        Reaction {
+            force: force(lane.get(&batch.total_impulse), 1.0 / schedule.step),
+            torque: force(torque, 1.0 / schedule.step),
+        }
+    }
+
+    /// The same, and the levers at which it acted.
+    pub fn mean_force(&self, batch: usize, lane: usize, schedule: &Schedule) -> (Reaction, [Vec3; 2]) {
+        let (batch, lane) = (&self.batches[batch], Part::lane(lane));
+        let [first, second] = lane.get(&batch.start_levers);
+        (self.reaction(batch, lane, schedule), [first + lane.get(&batch.start_gap), second])
+    }
+
+    pub fn store(&self, state: &mut Records, schedule: &Schedule) {
         schedule.team.for_ranges(self.batches.len(), BATCH_GRAIN, |_, range| {
             self.write_back(&self.batches[range], *state, schedule)
         });
     }
 
     fn write_back(&self, batches: &[JointBatch], mut state: Records, schedule: &Schedule) {
-        let (per_substep, per_step) = (1.0 / schedule.substep, 1.0 / schedule.step);
+        let per_substep = 1.0 / schedule.substep;
         let finite = |number: f32| if number.is_finite() { number } else { 0.0 };
-        let force = |impulse: Vec3, rate: f32| if impulse.is_finite() { impulse * rate } else { Vec3::ZERO };
         for (place, batch) in batches.iter().enumerate() {
             if let Some(later) = batches.get(place + 2) {
                 later.plan.items().iter().for_each(|&joint| state.joints.prefetch(joint));
             }
-            for (lane, &index) in batch.plan.items().iter().enumerate() {
+            for (lane, index) in batch.plan.lanes() {
                 let (lane, joint) = (Part::lane(lane), &mut state.joints[index]);
                 joint.cached = Reaction { force: force(lane.get(&batch.impulse), per_substep), torque: Vec3::ZERO };
-                joint.reaction =
-                    Reaction { force: force(lane.get(&batch.total_impulse), per_step), torque: Vec3::ZERO };
+                joint.reaction = self.reaction(batch, lane, schedule);
                 let Some(frames) = batch.frames.map(|frames| &self.frames[frames as usize]) else { continue };
                 joint.cached.torque = force(lane.get(&frames.impulse), per_substep);
-                joint.reaction.torque = force(lane.get(&frames.total_impulse), per_step);
                 if joint.controls == NONE {
                     continue;
                 }
@@ -71,12 +87,14 @@ impl Joints {
                 if let Some(twist) = free_twist(joint) {
                     controls.axes[twist].position = finite(lane.get(&axes[find(axes, Coordinate::Twist)].position));
                 }
-                if controls.options.breaks_under(&joint.reaction) {
-                    state.mishaps.lock().overloaded_joints.push(index);
-                }
             }
         }
     }
+}
+
+#[inline]
+fn force(impulse: Vec3, rate: f32) -> Vec3 {
+    if impulse.is_finite() { impulse * rate } else { Vec3::ZERO }
 }
 
 /// Counts the last substep's impulses, and how far it turned the gears.
@@ -86,12 +104,15 @@ struct Finish<'a> {
     axes: Shared<'a, Axis>,
     bodies: &'a Bodies,
     schedule: &'a Schedule,
+    tallies: bool,
 }
 
 impl Pass<JointBatch> for Finish<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
-        tally(batch, self.frames, self.axes, part);
+        if self.tallies {
+            tally(batch, self.frames, self.axes, part);
+        }
         self.forget_if_wild(batch, part);
         let teeth = self.axes[batch.axes.clone()].iter_mut().find(|axis| axis.coordinate == Coordinate::Teeth);
         if let (Some(axis), Some(frames)) = (teeth, batch.frames) {

@@ -51,6 +51,7 @@ impl Methods {
 impl Solver {
     pub(super) fn method_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         for _ in 0..schedule.substeps {
+            self.contacts.bounce(&mut self.bodies, schedule);
             self.bodies.accelerate(schedule);
             self.methods.geometric_stiffness.share_spins(&mut self.bodies);
             self.readout.free_velocities.clone_from(&self.bodies.velocities);
@@ -78,7 +79,11 @@ impl Solver {
             }
             self.log.trace.finish_substep();
             self.bodies.advance(schedule);
-            (0..schedule.relax_iterations).for_each(|done| self.sweep_once(Softness::RIGID, done == 0, schedule));
+            for done in 0..schedule.relax_iterations {
+                self.joints.sweep(&mut self.bodies, schedule);
+                let sweep = Sweep { measures: done == 0, is_relaxing: true, ..Sweep::new(Softness::RIGID, schedule) };
+                self.contacts.sweep(&mut self.bodies, sweep, schedule);
+            }
             self.contacts.count_impulses();
         }
         self.readout.free_velocities.clear();

@@ -7,7 +7,7 @@ mod rows;
 use super::bodies::Bodies;
 use super::problem::{FIXED, LinkKind, Problem, Six};
 use super::{Schedule, Solver};
-use crate::graph::{Batch, ClusterPlan};
+use crate::graph::ClusterPlan;
 use crate::simd::{Pack, Part};
 use rows::{Reader, heading, write_contact};
 use std::ops::Range;
@@ -76,12 +76,7 @@ impl Solver {
     pub(super) fn begin_instant(&mut self, schedule: &Schedule) {
         self.readout.last_velocities.clone_from(&self.bodies.velocities);
         self.joints.refresh(&mut self.bodies, schedule, false);
-    }
-
-    /// Goes back to the velocities from before `begin_substep`.
-    pub(super) fn undo_substep(&mut self) {
-        self.bodies.velocities.clone_from(&self.readout.last_velocities);
-        self.joints.forget_substep();
+        self.joints.has_impulses = false;
     }
 
     /// Fills in the problem with all that is listed, after `begin_substep`. Contacts are rigid, and rigid rows that
@@ -136,11 +131,6 @@ impl Solver {
 }
 
 impl Readout {
-    /// The batch and the lane of a link, in a cluster that is one island.
-    pub fn source(&self, link: usize) -> (usize, Part<f32>) {
-        (self.sources[link].batch as usize, Part::lane(self.sources[link].lane.into()))
-    }
-
     /// How each of the problem's bodies' velocities has changed since they were written.
     pub fn find_disturbances(&self, bodies: &Bodies, changes: &mut Vec<Six>) {
         changes.clear();
@@ -150,24 +140,16 @@ impl Readout {
         }));
     }
 
-    /// The batch and the lane of each contact that is listed.
-    pub fn contact_lanes(&self) -> impl Iterator<Item = (usize, Part<f32>)> {
-        (0..self.sources.len()).filter(|&link| self.sources[link].is_contact).map(|link| self.source(link))
-    }
-
-    /// Lists the whole of a cluster that is one island.
-    pub fn list_whole(&mut self, plan: ClusterPlan) {
-        self.list_links(plan, |_, _| true);
-        self.select(plan.rows_of(0));
-    }
-
-    /// Lists the joints of such a cluster, the contacts that are `wanted` by batch and lane, and the bodies of both.
-    pub fn list_part(&mut self, plan: ClusterPlan, wanted: impl Fn(&Batch, usize) -> bool) {
-        self.list_links(plan, wanted);
+    /// Lists the joints of a cluster that is one island, perhaps its contacts too, and the bodies of those.
+    pub fn list_island(&mut self, plan: ClusterPlan, has_contacts: bool) {
+        self.list_links(plan, has_contacts);
+        if has_contacts {
+            return self.select(plan.rows_of(0));
+        }
         self.select(0..0);
         for index in 0..self.sources.len() {
-            let Source { is_contact, batch, lane, .. } = self.sources[index];
-            for rows in &if is_contact { plan.contacts } else { plan.joints }[batch as usize].rows {
+            let Source { batch, lane, .. } = self.sources[index];
+            for rows in &plan.joints[batch as usize].rows {
                 let row = rows[usize::from(lane)] as usize;
                 if plan.rows_of(0).contains(&row) {
                     self.add_body(row);
@@ -176,11 +158,11 @@ impl Readout {
         }
     }
 
-    fn list_links(&mut self, plan: ClusterPlan, wanted: impl Fn(&Batch, usize) -> bool) {
+    fn list_links(&mut self, plan: ClusterPlan, has_contacts: bool) {
         self.sources.clear();
-        for (is_contact, batches) in [(false, plan.joints), (true, plan.contacts)] {
+        for (is_contact, batches) in [(false, plan.joints), (true, if has_contacts { plan.contacts } else { &[] })] {
             for (index, batch) in batches.iter().enumerate() {
-                let lanes = (0..batch.items().len()).filter(|&lane| !is_contact || wanted(batch, lane));
+                let lanes = 0..batch.items().len();
                 self.sources.extend(lanes.map(|lane| Source {
                     island: 0,
                     is_contact,
@@ -206,7 +188,7 @@ impl Readout {
     }
 
     fn list_sources(&mut self, plan: ClusterPlan) {
-        self.list_links(plan, |_, _| true);
+        self.list_links(plan, true);
         for source in &mut self.sources {
             let batch = &if source.is_contact { plan.contacts } else { plan.joints }[source.batch as usize];
             source.island = plan.island_of(batch, source.lane.into()) as u32;

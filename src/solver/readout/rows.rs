@@ -79,14 +79,18 @@ impl Reader<'_> {
         let sides = self.sides(&batch.plan, lane, frame.levers);
         let opening = frame.opening(&gather_displacements(lane, &self.bodies.displacements, &batch.plan.rows));
         let sweep = Sweep::new(self.schedule.contact, self.schedule);
-        for point in batch.points[..batch.point_count].iter().take_while(|point| lane.get(&point.gap) < NO_POINT) {
+        let points = batch.points[..batch.point_count].iter().take_while(|point| lane.get(&point.gap) < NO_POINT);
+        for (place, point) in points.enumerate() {
             let Spatial { linear, angular } = frame.to_world(point.spread(lane, 1.0), Vec3::ZERO);
             let error = lane.get(&point.gap) + point.along_normal(lane, opening);
             let mut target = sweep.target(error, 1.0 / self.schedule.substep);
             if let Some((options, extras)) = options {
                 target = options.stabilized(target, error, point.along_normal(lane, lane.get(&extras.rebound)));
             }
-            let leak = if error > 0.0 || !self.corrects_errors { 0.0 } else { sweep.softness.leak };
+            let rebound = contacts.rebounds(index).map_or(0.0, |rebounds| lane.get(&rebounds[place]));
+            // A point that bounces has no error to correct.
+            let (error, target) = if rebound > 0.0 { (0.0, rebound) } else { (error, target) };
+            let leak = if error > 0.0 || rebound > 0.0 || !self.corrects_errors { 0.0 } else { lane.get(&batch.leak) };
             let bound = Bound::Between { lower: 0.0, upper: f64::INFINITY };
             self.push(&sides, Wish { linear, angular, error, target, leak, bound, impulse: lane.get(&point.impulse) });
         }

@@ -144,7 +144,7 @@ fn state_of(state: &State, body: u32) -> u32 {
         Kind::Static => DRAW_STATE_STATIC,
         Kind::Kinematic => DRAW_STATE_KINEMATIC,
         Kind::Dynamic if !state.is_awake(body.mover) => DRAW_STATE_ASLEEP,
-        Kind::Dynamic if state.movers[body.mover].choice.is_accurate => DRAW_STATE_ACCURATE,
+        Kind::Dynamic if state.movers[body.mover].demand.level() > 0 => DRAW_STATE_ACCURATE,
         Kind::Dynamic => DRAW_STATE_AWAKE,
     }
 }

@@ -50,7 +50,7 @@ impl World {
     /// report level and contact filter.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.restore_from(&snapshot.saved);
-        self.state.graph_changed = true;
+        (self.state.graph_changed, self.state.welds_changed) = (true, true);
     }
 
     /// A world is large, and this keeps it out of its callers' stack frames.

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::graph::{colours, crowds, pairs};
 use crate::jobs::Team;
 use crate::persist::damaged;
-use crate::state::{HAS_BEGUN, IS_SENSOR, JointRecord, LogicalPair, LogicalState, NONE, STILL, State};
+use crate::state::{HAS_BEGUN, IS_SENSOR, JointRecord, LogicalPair, LogicalState, NONE, STILL, State, Trial};
 use crate::world::forecast::Forecast;
 
 impl World {
@@ -49,6 +49,8 @@ impl World {
             let mover = self.state.bodies[body].moving_part();
             if mover != STILL {
                 self.state.movers[mover].inertia = self.inertia_of(body);
+                let trial = if self.state.movers[mover].is_jointed() { Trial::Joint } else { Trial::Mass };
+                self.state.movers[mover].demand.ask_for(trial);
                 self.forecast.mark_reshaped(&mut self.state, mover);
                 if self.state.movers[mover].was_asleep == self.state.is_awake(mover) {
                     self.state.events.stirred.push(mover);

@@ -20,8 +20,9 @@ pub(super) fn check_plan(plan: &Plan, state: &State) -> Check {
         check_batches(cluster.joints)?;
         if !state.graph_changed && !state.contacts_changed {
             let contact = |manifold| state.contacts.get(state.manifolds[manifold].contact_slot as usize);
-            check_rows(cluster, cluster.contacts, state, |manifold| Some(contact(manifold)?.movers))?;
-            check_rows(cluster, cluster.joints, state, |joint| Some(joint_movers(state, joint)))?;
+            let roots = |movers: [u32; 2]| movers.map(|mover| plan.graph.assemblies.root_of(mover).unwrap_or(mover));
+            check_rows(cluster, cluster.contacts, state, |manifold| Some(roots(contact(manifold)?.movers)))?;
+            check_rows(cluster, cluster.joints, state, |joint| Some(roots(joint_movers(state, joint))))?;
         }
     }
     Ok(())
@@ -83,7 +84,7 @@ mod tests {
         assert_eq!(check_plan(&world.plan, &world.state), Ok(()));
 
         (world.state.joints[1].colour, world.state.graph_changed) = (world.state.joints[0].colour, true);
-        world.plan.update(&mut world.state, &crate::jobs::Team::default());
+        world.plan.update(&mut world.state, &crate::jobs::Team::default(), |_| ());
         assert!(check_plan(&world.plan, &world.state).unwrap_err().contains("rows.insert(row)"));
     }
 }

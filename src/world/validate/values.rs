@@ -22,7 +22,7 @@ pub(super) fn check_bodies(world: &World) -> Check {
         let settings =
             def.and_then(|def| BodyDef { pose: Pose::default(), velocity: Velocity::default(), ..def }.checked());
         ensure!(settings.is_ok(), body, settings);
-        ensure!(mover.inertia.mass >= 0.0 && mover.inertia.inverse_mass >= 0.0 && mover.choice.ballast >= 0.0, body);
+        ensure!(mover.inertia.mass >= 0.0 && mover.inertia.inverse_mass >= 0.0, body);
         ensure!(mover.core_reach >= 0.0 && mover.reach >= 0.0 && mover.inner_radius >= 0.0, body);
     }
     ensure!(state.given_masses.len() <= state.movers.len());

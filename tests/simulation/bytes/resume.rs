@@ -78,10 +78,11 @@ fn each_loaded(mut test: impl FnMut(Loads)) {
 }
 
 #[test]
-fn contacts_and_joints_bear_their_loads_from_the_first_step() {
+fn contacts_and_joints_bear_their_loads_at_once_and_once_they_have_settled() {
     each_loaded(|Loads { mut stage, stack, on_slope, chain, arm, sleepers, .. }| {
         let weight = f64::from(MASS) * G;
-        for _ in 0..60 {
+        // The springs of another version settle to another sag in the first steps.
+        for steps in [20, 1, 1, 40, 0] {
             let world = &stage.world;
             let support = |body| -> f64 {
                 let from_below = world.contacts(body).unwrap().filter(|point| point.normal.y > 0.0);
@@ -95,7 +96,7 @@ fn contacts_and_joints_bear_their_loads_from_the_first_step() {
             assert_share(support(sleepers[0]), 3.0 * weight, 0.02);
             assert_share(support(on_slope), weight * libm::cos(SLOPE.into()), 0.02);
             assert_share(world.joint_reaction(arm.1).unwrap().torque.z.into(), weight, 0.02);
-            stage.run(1);
+            stage.run(steps);
         }
     });
 }
@@ -103,12 +104,15 @@ fn contacts_and_joints_bear_their_loads_from_the_first_step() {
 #[test]
 fn nothing_that_stood_still_jolts() {
     each_loaded(|Loads { mut stage, stack, on_slope, chain, arm, .. }| {
-        // A hundredth of what a body gains in one step with nothing to hold it.
-        let jolt = 0.01 * G * f64::from(stage.step_length);
+        // The springs of another version settle to another sag. Without its cached forces, a body would gain three times this.
+        let jolt = 0.33 * G * f64::from(stage.step_length);
+        let starts: Vec<_> = stage.world.bodies().map(|body| (body, stage.position(body))).collect();
+        let start = |body| starts.iter().find(|start| start.0 == body).unwrap().1;
         stage.watch(1.0, |stage| {
             for body in stack.into_iter().chain(chain.map(|(link, _)| link)).chain([on_slope, arm.0]) {
                 let Velocity { linear, angular } = stage.world.velocity(body).unwrap();
                 assert_close(linear, [0, 0, 0], jolt);
+                assert_close(stage.position(body), start(body), 3e-3);
                 assert_close(angular, [0, 0, 0], jolt);
             }
         });

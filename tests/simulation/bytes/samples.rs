@@ -28,7 +28,7 @@ const REMOVED: usize = 13;
 /// Something of every kind, a second into its motion, with edits and events that wait for the next step.
 pub fn stage() -> Stage {
     let mut stage = Stage::new();
-    stage.configure(|def| (def.enable_sleep, def.bounce_speed) = (1, 0.75));
+    stage.configure(|def| (def.enable_sleep, def.bounce_speed, def.max_angular_speed) = (1, 0.75, 250.0));
     stage.world.set_param(PARAM_SUBSTEPS, 5.0).unwrap();
     stage.define_material(7, |def| def.rolling_resistance = 0.01);
     stage.world.set_material_pair(7, 9, Some(&MaterialPairDef::default())).unwrap();

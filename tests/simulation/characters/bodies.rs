@@ -120,10 +120,15 @@ fn it_weighs_on_what_it_stands_on() {
         let scales = stage.weld(WORLD, pan, [0.0, -0.1, 0.0]);
         let character = add_character(stage, [1, 0, 0]);
         walk(stage, character, [speed, 0.0, 0.0]);
-        stage.run_for(2.0);
-        let Reaction { force, torque } = stage.world.joint_reaction(scales).unwrap();
-        assert_share(force.y.abs().into(), (MASS + 40.0) * GRAVITY, 0.02);
-        assert_share(torque.z.abs().into(), MASS * GRAVITY * (1.0 + 2.0 * speed), 0.03);
+        stage.run_for(1.0);
+        // The pan is on a spring, which footsteps shake.
+        let mut mean = Reaction::default();
+        stage.watch(1.0, |stage| {
+            let Reaction { force, torque } = stage.reaction(scales);
+            (mean.force, mean.torque) = (mean.force + force / 60.0, mean.torque + torque / 60.0);
+        });
+        assert_share(mean.force.y.abs().into(), (MASS + 40.0) * GRAVITY, 0.02);
+        assert_share(mean.torque.z.abs().into(), MASS * GRAVITY * (1.0 + 1.5 * speed), 0.03);
         assert_near(stage.position(character).x, 1.0 + 2.0 * speed, 0.02);
     });
 }

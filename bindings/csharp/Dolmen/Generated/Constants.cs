@@ -118,16 +118,15 @@ namespace Dolmen
     /// <summary>Whether a body's island takes the accurate path.</summary>
     public enum Accuracy
     {
-        /// <summary>The default solver decides from the state whether the body's island needs its accurate
-        /// path.</summary>
+        /// <summary>The default solver gives the body's island as much effort as its error needs.</summary>
         Auto = 0,
 
-        /// <summary>The body's island takes the accurate path, ahead of others, whenever it fits in the
-        /// budget.</summary>
+        /// <summary>The body's island is solved directly, ahead of others, whenever the bounds on work
+        /// allow.</summary>
         Always = 1,
 
-        /// <summary>The body's island never takes the accurate path, whatever its other bodies ask
-        /// for.</summary>
+        /// <summary>The body's island never gets more effort than the parameters say, whatever its other bodies
+        /// ask for.</summary>
         Never = 2,
     }
 
@@ -188,8 +187,8 @@ namespace Dolmen
         /// <summary>The state of an awake dynamic body, which is drawn orange.</summary>
         Awake = 3,
 
-        /// <summary>The state of an awake dynamic body that took the accurate path in the last step, which is
-        /// drawn purple.</summary>
+        /// <summary>The state of an awake dynamic body whose island was given more effort in the last step,
+        /// which is drawn purple.</summary>
         Accurate = 4,
     }
 
@@ -502,8 +501,9 @@ namespace Dolmen
         ModulusBeta = 22,
 
         /// <summary>The work that a step may spend beyond its sweeps. An island that its share cannot cover
-        /// keeps their result. For <c>Solver.Auto</c> it bounds the accurate path, in products of 6x6 blocks,
-        /// and 0 turns that off. For PGS-SM and Fischer-Newton it counts row updates.</summary>
+        /// keeps their result. For <c>Solver.Auto</c> it bounds the extra effort of all islands together, in
+        /// products of 6x6 blocks. There, 0 allows none, and the default of <c>UINT32_MAX</c> leaves only each
+        /// island's own bound. For PGS-SM and Fischer-Newton it counts row updates.</summary>
         WorkBudget = 23,
 
         /// <summary>The sweeps before each round of PGS-SM, or before Newton's method and wherever it

@@ -242,8 +242,8 @@ namespace Dolmen
         /// <summary>Whether islands at rest stop being simulated. Default 1.</summary>
         public bool EnableSleep { readonly get => enableSleep != 0; set => enableSleep = value ? 1u : 0u; }
 
-        /// <summary>A body is at rest while no point of it is faster than this, in m/s. So is one that trembles
-        /// in place at up to six times this. Default 0.03.</summary>
+        /// <summary>A body is at rest while no point of it is faster than this, in m/s, and no net force is
+        /// changing its velocity. Default 0.03.</summary>
         public float SleepSpeed;
 
         /// <summary>An island sleeps once all its bodies have been at rest for this many seconds. Default
@@ -259,7 +259,8 @@ namespace Dolmen
         /// <summary>The cap on the speed of a body, in m/s. Default 1,000.</summary>
         public float MaxLinearSpeed;
 
-        /// <summary>The cap on the spin of a body, in rad/s. Default 250.</summary>
+        /// <summary>The cap on the spin of a body, in rad/s. Default 50,000, at which a golf ball rolls at the
+        /// cap on speed.</summary>
         public float MaxAngularSpeed;
 
         /// <summary>The most SIMD lanes that the solver may use; 0 (default) for the widest that the processor
@@ -1571,7 +1572,7 @@ namespace Dolmen
         public uint UnconvergedIslands;
 
         /// <summary>The islands that the work budget cut short or left to sweeps. <c>ReportLevel.Times</c>
-        /// counts only those that <c>Solver.Auto</c> had to refuse its accurate path.</summary>
+        /// counts only those that <c>Solver.Auto</c> gave less effort than they need.</summary>
         public uint OverBudgetIslands;
 
         /// <summary>The worst island's residual, in m/s.</summary>
@@ -1601,7 +1602,7 @@ namespace Dolmen
         /// <summary>The time that the whole step took, in seconds.</summary>
         public float StepSeconds;
 
-        /// <summary>The islands that took the accurate path of <c>Solver.Auto</c>.</summary>
+        /// <summary>The islands to which <c>Solver.Auto</c> gave more substeps or a direct solve.</summary>
         public uint AccurateIslands;
 
         /// <summary>The part of <c>StepSeconds</c> in which the work was open to other threads, in
@@ -1653,10 +1654,10 @@ namespace Dolmen
 
         private uint isAccurate;
 
-        /// <summary>1 if it took the accurate path of <c>Solver.Auto</c>.</summary>
+        /// <summary>1 if <c>Solver.Auto</c> gave it more substeps or a direct solve.</summary>
         public bool IsAccurate { readonly get => isAccurate != 0; set => isAccurate = value ? 1u : 0u; }
 
-        /// <summary>The amount of <c>Param.WorkBudget</c> that it used there.</summary>
+        /// <summary>The amount of <c>Param.WorkBudget</c> that this used.</summary>
         public uint AccurateWork;
     }
 

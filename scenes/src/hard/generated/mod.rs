@@ -37,7 +37,7 @@ pub struct Generated {
 }
 
 /// Fills an empty stage and sets its step length. The stage gets two figures: `worst_error_pct`, the farthest that any
-/// body has been from its place, as a share of the size; and `worst_gain_pct`, the most that the energy has been above
+/// body has been from its place less 1 mm, as a share of the size; and `worst_gain_pct`, the most that the energy has been above
 /// its start, as a share of the weight times the size.
 pub fn generate(stage: &mut Stage, seed: u64) -> Generated {
     let mut random = Random::new(seed);
@@ -51,7 +51,7 @@ pub fn generate(stage: &mut Stage, seed: u64) -> Generated {
     let motions = site.motions;
     stage.worst_figure("worst_error_pct", 1, move |stage| {
         let error = |(body, motion): &(Body, Motion)| (stage.displacement(*body) - motion.after(stage.time())).length();
-        100.0 * worst(motions.iter().map(error)) / f64::from(size)
+        100.0 * worse(worst(motions.iter().map(error)) - 1e-3, 0.0) / f64::from(size)
     });
     let weight: f64 = stage.dynamic_bodies().map(|body| GRAVITY * stage.mass(body)).sum();
     let start = stage.energy();

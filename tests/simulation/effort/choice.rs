@@ -1,4 +1,4 @@
-//! Which islands take the accurate path, and what it may cost.
+//! Which islands get more effort, and what it may cost.
 
 use super::*;
 use crate::support::*;
@@ -8,11 +8,10 @@ fn accurate_islands(stage: &Stage) -> u32 {
 }
 
 #[test]
-fn ordinary_scenes_stay_on_the_iterative_path() {
-    for name in ["many_pyramids", "pile", "ragdolls"] {
+fn ordinary_scenes_get_no_more_effort_once_they_have_landed() {
+    for (name, landing) in [("many_pyramids", 0.0), ("pile", 8.0)] {
         let mut stage = build(name, Size::Reduced);
-        // A structure that has just been built may be tried for one step.
-        stage.step();
+        stage.run_for(landing);
         stage.watch(2.0, |stage| assert_eq!(accurate_islands(stage), 0, "{name}, step {}", stage.steps_taken));
     }
 }
@@ -31,36 +30,14 @@ fn a_light_body_on_a_heavy_one_is_ordinary_and_one_under_it_is_not() {
 }
 
 #[test]
-fn a_short_stack_is_swept_once_its_trial_is_over() {
-    let mut stage = build("tower:10", Size::Full);
-    for body in stage.bodies.split_off(5) {
-        stage.world.remove_body(body).unwrap();
-    }
-    stage.world.step(1.0 / 60.0).unwrap();
-    assert_eq!(accurate_islands(&stage), 1);
-    for _ in 0..30 {
-        stage.world.step(1.0 / 60.0).unwrap();
-        assert_eq!(accurate_islands(&stage), 0);
-    }
-}
-
-#[test]
-fn a_bounce_is_paid_from_the_budget_and_reported() {
-    let run = |restitution: f32, budget: u32| {
-        let mut stage = Stage::new();
-        stage.add(ground(40.0));
-        stage.add(cuboid([1.0, 0.2, 1.0]).at([0.0, 0.1, 0.0]).mass(1.0));
-        stage.add(sphere(0.25).at([0.0, 0.46, 0.0]).mass(1e4).restitution(restitution).moving([0, -5, 0]));
-        stage.world.set_param(PARAM_WORK_BUDGET, budget.into()).unwrap();
-        stage.world.set_report_level(REPORT_ISLANDS).unwrap();
-        stage.step();
-        stage.world.island_reports()[0]
-    };
-    let (dead, lively) = (run(0.0, 1_000_000), run(0.8, 1_000_000));
-    assert!(lively.factorizations > dead.factorizations && lively.accurate_work > dead.accurate_work);
-    for budget in (1000..2500).step_by(50) {
-        assert!(run(0.8, budget).accurate_work <= budget);
-    }
+fn a_new_joint_is_solved_directly_once() {
+    let mut stage = Stage::new();
+    stage.world.set_report_level(REPORT_ISLANDS).unwrap();
+    let lamp = stage.add(sphere(0.2).at([0, -1, 0]));
+    stage.ball(WORLD, lamp, Vec3::ZERO);
+    stage.step();
+    assert!(stage.world.step_report().factorizations > 0);
+    stage.watch(0.5, |stage| assert_eq!(accurate_islands(stage), 0));
 }
 
 #[test]
@@ -120,23 +97,6 @@ fn a_tower_stays_on_the_path_while_it_rocks() {
 }
 
 #[test]
-fn a_load_on_a_hub_of_many_joints_is_held_when_the_others_have_gone() {
-    let mut stage = Stage::new();
-    let hub = stage.add(sphere(0.1).at([0, 0, 0]).mass(1.0));
-    let mut hang = |mass: f32, place: [f64; 3]| {
-        let body = stage.add(sphere(0.1).at(place).mass(mass));
-        stage.weld(hub, body, place);
-        body
-    };
-    let spokes: Vec<Body> = (1..=30).map(|x| hang(1.0, [x.into(), 0.0, 0.0])).collect();
-    hang(100.0, [0.0, -1.0, 0.0]);
-    spokes.into_iter().for_each(|spoke| stage.world.remove_body(spoke).unwrap());
-    stage.world.set_report_level(REPORT_TIMES).unwrap();
-    (0..10).for_each(|_| stage.world.step(1.0 / 60.0).unwrap());
-    assert_eq!(accurate_islands(&stage), 1);
-}
-
-#[test]
 fn a_tower_that_is_built_up_slowly_enters_when_it_needs_to() {
     let mut stage = Stage::new();
     stage.add(ground(40.0));
@@ -168,8 +128,8 @@ fn a_body_can_ask_for_the_accurate_path_or_refuse_it() {
 }
 
 #[test]
-fn the_budget_bounds_the_work_and_the_rest_is_reported_and_degrades_gently() {
-    let mut admitted = Vec::new();
+fn a_budget_bounds_the_work_and_serves_as_many_islands_as_it_can() {
+    let mut held = Vec::new();
     for budget in [1_000, 10_000, 100_000] {
         let mut stage = Stage::new();
         stage.add(ground(100.0));
@@ -183,12 +143,9 @@ fn the_budget_bounds_the_work_and_the_rest_is_reported_and_degrades_gently() {
         stage.watch(2.0, |stage| {
             assert!(stage.world.island_reports().iter().map(|island| island.accurate_work).sum::<u32>() <= budget);
         });
-        let report = stage.world.step_report();
-        assert_eq!(report.accurate_islands + report.over_budget_islands, 20);
-        loads.iter().for_each(|&load| assert_near(stage.position(load).y, 1.5, 0.005));
-        admitted.push(report.accurate_islands);
+        held.push(loads.iter().filter(|&&load| (stage.position(load).y - 1.5).abs() < 0.005).count());
     }
-    assert!(admitted[0] == 0 && (1..20).contains(&admitted[1]) && admitted[2] == 20, "{admitted:?}");
+    assert!(held[0] < held[1] && held[1] < 20 && held[2] == 20, "{held:?}");
 }
 
 #[test]

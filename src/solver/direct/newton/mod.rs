@@ -4,19 +4,17 @@ mod active_set;
 mod cone;
 mod interior;
 mod model;
-mod passive;
 mod plane;
 mod swing;
 mod system;
 
 use crate::math::Real;
 use crate::simd::Simd;
-use crate::solver::problem::Problem;
+use crate::solver::problem::{LinkKind, Problem};
 use crate::sparse::{Six, add_scaled};
 use active_set::{ActiveSet, Corrections};
 use interior::Interior;
 use model::{Model, angular, linear};
-use passive::Restraint;
 use swing::Swing;
 use system::System;
 
@@ -24,7 +22,7 @@ use system::System;
 const GUESSES: u32 = 4;
 const MOST_SWITCHES: u32 = 12;
 /// One guess, and the fewest interior-point steps whose result means much.
-pub(in crate::solver) const LEAST_ALLOWANCE: u32 = 8;
+pub(in crate::solver) const LEAST_FACTORIZATIONS: u32 = 8;
 const MOST_INTERIOR_STEPS: u32 = 25;
 
 /// Scratch memory. No result depends on what an earlier solve left in it.
@@ -35,53 +33,33 @@ pub(super) struct Newton {
     active_set: ActiveSet,
     interior: Interior,
     swing: Swing,
-    restraint: Restraint,
     /// Those after the last guess.
     corrections: Corrections,
-    work: u64,
-    /// An error in any speed that the caller does not mind, in m/s.
-    pub leeway: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Outcome {
     pub factorizations: u32,
-    /// That of one factorization.
-    pub work: u64,
     pub has_converged: bool,
 }
 
 impl Newton {
-    /// Takes at most `allowance` factorizations, which must be at least `LEAST_ALLOWANCE`. It drops as much of
-    /// the `hurried` part of the joints' targets as it must to add no energy.
-    pub fn solve(&mut self, problem: &mut Problem, hurried: &[f64], allowance: u32, simd: Simd) -> Outcome {
-        self.begin(problem, simd);
-        self.finish(problem, hurried, allowance, simd)
-    }
-
-    /// The first factorization of `solve`. Returns about how many bounds it guessed wrong, and leaves the problem alone.
-    pub fn begin(&mut self, problem: &Problem, simd: Simd) -> u32 {
-        let edges = problem.links.iter().map(|link| link.bodies);
-        self.work = self.system.matrix.analyze(problem.bodies.len(), edges, u64::MAX).unwrap_or(0);
+    /// Takes at most `allowance` factorizations, which must be at least `LEAST_FACTORIZATIONS`.
+    pub fn solve(&mut self, problem: &mut Problem, tolerance: f64, allowance: u32, simd: Simd) -> Outcome {
+        self.system.matrix.analyze(problem.bodies.len(), problem.links.iter().map(|link| link.bodies), u64::MAX);
         self.model.build(problem);
         self.system.factorizations = 0;
         self.system.forget_factors();
         self.system.start(problem, &self.model);
-        self.restraint.start(&self.system);
         self.model.note_impacts(&self.system.speeds);
-        self.model.tolerance = self.model.tolerance.at_least(self.leeway);
+        self.model.tolerance = self.model.tolerance.at_least(tolerance);
         self.swing.start(problem, &mut self.model, &self.system.impulses);
         self.active_set.guess(problem, &self.model, &self.system);
         self.try_guess(problem, simd);
-        self.corrections.switched
-    }
-
-    /// The rest of `solve`.
-    pub fn finish(&mut self, problem: &mut Problem, hurried: &[f64], allowance: u32, simd: Simd) -> Outcome {
         let mut has_converged = self.iterate(problem, allowance, simd);
 
         if has_converged
-            && self.system.factorizations + LEAST_ALLOWANCE <= allowance
+            && self.system.factorizations + LEAST_FACTORIZATIONS <= allowance
             && self.model.give_in(&self.system.impulses)
         {
             self.keep_velocities(problem);
@@ -94,7 +72,6 @@ impl Newton {
             self.try_guess(problem, simd);
             has_converged = self.iterate(problem, allowance, simd);
         }
-        self.restraint.apply(problem, &self.model, &mut self.system, hurried, simd);
         self.keep_velocities(problem);
         for (row, impulse) in problem.rows.iter_mut().zip(&self.system.impulses) {
             row.impulse = *impulse;
@@ -103,9 +80,9 @@ impl Newton {
             problem.rows[stop.row].impulse = stop.bound + stop.sign * stop.carried(&self.system.impulses).at_least(0.0);
         }
         if !has_converged {
-            passive::remove_excess_energy(problem, &self.model);
+            remove_excess_energy(problem, &self.model);
         }
-        Outcome { factorizations: self.system.factorizations, work: self.work, has_converged }
+        Outcome { factorizations: self.system.factorizations, has_converged }
     }
 
     /// After a solve, answers more external impulses with the bounds that held in it, which takes no factorization.
@@ -154,7 +131,7 @@ impl Newton {
             guesses += u32::from(!is_right);
             if guesses == GUESSES
                 || corrections.switched > most_switches
-                || system.factorizations + LEAST_ALLOWANCE > allowance
+                || system.factorizations + LEAST_FACTORIZATIONS > allowance
             {
                 break;
             }
@@ -164,5 +141,31 @@ impl Newton {
         let Newton { model, system, interior, swing, .. } = self;
         let steps = (allowance - system.factorizations).min(MOST_INTERIOR_STEPS);
         interior.solve(problem, model, system, swing, steps, simd)
+    }
+}
+
+/// For a solve that was cut short: keeps the largest share of its impulses that adds no energy beyond the work that the
+/// rows ask for. Any share keeps the momentum.
+fn remove_excess_energy(problem: &mut Problem, model: &Model) {
+    let (mut first_order, mut second_order) = (0.0, 0.0);
+    for (body, mass) in problem.bodies.iter().zip(&model.bodies) {
+        let (free, free_spin) = (linear(&body.free_velocity), angular(&body.free_velocity));
+        let (change, turn) = (linear(&body.velocity) - free, angular(&body.velocity) - free_spin);
+        let (impulse, twist) = (change.scaled(mass.linear), mass.inertia.apply(turn));
+        first_order += impulse.dot(free) + twist.dot(free_spin);
+        second_order += impulse.dot(change) + twist.dot(turn);
+    }
+    // A contact with no error asks only for a rebound, which must come out of the energy of its impact.
+    for link in &problem.links {
+        let rows =
+            problem.rows[link.rows.clone()].iter().filter(|row| link.kind == LinkKind::Joint || row.error != 0.0);
+        first_order -= rows.map(|row| (row.impulse * row.target).at_least(0.0)).sum::<f64>();
+    }
+    let share = (-2.0 * first_order * second_order.inverse_or_zero()).within(0.0, 1.0);
+    problem.rows.iter_mut().for_each(|row| row.impulse *= share);
+    for body in &mut problem.bodies {
+        for (speed, free) in body.velocity.iter_mut().zip(body.free_velocity) {
+            *speed = free + share * (*speed - free);
+        }
     }
 }

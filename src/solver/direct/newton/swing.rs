@@ -14,9 +14,9 @@ use crate::solver::problem::{FIXED, LinkKind, Problem};
 /// the load may double before `keep_up` acts.
 const MARGIN: f64 = 1.0;
 /// The share of its spin that the added inertia carries into the next substep.
-const KEPT_SPIN: f64 = 0.95;
+const KEPT_SPIN: f64 = 0.99;
 /// It carries half as much if it turns by this many radians in a substep, so that it never stores much energy.
-const FAST_TURN: f64 = 0.05;
+const FAST_TURN: f64 = 0.2;
 /// The share of that spin that comes from its neighbours.
 const SMOOTHING: f64 = 0.5;
 

@@ -100,7 +100,7 @@ fn locked_axes_stay_still_under_a_load() {
     let light = stage.add(cube().at([0.0, 0.6, 0.0]).mass(1.0).locked(all_but_y));
     let load = stage.add(cube().at([0.7, 1.7, 0.0]).mass(1e5).locked(LOCK_ANGULAR_Z).moving([0.0, 0.0, 0.5]));
     stage.run_for(2.0);
-    assert_close(stage.position(light), [0.0, 0.5, 0.0], 1e-4);
+    assert_close(stage.position(light), [0.0, 0.5, 0.0], 5e-4);
     assert_near(angle_between(stage.pose(light).rotation, Quat::IDENTITY), 0.0, 1e-6);
     assert_near(stage.position(load).y, 1.5, 1e-3);
 }

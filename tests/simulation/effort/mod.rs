@@ -1,4 +1,4 @@
-//! The accurate path of the default solver.
+//! Islands that need more effort than the default solver gives an ordinary one.
 
 mod choice;
 mod motion;

@@ -66,7 +66,8 @@ struct Corrector {
 
 impl Interior {
     /// Solves from the problem's own velocities. The impulses that `system` holds only give each link's scale.
-    /// Returns whether it converged within `most_steps`. If not, `system` holds the last iterate.
+    /// Returns whether it converged within `most_steps`. Either way it ends on a whole Newton step, which keeps
+    /// the momentum.
     pub fn solve(
         &mut self,
         problem: &Problem,
@@ -84,9 +85,10 @@ impl Interior {
             chases_loads &= progress > SETTLED && step < CHASING_STEPS;
             model.find_loads(&self.impulses, &mut self.loads);
             let share = self.find_step(problem, model, system, None, chases_loads, simd);
-            if progress < NEAR && self.lands(model, system) {
+            let has_converged = progress < FINISHED || progress < NEAR && self.lands(model, system);
+            if has_converged || step + 1 == most_steps || progress >= LOST {
                 system.advance(1.0);
-                return true;
+                return has_converged;
             }
 
             let ratio = (self.progress_after(share) / progress).at_most(1.0);
@@ -104,16 +106,8 @@ impl Interior {
             swing.keep_up(problem, model, &self.impulses);
             let last = std::mem::replace(&mut progress, self.progress_after(0.0));
             boldness *= if progress < last { KEPT_BOLDNESS } else { 0.0 };
-            if !(FINISHED..LOST).contains(&progress) {
-                break;
-            }
         }
-        if progress < LOST {
-            system.impulses.copy_from_slice(&self.impulses);
-        } else {
-            system.start(problem, model);
-        }
-        progress < FINISHED
+        false
     }
 
     fn start(&mut self, problem: &Problem, model: &Model, system: &mut System) {

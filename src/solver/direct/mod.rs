@@ -1,0 +1,154 @@
+//! Solves an island, or only its joints, as rigid: by Newton's method on a sparse factorization, in `f64`.
+
+mod newton;
+mod targets;
+
+use super::contact::Sweep;
+use super::method::Outcome;
+use super::problem::Six;
+use super::records::Records;
+use super::schedule::Softness;
+use super::{Schedule, Solver};
+use crate::api::REPORT_ISLANDS;
+use crate::graph::{ClusterPlan, Direct};
+use crate::math::Real;
+use crate::simd::Pack;
+use crate::state::JointRecord;
+use newton::Newton;
+
+pub(super) use newton::LEAST_FACTORIZATIONS;
+
+/// A rigid solve needs substeps only to follow what turns. It takes from half to this many times the usual number, so
+/// that no link turns by more radians than this in one. A whip's energy is in such links.
+const MOST_REFINEMENT: u32 = 4;
+const LARGEST_TURN: f32 = 0.06;
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    newton: Newton,
+    /// Those of this step so far.
+    pub factorizations: u32,
+    pub failures: u32,
+    kept_velocities: Vec<Pack>,
+    kicks: Vec<Six>,
+}
+
+pub(super) fn schedule_for(state: &Records, plan: ClusterPlan, base: &Schedule) -> Schedule {
+    let effort = plan.islands[0].effort;
+    let mut schedule = base.raised_to(effort.level);
+    let rigid = |soft: Softness, substep: f32| Softness { rate: soft.rate.at_most(0.5 / substep), ..Softness::RIGID };
+    if effort.direct == Direct::All {
+        let joints = plan.joints.iter().flat_map(|batch| batch.items()).map(|&joint| &state.joints[joint]);
+        let turn = base.step * joints.map(|joint| swing_speed(state, joint)).fold(0.0, f32::at_least);
+        let most = (MOST_REFINEMENT * base.substeps).min(effort.factorizations / LEAST_FACTORIZATIONS);
+        schedule.substeps = base.substeps.div_ceil(2);
+        while turn > LARGEST_TURN * schedule.substeps as f32 && 2 * schedule.substeps <= most {
+            schedule.substeps *= 2;
+        }
+        schedule.substep = base.step / schedule.substeps as f32;
+        schedule.contact = rigid(schedule.contact, schedule.substep);
+    }
+    Schedule { joint: rigid(schedule.joint, schedule.substep), ..schedule }
+}
+
+/// How fast a joint's levers turn, in rad/s. One that is short for its body, as on a wheel, counts for less.
+fn swing_speed(state: &Records, joint: &JointRecord) -> f32 {
+    let speed = |side: usize| {
+        let body = &state.bodies[joint.bodies[side]];
+        let mover = &state.movers[body.moving_part()];
+        let lever = body.pose.rotation.rotate(joint.frames[side].position - mover.inertia.centre);
+        mover.velocity.angular.cross(lever).length() * lever.length().at_least(0.5 * mover.reach).inverse_or_zero()
+    };
+    speed(0).at_least(speed(1))
+}
+
+impl Solver {
+    /// The substeps of a cluster that is one island.
+    pub(super) fn direct_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+        let effort = plan.islands[0].effort;
+        let iterates_contacts = effort.direct == Direct::Joints;
+        self.readout.list_island(plan, !iterates_contacts);
+        for left in (0..schedule.substeps).rev() {
+            self.contacts.bounce(&mut self.bodies, schedule);
+            self.begin_substep(schedule);
+            if iterates_contacts {
+                self.contacts.warm_start(&mut self.bodies, schedule);
+            }
+            self.read_listed(schedule);
+            targets::follow_curves(&mut self.readout.problem);
+            let allowance = effort.factorizations - self.direct.factorizations - left * LEAST_FACTORIZATIONS;
+            let outcome = self.solve_problem(0.0, allowance, schedule);
+            self.write_velocities();
+            if iterates_contacts {
+                self.iterate_contacts(Sweep::new(schedule.contact, schedule), schedule.iterations, schedule);
+                self.log_sweeps(plan, schedule, schedule.iterations);
+            } else {
+                self.log_residual(outcome, schedule);
+            }
+            self.bodies.advance(schedule);
+            if iterates_contacts {
+                let sweep = Sweep { is_relaxing: true, ..Sweep::new(Softness::RIGID, schedule) };
+                self.iterate_contacts(sweep, schedule.relax_iterations, schedule);
+            }
+            self.write_impulses();
+            self.contacts.count_impulses();
+        }
+        self.remove_errors(effort.factorizations - self.direct.factorizations, schedule);
+        if let Some(report) = self.log.island(0) {
+            report.factorizations = self.direct.factorizations;
+            report.accurate_work =
+                report.factorizations.saturating_mul(effort.factorization_work).saturating_add(effort.iterated_work);
+            report.has_converged &= u32::from(self.direct.failures == 0);
+        }
+    }
+
+    fn solve_problem(&mut self, tolerance: f64, allowance: u32, schedule: &Schedule) -> u32 {
+        let outcome = self.direct.newton.solve(&mut self.readout.problem, tolerance, allowance, schedule.simd);
+        self.direct.factorizations += outcome.factorizations;
+        self.direct.failures += u32::from(!outcome.has_converged);
+        outcome.factorizations
+    }
+
+    /// The joints are one block of a Gauss-Seidel iteration. They answer the contacts with the factors that they have.
+    fn iterate_contacts(&mut self, sweep: Sweep, count: u32, schedule: &Schedule) {
+        for done in 0..count {
+            self.contacts.sweep(&mut self.bodies, Sweep { measures: done == 0, ..sweep }, schedule);
+            self.readout.find_disturbances(&self.bodies, &mut self.direct.kicks);
+            self.direct.newton.adjust(&mut self.readout.problem, &self.direct.kicks, schedule.simd);
+            self.write_velocities();
+        }
+    }
+
+    /// Moves the bodies out of overlaps and closes their joints, with no friction and no change in velocity. So an
+    /// error neither throws a body nor jams it.
+    fn remove_errors(&mut self, allowance: u32, schedule: &Schedule) {
+        // The joints' rows are as the last substep began, and a correction must start from where it ended.
+        self.begin_instant(schedule);
+        self.read_listed(schedule);
+        let most_shift = schedule.world.max_push_out_speed * schedule.step;
+        let Some(tolerance) = targets::aim_at_errors(&mut self.readout.problem, most_shift.into()) else { return };
+        if allowance < LEAST_FACTORIZATIONS {
+            return;
+        }
+        self.solve_problem(tolerance, allowance, schedule);
+        targets::limit_turns(&mut self.readout.problem);
+        self.direct.kept_velocities.clone_from(&self.bodies.velocities);
+        self.bodies.velocities.fill(Pack::ZERO);
+        self.write_velocities();
+        self.bodies.advance(schedule);
+        std::mem::swap(&mut self.bodies.velocities, &mut self.direct.kept_velocities);
+    }
+
+    fn log_residual(&mut self, iterations: u32, schedule: &Schedule) {
+        if schedule.report_level >= REPORT_ISLANDS {
+            let residual = self.methods.residual(&self.readout.problem);
+            self.log.trace.start(schedule.report_level);
+            if self.log.trace.pause() {
+                self.log.follow(0);
+                self.log.trace.push(residual);
+            }
+            self.log.trace.finish_substep();
+            self.log.add(0, Outcome { iterations, residual, ..Outcome::default() }, schedule);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Gives each island the cheapest effort that reaches its level, within a bound on its work.
+//!
+//! Work is counted in products of 6x6 blocks, which take about 25 ns.
+
+use super::{MOST_ITERATED_LEVEL, MOST_LEVEL, substeps_at};
+use crate::api::{ACCURACY_ALWAYS, ACCURACY_NEVER, PARAM_WORK_BUDGET, SOLVER_AUTO};
+use crate::graph::{Constraint, Direct, Effort, Graph, Island};
+use crate::memory::refill;
+use crate::solver::Schedule;
+use crate::solver::direct::LEAST_FACTORIZATIONS;
+use crate::sparse::Pattern;
+use crate::state::{Demand, NONE, Trial};
+
+/// What a contact or joint costs in a substep of iterations, and in a Newton step beside the factorization. Measured.
+const ITERATED_WORK: u64 = 3;
+const DIRECT_WORK: u64 = 24;
+/// A direct step takes two factorizations at rest and dozens in a crash, which is what most rejected steps are.
+const USUAL_FACTORIZATIONS: u64 = 4;
+const CRASH_FACTORIZATIONS: u64 = 8;
+/// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.
+const DIRECT_WORTH: u64 = 2;
+/// Any island may spend this on a step's iterations or on one factorization: about half a frame. One that is too large
+/// for that to be of use may still go up a level.
+const ISLAND_WORK: u64 = 300_000;
+/// Iterations that end this many levels short leave four times the give that shows. Past that, a dearer solve is worth it.
+const BEARABLE_SHORTFALL: u8 = 2;
+
+/// Scratch memory.
+#[derive(Default)]
+pub(crate) struct Chooser {
+    /// What is left of `PARAM_WORK_BUDGET`.
+    budget: u64,
+    /// The ids of the islands that are being served.
+    ids: Vec<u32>,
+    /// By island: whether a direct solve is worth a look.
+    is_candidate: Vec<bool>,
+    /// The constraints of those: the island, whether it is a contact, and each body's place in the island.
+    edges: Vec<(u32, bool, [u32; 2])>,
+    /// By awake slot, and then by island how many places it has given out.
+    places: Vec<u32>,
+    sizes: Vec<u32>,
+    pattern: Pattern,
+}
+
+impl Chooser {
+    pub fn choose_all(&mut self, graph: &mut Graph, schedule: &Schedule) {
+        self.budget = schedule.params.count(PARAM_WORK_BUDGET).into();
+        self.ids.clear();
+        self.ids.extend(graph.islands.iter().filter(|island| level_of(island, schedule) > 0).map(|island| island.id));
+        self.choose(graph, schedule);
+    }
+
+    /// For islands whose level has risen within the step.
+    pub(in crate::solver) fn choose_again(&mut self, graph: &mut Graph, ids: &[u32], schedule: &Schedule) {
+        self.ids.clear();
+        self.ids.extend(ids.iter().filter(|&&id| level_of(&graph.islands[id as usize], schedule) > 0));
+        self.choose(graph, schedule);
+    }
+
+    /// The neediest are served first, which matters only under a budget.
+    fn choose(&mut self, graph: &mut Graph, schedule: &Schedule) {
+        self.ids.sort_unstable_by_key(|&id| (u8::MAX - level_of(&graph.islands[id as usize], schedule), id));
+        self.list_edges(graph, schedule);
+        for index in 0..self.ids.len() {
+            let island = &mut graph.islands[self.ids[index] as usize];
+            island.effort = self.effort_for(island, schedule);
+        }
+    }
+
+    fn effort_for(&mut self, island: &Island, schedule: &Schedule) -> Effort {
+        let is_budgeted = schedule.params.count(PARAM_WORK_BUDGET) < u32::MAX;
+        let budget = if is_budgeted { self.budget } else { u64::MAX };
+        let (iterated, limit) = iterate(island, budget, schedule);
+        let (mut effort, mut work) = (iterated, extra_work(island, iterated.level, schedule));
+
+        // A budget must cover the factorizations that a solve may need, and not only those that it usually does.
+        let least = u64::from(LEAST_FACTORIZATIONS * schedule.substeps);
+        if let Some(once) = self.factorization_work(island, Direct::All, limit.min(budget / least)) {
+            effort = Effort { direct: Direct::All, factorization_work: once, is_raised: true, ..Effort::default() };
+            work = 0;
+        } else if iterated.level + BEARABLE_SHORTFALL < level_of(island, schedule) {
+            let substeps = u64::from(substeps_at(iterated.level, schedule.substeps));
+            let limit = (ISLAND_WORK / substeps).min((budget - work) / (u64::from(LEAST_FACTORIZATIONS) * substeps));
+            if let Some(once) = self.factorization_work(island, Direct::Joints, limit) {
+                effort = Effort { direct: Direct::Joints, factorization_work: once, is_raised: true, ..iterated };
+            }
+        }
+        (effort.iterated_work, effort.factorizations) = (work.min(u32::MAX.into()) as u32, u32::MAX);
+        if is_budgeted {
+            let substeps = substeps_at(effort.level, schedule.substeps);
+            let once = u64::from(effort.factorization_work);
+            effort.factorizations =
+                ((budget - work) / once.max(1)).min((2 * LEAST_FACTORIZATIONS * substeps).into()) as u32;
+            self.budget -= work + once * u64::from(effort.factorizations);
+        }
+        effort
+    }
+
+    /// `None` if that is over the limit, or there is nothing to factor.
+    fn factorization_work(&mut self, island: &Island, direct: Direct, limit: u64) -> Option<u32> {
+        if direct == Direct::All && DIRECT_WORK * u64::from(island.constraints) > limit {
+            return None;
+        }
+        let all = &self.edges[self.edges.partition_point(|edge| edge.0 < island.id)..];
+        let count = all.partition_point(|edge| edge.0 == island.id && (direct == Direct::All || !edge.1));
+        let rows = DIRECT_WORK * count as u64;
+        let limit = limit.checked_sub(rows).filter(|_| count > 0)?;
+        let work = self.pattern.analyze(island.movers.len(), all[..count].iter().map(|edge| edge.2), limit)?;
+        // Bodies that have none of these constraints are left out of the solve.
+        Some((work + rows) as u32)
+    }
+
+    fn list_edges(&mut self, graph: &Graph, schedule: &Schedule) {
+        self.edges.clear();
+        refill(&mut self.is_candidate, graph.islands.len(), false);
+        for island in self.ids.iter().map(|&id| &graph.islands[id as usize]) {
+            let (iterated, limit) = iterate(island, self.budget, schedule);
+            self.is_candidate[island.id as usize] = iterated.level + BEARABLE_SHORTFALL < level_of(island, schedule)
+                || DIRECT_WORK * u64::from(island.constraints) <= limit;
+        }
+        if !self.is_candidate.contains(&true) {
+            return;
+        }
+        refill(&mut self.sizes, graph.islands.len(), 0);
+        self.places.clear();
+        self.places.extend(graph.island_of.iter().enumerate().map(|(slot, &island)| {
+            self.sizes[island as usize] += u32::from(!graph.is_passenger[slot]);
+            if graph.is_dynamic[slot] { self.sizes[island as usize].wrapping_sub(1) } else { NONE }
+        }));
+        for (is_contact, constraints) in [(false, &graph.joints), (true, &graph.contacts)] {
+            let is_listed = |constraint: &&Constraint| {
+                let island = &graph.islands[constraint.island as usize];
+                self.is_candidate[island.id as usize]
+                    && (!is_contact || DIRECT_WORK * u64::from(island.constraints) <= ISLAND_WORK)
+            };
+            let place = |slot: u32| self.places.get(slot as usize).copied().unwrap_or(NONE);
+            let listed = constraints.iter().filter(is_listed);
+            self.edges.extend(listed.map(|constraint| (constraint.island, is_contact, constraint.slots.map(place))));
+        }
+        self.edges.sort_unstable();
+    }
+}
+
+/// Whether an island's effort follows its error.
+pub(super) fn is_adaptive(island: &Island, schedule: &Schedule) -> bool {
+    schedule.params.solver == SOLVER_AUTO && island.accuracies & 1 << ACCURACY_NEVER == 0 && island.constraints > 0
+}
+
+/// An island whose loads are not known yet must not sag under them while they are found. So one with a new joint is solved
+/// rigidly once, and one with a new mass as if its lightest body bore its heaviest.
+fn level_of(island: &Island, schedule: &Schedule) -> u8 {
+    let level = island.demand.level().max(island.urgent_level);
+    match island.demand.trial {
+        _ if !is_adaptive(island, schedule) => 0,
+        _ if island.accuracies & 1 << ACCURACY_ALWAYS != 0 => MOST_LEVEL + 1,
+        Trial::None => level,
+        Trial::Mass => level.max(island.mass_octaves().saturating_sub(1).min(MOST_LEVEL)),
+        Trial::Joint => MOST_LEVEL + 1,
+    }
+}
+
+fn iterated_work(island: &Island, level: u8, schedule: &Schedule) -> u64 {
+    ITERATED_WORK * u64::from(island.constraints) * u64::from(substeps_at(level, schedule.substeps))
+}
+
+fn extra_work(island: &Island, level: u8, schedule: &Schedule) -> u64 {
+    iterated_work(island, level, schedule) - iterated_work(island, 0, schedule)
+}
+
+/// The iterations that an island can afford, and the most that one factorization may cost to be preferred to them.
+fn iterate(island: &Island, budget: u64, schedule: &Schedule) -> (Effort, u64) {
+    let wanted = level_of(island, schedule);
+    let is_affordable = |&level: &u8| {
+        (level == 1 || iterated_work(island, level, schedule) <= ISLAND_WORK)
+            && extra_work(island, level, schedule) <= budget
+    };
+    let level = (1..=wanted.min(MOST_ITERATED_LEVEL)).rev().find(is_affordable).unwrap_or(0);
+    let expected = if island.urgent_level > 0 { CRASH_FACTORIZATIONS } else { USUAL_FACTORIZATIONS };
+    let worth = (DIRECT_WORTH * iterated_work(island, wanted, schedule)).min(USUAL_FACTORIZATIONS * ISLAND_WORK);
+    let limit = worth / u64::from(island.demand.factorizations).max(expected);
+    let left = f32::from(island.demand.fine_level) / f32::from(Demand::PER_LEVEL);
+    let is_fading = level == island.demand.level() && level == wanted && island.urgent_level == 0;
+    let faded = if is_fading { f32::from(level) - left } else { 0.0 };
+    (Effort { level, faded, is_raised: level > 0, is_over_budget: level < wanted, ..Effort::default() }, limit)
+}

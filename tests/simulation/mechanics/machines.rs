@@ -1,0 +1,91 @@
+//! Many joints, in trees and loops.
+
+use crate::support::*;
+use dolmen_scenes::features::ragdoll::add_ragdoll;
+use dolmen_scenes::hard::welds::add_welded_block;
+use dolmen_scenes::prelude::*;
+
+#[test]
+fn a_tap_on_welded_cubes_adrift_adds_no_energy() {
+    for counts in [[10, 1, 1], [6, 3, 2], [30, 1, 2]] {
+        let mut stage = Stage::new();
+        stage.set_gravity(Vec3::ZERO);
+        let parts = add_welded_block(&mut stage, counts, 1.0);
+        stage.set_velocity(parts[0], [0.0, 1.0, 0.3], Vec3::ZERO);
+        let (energy, momentum) = (stage.energy(), stage.angular_momentum());
+        stage.watch(4.0, |stage| assert!(stage.energy() <= energy));
+        assert_close(stage.angular_momentum(), momentum, 0.01 * momentum.length());
+    }
+}
+
+#[test]
+fn a_welded_deck_lies_straight_on_two_trestles() {
+    let mut stage = Stage::new();
+    let parts = add_welded_block(&mut stage, [40, 1, 5], 0.25);
+    for x in [0.125, 9.875] {
+        stage.add(cuboid([0.25, 1.0, 4.0]).at([x, -0.5, 0.0]).fixed());
+    }
+    stage.watch(2.0, |stage| parts.iter().for_each(|&part| assert_close(stage.displacement(part), Vec3::ZERO, 0.01)));
+}
+
+/// Nothing holds it, so only its joints can stop its spin, and they are internal.
+#[test]
+fn a_hinged_loop_adrift_stays_closed_and_keeps_turning() {
+    let (mut stage, count) = (Stage::new(), 50);
+    stage.set_gravity(Vec3::ZERO);
+    let angle = std::f32::consts::TAU / count as f32;
+    let at = |place: f32| turn(Vec3::Z, angle * place).rotate(Vec3::X);
+    let links: Vec<Body> = (0..count)
+        .map(|link| {
+            let (centre, rotation) =
+                ((at(link as f32) + at(link as f32 + 1.0)) * 0.5, turn(Vec3::Z, angle * (link as f32 + 0.5)));
+            let link = cuboid([0.03, angle, 0.3]).at(centre).turned(rotation).group(1);
+            stage.add(link.moving((Vec3::Z * 3.0).cross(centre)).spinning([0, 0, 3]))
+        })
+        .collect();
+    (0..count)
+        .for_each(|link| _ = stage.hinge(links[(link + count - 1) % count], links[link], at(link as f32), Vec3::Z));
+    let momentum = stage.angular_momentum();
+    stage.watch(5.0, |stage| assert!(stage.worst_gap() < 1e-3));
+    assert_close(stage.angular_momentum(), momentum, 0.02 * momentum.length());
+}
+
+#[test]
+fn a_ragdoll_with_joint_friction_stays_whole_when_it_is_struck() {
+    for limb in 0..6 {
+        let mut stage = Stage::new();
+        add_ragdoll(&mut stage, Pose::default());
+        let limb = stage.bodies[limb];
+        stage.set_velocity(limb, [4, 2, 10], Vec3::ZERO);
+        stage.watch(0.5, |stage| assert!(stage.worst_gap() < 0.01));
+    }
+}
+
+/// A rigid pendulum of 10 m that starts level passes its lowest point at √(2gl), however little it may spend.
+#[test]
+fn a_chain_swings_on_when_its_solves_are_cut_short() {
+    for budget in [20_000.0, 50_000.0] {
+        let mut stage = Stage::new();
+        let mut last = WORLD;
+        for link in 0..20 {
+            let x = 0.5 * link as f32;
+            let body = stage.add(sphere(0.2).at([x + 0.25, 0.0, 0.0]).mass(if link == 19 { 2000.0 } else { 1.0 }));
+            stage.ball(std::mem::replace(&mut last, body), body, [x, 0.0, 0.0]);
+        }
+        stage.world.set_param(PARAM_WORK_BUDGET, budget).unwrap();
+        let mut fastest = 0.0;
+        stage.watch(2.5, |stage| fastest = worse(fastest, stage.speed(last)));
+        assert_share(fastest, (2.0 * GRAVITY * 9.75).sqrt(), 0.03);
+    }
+}
+
+#[test]
+fn a_motor_turns_a_point_mass_on_a_long_arm_evenly() {
+    for radius in [0.003, 0.015, 0.1] {
+        let mut stage = Stage::new();
+        let load = stage.add(sphere(radius).at([2, 0, 0]).mass(1000.0));
+        let hinge = stage.hinge(WORLD, load, Vec3::ZERO, Vec3::Z);
+        stage.drive_hinge(hinge, 0.2, 1e6);
+        stage.watch(2.0, |stage| assert_near(stage.hinge_angle(hinge), 0.2 * f64::from(stage.time()), 0.002));
+    }
+}

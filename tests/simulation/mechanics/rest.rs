@@ -1,0 +1,69 @@
+//! What stands stays, and only that sleeps.
+
+use crate::support::*;
+use dolmen_scenes::features::ragdoll::add_ragdoll;
+use dolmen_scenes::prelude::*;
+
+#[test]
+fn a_brick_wall_stands_for_a_minute_awake() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    for course in 0..16 {
+        for place in 0..6 - course % 2 {
+            let x = 0.216 * (place as f32 + 0.5 * (course % 2) as f32);
+            stage.add(cuboid([0.215, 0.065, 0.1025]).at([x, 0.065 * (course as f32 + 0.5), 0.0]).density(1900.0));
+        }
+    }
+    stage.run_for(60.0);
+    stage.bodies.iter().for_each(|&brick| assert_close(stage.displacement(brick), Vec3::ZERO, 0.003));
+}
+
+#[test]
+fn a_ball_does_not_sleep_on_a_gentle_slope() {
+    for slope in [0.003, 0.01] {
+        let mut stage = Stage::new();
+        stage.enable_sleep();
+        stage.set_gravity([GRAVITY * slope, -GRAVITY, 0.0]);
+        stage.add(plane().fixed());
+        let ball = stage.add(sphere(0.3).at([0.0, 0.3, 0.0]));
+        stage.run_for(5.0);
+        assert_share(stage.velocity(ball).x, 5.0 * GRAVITY * slope * 5.0 / 7.0, 0.02);
+    }
+}
+
+#[test]
+fn a_body_does_not_sleep_in_weak_gravity() {
+    let mut stage = Stage::new();
+    stage.enable_sleep();
+    stage.set_gravity([0.0, -0.002, 0.0]);
+    let cube = stage.add(cube());
+    stage.run_for(10.0);
+    assert_share(stage.velocity(cube).y, -0.02, 0.001);
+}
+
+#[test]
+fn a_fallen_ragdoll_sleeps() {
+    for seed in 0..8 {
+        let mut stage = Stage::new();
+        stage.enable_sleep();
+        stage.add(ground(40.0));
+        let rotation = dolmen_scenes::Random::new(seed).rotation();
+        let (pelvis, _) = add_ragdoll(&mut stage, Pose { position: Point::new(0.0, 2.0, 0.0), rotation });
+        stage.run_for(15.0);
+        assert!(!stage.is_awake(pelvis), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_wobbling_drum_comes_to_rest() {
+    for heading in 0..6 {
+        let mut stage = Stage::new();
+        stage.enable_sleep();
+        stage.add(ground(100.0));
+        let drum = cylinder(0.25, 0.3).at([0.0, 0.33, 0.0]).turned(turn(Vec3::X, 0.11) * turn(Vec3::Y, heading as f32));
+        let drum = drum.moving([0.4, 0.0, 0.2]).spinning([0.5, 0.5, -1.0]);
+        let drum = stage.add(drum.with_body(|def| (def.linear_damping, def.angular_damping) = (0.1, 0.1)));
+        stage.run_for(30.0);
+        assert!(!stage.is_awake(drum), "heading {heading}");
+    }
+}
