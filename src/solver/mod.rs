@@ -72,7 +72,7 @@ impl Solver {
         if schedule.params.count(PARAM_CACHE) == CACHE_OFF {
             Contacts::forget_forces(state, plan.contacts);
         }
-        self.contacts.prepare(state, plan.contacts, &self.bodies, schedule);
+        self.contacts.prepare(state, plan.contacts, &self.fusion.repeats, &self.bodies, schedule);
         self.contacts.prepare_extras(state, &self.bodies, schedule);
         self.joints.prepare(state, plan.joints, &self.bodies, schedule);
         (self.direct.factorizations, self.direct.failures) = (0, 0);

@@ -11,6 +11,7 @@ use super::{Schedule, Solver};
 use crate::api::{Reaction, Velocity, check};
 use crate::graph::{Assembly, ClusterPlan, Part};
 use crate::math::{Mat3, Pose, Vec3};
+use crate::simd::{LANES, Pack};
 use crate::state::{Mover, NONE};
 use loads::Network;
 
@@ -27,6 +28,10 @@ pub(super) struct Fusion {
     contacts: Vec<Attachment>,
     joints: Vec<Attachment>,
     network: Network,
+    /// By batch of contacts: how many manifolds join each lane's two rows. It is empty if there are no assemblies.
+    pub repeats: Vec<Pack>,
+    /// The rows, batch and lane of each manifold.
+    manifolds: Vec<([u32; 2], usize, usize)>,
 }
 
 /// An assembly as the step began.
@@ -61,6 +66,7 @@ impl Fusion {
         self.loads.clear();
         self.contacts.clear();
         self.joints.clear();
+        self.repeats.clear();
         if plan.assemblies.is_empty() {
             return;
         }
@@ -70,6 +76,22 @@ impl Fusion {
             self.replace_root(state, &state.assemblies.list[id as usize], schedule);
         }
         self.attach(state, plan);
+        self.count_repeats(plan);
+    }
+
+    /// Manifolds between the same two rows repeat each other, as the points of one do.
+    fn count_repeats(&mut self, plan: ClusterPlan) {
+        self.repeats.resize(plan.contacts.len(), Pack([1.0; LANES]));
+        self.manifolds.clear();
+        self.manifolds.extend(self.contacts.iter().map(|&Attachment { batch, lane, .. }| {
+            let [a, b] = plan.contacts[batch].rows.map(|rows| rows[lane]);
+            ([a.min(b), a.max(b)], batch, lane)
+        }));
+        self.manifolds.sort_unstable();
+        self.manifolds.dedup();
+        for alike in self.manifolds.chunk_by(|a, b| a.0 == b.0) {
+            alike.iter().for_each(|&(_, batch, lane)| self.repeats[batch].0[lane] = alike.len() as f32);
+        }
     }
 
     fn replace_root(&mut self, state: &mut Records, assembly: &Assembly, schedule: &Schedule) {

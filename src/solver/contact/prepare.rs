@@ -22,7 +22,8 @@ const HOVERING: f32 = 1e-3;
 const SHAPE_WEIGHT: f32 = 0.005;
 
 impl Contacts {
-    pub fn prepare(&mut self, state: &Records, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
+    /// `repeats` says for each batch, or for none, how many manifolds share the work of each.
+    pub fn prepare(&mut self, state: &Records, plan: &[Batch], repeats: &[Pack], bodies: &Bodies, schedule: &Schedule) {
         self.count = plan.len();
         if self.storage.len() < self.count {
             self.storage.resize_with(self.count, ContactBatch::default);
@@ -38,6 +39,7 @@ impl Contacts {
             batches,
             Prepare {
                 plan,
+                repeats,
                 rare,
                 manifolds,
                 treads,
@@ -57,6 +59,7 @@ impl Contacts {
 #[derive(Clone, Copy)]
 struct Prepare<'a> {
     plan: &'a [Batch],
+    repeats: &'a [Pack],
     rare: Shared<'a, RareRows>,
     manifolds: Shared<'a, Manifold>,
     treads: Shared<'a, Pack>,
@@ -124,6 +127,7 @@ impl Pass<ContactBatch> for Prepare<'_> {
         }
         // Points that repeat each other add to the stiffness, but not to what an iteration can bear.
         let (redundancy, leak) = ((together * response.xx.inverse_or_zero()).at_least(F::one()), F::splat(self.leak));
+        let redundancy = self.repeats.get(index).map_or(redundancy, |repeats| redundancy * part.get(repeats));
         part.set(&mut batch.redundancy, redundancy);
         let softened = leak * redundancy * self.bodies.softening(part, &plan.rows);
         part.set(&mut batch.leak, softened / (F::one() - leak + softened));

@@ -100,3 +100,15 @@ fn a_part_that_is_moved_alone_is_pulled_back_with_no_change_of_momentum() {
     assert!(stage.worst_gap() < 2e-4);
     assert_close(stage.displacement(parts[0]), [0.05, 0.0, 0.0], 0.002);
 }
+
+#[test]
+fn a_heavy_load_lies_still_across_many_parts() {
+    for (size, load) in [(0.1, 300.0), (0.6, 500.0), (2.0, 100.0)] {
+        let mut stage = Stage::new();
+        stage.add(plane().fixed());
+        let parts = add_welded_block(&mut stage, [3, 2, 3], size);
+        let mass = load * stage.mass(parts[0]) as f32;
+        let load = stage.add(cuboid(vec3(1.5, 0.6, 2.4) * size).at(vec3(1.5, 2.3, 0.0) * size).mass(mass));
+        stage.watch(10.0, |stage| assert_close(stage.displacement(load), Vec3::ZERO, 1e-3 + 0.02 * f64::from(size)));
+    }
+}
