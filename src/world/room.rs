@@ -11,14 +11,14 @@ use crate::state::{Slab, State};
 
 /// What the world keeps for each.
 const BODY: usize = 128;
-const MOVER: usize = 512;
+const MOVER: usize = 640;
 const COLLIDER: usize = 640;
 const JOINT: usize = 768;
-const PAIR: usize = 512;
+const PAIR: usize = 576;
 const GIVEN_MASS: usize = 64;
 /// What a step works in.
-const SOLVED_MOVER: usize = 768;
-const SOLVED_JOINT: usize = 1536;
+const SOLVED_MOVER: usize = 1536;
+const SOLVED_JOINT: usize = 3072;
 const SOLVED_PAIR: usize = 512;
 const SEARCHED_COLLIDER: usize = 256;
 /// The pairs that a body in a pile has to itself.

@@ -13,6 +13,8 @@ use crate::solver::sides::{Spatial, apply, gather_displacements, gather_velociti
 /// A row whose bodies have this many times their own inertia about the joint is lost in `f32`'s rounding, which grows with
 /// the square of that. It may then give by its whole length.
 const MOST_LEVERAGE: f32 = 5e3;
+/// A bend shows on a small joint as on one with levers of this many metres: from about a tenth of a degree.
+const SHORTEST_ARC: f32 = 0.3;
 
 impl Joints {
     /// `compliance` is that of level 0.
@@ -113,6 +115,13 @@ impl Pass<JointBatch> for MeasureGive<'_> {
         let mut distance = work * (force + torque).inverse_or_zero();
         if self.gain.is_finite() {
             distance = distance.at_least(self.opened(batch, part) * F::splat(self.gain));
+        }
+        if let Some(frames) = batch.frames.map(|index| &self.frames[index as usize]) {
+            let mut bend = turned * F::splat(self.compliance);
+            if self.gain.is_finite() {
+                bend = bend.at_most(part.get(&frames.error).length() * F::splat(self.gain));
+            }
+            distance = distance.at_least(bend * F::splat(SHORTEST_ARC));
         }
         part.set(&mut batch.give.distance, F::select(is_blurred, length, distance));
         part.set(&mut batch.give.force, force);

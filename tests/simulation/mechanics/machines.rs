@@ -89,3 +89,22 @@ fn a_motor_turns_a_point_mass_on_a_long_arm_evenly() {
         stage.watch(2.0, |stage| assert_near(stage.hinge_angle(hinge), 0.2 * f64::from(stage.time()), 0.002));
     }
 }
+
+#[test]
+fn small_hinged_bars_of_mixed_masses_neither_bend_nor_gain_energy_adrift() {
+    for seed in 0..8 {
+        let (mut stage, mut random) = (Stage::new(), dolmen_scenes::Random::new(seed));
+        stage.set_gravity(Vec3::ZERO);
+        let (spin, mut end, mut last) = (random.vector(-2.0, 2.0), Vec3::ZERO, None);
+        for _ in 0..15 {
+            let rotation = random.rotation();
+            let (along, density) = (rotation.rotate(Vec3::X * 0.06), random.pick(&[100.0, 700.0, 6000.0]));
+            let bar = cuboid([0.06, 0.006, 0.006]).at(end + along * 0.5).turned(rotation).density(density).group(1);
+            let bar = stage.add(bar.moving(spin.cross(end + along * 0.5)).spinning(spin));
+            last.replace(bar).into_iter().for_each(|last| _ = stage.hinge(last, bar, end, rotation.rotate(Vec3::Z)));
+            end += along;
+        }
+        let energy = stage.energy();
+        stage.watch(8.0, |stage| assert!(stage.energy() < 1.05 * energy, "seed {seed}"));
+    }
+}
