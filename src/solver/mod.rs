@@ -20,7 +20,7 @@ mod schedule;
 mod sides;
 mod substeps;
 
-pub(crate) use effort::Chooser;
+pub(crate) use effort::{Chooser, MOST_DIRECT_CONSTRAINTS};
 pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
 pub(crate) use parallel::Solvers;

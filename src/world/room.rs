@@ -7,6 +7,7 @@ use super::{Snapshot, World};
 use crate::api::{MAX_BODIES, MAX_COLLIDERS, MAX_JOINTS, check};
 use crate::error::Result;
 use crate::memory;
+use crate::solver::MOST_DIRECT_CONSTRAINTS;
 use crate::state::{Slab, State};
 
 /// What the world keeps for each.
@@ -17,9 +18,10 @@ const JOINT: usize = 768;
 const PAIR: usize = 576;
 const GIVEN_MASS: usize = 64;
 /// What a step works in.
-const SOLVED_MOVER: usize = 1536;
-const SOLVED_JOINT: usize = 3072;
+const SOLVED_MOVER: usize = 1024;
+const SOLVED_JOINT: usize = 1536;
 const SOLVED_PAIR: usize = 512;
+const DIRECT_CONSTRAINT: usize = 8192;
 const SEARCHED_COLLIDER: usize = 256;
 /// The pairs that a body in a pile has to itself.
 const PAIRS_PER_MOVER: usize = 4;
@@ -82,6 +84,7 @@ impl World {
             (movers.capacity(), SOLVED_MOVER),
             (colliders.capacity(), SEARCHED_COLLIDER),
             (joints.capacity(), SOLVED_JOINT),
+            ((joints.capacity() + movers.capacity()).min(MOST_DIRECT_CONSTRAINTS), DIRECT_CONSTRAINT),
             (pairs.capacity().max(PAIRS_PER_MOVER * movers.capacity()), PAIR + SOLVED_PAIR),
         ]);
         let views = self.need_of_views(self.has_views());

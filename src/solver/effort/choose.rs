@@ -22,6 +22,7 @@ const DIRECT_WORTH: u64 = 2;
 /// Any island may spend this on a step's iterations or on one factorization: about half a frame. One that is too large
 /// for that to be of use may still go up a level.
 const ISLAND_WORK: u64 = 300_000;
+pub(crate) const MOST_DIRECT_CONSTRAINTS: usize = (ISLAND_WORK / DIRECT_WORK) as usize;
 /// Iterations that end this many levels short leave four times the give that shows. Past that, a dearer solve is worth it.
 const BEARABLE_SHORTFALL: u8 = 2;
 

@@ -7,7 +7,7 @@
 mod choose;
 mod error;
 
-pub(crate) use choose::Chooser;
+pub(crate) use choose::{Chooser, MOST_DIRECT_CONSTRAINTS};
 pub(super) use error::{Give, HORIZON, Judge};
 
 /// Iterations stop at 32 times the substeps. Higher levels only say how badly an island needs a direct solve.
