@@ -34,6 +34,8 @@ pub(super) struct Contacts {
     has_bouncy: bool,
     /// If so, by row: 1 for a body that has a loaded contact, and otherwise 0.
     props: Vec<f32>,
+    /// By row: how many contacts it has, and their effective masses over its own.
+    crowding: Vec<[f32; 2]>,
     /// By batch.
     rare: Vec<RareRows>,
     /// One for each batch, while any of the `Options` is on.

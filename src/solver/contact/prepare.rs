@@ -4,7 +4,8 @@ use super::{ContactBatch, ContactFrame, Contacts, RareRows};
 use crate::api::{CACHE_OFF, PARAM_CACHE};
 use crate::graph::Batch;
 use crate::jobs::Shared;
-use crate::math::{Mat3, Sym3, Vector};
+use crate::math::{Mat3, Real, Sym3, Vector};
+use crate::memory::refill;
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
@@ -12,6 +13,9 @@ use crate::solver::records::Records;
 use crate::solver::sides::{InverseMass, Spatial, gather_velocities};
 use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
 
+/// A body bears as many contacts as a ball in a close packing has, or any number whose effective masses add up to half its own.
+const BEARABLE_CONTACTS: f32 = 12.0;
+const BEARABLE_MASSES: f32 = 0.5;
 /// A contact that slips faster than this, in m/s, has its sliding coefficient.
 const SLIDING_SPEED: f32 = 1e-3;
 /// About what friction takes from a speed in a step, in m/s. Slower slip says nothing of which way a patch will go.
@@ -49,9 +53,43 @@ impl Contacts {
                 level,
             },
         );
+        self.soften_crowds(repeats, bodies.velocities.len());
         self.has_bouncy = self.batches().iter().any(|batch| batch.is_bouncy);
         if self.has_bouncy {
             self.find_props(bodies.velocities.len());
+        }
+    }
+}
+
+impl Contacts {
+    /// Each contact is a spring on its own effective mass. Many on one light body, such as a board between layers of crates,
+    /// are together stiffer than an iteration bears, so they share what it does.
+    fn soften_crowds(&mut self, repeats: &[Pack], rows: usize) {
+        refill(&mut self.crowding, rows, [0.0; 2]);
+        let excess = |[count, masses]: [f32; 2]| (count / BEARABLE_CONTACTS).at_most(masses / BEARABLE_MASSES);
+        let mut is_crowded = false;
+        for (index, batch) in self.storage[..self.count].iter().enumerate() {
+            let mass: [f32; LANES] = std::array::from_fn(|lane| {
+                (batch.response.xx.0[lane] * repeats.get(index).map_or(1.0, |repeats| repeats.0[lane]))
+                    .inverse_or_zero()
+            });
+            for (rows, inverse) in batch.plan.rows.iter().zip(&batch.masses) {
+                for lane in 0..LANES {
+                    let sum = &mut self.crowding[rows[lane] as usize];
+                    *sum = [sum[0] + 1.0, sum[1] + mass[lane] * inverse.linear.y.0[lane]];
+                    is_crowded |= sum[0] > BEARABLE_CONTACTS && sum[1] > BEARABLE_MASSES;
+                }
+            }
+        }
+        for batch in self.storage[..self.count].iter_mut().filter(|_| is_crowded) {
+            for lane in 0..LANES {
+                let [a, b] = batch.plan.rows.each_ref().map(|rows| excess(self.crowding[rows[lane] as usize]));
+                let (excess, leak) = (a.at_least(b), &mut batch.leak.0[lane]);
+                if excess > 1.0 {
+                    *leak = *leak * excess / (1.0 - *leak + *leak * excess);
+                    batch.redundancy.0[lane] *= excess;
+                }
+            }
         }
     }
 }

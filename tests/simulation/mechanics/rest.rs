@@ -67,3 +67,19 @@ fn a_wobbling_drum_comes_to_rest() {
         assert!(!stage.is_awake(drum), "heading {heading}");
     }
 }
+
+#[test]
+fn thin_boards_between_layers_of_crates_do_not_creep() {
+    let mut stage = Stage::new();
+    stage.add(ground(40.0));
+    for layer in 0..3 {
+        let floor = 1.05 * layer as f32;
+        stage.add(cuboid([7.14, 0.15, 7.14]).at([0.0, floor + 0.075, 0.0]));
+        for place in 0..49 {
+            let [x, z] = [place % 7, place / 7].map(|cell| 1.02 * (cell as f32 - 3.0));
+            stage.add(cuboid([1.0, 0.9, 1.0]).at([x, floor + 0.6, z]));
+        }
+    }
+    stage.run_for(15.0);
+    stage.bodies.iter().for_each(|&body| assert_close(stage.displacement(body), Vec3::ZERO, 0.02));
+}
