@@ -99,7 +99,7 @@ impl Pass<ContactBatch> for MeasurePower<'_> {
         let impulse = frame.to_world(normal, friction);
         for (velocities, power) in self.velocities.into_iter().zip(&mut batch.powers) {
             let relative = Spatial::relative(&gather_velocities(part, velocities, &batch.plan.rows), &frame.levers);
-            part.set(power, impulse.linear.dot(relative.linear) + impulse.angular.dot(relative.angular) - asked);
+            part.set(power, impulse.dot(&relative) - asked);
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::solver::sides::{InverseMass, Spatial, gather_velocities};
 use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
 
 /// A body bears as many contacts as a ball in a close packing has, or any number whose effective masses add up to half its own.
+/// Both were tuned on boards between layers of crates, and some of those still buzz.
 const BEARABLE_CONTACTS: f32 = 12.0;
 const BEARABLE_MASSES: f32 = 0.5;
 /// A contact that slips faster than this, in m/s, has its sliding coefficient.
@@ -59,9 +60,7 @@ impl Contacts {
             self.find_props(bodies.velocities.len());
         }
     }
-}
 
-impl Contacts {
     /// Each contact is a spring on its own effective mass. Many on one light body, such as a board between layers of crates,
     /// are together stiffer than an iteration bears, so they share what it does.
     fn soften_crowds(&mut self, repeats: &[Pack], rows: usize) {

@@ -132,7 +132,7 @@ impl Chooser {
             let is_listed = |constraint: &&Constraint| {
                 let island = &graph.islands[constraint.island as usize];
                 self.is_candidate[island.id as usize]
-                    && (!is_contact || DIRECT_WORK * u64::from(island.constraints) <= ISLAND_WORK)
+                    && (!is_contact || island.constraints as usize <= MOST_DIRECT_CONSTRAINTS)
             };
             let place = |slot: u32| self.places.get(slot as usize).copied().unwrap_or(NONE);
             let listed = constraints.iter().filter(is_listed);

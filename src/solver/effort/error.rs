@@ -17,7 +17,8 @@ const SPARE: f64 = 0.375;
 /// A give that is growing counts as what it would be after this many seconds, which is about how long it takes to see.
 pub(in crate::solver) const HORIZON: f32 = 0.1;
 
-/// The give that shows is the sum of three. The first is in metres: a pixel, from half a metre away.
+/// The give that shows is the sum of three. Their sizes were tuned on arches, towers and cranes, and do not follow from
+/// physics. The first is in metres: a pixel, from half a metre away.
 const FINEST: f32 = 5e-4;
 /// The second is the blur of what slides, in seconds of its motion.
 const BLUR: f32 = 0.004;

@@ -1,4 +1,4 @@
-//! The default solver's one rule for effort. `docs/solvers.md` explains it.
+//! The default solver's one rule for effort. `docs/effort.md` explains it.
 //!
 //! Constraints are springs, and an island's *error* is their give over the give that would show. Each *level* doubles
 //! their stiffness, by taking √2 times the substeps. `error` finds the level that an island needs, and `choose` finds

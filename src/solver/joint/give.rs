@@ -104,7 +104,7 @@ impl Pass<JointBatch> for MeasureGive<'_> {
         let (force, torque) = (impulse.linear.length().at_least(pull), torque * length.inverse_or_zero());
         let work = (force * give.linear.length().at_least(slid) + torque * turned * length) * F::splat(self.compliance);
         let relative = Spatial::relative(&velocities, &levers);
-        let yielding = yielding - (impulse.linear.dot(relative.linear) + impulse.angular.dot(relative.angular));
+        let yielding = yielding - impulse.dot(&relative);
         let (mut work, mut growth) = (work, F::zero());
         if self.gain.is_finite() {
             let yielded_work = yielded_work + impulse.linear.dot(part.get(&batch.error)).abs();

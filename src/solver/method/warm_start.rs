@@ -121,7 +121,7 @@ impl Pass<[Pack; 2]> for Measure<'_> {
         let impulse = frame.to_world(normal, friction);
         for (power, velocities) in powers.iter_mut().zip(self.velocities) {
             let relative = Spatial::relative(&gather_velocities(part, velocities, &batch.plan.rows), &frame.levers);
-            part.set(power, impulse.linear.dot(relative.linear) + impulse.angular.dot(relative.angular) - supplied);
+            part.set(power, impulse.dot(&relative) - supplied);
         }
     }
 }

@@ -76,7 +76,7 @@ impl Solver {
     pub(super) fn begin_instant(&mut self, schedule: &Schedule) {
         self.readout.last_velocities.clone_from(&self.bodies.velocities);
         self.joints.refresh(&mut self.bodies, schedule, false);
-        self.joints.has_impulses = false;
+        self.joints.forget_substep();
     }
 
     /// Fills in the problem with all that is listed, after `begin_substep`. Contacts are rigid, and rigid rows that
