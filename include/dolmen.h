@@ -160,7 +160,7 @@
 // A bit of a collider's `flags`: it has no mass and stops nothing, but reports what enters and leaves it.
 #define DOLMEN_COLLIDER_SENSOR 1
 
-// A bit of a collider's `flags`: as a sensor on a body that is not static, it also reports static colliders.
+// A bit of a collider's `flags`: as a sensor, it also reports static colliders.
 #define DOLMEN_COLLIDER_SENSES_STATIC 2
 
 // A bit of a collider's `flags`: it has no mass, and only queries see it.
@@ -174,6 +174,13 @@
 
 // A bit of a collider's `flags`: the world's callback may refuse or alter its contacts.
 #define DOLMEN_COLLIDER_CALLBACK 32
+
+// A bit of a collider's `flags`: as a sensor, it also reports other sensors, static ones included.
+#define DOLMEN_COLLIDER_SENSES_SENSORS 64
+
+// A bit of a collider's `flags`: it also reports the begin and end of contacts in which neither body is dynamic, and
+// one is kinematic. Those stop nothing.
+#define DOLMEN_COLLIDER_KINEMATIC_EVENTS 128
 
 // A bit of `DolmenDrawDef.flags`: the outlines of shapes.
 #define DOLMEN_DRAW_SHAPES 1
@@ -243,6 +250,42 @@
 
 // In place of a material's number: the heightfield has no surface in this cell.
 #define DOLMEN_HOLE 65534
+
+// A kind of geometry: a ball.
+#define DOLMEN_GEOMETRY_SPHERE 0
+
+// A kind of geometry: a capsule.
+#define DOLMEN_GEOMETRY_CAPSULE 1
+
+// A kind of geometry: a box.
+#define DOLMEN_GEOMETRY_BOX 2
+
+// A kind of geometry: a cylinder.
+#define DOLMEN_GEOMETRY_CYLINDER 3
+
+// A kind of geometry: a cone with its tip up.
+#define DOLMEN_GEOMETRY_CONE 4
+
+// A kind of geometry: a capsule whose two radii differ.
+#define DOLMEN_GEOMETRY_TAPERED_CAPSULE 5
+
+// A kind of geometry: any other solid between two discs.
+#define DOLMEN_GEOMETRY_TAPERED_CYLINDER 6
+
+// A kind of geometry: a convex hull, or a box with a side of 0.
+#define DOLMEN_GEOMETRY_HULL 7
+
+// A kind of geometry: a plane.
+#define DOLMEN_GEOMETRY_PLANE 8
+
+// A kind of geometry: a mesh.
+#define DOLMEN_GEOMETRY_MESH 9
+
+// A kind of geometry: a heightfield.
+#define DOLMEN_GEOMETRY_HEIGHTFIELD 10
+
+// A kind of geometry: a compound, or a decomposition.
+#define DOLMEN_GEOMETRY_COMPOUND 11
 
 // Holds the origins of the two frames together.
 #define DOLMEN_JOINT_BALL 0
@@ -345,8 +388,8 @@
 // The most threads in a step.
 #define DOLMEN_MAX_THREADS 256
 
-// The most moving colliders, of half its size or more, that one's box may overlap. Beyond that it starts no contact
-// with a dynamic body until it has room.
+// The most moving colliders that may be upon one, if they could not all fit there. Beyond that it starts no contact
+// with them until it has room.
 #define DOLMEN_MAX_CROWD 512
 
 // The most points that a hull is made from.
@@ -699,6 +742,42 @@ typedef struct DolmenCompoundChild {
     uint32_t material;
 } DolmenCompoundChild;
 
+// What a geometry is. All is in its own frame. Fields that its kind lacks are 0.
+typedef struct DolmenGeometryInfo {
+    // A `DOLMEN_GEOMETRY_*` constant.
+    uint32_t kind;
+    // Of a round shape, in metres; where it has two, the lower.
+    float radius;
+    // The upper one, in metres.
+    float upper_radius;
+    // Along y, in metres.
+    float half_length;
+    // Of a box, in metres.
+    DolmenVec3 half_extents;
+    // Where a scale has taken the x axis that the sizes above are measured along: a factor on each axis. It is (1, 0,
+    // 0) unless the kind cannot absorb the scale, as for an ellipsoid, a hull or a mesh. For a heightfield it is the
+    // step from one column to the next.
+    DolmenVec3 stretch_x;
+    // The same for y, a factor on each axis.
+    DolmenVec3 stretch_y;
+    // The same for z, a factor on each axis.
+    DolmenVec3 stretch_z;
+    // The lower corner of its bounds, in metres. A plane's reach `DOLMEN_MAX_COORDINATE`.
+    DolmenVec3 lower;
+    // The upper corner, in metres.
+    DolmenVec3 upper;
+    // m^3. A mesh has that of the solid that it encloses.
+    float volume;
+    // The centre of that volume, in metres.
+    DolmenVec3 center;
+    // Of a compound.
+    uint32_t child_count;
+    // Of a hull, a heightfield, or a mesh once it is welded.
+    uint32_t vertex_count;
+    // A hull's faces, a heightfield's cells, or a mesh's triangles that have an area.
+    uint32_t face_count;
+} DolmenGeometryInfo;
+
 // A collider in a world. Its id follows the same rules as a body's.
 typedef struct DolmenCollider {
     uint64_t id;
@@ -947,8 +1026,8 @@ typedef struct DolmenContactEdit {
 // perhaps more than once for a contact, with rounding to nearest. It must not throw or use the world that is stepping.
 typedef uint32_t (DOLMEN_CALL *DolmenContactCallback)(void *context, DolmenContactEdit *contact);
 
-// Something that happened in the last step, or in the edits before it. Fields that its kind lacks are 0. The handles
-// in an end or a leave may name what has been removed.
+// Something that happened in the last step, or in the edits before it. Fields that its kind lacks are 0, or for a
+// child `DOLMEN_NO_INDEX`. The handles in an end or a leave may name what has been removed.
 typedef struct DolmenEvent {
     DolmenBody body_a;
     DolmenBody body_b;
@@ -972,6 +1051,10 @@ typedef struct DolmenEvent {
     uint32_t material_b;
     // A `DOLMEN_EVENT_*` constant.
     uint32_t kind;
+    // For a hit, a begin or an enter: the index of the child that is met, if the first collider is a compound.
+    uint32_t child_a;
+    // The same for the second.
+    uint32_t child_b;
 } DolmenEvent;
 
 // A point at which a body touches another.
@@ -989,6 +1072,10 @@ typedef struct DolmenContactPoint {
     float force;
     // The number of the other collider's material here, or `DOLMEN_NO_MATERIAL`.
     uint32_t other_material;
+    // The index of the child here, if the collider is a compound, or else `DOLMEN_NO_INDEX`.
+    uint32_t child;
+    // The same for the other collider.
+    uint32_t other_child;
 } DolmenContactPoint;
 
 // Asks the host to start `count` jobs that each call `dolmen_worker_run(token)`. It should return at once. A step
@@ -1642,6 +1729,22 @@ DolmenStatus DOLMEN_CALL dolmen_geometry_create_cylinder(float radius, float hal
 // Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless both are positive.
 DolmenStatus DOLMEN_CALL dolmen_geometry_create_cone(float radius, float half_length, DolmenGeometry *out);
 
+// Makes the convex hull of a ball at `-half_length` on y and another at `half_length`. All sizes are in metres.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless all are positive; `DOLMEN_ERROR_BAD_GEOMETRY` if one ball holds the other.
+DolmenStatus DOLMEN_CALL dolmen_geometry_create_tapered_capsule(float lower_radius,
+                                                                float upper_radius,
+                                                                float half_length,
+                                                                DolmenGeometry *out);
+
+// Makes the solid between a disc at `-half_length` on y and another at `half_length`. All sizes are in metres.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless all are positive, though one radius may be 0.
+DolmenStatus DOLMEN_CALL dolmen_geometry_create_tapered_cylinder(float lower_radius,
+                                                                 float upper_radius,
+                                                                 float half_length,
+                                                                 DolmenGeometry *out);
+
 // Makes all of space below y = 0, with no mass. Turn and move it with its body or its collider's frame.
 //
 // Errors: the common ones.
@@ -1652,7 +1755,18 @@ DolmenStatus DOLMEN_CALL dolmen_geometry_create_plane(DolmenGeometry *out);
 // Errors: `DOLMEN_ERROR_BAD_GEOMETRY` if the points enclose no area.
 DolmenStatus DOLMEN_CALL dolmen_geometry_create_hull(const DolmenVec3 *points, uint32_t count, DolmenGeometry *out);
 
-// Makes a surface of triangles, with no mass. `points` are in metres, and `indices` holds three for each triangle.
+// Makes a convex hull of at most `max_vertices` of the points, in metres. It takes the one furthest outside until it
+// has that many, so it lies within their whole hull.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` if `max_vertices` is under 4; `DOLMEN_ERROR_BAD_GEOMETRY` if the points enclose
+// no area.
+DolmenStatus DOLMEN_CALL dolmen_geometry_create_simplified_hull(const DolmenVec3 *points,
+                                                                uint32_t count,
+                                                                uint32_t max_vertices,
+                                                                DolmenGeometry *out);
+
+// Makes a surface of triangles. On a dynamic body it has the mass of the solid that it encloses.
+// `points` are in metres, and `indices` holds three for each triangle.
 // `flags` are `DOLMEN_MESH_*` bits; with none, triangles are one-sided and counter-clockwise from outside.
 //
 // Errors: `DOLMEN_ERROR_OUT_OF_RANGE` for an index past the points; `DOLMEN_ERROR_BAD_GEOMETRY` if no triangle has an
@@ -1688,7 +1802,8 @@ DolmenStatus DOLMEN_CALL dolmen_geometry_create_compound(const DolmenCompoundChi
                                                          uint32_t count,
                                                          DolmenGeometry *out);
 
-// Makes a compound of up to `max_parts` hulls that fills a closed mesh of either winding, for a concave dynamic body.
+// Makes a compound of up to `max_parts` hulls that fills a mesh of either winding, for a concave dynamic body.
+// Holes in the mesh count as closed by flat lids.
 // `points` are in metres, and `indices` holds three for each triangle. A part is cut in two while its hull adds more
 // than the fraction `concavity` of the volume of the whole mesh's hull; 0.01 suits most. It takes up to seconds.
 //
@@ -1710,6 +1825,17 @@ DolmenStatus DOLMEN_CALL dolmen_geometry_create_decomposition(const DolmenVec3 *
 DolmenStatus DOLMEN_CALL dolmen_geometry_create_scaled(DolmenGeometry geometry,
                                                        const DolmenVec3 *scale,
                                                        DolmenGeometry *out);
+
+// Gets a geometry's kind, sizes and bounds in metres, its volume in m^3, and its counts.
+// `dolmen_geometry_draw_triangles` gives its surface.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_geometry_get_info(DolmenGeometry geometry, DolmenGeometryInfo *out, uint32_t out_size);
+
+// Gets one child of a compound. The geometry in it is a new handle, for you to release.
+//
+// Errors: `DOLMEN_ERROR_OUT_OF_RANGE` unless the index is under the number of children.
+DolmenStatus DOLMEN_CALL dolmen_geometry_get_child(DolmenGeometry geometry, uint32_t index, DolmenCompoundChild *out);
 
 // Ends a handle. The shape lives on while colliders or other handles refer to it.
 //
@@ -1870,7 +1996,7 @@ DolmenStatus DOLMEN_CALL dolmen_body_get_def(DolmenWorld world, DolmenBody body,
 
 // Changes any of a body's settings, its pose and velocity included, and wakes what the change concerns.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if a body with a mesh would be dynamic.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if a body with a heightfield or a plane would be dynamic.
 DolmenStatus DOLMEN_CALL dolmen_body_set_def(DolmenWorld world, DolmenBody body, const DolmenBodyDef *def);
 
 // Reads the `user_data` of a body.
@@ -1880,7 +2006,7 @@ DolmenStatus DOLMEN_CALL dolmen_body_get_user_data(DolmenWorld world, DolmenBody
 
 // Makes a body dynamic, static or kinematic, by a `DOLMEN_BODY_*` constant. A static one loses its velocity.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if a body with a mesh would be dynamic.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` if a body with a heightfield or a plane would be dynamic.
 DolmenStatus DOLMEN_CALL dolmen_body_set_kind(DolmenWorld world, DolmenBody body, uint32_t kind);
 
 // Takes a body out of the simulation or puts it back. It keeps its state, colliders and joints meanwhile.
@@ -1984,8 +2110,8 @@ DolmenStatus DOLMEN_CALL dolmen_collider_def_init(DolmenColliderDef *def, uint32
 
 // Gives a body a shape, and adds its mass to the body's. `out` may be null.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE`
-// if the mass is too large.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a heightfield or a plane on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE` if
+// the mass is too large.
 DolmenStatus DOLMEN_CALL dolmen_body_add_collider(DolmenWorld world,
                                                   DolmenBody body,
                                                   const DolmenColliderDef *def,
@@ -2023,8 +2149,8 @@ DolmenStatus DOLMEN_CALL dolmen_collider_get_def(DolmenWorld world,
 // Changes any of a collider's settings, and wakes what the change concerns. The def's `geometry` may be null, to keep
 // the shape.
 //
-// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE`
-// if the mass is too large.
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a heightfield or a plane on a dynamic body; `DOLMEN_ERROR_OUT_OF_RANGE` if
+// the mass is too large.
 DolmenStatus DOLMEN_CALL dolmen_collider_set_def(DolmenWorld world,
                                                  DolmenCollider collider,
                                                  const DolmenColliderDef *def);

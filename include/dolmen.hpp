@@ -201,6 +201,7 @@ using Vec3 = DolmenVec3;
 using Quat = DolmenQuat;
 using Frame = DolmenFrame;
 using CompoundChild = DolmenCompoundChild;
+using GeometryInfo = DolmenGeometryInfo;
 using ParamInfo = DolmenParamInfo;
 using Point = DolmenPoint;
 using Pose = DolmenPose;
@@ -324,8 +325,11 @@ public:
     static Result<Geometry> create_capsule(float radius, float half_length) noexcept;
     static Result<Geometry> create_cylinder(float radius, float half_length) noexcept;
     static Result<Geometry> create_cone(float radius, float half_length) noexcept;
+    static Result<Geometry> create_tapered_capsule(float lower_radius, float upper_radius, float half_length) noexcept;
+    static Result<Geometry> create_tapered_cylinder(float lower_radius, float upper_radius, float half_length) noexcept;
     static Result<Geometry> create_plane() noexcept;
     static Result<Geometry> create_hull(Span<const Vec3> points) noexcept;
+    static Result<Geometry> create_simplified_hull(Span<const Vec3> points, uint32_t max_vertices) noexcept;
     static Result<Geometry> create_mesh(Span<const Vec3> points, Span<const uint32_t> indices,
             uint32_t flags = {}) noexcept;
     static Result<Geometry> create_strided_mesh(Strided<const Vec3> points, Indices indices,
@@ -334,6 +338,8 @@ public:
     static Result<Geometry> create_decomposition(Span<const Vec3> points, Span<const uint32_t> indices,
             uint32_t max_parts, float concavity) noexcept;
     Result<Geometry> create_scaled(const Vec3 &scale) const noexcept;
+    Result<GeometryInfo> get_info() const noexcept;
+    Result<CompoundChild> get_child(uint32_t index) const noexcept;
     static Result<Geometry> create_heightfield(Span<const float> heights, uint32_t x_count, uint32_t z_count,
             Span<const uint16_t> materials, float x_spacing, float z_spacing) noexcept;
     Status get_heights(uint32_t x_first, uint32_t z_first, uint32_t x_count, uint32_t z_count,
@@ -606,6 +612,20 @@ inline Result<Geometry> GeometryRef::create_cone(float radius, float half_length
     return {status, Geometry(out)};
 }
 
+inline Result<Geometry> GeometryRef::create_tapered_capsule(float lower_radius, float upper_radius,
+        float half_length) noexcept {
+    DolmenGeometry out{};
+    Status status = dolmen_geometry_create_tapered_capsule(lower_radius, upper_radius, half_length, &out);
+    return {status, Geometry(out)};
+}
+
+inline Result<Geometry> GeometryRef::create_tapered_cylinder(float lower_radius, float upper_radius,
+        float half_length) noexcept {
+    DolmenGeometry out{};
+    Status status = dolmen_geometry_create_tapered_cylinder(lower_radius, upper_radius, half_length, &out);
+    return {status, Geometry(out)};
+}
+
 inline Result<Geometry> GeometryRef::create_plane() noexcept {
     DolmenGeometry out{};
     Status status = dolmen_geometry_create_plane(&out);
@@ -617,6 +637,15 @@ inline Result<Geometry> GeometryRef::create_hull(Span<const Vec3> points) noexce
         return detail::bad_length("dolmen_geometry_create_hull: points is too long");
     DolmenGeometry out{};
     Status status = dolmen_geometry_create_hull(points.data(), detail::count(points.size()), &out);
+    return {status, Geometry(out)};
+}
+
+inline Result<Geometry> GeometryRef::create_simplified_hull(Span<const Vec3> points, uint32_t max_vertices) noexcept {
+    if (!detail::fits(points.size()))
+        return detail::bad_length("dolmen_geometry_create_simplified_hull: points is too long");
+    DolmenGeometry out{};
+    Status status = dolmen_geometry_create_simplified_hull(points.data(), detail::count(points.size()), max_vertices,
+            &out);
     return {status, Geometry(out)};
 }
 
@@ -670,6 +699,18 @@ inline Result<Geometry> GeometryRef::create_scaled(const Vec3 &scale) const noex
     DolmenGeometry out{};
     Status status = dolmen_geometry_create_scaled(handle_, &scale, &out);
     return {status, Geometry(out)};
+}
+
+inline Result<GeometryInfo> GeometryRef::get_info() const noexcept {
+    DolmenGeometryInfo out{};
+    Status status = dolmen_geometry_get_info(handle_, &out, sizeof(DolmenGeometryInfo));
+    return {status, out};
+}
+
+inline Result<CompoundChild> GeometryRef::get_child(uint32_t index) const noexcept {
+    DolmenCompoundChild out{};
+    Status status = dolmen_geometry_get_child(handle_, index, &out);
+    return {status, out};
 }
 
 inline Result<Geometry> GeometryRef::create_heightfield(Span<const float> heights, uint32_t x_count, uint32_t z_count,

@@ -49,6 +49,16 @@ pub fn cone(radius: f32, half_length: f32) -> Part {
     shape(Geometry::cone(radius, half_length))
 }
 
+/// The radii are the lower ball's and the upper one's.
+pub fn tapered_capsule([lower, upper]: [f32; 2], half_length: f32) -> Part {
+    shape(Geometry::tapered_capsule(lower, upper, half_length))
+}
+
+/// The radii are the lower disc's and the upper one's.
+pub fn tapered_cylinder([lower, upper]: [f32; 2], half_length: f32) -> Part {
+    shape(Geometry::tapered_cylinder(lower, upper, half_length))
+}
+
 /// All of space below y = 0, static.
 pub fn plane() -> Part {
     shape(Ok(Geometry::plane())).fixed()

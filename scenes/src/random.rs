@@ -38,4 +38,10 @@ impl Random {
         let Vec3 { x, y, z } = self.vector(-1.0, 1.0);
         Quat::new(x, y, z, self.range(-1.0, 1.0)).normalized()
     }
+
+    /// A point on the ellipsoid with these radii.
+    pub fn on_ellipsoid(&mut self, radii: Vec3) -> Vec3 {
+        let direction = self.rotation().rotate(Vec3::X);
+        Vec3::from([0, 1, 2].map(|axis| direction[axis] * radii[axis]))
+    }
 }

@@ -6,7 +6,7 @@ use crate::math::{Frame, Vec3};
 
 /// A bit of a collider's `flags`: it has no mass and stops nothing, but reports what enters and leaves it.
 pub const COLLIDER_SENSOR: u32 = 1;
-/// A bit of a collider's `flags`: as a sensor on a body that is not static, it also reports static colliders.
+/// A bit of a collider's `flags`: as a sensor, it also reports static colliders.
 pub const COLLIDER_SENSES_STATIC: u32 = 2;
 /// A bit of a collider's `flags`: it has no mass, and only queries see it.
 pub const COLLIDER_QUERY_ONLY: u32 = 4;
@@ -16,6 +16,11 @@ pub const COLLIDER_CONTACT_EVENTS: u32 = 8;
 pub const COLLIDER_HIT_EVENTS: u32 = 16;
 /// A bit of a collider's `flags`: the world's callback may refuse or alter its contacts.
 pub const COLLIDER_CALLBACK: u32 = 32;
+/// A bit of a collider's `flags`: as a sensor, it also reports other sensors, static ones included.
+pub const COLLIDER_SENSES_SENSORS: u32 = 64;
+/// A bit of a collider's `flags`: it also reports the begin and end of contacts in which neither body is dynamic, and
+/// one is kinematic. Those stop nothing.
+pub const COLLIDER_KINEMATIC_EVENTS: u32 = 128;
 
 /// A shape's place in a body, its material and what it collides with.
 #[repr(C)]
@@ -87,7 +92,7 @@ impl ColliderDef {
         check::within("def.restitution", self.restitution, 0.0, 1.0)?;
         check::flag("def.is_enabled", self.is_enabled)?;
         check::within("def.reserved", self.reserved, 0, 0)?;
-        check::within("def.flags", self.flags, 0, 2 * COLLIDER_CALLBACK - 1)?;
+        check::within("def.flags", self.flags, 0, 2 * COLLIDER_KINEMATIC_EVENTS - 1)?;
         if self.flags & COLLIDER_SENSOR != 0 && self.flags & COLLIDER_QUERY_ONLY != 0 {
             let message = format_args!("def.flags is {}; expected a sensor or query-only, not both", self.flags);
             return Err(Error::new(Cause::Incompatible, message));

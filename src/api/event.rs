@@ -1,6 +1,6 @@
 //! What a step reports, and what a body touches.
 
-use super::{Body, Collider};
+use super::{Body, Collider, NO_INDEX};
 use crate::math::{Point, Vec3};
 
 /// Two colliders have begun to touch, and one has `DOLMEN_COLLIDER_CONTACT_EVENTS`.
@@ -18,10 +18,10 @@ pub const EVENT_SLEEP: u32 = 5;
 /// The first body has woken, in a world with `report_sleep`.
 pub const EVENT_WAKE: u32 = 6;
 
-/// Something that happened in the last step, or in the edits before it. Fields that its kind lacks are 0. The handles
-/// in an end or a leave may name what has been removed.
+/// Something that happened in the last step, or in the edits before it. Fields that its kind lacks are 0, or for a
+/// child `DOLMEN_NO_INDEX`. The handles in an end or a leave may name what has been removed.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
     pub body_a: Body,
@@ -46,6 +46,32 @@ pub struct Event {
     pub material_b: u32,
     /// A `DOLMEN_EVENT_*` constant.
     pub kind: u32,
+    /// For a hit, a begin or an enter: the index of the child that is met, if the first collider is a compound.
+    pub child_a: u32,
+    /// The same for the second.
+    pub child_b: u32,
+}
+
+impl Default for Event {
+    fn default() -> Self {
+        Event {
+            body_a: Body::default(),
+            body_b: Body::default(),
+            collider_a: Collider::default(),
+            collider_b: Collider::default(),
+            user_data_a: 0,
+            user_data_b: 0,
+            position: Point::default(),
+            normal: Vec3::ZERO,
+            speed: 0.0,
+            impulse: 0.0,
+            material_a: 0,
+            material_b: 0,
+            kind: 0,
+            child_a: NO_INDEX,
+            child_b: NO_INDEX,
+        }
+    }
 }
 
 /// A point at which a body touches another.
@@ -66,4 +92,8 @@ pub struct ContactPoint {
     pub force: f32,
     /// The number of the other collider's material here, or `DOLMEN_NO_MATERIAL`.
     pub other_material: u32,
+    /// The index of the child here, if the collider is a compound, or else `DOLMEN_NO_INDEX`.
+    pub child: u32,
+    /// The same for the other collider.
+    pub other_child: u32,
 }

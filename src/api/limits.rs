@@ -8,8 +8,8 @@ pub const MAX_COLLIDERS: u32 = 16_777_216;
 pub const MAX_JOINTS: u32 = 16_777_216;
 /// The most threads in a step.
 pub const MAX_THREADS: u32 = 256;
-/// The most moving colliders, of half its size or more, that one's box may overlap. Beyond that it starts no contact
-/// with a dynamic body until it has room.
+/// The most moving colliders that may be upon one, if they could not all fit there. Beyond that it starts no contact with
+/// them until it has room.
 pub const MAX_CROWD: u32 = 512;
 
 /// The most points that a hull is made from.

@@ -4,6 +4,7 @@
 //! proxies have a tree each. No set of pairs is kept, because a pair is new exactly when its boxes overlap and the
 //! previous ones did not.
 
+mod drift;
 mod padding;
 mod pairs;
 mod persist;
@@ -15,7 +16,7 @@ mod tree;
 mod upkeep;
 
 use crate::jobs::{Lists, Team};
-use crate::math::{Aabb, Vec3};
+use crate::math::{Aabb, Vec3, both};
 use crate::persist::Tracked;
 pub(crate) use persist::StoredBoxes;
 use proxy::{INSERTED, NOWHERE, Proxy, UNCHANGED};
@@ -32,13 +33,18 @@ pub(crate) struct BroadPhase {
     proxies: Tracked<Proxy>,
     is_static: Tracked<bool>,
     has_moved: Tracked<bool>,
+    /// By id, as far as the last that ever had one, and how many are not zero.
+    drifts: Tracked<Vec3>,
+    drifting: usize,
     /// How many proxies have no category, and so are hidden from every query.
     uncategorized: usize,
     /// The ids for which `has_moved` is set.
     moved: Vec<u32>,
     /// The ids whose `Proxy::previous` is set.
     changed: Vec<u32>,
-    previous_bounds: Vec<Aabb>,
+    /// Each with its drift, and whether any of those is not zero.
+    previous_bounds: Vec<(Aabb, Vec3)>,
+    had_drift: bool,
     groups: Vec<pairs::Group>,
     finds: Lists<[u32; 2]>,
     scratch: upkeep::Scratch,
@@ -56,6 +62,7 @@ impl BroadPhase {
             self.proxies.resize(index + 1, Proxy::UNUSED);
             self.is_static.resize(index + 1, false);
             self.has_moved.resize(index + 1, false);
+            self.drifts.resize(index + 1, Vec3::ZERO);
         }
         let proxy = &mut self.proxies[index];
         debug_assert_eq!(proxy.slot, NOWHERE);
@@ -73,6 +80,26 @@ impl BroadPhase {
         self.trees[usize::from(self.is_static[id as usize])].remove(proxy.slot);
         self.uncategorized -= usize::from(proxy.category == 0);
         *proxy = Proxy { previous: proxy.previous, ..Proxy::UNUSED };
+        self.set_drift(id, Vec3::ZERO);
+    }
+
+    #[inline]
+    pub fn has_drift(&self) -> bool {
+        self.drifting > 0
+    }
+
+    #[inline(always)]
+    pub fn drift(&self, id: u32) -> Vec3 {
+        if self.has_drift() { self.drifts[id as usize] } else { Vec3::ZERO }
+    }
+
+    #[inline]
+    fn set_drift(&mut self, id: u32, drift: Vec3) {
+        let old = self.drift(id);
+        if drift != old {
+            self.drifts[id as usize] = drift;
+            self.drifting = self.drifting + usize::from(drift != Vec3::ZERO) - usize::from(old != Vec3::ZERO);
+        }
     }
 
     /// Makes the padded box contain `bounds` all along `motion`, the displacement expected in the coming step.
@@ -86,7 +113,7 @@ impl BroadPhase {
     /// Whether `shift` would do nothing.
     #[inline]
     pub fn fits(&self, id: u32, bounds: &Aabb, motion: Vec3) -> bool {
-        padding::fits(&self.proxies[id as usize].bounds, bounds, motion)
+        self.drift(id) == Vec3::ZERO && padding::fits(&self.proxies[id as usize].bounds, bounds, motion)
     }
 
     /// How far `bounds` is inside the padded box, on its nearest side.
@@ -103,14 +130,17 @@ impl BroadPhase {
 
     /// `shift`, for a box that is known not to fit.
     pub fn pad_again(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {
+        let (old_drift, drift) = (self.drift(id), drift::drift_of(bounds, motion));
+        self.set_drift(id, drift);
         let (proxy, is_static) = (&mut self.proxies[id as usize], self.is_static[id as usize]);
         let old = std::mem::replace(&mut proxy.bounds, padding::pad(bounds, motion, is_static));
-        if proxy.bounds == old {
+        if (proxy.bounds, drift) == (old, old_drift) {
             return;
         }
         if proxy.previous == UNCHANGED {
             proxy.previous = self.previous_bounds.len() as u32;
-            self.previous_bounds.push(old);
+            self.previous_bounds.push((old, old_drift));
+            self.had_drift |= old_drift != Vec3::ZERO;
             self.changed.push(id);
         }
         let tree = &mut self.trees[usize::from(is_static)];
@@ -141,6 +171,7 @@ impl BroadPhase {
             self.proxies[id as usize].previous = UNCHANGED;
         }
         self.previous_bounds.clear();
+        self.had_drift = false;
 
         let moving = self.trees[MOVING].len();
         make_room(&mut self.moved, moving);
@@ -156,10 +187,11 @@ impl BroadPhase {
         self.has_moved[id as usize]
     }
 
-    /// Whether two padded boxes overlap.
+    /// Whether two padded boxes overlap at one time.
     #[inline]
     pub fn overlap(&self, first: u32, second: u32) -> bool {
-        self.proxies[first as usize].bounds.overlaps(&self.proxies[second as usize].bounds)
+        let [a, b] = both([first, second], |id| (&self.proxies[id as usize].bounds, self.drift(id)));
+        drift::meet(a, b)
     }
 
     #[inline]
@@ -170,11 +202,6 @@ impl BroadPhase {
     /// The ids that the next call of `find_new_pairs` searches for. Some may have been removed.
     pub fn changed(&self) -> &[u32] {
         &self.changed
-    }
-
-    /// Those that the last one did.
-    pub fn moved(&self) -> &[u32] {
-        &self.moved
     }
 
     #[inline]

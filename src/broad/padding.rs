@@ -1,5 +1,6 @@
 //! How much larger than its collider a proxy is. More padding changes the tree less often, but makes more idle pairs.
 
+use super::drift::drift_of;
 use crate::math::{Aabb, Real, Vec3};
 
 /// The margin on all sides, as a share of the longest side, and its greatest width in metres.
@@ -26,7 +27,8 @@ pub(super) fn pad(bounds: &Aabb, motion: Vec3, is_static: bool) -> Aabb {
     let mut padded = bounds.swept(motion);
     if !is_static {
         let longest_side = bounds.size().largest();
-        let ahead = reach_ahead(motion.abs(), longest_side);
+        let has_drift = drift_of(bounds, motion) != Vec3::ZERO;
+        let ahead = if has_drift { Vec3::ZERO } else { reach_ahead(motion.abs(), longest_side) };
         let ahead = Vec3::new(ahead.x.copysign(motion.x), ahead.y.copysign(motion.y), ahead.z.copysign(motion.z));
         padded = padded.swept(ahead).padded(margin(longest_side));
     }

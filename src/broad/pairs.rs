@@ -5,10 +5,10 @@
 
 use super::proxy::{INSERTED, NOWHERE, Proxy, UNCHANGED};
 use super::tree::{Tree, node_and_lane};
-use super::{BroadPhase, MOVING, STATIC};
+use super::{BroadPhase, MOVING, STATIC, drift};
 use crate::bvh::{LEAF, Node, ROOT, STACK, WideBox, lanes_of};
 use crate::jobs::Team;
-use crate::math::Aabb;
+use crate::math::{Aabb, Vec3};
 use crate::simd::{Kernel, Lanes, Simd};
 
 /// The groups in a block of work.
@@ -53,7 +53,28 @@ impl BroadPhase {
     #[inline(always)]
     fn previous_bounds<'a>(&'a self, proxy: &'a Proxy) -> &'a Aabb {
         let unlisted = if proxy.previous == INSERTED { &Aabb::EMPTY } else { &proxy.bounds };
-        self.previous_bounds.get(proxy.previous as usize).unwrap_or(unlisted)
+        self.previous_bounds.get(proxy.previous as usize).map_or(unlisted, |(bounds, _)| bounds)
+    }
+
+    #[inline(always)]
+    fn drifts_or_did(&self, id: u32) -> bool {
+        let did = || {
+            self.previous_bounds.get(self.proxies[id as usize].previous as usize).is_some_and(|it| it.1 != Vec3::ZERO)
+        };
+        self.drift(id) != Vec3::ZERO || (self.had_drift && did())
+    }
+
+    /// For boxes that overlap now, of which one has or had a drift.
+    #[inline]
+    fn have_come_to_meet(&self, first: u32, second: u32) -> bool {
+        let before = |id: u32| {
+            let proxy = &self.proxies[id as usize];
+            (
+                self.previous_bounds(proxy),
+                self.previous_bounds.get(proxy.previous as usize).map_or(self.drift(id), |it| it.1),
+            )
+        };
+        self.overlap(first, second) && !drift::meet(before(first), before(second))
     }
 }
 
@@ -77,15 +98,17 @@ impl Kernel for Search<'_> {
         let (mut before, mut stack) = (Node::EMPTY, [ROOT; STACK]);
         for group in self.groups {
             let node = self.broad.trees[usize::from(group.is_static)].node(group.node);
-            let (mut bounds, mut categories, mut masks) = (Aabb::EMPTY, 0, 0);
+            let (mut bounds, mut categories, mut masks, mut drifters) = (Aabb::EMPTY, 0, 0, 0);
             for lane in lanes_of(group.lanes) {
                 let proxy = &self.broad.proxies[(node.links[lane] & !LEAF) as usize];
+                drifters |= u8::from(self.broad.drifts_or_did(node.links[lane] & !LEAF)) << lane;
                 before.set_lane_bounds(lane, self.broad.previous_bounds(proxy));
                 (bounds, categories, masks) =
                     (bounds.union(&proxy.bounds), categories | proxy.category, masks | proxy.mask);
             }
             before.used = group.lanes;
-            let walkers = Walkers { now: node, before: &before, bounds: WideBox::<F>::new(&bounds), categories, masks };
+            let walkers =
+                Walkers { now: node, before: &before, bounds: WideBox::<F>::new(&bounds), categories, masks, drifters };
             for tree in &self.broad.trees[..if group.is_static { 1 } else { 2 }] {
                 self.walk(tree, &walkers, &mut stack);
             }
@@ -100,6 +123,8 @@ struct Walkers<'a, F> {
     bounds: WideBox<F>,
     categories: u64,
     masks: u64,
+    /// The lanes that have a drift, or had one.
+    drifters: u8,
 }
 
 impl Search<'_> {
@@ -125,8 +150,9 @@ impl Search<'_> {
                 let other = &broad.proxies[id as usize];
                 let now = WideBox::<F>::new(&other.bounds).hits(walkers.now) & lanes;
                 let before = WideBox::<F>::new(broad.previous_bounds(other)).hits(walkers.before);
-                for member in lanes_of(now & !before) {
-                    self.report(walkers.now.links[member] & !LEAF, id);
+                let drifters = if broad.drifts_or_did(id) { u8::MAX } else { walkers.drifters };
+                for member in lanes_of(now & (!before | drifters)) {
+                    self.report(walkers.now.links[member] & !LEAF, id, drifters >> member & 1 == 1);
                 }
             }
         }
@@ -134,10 +160,11 @@ impl Search<'_> {
 
     /// When both have changed, each finds the other, and the lower id reports.
     #[inline]
-    fn report(&mut self, finder: u32, found: u32) {
+    fn report(&mut self, finder: u32, found: u32, has_drift: bool) {
         let (first, second) = (&self.broad.proxies[finder as usize], &self.broad.proxies[found as usize]);
         let is_reporter = (finder < found) | (second.previous == UNCHANGED);
-        if is_reporter & (first.category & second.mask != 0) & (first.mask & second.category != 0) {
+        let is_wanted = is_reporter & (first.category & second.mask != 0) & (first.mask & second.category != 0);
+        if is_wanted && (!has_drift || self.broad.have_come_to_meet(finder, found)) {
             self.pairs.push([finder.min(found), finder.max(found)]);
         }
     }

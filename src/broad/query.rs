@@ -9,13 +9,31 @@ impl BroadPhase {
     /// Visits the proxies that overlap `bounds` and have a category in `mask`, until `visit` returns false.
     #[inline]
     pub fn overlaps(&self, bounds: &Aabb, mask: u64, visit: impl FnMut(u32) -> bool) {
-        Simd::widest().run(Overlaps { broad: self, trees: &self.trees, bounds, mask, visit });
+        Simd::widest().run(Overlaps { broad: self, trees: &self.trees, bounds, mask, pairs_with: 0, visit });
     }
 
     /// The same for the static proxies alone.
     #[inline]
     pub fn static_overlaps(&self, bounds: &Aabb, mask: u64, visit: impl FnMut(u32) -> bool) {
-        Simd::widest().run(Overlaps { broad: self, trees: &self.trees[STATIC..], bounds, mask, visit });
+        Simd::widest().run(Overlaps { broad: self, trees: &self.trees[STATIC..], bounds, mask, pairs_with: 0, visit });
+    }
+
+    /// The same for the others.
+    #[inline]
+    pub fn moving_overlaps(&self, bounds: &Aabb, mask: u64, visit: impl FnMut(u32) -> bool) {
+        Simd::widest().run(Overlaps { broad: self, trees: &self.trees[..STATIC], bounds, mask, pairs_with: 0, visit });
+    }
+
+    /// Visits the proxies that one would pair with, if it had this mask. It never looks at those that have none.
+    pub fn partners(&self, id: u32, mask: u64, mut visit: impl FnMut(u32)) {
+        let (bounds, pairs_with) = (&self.proxies[id as usize].bounds, self.proxies[id as usize].category);
+        let visit = |other: u32| {
+            if other != id && self.mask(other) & pairs_with != 0 && self.overlap(id, other) {
+                visit(other);
+            }
+            true
+        };
+        Simd::widest().run(Overlaps { broad: self, trees: &self.trees, bounds, mask, pairs_with, visit });
     }
 
     /// Visits the proxies with a category in `mask` that a box meets as it moves from `origin` to
@@ -47,6 +65,8 @@ struct Overlaps<'a, V> {
     trees: &'a [Tree],
     bounds: &'a Aabb,
     mask: u64,
+    /// Unless it is 0, only nodes whose masks share a bit with it are opened.
+    pairs_with: u64,
     visit: V,
 }
 
@@ -55,13 +75,14 @@ impl<V: FnMut(u32) -> bool> Kernel for Overlaps<'_, V> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Overlaps { broad, trees, bounds, mask, mut visit } = self;
+        let Overlaps { broad, trees, bounds, mask, pairs_with, mut visit } = self;
         let is_taken = broad.filter(mask);
+        let is_wanted = |node: &Node| node.categories & mask != 0 && (pairs_with == 0 || node.masks & pairs_with != 0);
         for tree in trees {
             let visit_leaves = |node: &Node, hits| {
                 lanes_of(hits).map(|lane| node.links[lane] & !LEAF).all(|id| !is_taken(id) || visit(id))
             };
-            if !overlaps::<F>(&tree.nodes, bounds, |node| node.categories & mask != 0, visit_leaves) {
+            if !overlaps::<F>(&tree.nodes, bounds, is_wanted, visit_leaves) {
                 return;
             }
         }

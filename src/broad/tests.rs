@@ -3,6 +3,7 @@ use super::*;
 use crate::bvh::tests::first_touch;
 use crate::bvh::{LEAF, MAX_HEIGHT, ROOT, half_area, lanes_of};
 use crate::math::random::Random;
+use std::collections::BTreeSet;
 
 /// Checks every link, box, total and mark below a node, and counts the nodes.
 fn validate_node(broad: &BroadPhase, tree: &Tree, index: u32) -> usize {
@@ -52,6 +53,8 @@ struct Model {
     items: Vec<Option<Item>>,
     random: Random,
     reach: f32,
+    /// The boxes that met when pairs were last found.
+    met: BTreeSet<[u32; 2]>,
 }
 
 impl Model {
@@ -120,13 +123,23 @@ impl Model {
     fn check_pairs(&mut self) {
         let (live, mut wanted, mut found) = (self.live(), Vec::new(), vec![[7, 7]]);
         self.broad.find_new_pairs(&mut found, &Team::default());
+        let met = std::mem::take(&mut self.met);
         for (index, (id, item, padded)) in live.iter().enumerate() {
             for (other_id, other, _) in live[index + 1..].iter().filter(|other| padded.overlaps(&other.2)) {
-                let is_allowed = item.category & other.mask != 0 && other.category & item.mask != 0;
-                if is_allowed && !(item.is_static && other.is_static) && !item.before.overlaps(&other.before) {
-                    wanted.push([*id, *other_id]);
+                let pair = [*id, *other_id];
+                if !self.broad.overlap(*id, *other_id) {
+                    let at = |item: &Item, time: f32| {
+                        Aabb::around(item.bounds.centre() + item.motion * time, item.bounds.size() * 0.5)
+                    };
+                    assert!(
+                        (0..=32).all(|tick| !at(item, tick as f32 / 32.0).overlaps(&at(other, tick as f32 / 32.0)))
+                    );
+                    continue;
                 }
-                assert!(self.broad.overlap(*id, *other_id));
+                let is_allowed = item.category & other.mask != 0 && other.category & item.mask != 0;
+                let is_known = item.before.overlaps(&other.before) && met.contains(&pair);
+                wanted.extend((is_allowed && !(item.is_static && other.is_static) && !is_known).then_some(pair));
+                self.met.insert(pair);
             }
             assert!(padded.contains(&item.bounds.swept(item.motion)));
             assert!(self.broad.has_moved(*id) || *padded == item.before);
@@ -139,8 +152,13 @@ impl Model {
 #[test]
 fn random_edits_agree_with_brute_force() {
     for (seed, count, reach, rounds) in [(1, 5, 1.0, 400), (2, 60, 3.0, 400), (3, 400, 6.0, 200), (4, 3000, 15.0, 60)] {
-        let mut model =
-            Model { broad: BroadPhase::default(), items: vec![None; count], random: Random::new(seed), reach };
+        let mut model = Model {
+            broad: BroadPhase::default(),
+            items: vec![None; count],
+            random: Random::new(seed),
+            reach,
+            met: BTreeSet::new(),
+        };
         for round in 0..rounds {
             let removals_in_ten = [0, 0, 1, 0, 5, 0, 10][round / 4 % 7];
             let edits = [1, count / 20, count / 3, 2 * count][model.random.below(4)];

@@ -15,4 +15,4 @@ pub(crate) use build::{Store, build};
 pub(crate) use entry::{Entry, half_area};
 pub(crate) use node::{LEAF, MAX_HEIGHT, Node, ROOT, lanes_of};
 pub(crate) use static_tree::StaticTree;
-pub(crate) use traverse::{Ray, STACK, WideBox, cast, overlaps};
+pub(crate) use traverse::{Ray, STACK, WideBox, cast, in_region, overlaps};

@@ -1,7 +1,7 @@
 //! An immutable tree over the triangles of a mesh or the children of a compound.
 
-use super::{Entry, LEAF, Node, ROOT, Ray, Store, build, cast, lanes_of, overlaps};
-use crate::math::{Aabb, Vec3};
+use super::{Entry, LEAF, Node, ROOT, Ray, Store, build, cast, in_region, lanes_of, overlaps};
+use crate::math::{Aabb, Region, Vec3};
 use crate::simd::{Kernel, Lanes, Simd};
 use std::ops::Range;
 
@@ -70,6 +70,12 @@ impl StaticTree {
         Simd::widest().run(Overlaps { tree: self, bounds, visit });
     }
 
+    /// Visits every item whose box overlaps a region.
+    #[inline]
+    pub fn in_region(&self, region: &Region, visit: impl FnMut(u32)) {
+        Simd::widest().run(InRegion { tree: self, region, visit });
+    }
+
     /// Visits every item whose box is met by a box that moves from `origin` to `origin + direction * length`, near
     /// ones first. `visit` gets the length so far and returns the new one; a negative one stops the cast.
     #[inline]
@@ -105,6 +111,21 @@ impl<V: FnMut(u32)> Kernel for Overlaps<'_, V> {
                 true
             },
         );
+    }
+}
+
+struct InRegion<'a, V> {
+    tree: &'a StaticTree,
+    region: &'a Region,
+    visit: V,
+}
+
+impl<V: FnMut(u32)> Kernel for InRegion<'_, V> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(mut self) {
+        in_region::<F>(&self.tree.nodes, self.region, |link| positions(link).for_each(&mut self.visit));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Walks a tree with a box or a ray. Everything here is inlined into a kernel.
 
 use super::node::{LEAF, MAX_HEIGHT, Node, ROOT, lanes_of};
-use crate::math::{Aabb, Point, Vec3, Vector};
+use crate::math::{Aabb, Point, Region, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 
 /// Each node on the way down leaves at most seven siblings waiting.
@@ -72,6 +72,30 @@ pub(crate) fn overlaps<F: Lanes>(
         }
     }
     true
+}
+
+/// Calls `visit` with the link of each leaf that may overlap a region.
+#[inline(always)]
+pub(crate) fn in_region<F: Lanes>(nodes: &[Node], region: &Region, mut visit: impl FnMut(u32)) {
+    let bounds = WideBox::<F>::new(&region.bounds);
+    let (mut stack, mut len) = ([ROOT; STACK], 1);
+    while len > 0 {
+        len -= 1;
+        let (node, mut in_slabs) = (&nodes[stack[len] as usize], 0);
+        let hits = bounds.hits(node);
+        for part in Part::<F>::all() {
+            let WideBox { lower, upper } = WideBox::load(node, part);
+            in_slabs |= F::bits(region.slabs_meet(lower, upper)) << part.first;
+        }
+        let hits = hits & in_slabs as u8;
+        for lane in lanes_of(hits & !node.leaves) {
+            stack[len] = node.links[lane];
+            len += 1;
+        }
+        for lane in lanes_of(hits & node.leaves) {
+            visit(node.links[lane]);
+        }
+    }
 }
 
 /// A ray or a moving box, prepared for the slab test so that rounding can only add hits.

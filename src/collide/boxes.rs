@@ -1,42 +1,172 @@
-//! A box on a face of another, which is the commonest contact of all, without a search for the closest features.
+//! Two boxes, which is the commonest pair of all, without a search for the closest features.
 //!
-//! The face comes from the separating-axis test (Gottschalk et al. 1996). The result is kept only if it is provably the
+//! The normal comes from the separating-axis test (Gottschalk et al. 1996). The result is kept only if it is provably the
 //! one that the search would give.
 
 use super::clip::{CROSSING, VERTEX_OF_A, VERTEX_OF_B, edge_id, tolerance, vertex_id};
-use super::{Contact, ConvexPair, Transform};
+use super::job::Job;
+use super::motion::Twist;
+use super::{Closest, Contact, ConvexPair, Transform, nearest_on_segments};
 use crate::geometry::Core;
-use crate::math::{Mat3, Point, Real};
+use crate::math::{Mat3, Point, Real, Vec3};
 
 /// Faces whose normals agree to this cosine, about 2.5 degrees, lie flat on each other.
 const FLAT: f64 = 0.999;
 /// The way round a face, as the signs along its two axes.
 const ROUND: [[f64; 2]; 4] = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
 
-/// Appends the points under `margin`, and returns the normal and the distance. Nothing if the pair needs the search.
+/// Edges that cross at more than this sine, with both faces further than it from the normal, touch at one point.
+const SKEW: f64 = 0.15;
+
+/// How much of a pair's contact has been found.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Found {
+    /// Only a plane that keeps the boxes out of each other's margin.
+    Bound,
+    Closest,
+    Contacts,
+}
+
+/// Nothing if the pair needs the search.
 #[inline]
-pub(super) fn on_face(pair: &ConvexPair, margin: f64, contacts: &mut Vec<Contact>) -> Option<(Point, f64)> {
+pub(super) fn meet(
+    pair: &ConvexPair,
+    job: &Job,
+    twist: &Twist,
+    contacts: &mut Vec<Contact>,
+) -> Option<(Closest, Found)> {
     let (Core::Cuboid { half: half_a }, Core::Cuboid { half: half_b }) = (pair.a.core, pair.b.core) else {
         return None;
     };
-    let (half_a, half_b, Transform { rotation, position }) = (half_a.to_f64(), half_b.to_f64(), *pair.b_in_a);
+    let (halves, Transform { rotation, position }) = ([half_a.to_f64(), half_b.to_f64()], *pair.b_in_a);
     let spread = Mat3 { x: rotation.x.abs(), y: rotation.y.abs(), z: rotation.z.abs() };
-    let a_from_b = -rotation.apply_transposed(position);
-    let gaps_a = position.abs() - half_a - spread.apply(half_b);
-    let gaps_b = a_from_b.abs() - half_b - spread.apply_transposed(half_a);
+    let gaps = [
+        position.abs() - halves[0] - spread.apply(halves[1]),
+        rotation.apply_transposed(position).abs() - halves[1] - spread.apply_transposed(halves[0]),
+    ];
+    let side = usize::from(gaps[1].largest() > gaps[0].largest());
+    let (gap, axis) = (gaps[side].largest(), largest_axis(gaps[side]));
+    let between = |normal: Point, distance: f64| {
+        let normal = normal * 1.0_f64.copysign(normal.dot(position));
+        Closest { distance, normal, on_a: normal * halves[0].dot(normal.abs()) }
+    };
+    let is_clear = |plane: &Closest| plane.distance >= job.reach || job.stays_clear(pair, plane, twist);
+    let on_face = between(if side == 0 { unit_axis(axis) } else { rotation.columns()[axis] }, gap);
+    if is_clear(&on_face) {
+        return Some((on_face, Found::Bound));
+    }
+    let facing = if side == 0 { rotation.apply_transposed(on_face.normal) } else { on_face.normal };
+    if facing.abs().largest() < FLAT
+        && let Some((axes, normal, distance)) = widest_between_edges(halves, &spread, pair.b_in_a, gap)
+    {
+        let plane = between(normal, distance);
+        return if is_clear(&plane) {
+            Some((plane, Found::Bound))
+        } else {
+            on_edges(pair, halves, axes, plane, job, contacts)
+        };
+    }
+    Some((on_faces(pair, halves, gaps, job.reach, contacts)?, Found::Contacts))
+}
+
+#[inline(always)]
+fn unit_axis(axis: usize) -> Point {
+    [Vec3::X, Vec3::Y, Vec3::Z][axis].to_f64()
+}
+
+/// The two axes whose edges are furthest apart, their common normal and that gap, if it is wider than `least`.
+#[inline(always)]
+fn widest_between_edges(
+    halves: [Point; 2],
+    spread: &Mat3<f64>,
+    b: &Transform,
+    least: f64,
+) -> Option<([usize; 2], Point, f64)> {
+    let (columns, spread, [a, own]) = (b.rotation.columns(), spread.columns(), halves);
+    // Signed squares need no roots.
+    let (mut best, mut axes) = (least * least.abs() + 1e-18, None);
+    for (j, column) in columns.into_iter().enumerate() {
+        let (k, l, size) = ((j + 1) % 3, (j + 2) % 3, spread[j]);
+        let reach_of_a =
+            Point::new(a.y * size.z + a.z * size.y, a.z * size.x + a.x * size.z, a.x * size.y + a.y * size.x);
+        let gaps = column.cross(b.position).abs() - reach_of_a - spread[l] * own[k] - spread[k] * own[l];
+        for i in 0..3 {
+            let square = 1.0 - size[i] * size[i];
+            if square > 1e-6 && gaps[i] * gaps[i].abs() > best * square {
+                (best, axes) = (gaps[i] * gaps[i].abs() / square, Some([i, j]));
+            }
+        }
+    }
+    axes.map(|[i, j]| ([i, j], unit_axis(i).cross(columns[j]).normalized(), best.abs().sqrt().copysign(best)))
+}
+
+/// Nothing unless the edges along these axes that face each other across the plane do cross.
+#[inline(always)]
+fn on_edges(
+    pair: &ConvexPair,
+    halves: [Point; 2],
+    axes: [usize; 2],
+    plane: Closest,
+    job: &Job,
+    contacts: &mut Vec<Contact>,
+) -> Option<(Closest, Found)> {
+    let outward = [plane.normal, pair.b_in_a.rotation.apply_transposed(-plane.normal)];
+    let edge = |side: usize| {
+        let (mut ends, axis) = ([Point::zero(); 2], axes[side]);
+        ends[0] = Point::from([0, 1, 2].map(|axis| halves[side][axis].copysign(outward[side][axis])));
+        ends[1] = ends[0];
+        (ends[0][axis], ends[1][axis]) = (halves[side][axis], -halves[side][axis]);
+        ends
+    };
+    let ([from, to], own) = (edge(1), edge(0));
+    let (on_a, on_b) = nearest_on_segments(own, [pair.b_in_a.apply(from), pair.b_in_a.apply(to)]);
+    if (on_b - on_a - plane.normal * plane.distance).length_squared() > 1e-14 {
+        return None;
+    }
+    // A neighbouring point could come down within the step only if the slope to it is gentle.
+    let slope = SKEW + job.travel / halves[0].smallest().at_most(halves[1].smallest());
+    let cosine = outward[0]
+        .abs()
+        .at_least(outward[1].abs())
+        .largest()
+        .at_least(pair.b_in_a.rotation.columns()[axes[1]][axes[0]].abs());
+    if cosine * cosine > 1.0 - slope * slope {
+        return Some((Closest { on_a, ..plane }, Found::Closest));
+    }
+    let number = |[from, to]: [Point; 2], kind: u32| {
+        let id = |end: Point| {
+            vertex_id(u32::from(end.x < 0.0) | u32::from(end.y < 0.0) << 1 | u32::from(end.z < 0.0) << 2, kind)
+        };
+        edge_id(id(from), id(to))
+    };
+    contacts.push(Contact::new(
+        on_b,
+        plane.distance,
+        (number(own, VERTEX_OF_A) ^ number([from, to], VERTEX_OF_B)) | CROSSING,
+    ));
+    Some((Closest { on_a, ..plane }, Found::Contacts))
+}
+
+/// Appends the points under `margin` of a box on a face of the other, and returns the closest of them.
+#[inline(always)]
+fn on_faces(
+    pair: &ConvexPair,
+    [half_a, half_b]: [Point; 2],
+    [gaps_a, gaps_b]: [Point; 2],
+    margin: f64,
+    contacts: &mut Vec<Contact>,
+) -> Option<Closest> {
+    let Transform { rotation, position } = *pair.b_in_a;
     let (gap_a, gap_b, shallow) = (gaps_a.largest(), gaps_b.largest(), pair.shallow_depth());
     let gap = gap_a.at_least(gap_b);
-    if !(-2.0 * shallow..margin).contains(&gap) {
+    if gap < -2.0 * shallow {
         return None;
     }
     // A keeps the job in a tie, so that aligned faces keep their ids.
     let is_on_b = gap_b > gap_a + tolerance(pair);
     let meeting = match is_on_b {
         false => Meeting::new([half_a, half_b], [gaps_a, gaps_b], pair.b_in_a, [VERTEX_OF_A, VERTEX_OF_B]),
-        true => {
-            let a_in_b = Transform { rotation: rotation.transposed(), position: a_from_b };
-            Meeting::new([half_b, half_a], [gaps_b, gaps_a], &a_in_b, [VERTEX_OF_B, VERTEX_OF_A])
-        }
+        true => Meeting::new([half_b, half_a], [gaps_b, gaps_a], &pair.b_in_a.inverse(), [VERTEX_OF_B, VERTEX_OF_A]),
     };
     // An overlap with a second short way out must keep to its side, which only the search remembers.
     if meeting.side_gap > if gap < 0.0 { gap - shallow } else { 0.0 } || !meeting.may_touch_face() {
@@ -53,13 +183,15 @@ pub(super) fn on_face(pair: &ConvexPair, margin: f64, contacts: &mut Vec<Contact
     if lean.z < FLAT || distance >= margin || (distance - along).abs() > 0.01 * tolerance(pair) {
         return None;
     }
-    for corner in outline.corners[..outline.count].iter().filter(|corner| corner.place.z * lean.z < margin) {
+    let on_b = |corner: &Corner| {
         let height = meeting.half.z + if is_on_b { 0.0 } else { corner.place.z };
         let position = meeting.to_box(Point { z: height, ..corner.place });
-        let position = if is_on_b { pair.b_in_a.apply(position) } else { position };
-        contacts.push(Contact { position, gap: corner.place.z * lean.z, id: corner.id });
+        if is_on_b { pair.b_in_a.apply(position) } else { position }
+    };
+    for corner in outline.corners[..outline.count].iter().filter(|corner| corner.place.z * lean.z < margin) {
+        contacts.push(Contact::new(on_b(corner), corner.place.z * lean.z, corner.id));
     }
-    Some((normal, along))
+    Some(Closest { distance: along, normal, on_a: on_b(deepest) - normal * along })
 }
 
 /// The lower face is a rectangle about the origin, and z is the height over it. The upper one is the other box's.

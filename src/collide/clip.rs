@@ -1,7 +1,7 @@
 //! The contact points of two convex pieces: the corners of the region where their facing sides overlap.
 
-use super::{Closest, Contact, ConvexPair, Transform};
-use crate::geometry::{Child, Convex, Core, Face};
+use super::{Closest, Contact, ConvexPair, nearest_on_segments};
+use crate::geometry::{Core, Face};
 use crate::math::{Point, Real};
 
 /// The id of the closest point, when it is no corner of the overlap.
@@ -24,112 +24,216 @@ pub(super) struct Clipper {
     faces: [Face; 2],
     polygon: Vec<Corner>,
     clipped: Vec<Corner>,
+    /// Whether the last `contacts_along` found the pieces near, and no flat face on either that it could use.
+    pub lacked_face: bool,
 }
 
 impl Clipper {
-    /// Appends the points with a gap under `margin`, the closest one among them.
+    /// Appends the points with a gap under `margin`, the closest one among them. `bearings` are the places and ids of
+    /// those that last carried load. Returns whether the surface between the points may lie lower than they do.
     #[inline]
-    pub fn contacts(&mut self, pair: &ConvexPair, closest: &Closest, margin: f64, contacts: &mut Vec<Contact>) {
+    pub fn contacts(
+        &mut self,
+        pair: &ConvexPair,
+        closest: &Closest,
+        margin: f64,
+        bearings: impl Iterator<Item = (Point, u32)>,
+        contacts: &mut Vec<Contact>,
+    ) -> bool {
         let start = contacts.len();
-        if !matches!(pair.a.core, Core::Point) && !matches!(pair.b.core, Core::Point) {
-            self.overlap(pair, closest, |contact| {
-                if contact.gap < margin {
-                    contacts.push(contact);
-                }
-            });
-        }
+        let is_uneven = self.overlap(pair, closest, false, margin, bearings, contacts);
         let slack = 4.0 * pair.tolerance() + 0.02 * tolerance(pair);
         if !contacts[start..].iter().any(|contact| contact.gap <= closest.distance + slack) {
-            contacts.push(Contact { position: closest.on_b(), gap: closest.distance, id: CLOSEST_ID });
+            // On an uneven face it may be kept as a bearing, beside a later closest point.
+            let place = closest.on_a.dot(Point::new(1.0, 0.7, 0.3)) as f32;
+            let id = if self.has_uneven_face() { edge_id(place.to_bits(), 0) | CROSSING } else { CLOSEST_ID };
+            contacts.push(Contact::new(closest.on_b(), closest.distance, id));
         }
+        is_uneven
     }
 
-    /// Appends the corners of the face at the core's `lowest` point that are within `margin` of a plane through the
-    /// origin, and that point itself if it is none of them.
-    pub fn on_plane(
-        &mut self,
-        convex: Convex,
-        placed: &Transform,
-        normal: Point,
-        lowest: Point,
-        margin: f64,
-        contacts: &mut Vec<Contact>,
-    ) {
-        let contact = |(corner, id): (Point, u32)| {
-            let position = placed.apply(corner) - normal * f64::from(convex.rounding);
-            Contact { position, gap: position.dot(normal), id }
-        };
-        convex.core.face(placed.rotation.apply_transposed(-normal), lowest, &mut self.faces[1]);
-        let corners = self.faces[1].corners.iter().map(|&(corner, number)| contact((corner, vertex_of_b(number))));
-        contacts.extend(corners.filter(|contact| contact.gap < margin));
-        let lowest = contact((lowest, CLOSEST_ID));
-        if !contacts.iter().any(|contact| contact.gap <= lowest.gap + 1e-4 * convex.core.thickness() + 1e-6) {
-            contacts.push(lowest);
-        }
-    }
-
-    /// The normal of a child's face through `point` that best faces `direction`, all in its compound's frame.
-    pub fn face_normal(&mut self, child: &Child, point: Point, direction: Point) -> Point {
-        let Some(convex) = child.geometry.shape().convex() else { return direction };
-        let rotation = child.frame.rotation.to_f64();
-        convex.core.face(
-            rotation.unrotate(direction),
-            child.frame.to_local(point.to_f32()).to_f64(),
-            &mut self.faces[0],
-        );
-        rotation.rotate(self.faces[0].normal)
-    }
-
-    /// Visits the corners of the overlap, seen along the normal.
+    /// The same along any normal, by which the pieces are `distance` apart, and without a closest point. `known` keeps B's
+    /// face from one call to the next, and says whether it is there yet.
     #[inline]
-    pub fn overlap(&mut self, pair: &ConvexPair, closest: &Closest, mut visit: impl FnMut(Contact)) {
+    pub fn contacts_along(
+        &mut self,
+        pair: &ConvexPair,
+        (normal, distance): (Point, f64),
+        known: Option<&mut (Face, bool)>,
+        margin: f64,
+        bearings: impl Iterator<Item = (Point, u32)>,
+        contacts: &mut Vec<Contact>,
+    ) -> bool {
+        let closest = Closest { distance, normal, on_a: Point::zero() };
+        self.lacked_face = distance < margin;
+        match known {
+            _ if distance >= margin => false,
+            None => self.overlap(pair, &closest, false, margin, bearings, contacts),
+            Some((face, is_there)) => {
+                std::mem::swap(face, &mut self.faces[1]);
+                let is_uneven = self.overlap(pair, &closest, *is_there, margin, bearings, contacts);
+                std::mem::swap(face, &mut self.faces[1]);
+                *is_there = !matches!(pair.a.core, Core::Point);
+                is_uneven
+            }
+        }
+    }
+
+    #[inline]
+    fn has_uneven_face(&self) -> bool {
+        self.faces[0].is_uneven | self.faces[1].is_uneven
+    }
+
+    /// Appends the corners of the overlap of the facing sides, seen along the normal.
+    #[inline]
+    fn overlap(
+        &mut self,
+        pair: &ConvexPair,
+        closest: &Closest,
+        has_face_of_b: bool,
+        margin: f64,
+        bearings: impl Iterator<Item = (Point, u32)>,
+        contacts: &mut Vec<Contact>,
+    ) -> bool {
+        if matches!(pair.a.core, Core::Point) || matches!(pair.b.core, Core::Point) {
+            self.faces.iter_mut().for_each(|face| face.is_uneven = false);
+            return false;
+        }
         let normal = closest.normal;
         let (rounding_a, rounding_b) = (f64::from(pair.a.rounding), f64::from(pair.b.rounding));
-        self.find_faces(pair, closest);
-        let [a, b] = &self.faces;
+        self.find_faces(pair, normal, has_face_of_b);
+        let ([a, b], is_uneven) = (&self.faces, self.has_uneven_face());
+        let is_sampled = is_uneven | a.is_curved | b.is_curved;
         let alignment = |face: &Face| if face.corners.len() > 2 { face.normal.dot(normal).abs() } else { 0.0 };
         let (alignment_a, alignment_b) = (alignment(a), alignment(b));
-        let mut emit = |on_b: Point, gap: f64, id: u32| {
-            visit(Contact { position: on_b - normal * rounding_b, gap: gap - rounding_a - rounding_b, id });
+        let mut emit = |on_b: Point, gap: f64, id: u32, is_kept: bool| {
+            let (position, gap) = (on_b - normal * rounding_b, gap - rounding_a - rounding_b);
+            if gap < margin {
+                contacts.push(Contact { position, gap, id, is_kept });
+            }
         };
         if alignment_a.at_least(alignment_b) < STEEPEST {
             if let ([(start, _), (end, _)], [(from, _), (to, _)]) = (&a.corners[..], &b.corners[..]) {
                 for (on_a, on_b, id) in side_by_side([*start, *end], [*from, *to]).into_iter().flatten() {
                     let (offset, along) = (on_b - on_a, (on_b - on_a).dot(normal));
                     if (offset - normal * along).length() <= 20.0 * tolerance(pair) {
-                        emit(on_b, along, id << 2);
+                        emit(on_b, along, id << 2, false);
                     }
                 }
             }
-            return;
+            return is_sampled;
         }
-        // Either face gives the same points, so A keeps the job unless it is clearly the worse.
-        let side = usize::from(alignment_a < STEEPEST || alignment_b > alignment_a + 0.2);
-        self.cut(side, if side == 0 { normal } else { -normal }, tolerance(pair));
+        self.lacked_face = false;
+        // Either face gives the same points, so A keeps the job unless it is clearly the worse. An uneven one has no plane.
+        let merit = |face: &Face, alignment: f64| if face.is_uneven { alignment.at_most(STEEPEST) } else { alignment };
+        let side = usize::from(alignment_a < STEEPEST || merit(b, alignment_b) > merit(a, alignment_a) + 0.2);
+        self.cut(side, if side == 0 { normal } else { -normal }, tolerance(pair) * if is_uneven { 1e-3 } else { 1.0 });
         let reference = &self.faces[side];
         let slope = reference.normal * (1.0 / if side == 0 { alignment_a } else { alignment_b });
+        let on_faces = |position: Point| {
+            let gap = (position - reference.corners[0].0).dot(slope);
+            (if side == 0 { position } else { position + normal * gap }, gap)
+        };
+        if is_uneven {
+            self.on_uneven_faces(pair, normal, side, &on_faces, bearings, &mut emit);
+            // On a flat face that holds all of the uneven one, its vertices are the whole truth.
+            let is_own = |corner: &Corner| corner.id & 3 == [VERTEX_OF_B, VERTEX_OF_A][side];
+            return reference.is_uneven || !self.polygon.iter().all(is_own);
+        }
         // Over a steep face, a capsule's side is nearer than it looks along the normal.
         let (rounding, is_steep) = (rounding_a + rounding_b, alignment_a.at_least(alignment_b) < 0.95);
         let widest = if is_steep && rounding > 0.0 { closest.distance + 1.1 * rounding } else { f64::MAX };
         for corner in &self.polygon {
-            let gap = (corner.position - reference.corners[0].0).dot(slope);
+            let (on_b, gap) = on_faces(corner.position);
             if gap <= widest {
-                emit(if side == 0 { corner.position } else { corner.position + normal * gap }, gap, corner.id);
+                emit(on_b, gap, corner.id, false);
             }
         }
+        is_sampled
+    }
+
+    /// Between uneven faces the load may be anywhere in the overlap. So besides its corners, this measures the vertices
+    /// within it and the places that bore load before.
+    #[inline(never)]
+    fn on_uneven_faces(
+        &self,
+        pair: &ConvexPair,
+        normal: Point,
+        side: usize,
+        on_faces: &dyn Fn(Point) -> (Point, f64),
+        bearings: impl Iterator<Item = (Point, u32)>,
+        emit: &mut dyn FnMut(Point, f64, u32, bool),
+    ) {
+        let (incident, down) = (&self.faces[1 - side], pair.b_in_a.rotation.apply_transposed(-normal));
+        let mut measure = |position: Point, id: u32, is_on_incident: bool, is_kept: bool| {
+            let (mut on_b, gap) = on_faces(position);
+            let mut on_a = on_b - normal * gap;
+            if self.faces[0].is_uneven && !(side == 1 && is_on_incident) {
+                on_a += normal * pair.a.core.rise(on_a, normal);
+            }
+            if self.faces[1].is_uneven && !(side == 0 && is_on_incident) {
+                on_b -= normal * pair.b.core.rise(pair.b_in_a.undo(on_b), down);
+            }
+            emit(on_b, (on_b - on_a).dot(normal), id, is_kept);
+        };
+        for corner in &self.polygon {
+            measure(corner.position, corner.id, corner.id & 3 == [VERTEX_OF_B, VERTEX_OF_A][side], false);
+        }
+        // A flat incident face has no `rise`, so a place is first put on it.
+        let on_incident = |place: Point| match incident.corners[..] {
+            _ if incident.is_uneven => place,
+            [(from, _), (to, _)] => nearest_on_segments([from, to], [place, place]).0,
+            _ => {
+                let speed = incident.normal.dot(normal);
+                place
+                    + normal
+                        * ((incident.corners[0].0 - place).dot(incident.normal)
+                            * speed
+                            * (speed * speed).inverse_or_zero())
+            }
+        };
+        for (owner, face) in self.faces.iter().enumerate() {
+            for &(vertex, id) in face.inner.iter().filter(|(vertex, _)| self.covers(*vertex, normal, 0.0)) {
+                measure(if owner == side { on_incident(vertex) } else { vertex }, id, owner != side, false);
+            }
+        }
+        for (place, id) in
+            bearings.filter(|&(place, id)| id & 3 == CROSSING && self.covers(place, normal, tolerance(pair)))
+        {
+            measure(on_incident(place), id, false, true);
+        }
+    }
+
+    /// Whether a point is within `slop` of the overlap, seen along the normal.
+    fn covers(&self, point: Point, normal: Point, slop: f64) -> bool {
+        let (flat, mut turns) = (|vector: Point| vector - normal * vector.dot(normal), [false; 2]);
+        for (from, to) in self.polygon.iter().zip(self.polygon.iter().cycle().skip(1)) {
+            let (edge, offset) = (flat(to.position - from.position), flat(point - from.position));
+            let along = (offset.dot(edge) * edge.length_squared().inverse_or_zero()).within(0.0, 1.0);
+            if (offset - edge * along).length_squared() <= slop * slop + 1e-14 {
+                return true;
+            }
+            let turn = edge.cross(offset).dot(normal);
+            turns = [turns[0] | (turn < -1e-18), turns[1] | (turn > 1e-18)];
+        }
+        turns[0] != turns[1]
     }
 
     /// Leaves the facing sides of both cores in A's frame, with ids in place of their vertices' numbers.
     #[inline]
-    fn find_faces(&mut self, pair: &ConvexPair, closest: &Closest) {
-        let [a, b] = &mut self.faces;
-        let (normal, placed) = (closest.normal, pair.b_in_a);
-        pair.a.core.face(normal, closest.on_a - normal * f64::from(pair.a.rounding), a);
-        let touching = placed.undo(closest.on_b() + normal * f64::from(pair.b.rounding));
-        pair.b.core.face(placed.rotation.apply_transposed(-normal), touching, b);
-        b.normal = placed.rotation.apply(b.normal);
+    fn find_faces(&mut self, pair: &ConvexPair, normal: Point, has_face_of_b: bool) {
+        let ([a, b], placed) = (&mut self.faces, pair.b_in_a);
+        pair.a.core.face(normal, a);
         a.corners.iter_mut().for_each(|corner| corner.1 = vertex_id(corner.1, VERTEX_OF_A));
-        b.corners.iter_mut().for_each(|corner| *corner = (placed.apply(corner.0), vertex_id(corner.1, VERTEX_OF_B)));
+        a.inner.iter_mut().for_each(|corner| corner.1 = vertex_id(corner.1, VERTEX_OF_A));
+        if has_face_of_b {
+            return;
+        }
+        pair.b.core.face(placed.rotation.apply_transposed(-normal), b);
+        b.normal = placed.rotation.apply(b.normal);
+        let place = |corner: &mut (Point, u32)| *corner = (placed.apply(corner.0), vertex_id(corner.1, VERTEX_OF_B));
+        b.corners.iter_mut().for_each(place);
+        b.inner.iter_mut().for_each(place);
     }
 
     /// Leaves in `polygon` the part of the other face that is over face `side`, seen along `up` (Sutherland and
@@ -177,6 +281,9 @@ impl Clipper {
                     }
                 }
                 std::mem::swap(&mut self.polygon, &mut self.clipped);
+                if self.polygon.is_empty() {
+                    return;
+                }
             }
             (before, start) = (start, end);
         }
@@ -213,12 +320,6 @@ pub(super) const CROSSING: u32 = 3;
 #[inline(always)]
 pub(super) fn vertex_id(number: u32, kind: u32) -> u32 {
     number << 2 | kind
-}
-
-/// The id of B's vertex with this number.
-#[inline(always)]
-pub(super) fn vertex_of_b(number: u32) -> u32 {
-    vertex_id(number, VERTEX_OF_B)
 }
 
 #[inline(always)]

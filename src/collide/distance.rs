@@ -56,6 +56,24 @@ impl ConvexPair<'_> {
         self.track(limit, &mut PairCache::default(), scratch)
     }
 
+    /// Like `track`, with a shortcut for a core that is over a face of a box.
+    #[inline]
+    pub(super) fn nearest(&self, limit: f64, cache: &mut PairCache, scratch: &mut Polytope) -> Closest {
+        super::round::over_cuboid(self, limit).unwrap_or_else(|| self.track(limit, cache, scratch))
+    }
+
+    /// The point of B's core that is least far along `direction`.
+    #[inline(always)]
+    pub fn lowest_of_b(&self, direction: Point) -> Point {
+        self.b_in_a.apply(self.b.core.support(self.b_in_a.rotation.apply_transposed(-direction)).0)
+    }
+
+    /// How far all of B is beyond all of A along a unit normal.
+    #[inline]
+    pub fn gap_along(&self, normal: Point) -> f64 {
+        -self.support(normal).point.dot(normal) - f64::from(self.a.rounding) - f64::from(self.b.rounding)
+    }
+
     /// Like `closest`, but starts from the features of the last call. It keeps to their side of a shallow overlap,
     /// even where another way out has become shorter.
     pub fn track(&self, limit: f64, cache: &mut PairCache, scratch: &mut Polytope) -> Closest {

@@ -1,72 +1,152 @@
-//! Which normals a triangle of a surface may push with.
+//! Which side of a triangle a piece is on, and which normals the triangle may push it with.
+//!
+//! A triangle alone would push sideways at each of its edges. Here a normal may lean over an edge only as far as the
+//! surface folds away there; past that, the triangle pushes along its own normal.
 
-use super::simplex::on_triangle;
-use crate::geometry::{Crease, Shape, Triangle};
-use crate::math::{Aabb, Point, Real, Vec3, both};
+use super::{Closest, ConvexPair, PairCache, Polytope};
+use crate::geometry::{Crease, Triangle};
+use crate::math::{Point, Real, both};
 
-/// A triangle with its front to the shape that visits it.
-pub(super) struct Facing<'a> {
-    pub triangle: &'a Triangle,
-    pub normal: Point,
-    pub surface: &'a Shape,
+/// A piece whose centre is no further than this behind a triangle, in metres, has been pressed in from the front. It
+/// covers what a contact sags and a sweep lets pass.
+pub(super) const SKIN: f64 = 1.5e-3;
+/// An overlap whose way out is within this cosine of a triangle's normal is on its front, wherever the centre is.
+const FRONTAL: f64 = 0.5;
+
+/// Two convex pieces, each of which may be a triangle of a surface.
+#[derive(Clone, Copy)]
+pub(super) struct Pieces<'a> {
+    pub pair: ConvexPair<'a>,
+    pub triangles: [Option<&'a Triangle>; 2],
 }
 
-/// A normal within this cosine of the triangle's, about 1 degree, may cross a crack between triangles.
-const UPRIGHT: f64 = 0.9998;
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub closest: Closest,
+    /// The one to push with.
+    pub normal: Point,
+    pub kind: Kind,
+}
 
-impl Facing<'_> {
-    /// In the plane and away from the triangle, as long as the edge.
-    #[inline(always)]
-    pub fn outward(&self, edge: usize) -> Point {
-        let [from, to] = self.triangle.edge(edge);
-        (to - from).cross(self.normal)
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// The normal is that of the closest features.
+    Closest,
+    /// Those are on a false edge, and the normal is that of its face.
+    Face,
+    /// The same in an overlap. Either the piece has sunk into a floor of small triangles or it is pressing on the side of
+    /// a ledge, and only the other triangles can tell which.
+    Sunk,
+}
 
-    #[inline(always)]
-    pub fn height(&self, point: Point) -> f64 {
-        (point - self.triangle.corners[0]).dot(self.normal)
-    }
-
-    /// Whether a contact at `point`, a furthest point of the triangle along the unit `normal`, may have that normal.
-    pub fn allows(&self, normal: Point, point: Point) -> bool {
-        let heights = {
-            let [a, b, c] = self.triangle.corners;
-            [0.0, (b - a).dot(normal), (c - a).dot(normal)]
-        };
-        let top = heights[0].at_least(heights[1]).at_least(heights[2]);
-        let up = normal.dot(self.normal);
-        let mut allowed = up > Crease::SLACK * Crease::SLACK - 1.0;
-        for (edge, crease) in self.triangle.creases.into_iter().enumerate() {
-            let outward = self.outward(edge);
-            let length = outward.length();
-            let (lean, slack) = (normal.dot(outward) / length, Crease::SLACK * length);
-            let [from, to] = both([heights[edge], heights[(edge + 1) % 3]], |height| height >= top - slack);
-            if lean > Crease::SLACK && (from || to) {
-                let within = up >= crease.widest_cosine() * (up * up + lean * lean).sqrt();
-                if from && to {
-                    return within && (crease != Crease::OPEN || up > UPRIGHT || !self.is_hidden(point, normal));
-                }
-                allowed &= within;
+impl Pieces<'_> {
+    /// How they touch, or else how far they must at least move to do so.
+    #[inline]
+    pub fn touch(&self, limit: f64, scratch: &mut Polytope) -> Result<Touch, f64> {
+        let pair = &self.pair;
+        if let [Some(triangle), None] = self.triangles {
+            let (front, corner, rounding) =
+                (triangle.area().normalized(), triangle.corners[0], f64::from(pair.b.rounding));
+            let is_behind = (pair.b_in_a.apply(pair.b.core.centre()) - corner).dot(front) < 0.0;
+            let up = if is_behind { -front } else { front };
+            let lowest = pair.lowest_of_b(up);
+            let height = (lowest - corner).dot(up);
+            let is_ignored = is_behind && !triangle.two_sided;
+            if height - rounding >= limit || (is_ignored && height > SKIN) {
+                return Err(if is_ignored { height - SKIN } else { height - rounding });
+            }
+            if height >= 0.0 && !is_ignored && is_over(triangle, front, lowest) {
+                let closest = Closest { distance: height - rounding, normal: up, on_a: lowest - up * height };
+                return Ok(Touch { closest, normal: up, kind: Kind::Closest });
             }
         }
-        allowed && (up > UPRIGHT || !self.is_hidden(point, normal))
+        let closest = pair.nearest(limit, &mut PairCache::default(), scratch);
+        if closest.distance >= limit { Err(closest.distance) } else { self.righted(closest).ok_or(closest.distance) }
     }
 
-    /// Whether the surface goes on from `point` towards the visitor. Creases cannot tell at a vertex, nor at an edge
-    /// whose neighbour has other vertices: across a T-junction, a crack or an overlap.
-    #[inline(never)]
-    fn is_hidden(&self, point: Point, normal: Point) -> bool {
-        let crack = Triangle::CRACK + f64::from(Triangle::ROUNDING) * point.abs().largest();
-        let mut is_hidden = false;
-        self.surface.triangles_in(&Aabb::around(Vec3::ZERO, Vec3::splat(crack as f32)).placed_at(point), |other| {
-            let [a, b, c] = other.corners.map(|corner| corner - point);
-            let is_ahead = |offset: Point| {
-                let height = offset.dot(normal) - crack;
-                height > 0.0 && height * height > 1e-5 * offset.length_squared()
+    /// Nothing if either is behind the other's one side.
+    #[inline]
+    pub fn righted(&self, closest: Closest) -> Option<Touch> {
+        let ConvexPair { a, b, b_in_a } = self.pair;
+        let are_apart = closest.distance + f64::from(a.rounding + b.rounding) > 0.0;
+        let (mut touch, has_inside) = (
+            Touch { closest, normal: closest.normal, kind: Kind::Closest },
+            self.triangles.iter().any(Option::is_none),
+        );
+        for side in [1, 0] {
+            let Some(mut triangle) = self.triangles[side].copied() else { continue };
+            let (outward, centre) = match side {
+                0 => (closest.normal, b_in_a.apply(b.core.centre())),
+                _ => (b_in_a.rotation.apply_transposed(-closest.normal), b_in_a.undo(a.core.centre())),
             };
-            is_hidden |= (is_ahead(a) || is_ahead(b) || is_ahead(c))
-                && on_triangle(a, b, c, [1, 2, 4]).0.length_squared() < crack * crack;
-        });
-        is_hidden
+            let mut front = triangle.area().normalized();
+            let (up, height) = (outward.dot(front), (centre - triangle.corners[0]).dot(front));
+            let clearly = if are_apart { Crease::SLACK } else { FRONTAL };
+            let is_in_front = up > clearly || (height >= 0.0 && !(triangle.two_sided && are_apart && up < -clearly));
+            if !is_in_front && triangle.two_sided {
+                (triangle, front) = (triangle.reversed(), -front);
+            } else if !is_in_front && (height < -SKIN || !has_inside) {
+                return None;
+            }
+            let is_pressed_in = !is_in_front && !triangle.two_sided;
+            if is_pressed_in || !allows(&triangle, front, outward) {
+                let normal = if side == 0 { front } else { -b_in_a.rotation.apply(front) };
+                touch =
+                    Touch { closest, normal, kind: if are_apart && !is_pressed_in { Kind::Face } else { Kind::Sunk } };
+            }
+        }
+        Some(touch)
     }
+}
+
+/// For a query: the closest features of a triangle and a shape that overlaps it, on either side. Where the way out would
+/// be over a false edge, it is along the normal instead.
+pub(crate) fn shortest_way_out(pair: &ConvexPair, triangle: &Triangle, closest: Closest) -> Closest {
+    let triangles = [Some(&Triangle { two_sided: true, ..*triangle }), None];
+    match (Pieces { pair: *pair, triangles }).righted(closest) {
+        Some(Touch { normal, kind: Kind::Face | Kind::Sunk, .. }) => {
+            Closest { distance: pair.gap_along(normal), normal, ..closest }
+        }
+        _ => closest,
+    }
+}
+
+/// Whether no edge is open, or a ridge that folds by more than this cosine.
+#[inline]
+pub(super) fn is_smooth(triangle: &Triangle, cosine: f64) -> bool {
+    triangle.creases.iter().all(|crease| crease.widest_cosine() >= cosine)
+}
+
+/// In the plane and away from the triangle, as long as the edge.
+#[inline(always)]
+fn outward(triangle: &Triangle, front: Point, edge: usize) -> Point {
+    let [from, to] = triangle.edge(edge);
+    (to - from).cross(front)
+}
+
+#[inline(always)]
+fn is_over(triangle: &Triangle, front: Point, point: Point) -> bool {
+    (0..3).all(|edge| (point - triangle.corners[edge]).dot(outward(triangle, front, edge)) <= 0.0)
+}
+
+/// Whether a contact on the triangle's furthest feature along the unit `normal` may have that normal.
+fn allows(triangle: &Triangle, front: Point, normal: Point) -> bool {
+    let [a, b, c] = triangle.corners;
+    let heights = [0.0, (b - a).dot(normal), (c - a).dot(normal)];
+    let (top, up) = (heights[0].at_least(heights[1]).at_least(heights[2]), normal.dot(front));
+    let mut allowed = up > Crease::SLACK * Crease::SLACK - 1.0;
+    for (edge, crease) in triangle.creases.into_iter().enumerate() {
+        let outward = outward(triangle, front, edge);
+        let length = outward.length();
+        let (lean, slack) = (normal.dot(outward) / length, Crease::SLACK * length);
+        let [from, to] = both([heights[edge], heights[(edge + 1) % 3]], |height| height >= top - slack);
+        if lean > Crease::SLACK && (from || to) {
+            let within = up >= crease.widest_cosine() * (up * up + lean * lean).sqrt();
+            if from && to {
+                return within;
+            }
+            allowed &= within;
+        }
+    }
+    allowed
 }

@@ -48,6 +48,12 @@ impl Course {
         (turn * self.rotation, self.pivot + self.shift * time + turn.rotate(self.position - self.pivot))
     }
 
+    #[inline]
+    pub fn placed_at(&self, time: f64) -> Transform {
+        let (rotation, position) = self.at(time);
+        Transform { rotation: rotation.to_matrix(), position }
+    }
+
     /// The rotation since time 0.
     #[inline]
     pub fn turn(&self, time: f64) -> Quaternion<f64> {
@@ -82,16 +88,18 @@ pub(crate) struct Goal {
     pub deepening: Option<f64>,
     /// How far short of the distance the search may stop.
     pub tolerance: f64,
+    /// Whether pieces that start apart meet at the depth before they touch or, if they are nearer, soon.
+    pub keeps_apart: bool,
 }
 
 impl Goal {
     pub fn touch(tolerance: f64) -> Self {
-        Goal { distance: 0.0, deepening: None, tolerance }
+        Goal { distance: 0.0, deepening: None, tolerance, keeps_apart: false }
     }
 
     /// Sinking in by `depth`, which pieces that rest or slide on each other never do.
     pub fn sink(depth: f64) -> Self {
-        Goal { distance: -depth, deepening: Some(0.25 * depth), tolerance: 0.05 * depth }
+        Goal { distance: -depth, deepening: Some(0.25 * depth), tolerance: 0.05 * depth, keeps_apart: false }
     }
 }
 
@@ -102,6 +110,9 @@ pub(crate) struct Impact {
     pub time: f64,
     /// In A's frame at that time.
     pub closest: Closest,
+    /// Whether they overlapped at time 0 by twice what a goal of sinking allows, or by half their thickness.
+    /// They are then not followed.
+    pub began_past_goal: bool,
 }
 
 /// Two convex pieces on their courses.
@@ -114,10 +125,23 @@ pub(crate) struct MovingPair<'a> {
 impl MovingPair<'_> {
     /// The first meeting from time 0 to `until`.
     pub fn first_impact(&self, until: f64, goal: Goal, scratch: &mut Polytope) -> Impact {
+        self.first_impact_from(PairCache::default(), until, goal, scratch)
+    }
+
+    /// The same, for pieces whose closest features at time 0 are known.
+    pub(super) fn first_impact_from(
+        &self,
+        mut cache: PairCache,
+        until: f64,
+        mut goal: Goal,
+        scratch: &mut Polytope,
+    ) -> Impact {
         let ([a, b], [first, second]) = (self.pieces, self.courses);
         let angle = first.spin.length() + second.spin.length();
         let shift = first.rotation.unrotate(second.shift - first.shift);
-        let (mut time, mut target, mut cache) = (0.0, goal.distance, PairCache::default());
+        let (mut time, mut target, mut last_normal) = (0.0, goal.distance, Point::zero());
+        // Thin pieces can pass through each other without ever overlapping by much.
+        let is_thin = goal.deepening.is_some() && a.thickness() + b.thickness() < -2.0 * goal.distance;
         for round in 1.. {
             // A cache would keep to the side by which the pieces came to overlap, and overstate the depth.
             if target < 0.0 {
@@ -127,9 +151,20 @@ impl MovingPair<'_> {
             let closest = ConvexPair { a, b, b_in_a: &b_in_a }.track(f64::MAX, &mut cache, scratch);
             if let (1, Some(deepening)) = (round, goal.deepening) {
                 target = target.at_most(closest.distance - deepening);
+                if goal.keeps_apart && closest.distance > 0.0 {
+                    target = (0.9 * closest.distance).at_most(-goal.distance);
+                    goal.tolerance = goal.tolerance.at_most(0.05 * target);
+                }
+                let is_deep = closest.distance < (2.0 * goal.distance).at_least(-0.5 * (a.thickness() + b.thickness()));
+                if is_deep && !goal.keeps_apart {
+                    return Impact { is_hit: false, time, closest, began_past_goal: true };
+                }
+            }
+            if is_thin && std::mem::replace(&mut last_normal, closest.normal).dot(closest.normal) < -0.5 {
+                return self.first_impact(until, Goal::touch(goal.tolerance), scratch);
             }
             if closest.distance <= target + goal.tolerance || round == MOST_ROUNDS {
-                return Impact { is_hit: true, time, closest };
+                return Impact { is_hit: true, time, closest, began_past_goal: false };
             }
             let next = if angle == 0.0 {
                 let (room, closing) = (closest.distance - target, -shift.dot(closest.normal));
@@ -149,10 +184,10 @@ impl MovingPair<'_> {
                     }
                 }
             };
-            if next > until {
-                return Impact { is_hit: false, time, closest };
+            if next > until && !(is_thin && time < until && self.gap_along(closest.normal, false, until) < 0.0) {
+                return Impact { is_hit: false, time, closest, began_past_goal: false };
             }
-            time = next;
+            time = next.at_most(until);
         }
         unreachable!()
     }
@@ -161,8 +196,7 @@ impl MovingPair<'_> {
     fn gap_along(&self, direction: Point, is_in_b: bool, time: f64) -> f64 {
         let ([a, b], b_in_a) = (self.pieces, self.courses[0].view_of(self.courses[1], time));
         let normal = if is_in_b { b_in_a.rotation.apply(direction) } else { direction };
-        let overlap = ConvexPair { a, b, b_in_a: &b_in_a }.support(normal).point.dot(normal);
-        -overlap - f64::from(a.rounding) - f64::from(b.rounding)
+        ConvexPair { a, b, b_in_a: &b_in_a }.gap_along(normal)
     }
 }
 

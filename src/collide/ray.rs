@@ -1,6 +1,6 @@
 //! Ray casts against one shape, in its frame. A ray that starts inside a solid misses it.
 
-use crate::geometry::{BoxSweep, Crease, Hull, Label, Revolved, Shape, Triangle};
+use crate::geometry::{BoxSweep, Crease, Hull, Label, Revolved, Shape, Tapered, Triangle};
 use crate::math::{Point, Real, Vec3, Vector};
 use crate::simd::{Baseline, Pack, Part};
 
@@ -67,6 +67,7 @@ impl Ray {
             Shape::Capsule { radius, half_length } => self.capsule(radius.into(), half_length.into()),
             Shape::Cuboid { half } => self.cuboid(half.to_f64()),
             Shape::Revolved(ref revolved) => self.revolved(revolved),
+            Shape::Tapered(ref tapered) => self.tapered(tapered),
             Shape::Hull(ref hull) => self.hull(hull),
             Shape::Stretched(ref stretched) => {
                 let direction = stretched.inverse.apply(self.direction);
@@ -86,15 +87,35 @@ impl Ray {
     /// Where it enters the side or a disc. A convex solid has one such point at most.
     #[inline(never)]
     fn revolved(&self, shape: &Revolved) -> Entry {
-        let (base, half) = (f64::from(shape.radius), f64::from(shape.half_length));
-        let taper = (shape.top_radius() - base) / (2.0 * half);
-        let radius_at = |height: f64| base + taper * (height + half);
-        let level = |vector: Point| Point::new(vector.x, 0.0, vector.z);
+        let ([lower, upper], half) = (shape.radii.map(f64::from), f64::from(shape.half_length));
         let facing = -self.direction.y.signum();
         let to_disc = (facing * half - self.origin.y) / self.direction.y;
-        if to_disc >= 0.0 && level(self.at(to_disc)).length() <= radius_at(facing * half) {
+        if to_disc >= 0.0 && level(self.at(to_disc)).length() <= if facing > 0.0 { upper } else { lower } {
             return Some((to_disc + 0.0, Point::new(0.0, facing, 0.0)));
         }
+        self.side([(lower, -half), (upper, half)])
+    }
+
+    /// The nearest of the side and the two balls, unless it starts in one of the three.
+    #[inline(never)]
+    fn tapered(&self, shape: &Tapered) -> Entry {
+        let (seams @ [(lower, bottom), (upper, top)], half) = (shape.seams(), f64::from(shape.half_length));
+        let balls = [(-half, shape.radii[0]), (half, shape.radii[1])];
+        let balls = balls.map(|(height, radius)| (Point::new(0.0, height, 0.0), f64::from(radius)));
+        let share = (self.origin.y - bottom) / (top - bottom);
+        let is_in_middle =
+            (0.0..=1.0).contains(&share) && level(self.origin).length() < lower + (upper - lower) * share;
+        if is_in_middle || balls.iter().any(|&(centre, radius)| (self.origin - centre).length() < radius) {
+            return None;
+        }
+        let entries = balls.into_iter().map(|(centre, radius)| self.ball(centre, radius)).chain([self.side(seams)]);
+        entries.flatten().min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// Where it enters the surface between two circles about y, each given by its radius and its height.
+    fn side(&self, [(base, bottom), (upper, top)]: [(f64, f64); 2]) -> Entry {
+        let (taper, widest) = ((upper - base) / (top - bottom), base.at_least(upper));
+        let radius_at = |height: f64| base + taper * (height - bottom);
         // The side's quadratic, from the ray's nearest point to the origin, where it is well conditioned.
         let skipped = -self.origin.dot(self.direction);
         let (start, along) = (self.at(skipped), level(self.direction));
@@ -104,8 +125,10 @@ impl Ray {
         let root = (b * b - a * c).at_least(0.0).sqrt();
         let distance = skipped + if b < 0.0 { c / (root - b) } else { -(b + root) / a };
         let point = self.at(distance);
-        let is_hit = b * b - a * c >= -1e-14 * base * base && distance >= 0.0 && point.y.abs() <= half * (1.0 + 1e-9);
-        is_hit.then(|| (distance, shape.side_normal(level(point).normalized())))
+        let is_hit = b * b - a * c >= -1e-14 * widest * widest
+            && distance >= 0.0
+            && (2.0 * point.y - bottom - top).abs() <= (top - bottom) * (1.0 + 1e-9);
+        is_hit.then(|| (distance, (level(point).normalized() - Point::new(0.0, taper, 0.0)).normalized()))
     }
 
     #[inline]
@@ -129,8 +152,7 @@ impl Ray {
     /// Where it enters the endless tube about y.
     #[inline]
     fn tube(&self, radius: f64) -> Entry {
-        let level = Point::new(1.0, 0.0, 1.0);
-        Ray { origin: self.origin.scaled(level), direction: self.direction.scaled(level) }.ball(Point::zero(), radius)
+        Ray { origin: level(self.origin), direction: level(self.direction) }.ball(Point::zero(), radius)
     }
 
     #[inline]
@@ -222,4 +244,9 @@ impl Ray {
         let normal = hull.plane(blocks.0[lane] as u32 * 8 + lane as u32).0;
         Some((skipped + f64::from(enter), normal.to_f64()))
     }
+}
+
+#[inline]
+fn level(vector: Point) -> Point {
+    Point::new(vector.x, 0.0, vector.z)
 }

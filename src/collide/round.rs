@@ -1,20 +1,46 @@
 //! Closed forms for the commonest pairs: spheres and capsules with each other, and round shapes with a box.
 
 use super::clip::side_by_side;
+use super::job::TOUCHING;
 use super::transform::unit;
-use super::{Closest, ConvexPair, Patch, PatchPoint, Placed, Separation};
+use super::{Closest, ConvexPair, Motion, Patch, PatchPoint, Placed, Request, Separation};
 use crate::geometry::{Core, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 
-/// Nothing if the pair is of another kind.
+/// A box this many times as long as another is likely to have all of it over one face.
+const VAST: f32 = 4.0;
+
+/// Nothing if the pair is of another kind, or if its motion leaves the contact in doubt.
 #[inline]
 pub(super) fn collide(
     a: Placed,
     b: Placed,
     b_from_a: Vec3,
-    margin: f32,
+    request: &Request,
     patches: &mut Vec<Patch>,
 ) -> Option<Separation> {
+    let Motion { pivots, shift, turn, .. } = request.motion;
+    let (mut patch, distance) = present_patch(a, b, b_from_a, request.margin + request.travel())?;
+    // A core that is inside a box needs the pair's past to say which way is out.
+    if distance < -0.5 * (patch.rounding[0] + patch.rounding[1]) && !request.old_floors.is_empty() {
+        return None;
+    }
+    let closing = -shift.dot(patch.normal);
+    if patch.count > 0 && distance < request.margin + closing.at_least(0.0) + turn {
+        let aside = (shift + patch.normal * closing).length() + turn;
+        let may_hit = distance < 2.0 * closing + turn;
+        if may_hit && distance > TOUCHING && aside * (distance / closing.at_least(distance)) >= request.graze() {
+            return None;
+        }
+        patch.points.iter_mut().for_each(|point| point.position -= pivots[1]);
+        patches.push(patch);
+    }
+    Some(Separation { axis: patch.normal, distance })
+}
+
+/// The points under `margin`, from B's origin, and the distance.
+#[inline]
+fn present_patch(a: Placed, b: Placed, b_from_a: Vec3, margin: f32) -> Option<(Patch, f32)> {
     let offset = b_from_a.to_f64();
     let mut patch = Patch { rounding: [a.shape.rounding(), b.shape.rounding()], ..Patch::EMPTY };
     let (normal, gap, position) = match (a.shape, b.shape) {
@@ -42,8 +68,7 @@ pub(super) fn collide(
                 });
                 if !needs_closest && patch.count > 0 {
                     patch.normal = normal.to_f32();
-                    patches.push(patch);
-                    return Some(Separation { axis: patch.normal, distance: (distance - radii) as f32 });
+                    return Some((patch, (distance - radii) as f32));
                 }
             }
             (normal, distance - radii, on_b - normal * radius)
@@ -52,20 +77,19 @@ pub(super) fn collide(
     };
     patch.normal = normal.to_f32();
     patch.push_under(margin, position, gap, 0);
-    if patch.count > 0 {
-        patches.push(patch);
-    }
-    Some(Separation { axis: patch.normal, distance: gap as f32 })
+    Some((patch, gap as f32))
 }
 
-/// The closest points of a box and a curved core that is over one of its faces. GJK would only creep up on them.
+/// The closest points of a box and a core of another kind that is over one of its faces, or `limit` clear of it.
 #[inline(always)]
-pub(super) fn curve_on_cuboid(pair: &ConvexPair) -> Option<Closest> {
+pub(super) fn over_cuboid(pair: &ConvexPair, limit: f64) -> Option<Closest> {
     match (pair.a.core, pair.b.core) {
-        (Core::Cuboid { half }, Core::Revolved(_) | Core::Stretched(_)) => over_face(half.to_f64(), pair),
-        (Core::Revolved(_) | Core::Stretched(_), Core::Cuboid { half }) => {
-            let closest =
-                over_face(half.to_f64(), &ConvexPair { a: pair.b, b: pair.a, b_in_a: &pair.b_in_a.inverse() })?;
+        (Core::Cuboid { half }, Core::Cuboid { half: other }) if half.largest() < other.largest() * VAST => None,
+        (Core::Cuboid { half }, _) => over_face(half.to_f64(), pair, limit),
+        (Core::Triangle(_), _) => None,
+        (_, Core::Cuboid { half }) => {
+            let swapped = ConvexPair { a: pair.b, b: pair.a, b_in_a: &pair.b_in_a.inverse() };
+            let closest = over_face(half.to_f64(), &swapped, limit)?;
             let (normal, on_a) = (-pair.b_in_a.rotation.apply(closest.normal), pair.b_in_a.apply(closest.on_b()));
             Some(Closest { normal, on_a, ..closest })
         }
@@ -75,17 +99,15 @@ pub(super) fn curve_on_cuboid(pair: &ConvexPair) -> Option<Closest> {
 
 /// A is a box of this half size.
 #[inline(never)]
-fn over_face(half: Point, pair: &ConvexPair) -> Option<Closest> {
+fn over_face(half: Point, pair: &ConvexPair, limit: f64) -> Option<Closest> {
     let (normal, _) = nearest_face(half, pair.b_in_a.apply(pair.b.core.centre()));
-    let lowest = pair.b_in_a.apply(pair.b.core.support(pair.b_in_a.rotation.apply_transposed(-normal)).0);
-    let distance = lowest.dot(normal) - half.dot(normal.abs());
+    let lowest = pair.lowest_of_b(normal);
+    let height = lowest.dot(normal) - half.dot(normal.abs());
+    let distance = height - f64::from(pair.b.rounding);
     // Nearer to an edge than it is deep, it has a shorter way out there.
     let room = (half - lowest.abs() + normal.abs() * f64::MAX).smallest();
-    (distance > -0.1 * pair.shallow_depth() && room >= (-distance).at_least(0.0)).then(|| Closest {
-        distance,
-        normal,
-        on_a: lowest - normal * distance,
-    })
+    let is_over = height > -0.1 * pair.shallow_depth() && room >= (-height).at_least(0.0);
+    (is_over || distance >= limit).then(|| Closest { distance, normal, on_a: lowest - normal * height })
 }
 
 /// The normal of the face of a box that a point is highest above, and that height.

@@ -1,79 +1,248 @@
-//! Sets aside, eight at a time, the triangles that a shape with few vertices cannot touch.
+//! Sets aside, eight at a time, the triangles that a convex piece cannot reach in the coming step.
+//!
+//! It tries separating axes in the piece's own frame, with the triangles where they are at the start and at the end.
 
-use crate::geometry::{Batch, Crease};
-use crate::math::{Real, Vec3, Vector};
-use crate::simd::{Kernel, Lanes, Pack, Part, Simd};
+use super::Transform;
+use super::gather::Couple;
+use super::job::Job;
+use crate::geometry::{Convex, Core, Hull};
+use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector, both};
+use crate::simd::{Kernel, LANES, Lanes, Pack, Part, Simd};
 
-/// Sifting takes time for each vertex, and the tests that it saves take less.
-pub(super) const MOST_VERTICES: usize = 32;
-/// Planes through a triangle's edges are tried as separators, at these slopes from the triangle's own.
-const STEEP: f32 = 0.5;
-const SHALLOW: f32 = 0.1;
+/// A hull with more vertices than this is sifted by its box, since the tests that sifting saves then take less time.
+const MOST_VERTICES: u32 = 64;
+/// What `f32` loses of a triangle's place, as a share of its distance, with room to spare.
+const ROUNDING: f32 = 1e-6;
 
-pub(super) struct Sieve<'a> {
-    /// Inside the core, so that what is measured from it keeps its precision.
-    pub origin: Vec3,
-    /// Of the core, from `origin`.
-    pub vertices: &'a [Vec3],
-    /// The radius and the margin.
-    pub reach: f32,
+#[derive(Clone, Copy, Default)]
+struct Batch {
+    corners: [Vector<Pack>; 3],
+    /// How far apart they are at least: now, and all through the step.
+    now: Pack,
+    throughout: Pack,
 }
 
-impl Sieve<'_> {
-    /// Returns a bit for each triangle that may give a contact, and how far the core is at least from all the others.
+/// Scratch space.
+#[derive(Default)]
+pub(super) struct Sieve {
+    /// Near the piece, so that what is measured from it keeps its precision.
+    origin: Vec3,
+    keys: Vec<u32>,
+    /// Only grows. Spare lanes hold leftovers, and lanes never interact.
+    batches: Vec<Batch>,
+}
+
+impl Sieve {
     #[inline]
-    pub fn sift(&self, batch: &Batch) -> (u32, f32) {
-        Simd::widest().run(Sift(self, batch))
+    pub fn begin(&mut self, couple: &Couple, piece: Convex) {
+        self.origin = couple.b_in_a.apply(piece.core.centre()).to_f32();
+        self.keys.clear();
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, key: u32, corners: [Vec3; 3]) {
+        let (batch, lane) = (self.keys.len() / LANES, Part::lane(self.keys.len() % LANES));
+        if batch == self.batches.len() {
+            self.batches.push(Batch::default());
+        }
+        for (packed, corner) in self.batches[batch].corners.iter_mut().zip(corners) {
+            lane.set(packed, corner - self.origin);
+        }
+        self.keys.push(key);
+    }
+
+    /// Gives `keep` the key of each triangle that may come within the margin, and how far away it is at least. Returns
+    /// how far away the others are at least.
+    #[inline]
+    pub fn sift(&mut self, job: &Job, couple: &Couple, piece: Convex, mut keep: impl FnMut(u32, f32)) -> f32 {
+        if self.keys.is_empty() {
+            return f32::MAX;
+        }
+        let [host, visitor] = couple.courses(job);
+        let poses = [couple.b_in_a, host.view_of(&visitor, 1.0)];
+        // A stretched shape is sifted as its base, against triangles that are stretched the other way.
+        let (base, inverse) = match piece.core {
+            Core::Stretched(stretched) => (stretched.base(), Some(&stretched.inverse)),
+            _ => (Convex { rounding: 0.0, ..piece }, None),
+        };
+        let maps = both(poses.each_ref(), |pose| map_into(pose, inverse, self.origin));
+        let (batches, bounds) = (&mut self.batches[..self.keys.len().div_ceil(LANES)], base.core.bounds());
+        let hull = if let Core::Hull(hull) = base.core {
+            Some(hull).filter(|hull| hull.vertex_count() <= MOST_VERTICES)
+        } else {
+            None
+        };
+        // A hull's own faces part it from small triangles, and those come in numbers.
+        let planes = hull.filter(|_| batches.len() > 1);
+        Simd::widest().run(Sift {
+            batches,
+            maps,
+            core: base.core,
+            hull,
+            planes,
+            bounds,
+            centre: base.core.centre().to_f32(),
+        });
+
+        let (own, least_stretch) = (piece.core.bounds(), inverse.map_or(1.0, least_stretch));
+        let centre = couple.leaves[1].placed.apply(own.centre().to_f64());
+        let radius = 0.5 * f64::from(own.size().length()) + job.reach;
+        // An arc strays from its chord by a quarter of what it does from its tangent.
+        let bow = (0.25 * job.motion.curving(centre, radius, job.angle)) as f32;
+        let (true_gap, mut others) = (|gap: f32| (gap - base.rounding) * least_stretch - piece.rounding, f32::MAX);
+        for (index, &key) in self.keys.iter().enumerate() {
+            let (batch, lane) = (&self.batches[index / LANES], index % LANES);
+            let (now, throughout) = (true_gap(batch.now.0[lane]), true_gap(batch.throughout.0[lane]) - bow);
+            if throughout < job.margin as f32 && now < job.reach as f32 {
+                keep(key, now);
+            } else {
+                others = now.at_most(others);
+            }
+        }
+        others
     }
 }
 
-struct Sift<'a>(&'a Sieve<'a>, &'a Batch);
+/// From the host's frame, less `origin`, to that of the piece or its base.
+#[inline]
+fn map_into(pose: &Transform, inverse: Option<&Mat3<f64>>, origin: Vec3) -> [Vec3; 4] {
+    let (back, offset) = (pose.rotation.transposed(), pose.undo(origin.to_f64()));
+    let (Mat3 { x, y, z }, offset) =
+        inverse.map_or((back, offset), |inverse| (inverse.times(&back), inverse.apply(offset)));
+    [x.to_f32(), y.to_f32(), z.to_f32(), offset.to_f32()]
+}
 
-impl Kernel for Sift<'_> {
-    type Output = (u32, f32);
+/// No length is stretched by less than this, by Gershgorin's bound. It is exact for a uniform scale.
+fn least_stretch(inverse: &Mat3<f64>) -> f32 {
+    let sums = inverse.transposed().times(inverse).columns().map(|column| column.abs().dot(Point::splat(1.0)));
+    (1.0 / Point::from(sums).largest().sqrt()) as f32
+}
+
+struct Sift<'a> {
+    batches: &'a mut [Batch],
+    maps: [[Vec3; 4]; 2],
+    core: Core<'a>,
+    hull: Option<&'a Hull>,
+    planes: Option<&'a Hull>,
+    bounds: Aabb,
+    centre: Vec3,
+}
+
+/// The best of the axes so far.
+struct Gaps<F> {
+    now: F,
+    throughout: F,
+}
+
+impl<F: Lanes> Gaps<F> {
+    #[inline(always)]
+    fn offer(&mut self, [start, end]: [F; 2]) {
+        (self.now, self.throughout) = (start.at_least(self.now), start.at_most(end).at_least(self.throughout));
+    }
+}
+
+#[inline(always)]
+fn least_along<F: Lanes>([a, b, c]: &[Vector<F>; 3], axis: Vector<F>) -> F {
+    a.dot(axis).at_most(b.dot(axis)).at_most(c.dot(axis))
+}
+
+impl Sift<'_> {
+    #[inline(always)]
+    fn box_extent<F: Lanes>(&self, axis: Vector<F>) -> F {
+        let (centre, half) = (self.bounds.centre(), self.bounds.size() * 0.5);
+        if let Core::Revolved(_) = self.core {
+            return (axis.x * axis.x + axis.z * axis.z).sqrt() * F::splat(half.x) + axis.y.abs() * F::splat(half.y);
+        }
+        axis.dot(Vector::broadcast(centre)) + axis.abs().dot(Vector::broadcast(half))
+    }
+
+    /// How far the core reaches along each of two axes.
+    #[inline(always)]
+    fn extents<F: Lanes>(&self, [first, second]: [Vector<F>; 2]) -> [F; 2] {
+        let mut most = [F::splat(f32::MIN); 2];
+        match (self.hull, self.core) {
+            (Some(hull), _) => {
+                for index in 0..hull.vertex_count() {
+                    let vertex = Vector::<F>::broadcast(hull.vertex(index));
+                    most = [vertex.dot(first).at_least(most[0]), vertex.dot(second).at_least(most[1])];
+                }
+            }
+            (_, Core::Triangle(corners)) => {
+                for corner in corners {
+                    let vertex = Vector::<F>::broadcast(corner.to_f32());
+                    most = [vertex.dot(first).at_least(most[0]), vertex.dot(second).at_least(most[1])];
+                }
+            }
+            _ => most = [self.box_extent(first), self.box_extent(second)],
+        }
+        most
+    }
 
     #[inline(always)]
-    fn run<F: Lanes>(self) -> (u32, f32) {
-        let Sift(sieve, batch) = self;
-        let (origin, reach) = (Vector::<F>::broadcast(sieve.origin), F::splat(sieve.reach));
-        let (mut kept, mut distances) = (0, Pack::ZERO);
-        for part in Part::<F>::all() {
-            let [a, b, c] = &batch.corners;
-            let (a, b, c) = (part.get(a) - origin, part.get(b) - origin, part.get(c) - origin);
-            let normal = (b - a).cross(c - a).normalized();
-            let up = Vector::select(F::zero().less(a.dot(normal)), -normal, normal);
-            let (mut lowest, mut extent) = (F::splat(f32::MAX), F::zero());
-            for &vertex in sieve.vertices {
-                let height = Vector::broadcast(vertex).dot(up);
-                (lowest, extent) = (height.at_most(lowest), height.abs().at_least(extent));
+    fn gaps<F: Lanes>(&self, corners: &[Vector<Pack>; 3], part: Part<F>) -> Gaps<F> {
+        let (mut poses, mut normals) = ([[Vector::<F>::zero(); 3]; 2], [Vector::zero(); 2]);
+        for pose in 0..2 {
+            let [x, y, z, offset] = self.maps[pose];
+            let map = Mat3 { x: Vector::broadcast(x), y: Vector::broadcast(y), z: Vector::broadcast(z) };
+            for corner in 0..3 {
+                poses[pose][corner] = map.apply(part.get(&corners[corner])) + Vector::broadcast(offset);
             }
-            let (level, size) = (a.dot(up), a.abs().at_least(b.abs()).at_least(c.abs()).largest() + extent);
-            let rounding = size * F::splat(1e-5) + reach * F::splat(1e-2);
-            // No normal that the triangle allows leans further out than its sharpest crease. So a contact's point on the
-            // core is under `reach`, and beside no edge by more than `lean`.
-            let lean = reach * Crease::widest_sine(part.get(&batch.sharpest)) + rounding;
-            let mut distance = lowest - level;
-            let mut is_kept = distance.less(reach + rounding);
-            for (from, to) in [(a, b), (b, c), (c, a)] {
-                let outward = (to - from).cross(normal).normalized();
-                let mut least = [F::splat(f32::MAX); 3];
-                for &vertex in sieve.vertices {
-                    let (beside, height) = (Vector::broadcast(vertex).dot(outward), Vector::broadcast(vertex).dot(up));
-                    least[0] = beside.at_most(least[0]);
-                    least[1] = (height + beside * F::splat(STEEP)).at_most(least[1]);
-                    least[2] = (height + beside * F::splat(SHALLOW)).at_most(least[2]);
-                }
-                let edge = from.dot(outward);
-                (is_kept, distance) = (is_kept & (least[0] - edge).less(lean), (least[0] - edge).at_least(distance));
-                for (least, slope) in [(least[1], STEEP), (least[2], SHALLOW)] {
-                    let over = least - level - edge * F::splat(slope);
-                    is_kept = is_kept & over.less(reach + rounding + lean * F::splat(slope));
-                    distance = (over * F::splat(1.0 / (1.0 + slope * slope).sqrt())).at_least(distance);
-                }
-            }
-            kept |= F::bits(is_kept) << part.first;
-            part.set(&mut distances, F::select(is_kept, F::splat(f32::MAX), distance - rounding));
+            let [a, b, c] = poses[pose];
+            normals[pose] = (b - a).cross(c - a).normalized();
         }
-        (kept, distances.0.into_iter().fold(f32::MAX, f32::at_most))
+        let [start, end] = &poses;
+        let is_away = (start[0] - Vector::broadcast(self.centre)).dot(normals[0]).less(F::zero());
+        let downs =
+            [Vector::select(is_away, -normals[0], normals[0]), Vector::select(is_away, -normals[1], normals[1])];
+        let extents = self.extents(downs);
+        let heights = [least_along(start, downs[0]) - extents[0], least_along(end, downs[1]) - extents[1]];
+        let mut gaps = Gaps { now: heights[0], throughout: heights[0].at_most(heights[1]) };
+
+        let mut sides = Gaps { now: F::zero(), throughout: F::zero() };
+        for edge in 0..3 {
+            let mut beside = [F::zero(); 2];
+            for pose in 0..2 {
+                let inward = normals[pose].cross(poses[pose][(edge + 1) % 3] - poses[pose][edge]).normalized();
+                beside[pose] = least_along(&poses[pose], inward) - self.box_extent(inward);
+            }
+            sides.offer(beside);
+        }
+        for (gap, beside) in [(&mut gaps.now, sides.now), (&mut gaps.throughout, sides.throughout)] {
+            let above = gap.at_least(F::zero());
+            *gap = F::select(F::zero().less(beside), (above * above + beside * beside).sqrt(), *gap);
+        }
+
+        let lower = [start[0].at_most(start[1]).at_most(start[2]), end[0].at_most(end[1]).at_most(end[2])];
+        let upper = [start[0].at_least(start[1]).at_least(start[2]), end[0].at_least(end[1]).at_least(end[2])];
+        for axis in 0..3 {
+            let (low, high) = (F::splat(self.bounds.lower[axis]), F::splat(self.bounds.upper[axis]));
+            gaps.offer([lower[0][axis] - high, lower[1][axis] - high]);
+            gaps.offer([low - upper[0][axis], low - upper[1][axis]]);
+        }
+        if let Some(hull) = self.planes {
+            for face in 0..hull.face_count() {
+                let (normal, offset) = hull.plane(face);
+                let (normal, offset) = (Vector::broadcast(normal), F::splat(offset));
+                gaps.offer([least_along(start, normal) - offset, least_along(end, normal) - offset]);
+            }
+        }
+        let own = self.bounds.lower.abs().at_least(self.bounds.upper.abs()).largest();
+        let rounding = (lower[0].abs().at_least(upper[0].abs()).largest() + F::splat(own)) * F::splat(ROUNDING);
+        Gaps { now: gaps.now - rounding, throughout: gaps.throughout - rounding }
+    }
+}
+
+impl Kernel for Sift<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(mut self) {
+        for batch in std::mem::take(&mut self.batches) {
+            for part in Part::<F>::all() {
+                let Gaps { now, throughout } = self.gaps(&batch.corners, part);
+                part.set(&mut batch.now, now);
+                part.set(&mut batch.throughout, throughout);
+            }
+        }
     }
 }

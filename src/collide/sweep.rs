@@ -2,7 +2,7 @@
 
 use super::impact::STRIDE;
 use super::{ConvexPair, Course, Goal, MovingPair, Polytope, Transform};
-use crate::geometry::{BoxSweep, Convex, Piece, Shape, Triangle};
+use crate::geometry::{BoxSweep, Convex, Core, Piece, Shape, Triangle};
 use crate::math::{Frame, Point, Quat, Real, Vec3};
 
 /// See `for_each_visitor`.
@@ -24,6 +24,8 @@ pub(crate) struct Strike {
     pub normal: Point,
     pub position: Point,
     pub materials: [u16; 2],
+    /// Whether only a centre was followed, which turning does not bring nearer.
+    pub is_of_centre: bool,
 }
 
 impl MovingShapes<'_> {
@@ -50,8 +52,27 @@ impl MovingShapes<'_> {
                 }
                 let piece_course = host_course.carry(&piece.frame);
                 let pair = MovingPair { pieces: [piece.convex, visitor.convex], courses: [&piece_course, course] };
-                let impact = pair.first_impact(until, goal, scratch);
-                if !impact.is_hit || impact.time >= until {
+                let mut impact = pair.first_impact(until, goal, scratch);
+                // The depth of an overlap that is deep already says nothing of a thin piece's side. Its contacts keep to
+                // that, so only its centre is followed.
+                let is_of_centre = impact.began_past_goal;
+                if is_of_centre {
+                    let side = usize::from(!swapped);
+                    let centre = pair.courses[side].rotation.rotate(pair.pieces[side].core.centre());
+                    let (mut centred, course) =
+                        (pair, Course { position: pair.courses[side].position + centre, ..*pair.courses[side] });
+                    (centred.pieces[side], centred.courses[side]) =
+                        (Convex { core: Core::Point, rounding: 0.0 }, &course);
+                    impact = centred.first_impact(until, Goal { keeps_apart: true, ..goal }, scratch);
+                }
+                let in_visitor =
+                    |normal: Point| course.at(impact.time).0.unrotate(piece_course.at(impact.time).0.rotate(-normal));
+                let is_back = |it: &Triangle, outward: Point| !it.two_sided && it.area().dot(outward) <= 0.0;
+                if !impact.is_hit
+                    || impact.time >= until
+                    || piece.triangle.is_some_and(|it| is_back(it, impact.closest.normal))
+                    || visitor.triangle.is_some_and(|it| is_back(it, in_visitor(impact.closest.normal)))
+                {
                     return so_far;
                 }
                 let (rotation, position) = piece_course.at(impact.time);
@@ -61,6 +82,7 @@ impl MovingShapes<'_> {
                     normal: rotation.rotate(impact.closest.normal),
                     position: position + rotation.rotate(impact.closest.on_a),
                     materials: [piece.label.material, visitor.label.material],
+                    is_of_centre,
                 };
                 if swapped {
                     strike.normal = -strike.normal;
@@ -91,6 +113,21 @@ impl MovingShapes<'_> {
             });
         });
         is_near
+    }
+
+    /// The children of each that are nearest to the other at time 0, among those within `distance`.
+    pub fn nearest_children(&self, distance: f64, scratch: &mut Polytope) -> [u32; 2] {
+        let mut nearest = (distance, [u32::MAX; 2]);
+        self.for_each_visitor(distance, &mut |visitor, course, host, host_course, sweep, _| {
+            host.pieces_in(&sweep.bounds(0.0), &mut |piece| {
+                let b_in_a = &host_course.carry(&piece.frame).view_of(course, 0.0);
+                let closest =
+                    ConvexPair { a: piece.convex, b: visitor.convex, b_in_a }.closest(distance + 1e-6, scratch);
+                let children = [piece.label.child, visitor.label.child];
+                nearest = if (closest.distance, children) < nearest { (closest.distance, children) } else { nearest };
+            });
+        });
+        if self.is_swapped() { [nearest.1[1], nearest.1[0]] } else { nearest.1 }
     }
 
     /// The simpler shape visits the other, which is the host. Unless they are swapped, the host is the first.
@@ -160,14 +197,11 @@ impl Way {
         Way { frame, until, places, count }
     }
 
-    /// Whether the visitor starts behind a triangle, or some plane keeps the two apart all the way.
+    /// Whether some plane keeps the visitor from a triangle all the way.
     #[inline]
     fn is_clear_of(&self, triangle: &Triangle, visitor: Convex, goal: Goal) -> bool {
         let face = triangle.area().normalized();
         let is_behind = (self.places[0].apply(visitor.core.centre()) - triangle.corners[0]).dot(face) < 0.0;
-        if is_behind && !triangle.two_sided {
-            return true;
-        }
         let normal = if is_behind { -face } else { face };
         let separates = |axis: Point, through: Point| {
             self.places[..self.count].iter().rev().all(|placed| {
@@ -191,7 +225,7 @@ impl Way {
 mod tests {
     use super::*;
     use crate::api::MESH_TWO_SIDED;
-    use crate::geometry::{Core, Geometry};
+    use crate::geometry::Geometry;
     use crate::math::random::Random;
 
     /// The oracle tries every triangle at many times, with no culling.

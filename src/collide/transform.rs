@@ -9,12 +9,10 @@ pub(crate) struct Transform {
 }
 
 impl Transform {
-    /// B's frame in A's, from their rotations in the world and B's origin minus A's in world axes.
-    #[inline]
-    pub fn between(a: Quat, b: Quat, b_from_a: Point) -> Self {
-        let back = unit(a).inverse();
-        Transform { rotation: (back * unit(b)).to_matrix(), position: back.rotate(b_from_a) }
-    }
+    pub const IDENTITY: Self = Transform {
+        rotation: Mat3 { x: Point::new(1.0, 0.0, 0.0), y: Point::new(0.0, 1.0, 0.0), z: Point::new(0.0, 0.0, 1.0) },
+        position: Point::new(0.0, 0.0, 0.0),
+    };
 
     #[inline]
     pub fn inverse(&self) -> Self {

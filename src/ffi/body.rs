@@ -71,7 +71,7 @@ pub unsafe extern "C" fn dolmen_body_get_def(
 
 /// Changes any of a body's settings, its pose and velocity included, and wakes what the change concerns.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` if a body with a mesh would be dynamic.
+/// Errors: `ERROR_INCOMPATIBLE` if a body with a heightfield or a plane would be dynamic.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_body_set_def(world: WorldHandle, body: Body, def: *const BodyDef) -> Status {
     edit(world, |world| world.set_body_def(body, &get_partial_def("def", def)?))
@@ -87,7 +87,7 @@ pub unsafe extern "C" fn dolmen_body_get_user_data(world: WorldHandle, body: Bod
 
 /// Makes a body dynamic, static or kinematic, by a `DOLMEN_BODY_*` constant. A static one loses its velocity.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` if a body with a mesh would be dynamic.
+/// Errors: `ERROR_INCOMPATIBLE` if a body with a heightfield or a plane would be dynamic.
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_body_set_kind(world: WorldHandle, body: Body, kind: u32) -> Status {
     edit(world, |world| world.set_body_kind(body, kind))

@@ -20,7 +20,7 @@ pub unsafe extern "C" fn dolmen_collider_def_init(def: *mut ColliderDef, size: u
 
 /// Gives a body a shape, and adds its mass to the body's. `out` may be null.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass
+/// Errors: `ERROR_INCOMPATIBLE` for a heightfield or a plane on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass
 /// is too large.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_body_add_collider(
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn dolmen_collider_get_def(
 /// Changes any of a collider's settings, and wakes what the change concerns. The def's `geometry` may be null, to keep
 /// the shape.
 ///
-/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass
+/// Errors: `ERROR_INCOMPATIBLE` for a heightfield or a plane on a dynamic body; `ERROR_OUT_OF_RANGE` if the mass
 /// is too large.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_collider_set_def(

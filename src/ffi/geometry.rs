@@ -4,7 +4,7 @@ use super::call::call;
 use super::pointers::{Out, get, get_slice, get_slice_if_given, get_strided};
 use super::registry::Registry;
 use super::status::Status;
-use crate::api::{CompoundChild, GeometryHandle};
+use crate::api::{CompoundChild, GeometryHandle, GeometryInfo};
 use crate::error::{Cause, Error, Result};
 use crate::geometry::{Child, Geometry, check_compound_count, check_mesh_counts};
 use crate::math::Vec3;
@@ -80,6 +80,32 @@ pub unsafe extern "C" fn dolmen_geometry_create_cone(
     call(|| put_geometry(out, || Geometry::cone(radius, half_length)))
 }
 
+/// Makes the convex hull of a ball at `-half_length` on y and another at `half_length`. All sizes are in metres.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` unless all are positive; `ERROR_BAD_GEOMETRY` if one ball holds the other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_tapered_capsule(
+    lower_radius: f32,
+    upper_radius: f32,
+    half_length: f32,
+    out: *mut GeometryHandle,
+) -> Status {
+    call(|| put_geometry(out, || Geometry::tapered_capsule(lower_radius, upper_radius, half_length)))
+}
+
+/// Makes the solid between a disc at `-half_length` on y and another at `half_length`. All sizes are in metres.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` unless all are positive, though one radius may be 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_tapered_cylinder(
+    lower_radius: f32,
+    upper_radius: f32,
+    half_length: f32,
+    out: *mut GeometryHandle,
+) -> Status {
+    call(|| put_geometry(out, || Geometry::tapered_cylinder(lower_radius, upper_radius, half_length)))
+}
+
 /// Makes all of space below y = 0, with no mass. Turn and move it with its body or its collider's frame.
 ///
 /// Errors: the common ones.
@@ -100,7 +126,22 @@ pub unsafe extern "C" fn dolmen_geometry_create_hull(
     call(|| put_geometry(out, || Geometry::hull(get_slice("points", points, count)?)))
 }
 
-/// Makes a surface of triangles, with no mass. `points` are in metres, and `indices` holds three for each triangle.
+/// Makes a convex hull of at most `max_vertices` of the points, in metres. It takes the one furthest outside until it has
+/// that many, so it lies within their whole hull.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` if `max_vertices` is under 4; `ERROR_BAD_GEOMETRY` if the points enclose no area.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_create_simplified_hull(
+    points: *const Vec3,
+    count: u32,
+    max_vertices: u32,
+    out: *mut GeometryHandle,
+) -> Status {
+    call(|| put_geometry(out, || Geometry::simplified_hull(get_slice("points", points, count)?, max_vertices)))
+}
+
+/// Makes a surface of triangles. On a dynamic body it has the mass of the solid that it encloses.
+/// `points` are in metres, and `indices` holds three for each triangle.
 /// `flags` are `DOLMEN_MESH_*` bits; with none, triangles are one-sided and counter-clockwise from outside.
 ///
 /// Errors: `ERROR_OUT_OF_RANGE` for an index past the points; `ERROR_BAD_GEOMETRY` if no triangle has an area.
@@ -175,7 +216,8 @@ pub unsafe extern "C" fn dolmen_geometry_create_compound(
     })
 }
 
-/// Makes a compound of up to `max_parts` hulls that fills a closed mesh of either winding, for a concave dynamic body.
+/// Makes a compound of up to `max_parts` hulls that fills a mesh of either winding, for a concave dynamic body.
+/// Holes in the mesh count as closed by flat lids.
 /// `points` are in metres, and `indices` holds three for each triangle. A part is cut in two while its hull adds more
 /// than the fraction `concavity` of the volume of the whole mesh's hull; 0.01 suits most. It takes up to seconds.
 ///
@@ -210,6 +252,42 @@ pub unsafe extern "C" fn dolmen_geometry_create_scaled(
     out: *mut GeometryHandle,
 ) -> Status {
     call(|| put_geometry(out, || find_geometry("geometry", geometry)?.scaled(get("scale", scale)?)))
+}
+
+/// Gets a geometry's kind, sizes and bounds in metres, its volume in m³, and its counts. `dolmen_geometry_draw_triangles`
+/// gives its surface.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_get_info(
+    geometry: GeometryHandle,
+    out: *mut GeometryInfo,
+    out_size: u32,
+) -> Status {
+    call(|| Out::sized("out", out, "out_size", out_size)?.put(find_geometry("geometry", geometry)?.info()))
+}
+
+/// Gets one child of a compound. The geometry in it is a new handle, for you to release.
+///
+/// Errors: `ERROR_OUT_OF_RANGE` unless the index is under the number of children.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_geometry_get_child(
+    geometry: GeometryHandle,
+    index: u32,
+    out: *mut CompoundChild,
+) -> Status {
+    call(|| {
+        let (out, compound) = (Out::new("out", out)?, find_geometry("geometry", geometry)?);
+        let Child { geometry, frame, material } =
+            compound.children().get(index as usize).cloned().ok_or_else(|| {
+                let count = compound.children().len();
+                Error::new(
+                    Cause::OutOfRange,
+                    format_args!("index is {index}; expected one under {count}, the number of children"),
+                )
+            })?;
+        out.put(CompoundChild { geometry: GEOMETRIES.insert(geometry)?, frame, material: material.into() })
+    })
 }
 
 /// Ends a handle. The shape lives on while colliders or other handles refer to it.

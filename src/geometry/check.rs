@@ -1,6 +1,6 @@
 //! The checks that every kind of geometry shares.
 
-use super::{Revolved, Shape};
+use super::{Revolved, Shape, Tapered};
 use crate::api::{MAX_COORDINATE, MAX_SIZE, MIN_SIZE};
 use crate::error::{Cause, Error, Result};
 use crate::math::{Mat3, Vec3};
@@ -52,8 +52,19 @@ pub(super) fn proportions(shape: &Shape) -> Result<()> {
         |matrix: &Mat3<f64>| matrix.columns().map(|column| column.length() as f32).into_iter().sum::<f32>() / 3.0;
     let sizes = match *shape {
         Shape::Sphere { radius } | Shape::Capsule { radius, half_length: 0.0 } => Vec3::splat(radius),
-        Shape::Capsule { radius, half_length } | Shape::Revolved(Revolved { radius, half_length, .. }) => {
+        Shape::Capsule { radius, half_length } => Vec3::new(radius, half_length, radius),
+        Shape::Revolved(Revolved { radii: [0.0, radius] | [radius, 0.0], half_length }) => {
             Vec3::new(radius, half_length, radius)
+        }
+        Shape::Tapered(tapered) if tapered.bulge() > 2.0 * tapered.half_length => {
+            let Tapered { radii, half_length } = tapered;
+            return Err(bad_geometry(format_args!(
+                "the radii are {radii:?}, so one ball holds the other; expected them within {} of each other",
+                2.0 * half_length
+            )));
+        }
+        Shape::Revolved(Revolved { radii, half_length }) | Shape::Tapered(Tapered { radii, half_length }) => {
+            Vec3::new(radii[0], half_length, radii[1])
         }
         Shape::Cuboid { half } => half,
         Shape::Stretched(ref stretched) => Vec3::new(gain(&stretched.matrix), gain(&stretched.inverse), 1.0),

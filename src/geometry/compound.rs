@@ -6,7 +6,7 @@ use super::{Geometry, NO_MATERIAL, Shape, check};
 use crate::api::{self, MAX_COMPOUND_DEPTH, MAX_COMPOUND_PARTS};
 use crate::bvh::StaticTree;
 use crate::error::{Cause, Error, Result};
-use crate::math::{Aabb, Frame, Mat3, Real};
+use crate::math::{Aabb, Frame, Mat3, Real, Region};
 use crate::memory;
 
 /// One shape of a compound.
@@ -37,6 +37,7 @@ pub(crate) struct Compound {
     depth: u32,
     parts: usize,
     pub is_solid: bool,
+    pub can_be_dynamic: bool,
     pub inner_radius: f32,
     pub(super) moments: Moments,
     pub(super) fingerprint: u64,
@@ -96,6 +97,7 @@ impl Compound {
             depth: 1 + shapes().map(|(shape, _)| depth_of(shape)).max().unwrap_or(0),
             parts: count_parts(&children),
             is_solid: shapes().all(|(shape, _)| shape.is_solid()),
+            can_be_dynamic: shapes().all(|(shape, _)| shape.can_be_dynamic()),
             inner_radius: shapes().fold(f32::MAX, |least, (shape, _)| shape.inner_radius().at_most(least)),
             moments: Moments::sum(shapes().map(placed_moments)),
             fingerprint: fingerprint.0,
@@ -125,6 +127,17 @@ impl Compound {
         self.tree.overlaps(bounds, |position| {
             let (index, leaf) = &self.leaves[position as usize];
             if leaf.overlaps(bounds) {
+                visit(*index, &self.children[*index as usize]);
+            }
+        });
+    }
+
+    /// The same for a region.
+    #[inline]
+    pub fn in_region<'a>(&'a self, region: &Region, mut visit: impl FnMut(u32, &'a Child)) {
+        self.tree.in_region(region, |position| {
+            let (index, leaf) = &self.leaves[position as usize];
+            if region.meets(leaf) {
                 visit(*index, &self.children[*index as usize]);
             }
         });

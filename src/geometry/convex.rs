@@ -1,7 +1,7 @@
 //! One view of every convex piece: a core with a support function, grown by a radius.
 
-use super::{Hull, Revolved, Stretched};
-use crate::math::{Point, Real, Vec3};
+use super::{Hull, Revolved, Shape, Stretched, Tapered, turned};
+use crate::math::{Aabb, Mat3, Point, Real, Vec3};
 
 /// All points within `rounding` of `core`.
 #[derive(Clone, Copy)]
@@ -16,18 +16,28 @@ pub(crate) enum Core<'a> {
     Segment { half_length: f32 },
     Cuboid { half: Vec3 },
     Revolved(Revolved),
+    Tapered(Tapered),
     Hull(&'a Hull),
     Stretched(&'a Stretched),
     Triangle(&'a [Point; 3]),
 }
 
-/// The flat part of a core that faces some direction: a point, a segment or a convex polygon.
+/// The part of a core that faces some direction: a point, a segment or a convex polygon.
 #[derive(Default)]
 pub(crate) struct Face {
     /// A polygon's outward unit normal, about which its corners run counter-clockwise.
     pub normal: Point,
     /// Each with its vertex's number.
     pub corners: Vec<(Point, u32)>,
+    /// Whether it is several faces or edges of a hull that are nearly level. The corners are then their outline, as
+    /// seen along the direction, and `Core::rise` finds the surface between.
+    pub is_uneven: bool,
+    /// The vertices within that outline.
+    pub inner: Vec<(Point, u32)>,
+    /// Whether the corners are samples of a curve.
+    pub is_curved: bool,
+    /// Scratch space: a bit for each vertex.
+    pub(super) seen: Vec<u64>,
 }
 
 impl Convex<'_> {
@@ -41,13 +51,24 @@ impl Convex<'_> {
     #[inline]
     pub fn rolling_radius(&self, normal: impl FnOnce() -> Point) -> f32 {
         match self.core {
-            Core::Revolved(Revolved { radius, is_cone: false, .. }) if normal().y.abs() < 0.1 => radius,
+            Core::Revolved(shape) if shape.is_cylinder() && normal().y.abs() < 0.1 => shape.radii[0],
             _ => self.rounding,
         }
     }
 }
 
 impl Core<'_> {
+    /// Whether the least turn changes which of its points is furthest along the unit `normal`.
+    #[inline]
+    pub fn is_curved_at(&self, normal: impl FnOnce() -> Point) -> bool {
+        match self {
+            Core::Revolved(_) => normal().y.abs() < 1.0 - 1e-6,
+            Core::Tapered(_) => true,
+            Core::Stretched(shape) => !matches!(shape.base.shape(), Shape::Hull(_) | Shape::Cuboid { .. }),
+            _ => false,
+        }
+    }
+
     /// The point that is furthest along `direction`, which need not be unit, and its vertex's number.
     #[inline(always)]
     pub fn support(&self, direction: Point) -> (Point, u32) {
@@ -65,6 +86,7 @@ impl Core<'_> {
                 return (hull.vertex(index).to_f64(), index);
             }
             Core::Revolved(ref revolved) => return revolved.support(direction),
+            Core::Tapered(ref tapered) => return tapered.support(direction),
             Core::Stretched(stretched) => return stretched.support(direction),
             Core::Triangle(corners) => {
                 let [a, b, c] = [corners[0].dot(direction), corners[1].dot(direction), corners[2].dot(direction)];
@@ -74,16 +96,36 @@ impl Core<'_> {
         (self.vertex(index), index)
     }
 
-    /// Nothing for a curved core.
+    /// A box that holds it.
     #[inline]
-    pub fn vertex_count(&self) -> Option<usize> {
+    pub fn bounds(&self) -> Aabb {
+        let centred = |half| Aabb::around(Vec3::ZERO, half);
         match *self {
-            Core::Point => Some(1),
-            Core::Segment { .. } => Some(2),
-            Core::Triangle(_) => Some(3),
-            Core::Cuboid { .. } => Some(8),
-            Core::Hull(hull) => Some(hull.vertex_count() as usize),
-            Core::Revolved(_) | Core::Stretched(_) => None,
+            Core::Point => centred(Vec3::ZERO),
+            Core::Segment { half_length } => centred(Vec3::Y * half_length),
+            Core::Cuboid { half } => centred(half),
+            Core::Revolved(ref shape) => {
+                centred(Vec3::new(shape.widest_radius(), shape.half_length, shape.widest_radius()))
+            }
+            Core::Tapered(ref shape) => centred(Vec3::Y * shape.half_length).padded(shape.bulge()),
+            Core::Hull(hull) => hull.own_bounds,
+            Core::Stretched(stretched) => {
+                let (base, [x, y, z]) = (stretched.base(), stretched.matrix.columns().map(Point::to_f32));
+                turned(&base.core.bounds().padded(base.rounding), &Mat3 { x, y, z })
+            }
+            Core::Triangle(&[a, b, c]) => Aabb::EMPTY.including(a.to_f32()).including(b.to_f32()).including(c.to_f32()),
+        }
+    }
+
+    /// How many times `direction` it is from `point` to the side that faces that way. Only for an uneven `Face`.
+    #[inline]
+    pub fn rise(&self, point: Point, direction: Point) -> f64 {
+        match *self {
+            Core::Hull(hull) => hull.rise(point.to_f32(), direction.to_f32()).into(),
+            Core::Stretched(stretched) => {
+                stretched.base().core.rise(stretched.inverse.apply(point), stretched.inverse.apply(direction))
+            }
+            _ => 0.0,
         }
     }
 
@@ -96,6 +138,7 @@ impl Core<'_> {
             Core::Cuboid { half } => cuboid_corner(half, index).to_f64(),
             Core::Hull(hull) => hull.vertex(index.min(hull.vertex_count() - 1)).to_f64(),
             Core::Revolved(ref revolved) => revolved.vertex(index),
+            Core::Tapered(ref tapered) => tapered.vertex(index),
             Core::Stretched(stretched) => stretched.vertex(index),
             Core::Triangle(corners) => corners[index.min(2) as usize],
         }
@@ -119,6 +162,7 @@ impl Core<'_> {
         match *self {
             Core::Cuboid { half } => half.smallest().into(),
             Core::Revolved(ref revolved) => revolved.inner_radius().into(),
+            Core::Tapered(ref tapered) => (0.5 * tapered.bulge()).into(),
             Core::Stretched(stretched) => stretched.inner_radius().into(),
             Core::Hull(hull) => hull.inner_radius.into(),
             _ => 0.0,
@@ -129,18 +173,39 @@ impl Core<'_> {
     #[inline]
     pub fn support_error(&self) -> f64 {
         match *self {
-            Core::Revolved(ref revolved) => 1e-7 * f64::from(revolved.radius),
+            Core::Revolved(ref revolved) => 1e-7 * f64::from(revolved.widest_radius()),
+            Core::Tapered(ref tapered) => 1e-7 * f64::from(tapered.bulge()),
             Core::Stretched(stretched) => stretched.support_error(),
             Core::Hull(hull) => (2.0 * f32::EPSILON * hull.reach).into(),
             _ => 0.0,
         }
     }
 
-    /// Of the faces through `touching`, a furthest point along the unit `direction`, the one that best faces that way.
+    /// Of the flat faces through a point of its surface, the normal of the one that best faces the unit `direction`.
+    pub fn normal_through(&self, point: Point, direction: Point) -> Option<Point> {
+        match *self {
+            Core::Cuboid { half } => {
+                let is_through = |&axis: &usize| point[axis].abs() >= f64::from(half[axis]) * (1.0 - 1e-6);
+                let normal = |axis: usize| [Vec3::X, Vec3::Y, Vec3::Z][axis].to_f64() * point[axis].signum();
+                (0..3).filter(is_through).map(normal).max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
+            }
+            Core::Hull(hull) => Some(hull.plane(hull.facing(direction.to_f32(), point.to_f32())).0.to_f64()),
+            Core::Stretched(stretched) => {
+                let direction = stretched.matrix.apply_transposed(direction).normalized();
+                let normal = stretched.base().core.normal_through(stretched.inverse.apply(point), direction)?;
+                Some(stretched.normal(normal))
+            }
+            Core::Triangle(&[a, b, c]) => Some((b - a).cross(c - a).normalized()),
+            _ => None,
+        }
+    }
+
+    /// The side that is furthest along the unit `direction`.
     #[inline]
-    pub fn face(&self, direction: Point, touching: Point, face: &mut Face) {
+    pub fn face(&self, direction: Point, face: &mut Face) {
         face.corners.clear();
-        face.normal = direction;
+        face.inner.clear();
+        (face.normal, face.is_uneven, face.is_curved) = (direction, false, false);
         match *self {
             Core::Point => face.corners.push((Point::zero(), 0)),
             Core::Segment { .. } => face.corners.extend([0, 1].map(|index| (self.vertex(index), index))),
@@ -154,13 +219,10 @@ impl Core<'_> {
                 let corners = CORNERS[2 * axis + usize::from(negative)];
                 face.corners.extend(corners.iter().map(|&index| (cuboid_corner(half, index).to_f64(), index)));
             }
-            Core::Hull(hull) => {
-                let index = hull.facing(direction.to_f32(), touching.to_f32());
-                face.normal = hull.plane(index).0.to_f64();
-                face.corners.extend(hull.corners(index).iter().map(|&index| (hull.vertex(index).to_f64(), index)));
-            }
+            Core::Hull(hull) => hull.side(direction, face),
+            Core::Tapered(ref tapered) => tapered.face(direction, face),
             Core::Revolved(ref revolved) => revolved.face(direction, face),
-            Core::Stretched(stretched) => stretched.face(direction, touching, face),
+            Core::Stretched(stretched) => stretched.face(direction, face),
             Core::Triangle(&[a, b, c]) => {
                 face.normal = (b - a).cross(c - a).normalized();
                 face.corners.extend([(a, 0), (b, 1), (c, 2)]);

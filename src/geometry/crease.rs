@@ -57,24 +57,6 @@ impl Crease {
         Crease(self.0.wrapping_neg())
     }
 
-    /// Whether the edge can be touched from the front where neither face is.
-    #[inline]
-    pub fn is_ridge(self) -> bool {
-        (self.0 > 0) | (self == Crease::OPEN)
-    }
-
-    /// The size of the sharpest of these creases, from either side.
-    #[inline(always)]
-    pub(super) fn sharpest([a, b, c]: [Self; 3]) -> f32 {
-        a.0.unsigned_abs().max(b.0.unsigned_abs()).max(c.0.unsigned_abs()).into()
-    }
-
-    /// Bounds the sine of the angle by which a normal may lean over a crease of this size.
-    #[inline(always)]
-    pub fn widest_sine<T: Real>(size: T) -> T {
-        (size * size * T::splat(2.0 / (127.0 * 127.0))).at_most(T::one())
-    }
-
     /// The cosine of the largest angle by which a contact's normal may lean from the triangle's over this edge.
     #[inline]
     pub fn widest_cosine(self) -> f64 {

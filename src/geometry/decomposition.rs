@@ -1,5 +1,6 @@
 //! Concave solids as compounds of hulls, cut by parry's V-HACD (Mamou 2016).
 
+use super::lids::lids;
 use super::{Child, Geometry, check};
 use crate::api;
 use crate::error::Result;
@@ -10,7 +11,7 @@ use parry3d::transformation::voxelization::VoxelSet;
 use std::collections::BTreeMap;
 
 impl Geometry {
-    /// A compound of up to `max_parts` hulls, from 4 to 1,024, that fills a closed mesh of either winding. A part is
+    /// A compound of up to `max_parts` hulls, from 4 to 1,024, that fills a mesh of either winding, its holes closed by flat lids. A part is
     /// cut in two while its hull adds more than `concavity`, from 0 to 1, of the volume of the whole mesh's hull; 0.01
     /// suits most. It takes up to seconds.
     pub fn decomposition(points: &[Vec3], triangles: &[[u32; 3]], max_parts: u32, concavity: f32) -> Result<Self> {
@@ -19,15 +20,18 @@ impl Geometry {
         Self::mesh(points, triangles, 0)?;
         // The cells take a fixed amount, whatever the mesh.
         crate::memory::check_room("the decomposition", triangles.len().saturating_mul(1024).saturating_add(64 << 20))?;
-        let used: Vec<Vec3> = triangles.as_flattened().iter().map(|&index| points[index as usize]).collect();
-        if Self::hull(&used)?.shape().inner_radius() == 0.0 {
+        let mut closed: Vec<[Vec3; 3]> =
+            triangles.iter().map(|corners| corners.map(|at| points[at as usize])).collect();
+        closed.extend(lids(&closed));
+        let used = closed.as_flattened();
+        if Self::hull(used)?.shape().inner_radius() == 0.0 {
             return Err(check::bad_geometry("the points lie in one plane; expected a mesh with a volume"));
         }
         // The library's tolerances suit a mesh of size 1 about the origin.
         let bounds = used.iter().fold(Aabb::EMPTY, |bounds, &point| bounds.including(point));
         let (centre, size) = (bounds.centre(), bounds.size().largest());
         let unit: Vec<Vector> = used.iter().map(|&point| ((point - centre) / size).to_array().into()).collect();
-        let soup: Vec<[u32; 3]> = (0..triangles.len() as u32).map(|index| [0, 1, 2].map(|at| 3 * index + at)).collect();
+        let soup: Vec<[u32; 3]> = (0..closed.len() as u32).map(|index| [0, 1, 2].map(|at| 3 * index + at)).collect();
         // It halves each part once more than it takes to reach the number that it is given.
         let parameters =
             VHACDParameters { concavity, max_convex_hulls: 1 << (max_parts.ilog2() - 1), ..Default::default() };
@@ -43,7 +47,9 @@ impl Geometry {
         };
         let children: Vec<Child> = clouds.iter().flatten().filter_map(hull).collect();
         if children.is_empty() {
-            return Err(check::bad_geometry("the mesh could not be cut into hulls; expected a closed surface"));
+            return Err(check::bad_geometry(
+                "the mesh could not be cut into hulls; expected one that encloses a volume",
+            ));
         }
         Self::compound(&children)
     }

@@ -1,7 +1,7 @@
 //! Mass, centre and inertia of solids.
 
-use super::Revolved;
-use crate::math::{Mat3, Point, Sym3, Vec3};
+use super::{Revolved, Tapered};
+use crate::math::{Mat3, Point, Real, Sym3, Vec3};
 use std::f64::consts::PI;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,13 +74,36 @@ pub(super) fn cuboid(half: Vec3) -> Moments {
 }
 
 pub(super) fn revolved(shape: &Revolved) -> Moments {
-    let (radius, half) = (f64::from(shape.radius), f64::from(shape.half_length));
-    let (filled, across, along) = if shape.is_cone { (1.0 / 3.0, 0.15, 0.15) } else { (1.0, 0.25, 1.0 / 3.0) };
-    let (volume, across) = (2.0 * PI * radius * radius * half * filled, across * radius * radius);
-    Moments {
-        centre: shape.centre(),
-        ..Moments::symmetric(volume, Point::new(across, along * half * half, across) * volume)
-    }
+    let ([lower, upper], half) = (shape.radii.map(f64::from), f64::from(shape.half_length));
+    frustum((lower, -half), (upper, half))
+}
+
+pub(super) fn tapered(shape: &Tapered) -> Moments {
+    let ([lower, upper], half, seams) = (shape.radii.map(f64::from), f64::from(shape.half_length), shape.seams());
+    let parts = [
+        turned_on_lathe(-half - lower, seams[0].1, |y| lower * lower - (y + half) * (y + half)),
+        frustum(seams[0], seams[1]),
+        turned_on_lathe(seams[1].1, half + upper, |y| upper * upper - (y - half) * (y - half)),
+    ];
+    Moments::sum(parts.into_iter())
+}
+
+/// Between two discs about y, each given by its radius and its height.
+fn frustum((lower, bottom): (f64, f64), (upper, top): (f64, f64)) -> Moments {
+    let radius = |y: f64| lower + (upper - lower) * ((y - bottom) * (top - bottom).inverse_or_zero());
+    turned_on_lathe(bottom, top, |y| radius(y) * radius(y))
+}
+
+/// A solid about y whose radius, squared, is quadratic in the height. Gauss's rule of three points is then exact.
+fn turned_on_lathe(bottom: f64, top: f64, square: impl Fn(f64) -> f64) -> Moments {
+    let (middle, half, node) = (0.5 * (bottom + top), 0.5 * (top - bottom), 0.6_f64.sqrt());
+    let discs = [(-node, 5.0 / 9.0), (node, 5.0 / 9.0), (0.0, 8.0 / 9.0)].map(|(place, weight)| {
+        let (y, square) = (middle + half * place, square(middle + half * place));
+        let volume = PI * square * weight * half;
+        let disc = Moments::symmetric(volume, Point::new(square, 0.0, square) * (0.25 * volume));
+        Moments { centre: Point::new(0.0, y, 0.0), ..disc }
+    });
+    Moments::sum(discs.into_iter())
 }
 
 /// The volume is negative if the last three corners wind counter-clockwise when seen from the first.

@@ -8,6 +8,8 @@ mod decomposition;
 mod fingerprint;
 mod heightfield;
 mod hull;
+mod info;
+mod lids;
 mod mass;
 mod mesh;
 mod pieces;
@@ -15,6 +17,7 @@ mod portable;
 mod revolved;
 mod scale;
 mod shape;
+mod tapered;
 mod tessellate;
 #[cfg(test)]
 mod tests;
@@ -29,7 +32,7 @@ pub(crate) use convex::{Convex, Core, Face};
 pub(crate) use crease::Crease;
 pub(crate) use heightfield::Heightfield;
 pub use heightfield::Heights;
-pub(crate) use hull::Hull;
+pub(crate) use hull::{Hull, LEVEL_SLOPE};
 pub(crate) use mass::MassProperties;
 pub(crate) use mesh::{Mesh, check_mesh_counts};
 pub(crate) use pieces::{BoxSweep, Label, Piece};
@@ -37,7 +40,8 @@ pub(crate) use revolved::Revolved;
 pub(crate) use scale::Stretched;
 pub(crate) use shape::{Shape, turned};
 use std::sync::Arc;
-pub(crate) use triangle::{Batch, Triangle};
+pub(crate) use tapered::Tapered;
+pub(crate) use triangle::Triangle;
 
 /// An immutable shape. Clones share it, and any number of colliders in any worlds may use it. Sizes are in metres.
 pub struct Geometry(Arc<Shape>);
@@ -86,18 +90,36 @@ impl Geometry {
 
     /// A true cylinder, from `-half_length` to `half_length` along y.
     pub fn cylinder(radius: f32, half_length: f32) -> Result<Self> {
-        Self::revolved(Revolved { radius, half_length, is_cone: false })
+        check::size("radius", radius)?;
+        Self::tapered_cylinder(radius, radius, half_length)
     }
 
     /// A true cone, with its base at `-half_length` on y and its tip at `half_length`.
     pub fn cone(radius: f32, half_length: f32) -> Result<Self> {
-        Self::revolved(Revolved { radius, half_length, is_cone: true })
+        check::size("radius", radius)?;
+        Self::tapered_cylinder(radius, 0.0, half_length)
     }
 
-    fn revolved(revolved: Revolved) -> Result<Self> {
-        check::size("radius", revolved.radius)?;
-        check::size("half_length", revolved.half_length)?;
-        Ok(Self::new(Shape::Revolved(revolved)))
+    /// The solid between a disc at `-half_length` on y and another at `half_length`. One radius may be 0.
+    pub fn tapered_cylinder(lower_radius: f32, upper_radius: f32, half_length: f32) -> Result<Self> {
+        check::size_or_zero("lower_radius", lower_radius)?;
+        let check_upper = if lower_radius == 0.0 { check::size } else { check::size_or_zero };
+        check_upper("upper_radius", upper_radius)?;
+        check::size("half_length", half_length)?;
+        Ok(Self::new(Shape::Revolved(Revolved { radii: [lower_radius + 0.0, upper_radius + 0.0], half_length })))
+    }
+
+    /// The convex hull of a ball at `-half_length` on y and another at `half_length`. Neither may hold the other.
+    pub fn tapered_capsule(lower_radius: f32, upper_radius: f32, half_length: f32) -> Result<Self> {
+        check::size("lower_radius", lower_radius)?;
+        check::size("upper_radius", upper_radius)?;
+        if lower_radius == upper_radius {
+            return Self::capsule(lower_radius, half_length);
+        }
+        check::size("half_length", half_length)?;
+        let shape = Shape::Tapered(Tapered { radii: [lower_radius, upper_radius], half_length });
+        check::proportions(&shape)?;
+        Ok(Self::new(shape))
     }
 
     /// All of space below y = 0, with no mass.
@@ -107,10 +129,17 @@ impl Geometry {
 
     /// The convex hull of any points. If they lie in one plane, it is a plate with no mass.
     pub fn hull(points: &[Vec3]) -> Result<Self> {
-        Ok(Self::new(Shape::Hull(Hull::new(points)?)))
+        Self::simplified_hull(points, u32::MAX)
     }
 
-    /// A surface of triangles, with no mass. With `flags` 0 they are one-sided and wind counter-clockwise when seen
+    /// A hull of at most `max_vertices` of the points, and at least 4. It takes the one furthest outside until it has
+    /// that many, so it lies within their whole hull.
+    pub fn simplified_hull(points: &[Vec3], max_vertices: u32) -> Result<Self> {
+        crate::api::check::within("max_vertices", max_vertices, 4, u32::MAX)?;
+        Ok(Self::new(Shape::Hull(Hull::new(points, max_vertices as usize)?)))
+    }
+
+    /// A surface of triangles. With `flags` 0 they are one-sided and wind counter-clockwise when seen
     /// from outside; see [`MESH_TWO_SIDED`] and [`MESH_CLOCKWISE`].
     pub fn mesh(points: &[Vec3], triangles: &[[u32; 3]], flags: u32) -> Result<Self> {
         Self::mesh_with_materials(points, triangles, &[], flags)

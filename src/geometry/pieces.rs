@@ -1,8 +1,8 @@
 //! One way to walk the convex pieces of any shape.
 
 use super::shape::turned_half;
-use super::{Batch, Child, Convex, Core, NO_MATERIAL, Shape, Triangle};
-use crate::math::{Aabb, Frame, Real, Vec3};
+use super::{Child, Convex, Core, NO_MATERIAL, Shape, Triangle};
+use crate::math::{Aabb, Frame, Real, Region, Vec3};
 
 /// Which part of a shape something is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,12 +142,23 @@ impl Shape {
         }
     }
 
-    /// Like `triangles_in`, but may leave the choice to `sift`, which returns a bit for each triangle to visit.
+    /// Visits a key and the corners, in either winding, of each triangle that may overlap a region. `keys` is scratch.
     #[inline]
-    pub fn sifted_triangles_in(&self, bounds: &Aabb, sift: impl FnMut(&Batch) -> u32, visit: impl FnMut(&Triangle)) {
+    pub fn corners_in(&self, region: &Region, keys: &mut Vec<u32>, visit: impl FnMut(u32, [Vec3; 3])) {
         match self {
-            Shape::Mesh(mesh) => mesh.sifted(bounds, sift, visit),
-            _ => self.triangles_in(bounds, visit),
+            Shape::Mesh(mesh) => mesh.corners_in(region, keys, visit),
+            Shape::Heightfield(field) => field.corners_in(region, visit),
+            _ => {}
+        }
+    }
+
+    /// The triangle with a key from `corners_in`.
+    #[inline]
+    pub fn triangle_at(&self, key: u32) -> Option<Triangle> {
+        match self {
+            Shape::Mesh(mesh) => Some(mesh.triangle_at(key)),
+            Shape::Heightfield(field) => Some(field.triangle_at(key)),
+            _ => None,
         }
     }
 

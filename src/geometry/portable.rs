@@ -1,6 +1,6 @@
 //! Cooked shapes as portable bytes. They hold no tree and no lanes, so a later release is free to lay those out anew.
 
-use super::{Child, Compound, Geometry, Mesh, Revolved, Shape, Stretched, check};
+use super::{Child, Compound, Geometry, Mesh, Revolved, Shape, Stretched, Tapered, check};
 use crate::error::{Cause, Error, Result};
 use crate::math::Mat3;
 use crate::memory::{Purpose, with_purpose};
@@ -20,6 +20,8 @@ const PLANE: u8 = 8;
 const MESH: u8 = 9;
 const HEIGHTFIELD: u8 = 10;
 const COMPOUND: u8 = 11;
+const TAPERED_CYLINDER: u8 = 12;
+const TAPERED_CAPSULE: u8 = 13;
 
 impl Geometry {
     /// The cooked shape, as bytes that load on any platform and in any later release.
@@ -56,8 +58,14 @@ fn write_shape(shape: &Shape, writer: &mut Writer) {
         Shape::Sphere { radius } => put(writer, SPHERE, &radius),
         Shape::Capsule { radius, half_length } => put(writer, CAPSULE, &[radius, half_length]),
         Shape::Cuboid { half } => put(writer, CUBOID, &half.to_array()),
-        Shape::Revolved(Revolved { radius, half_length, is_cone }) => {
-            put(writer, if is_cone { CONE } else { CYLINDER }, &[radius, half_length]);
+        Shape::Revolved(shape) if shape.is_cylinder() || shape.is_cone() => {
+            put(writer, if shape.is_cone() { CONE } else { CYLINDER }, &[shape.radii[0], shape.half_length]);
+        }
+        Shape::Revolved(Revolved { radii: [lower, upper], half_length }) => {
+            put(writer, TAPERED_CYLINDER, &[lower, upper, half_length]);
+        }
+        Shape::Tapered(Tapered { radii: [lower, upper], half_length }) => {
+            put(writer, TAPERED_CAPSULE, &[lower, upper, half_length]);
         }
         Shape::Hull(ref hull) => {
             writer.one(&HULL);
@@ -85,7 +93,15 @@ fn read_shape(reader: &mut Reader) -> Result<Arc<Shape>> {
         CUBOID => Shape::Cuboid { half: reader.one::<[f32; 3]>()?.into() },
         kind @ (CYLINDER | CONE) => {
             let [radius, half_length]: [f32; 2] = reader.one()?;
-            Shape::Revolved(Revolved { radius, half_length, is_cone: kind == CONE })
+            Shape::Revolved(Revolved { radii: [radius, if kind == CONE { 0.0 } else { radius }], half_length })
+        }
+        TAPERED_CYLINDER => {
+            let [lower, upper, half_length]: [f32; 3] = reader.one()?;
+            Shape::Revolved(Revolved { radii: [lower, upper], half_length })
+        }
+        TAPERED_CAPSULE => {
+            let [lower, upper, half_length]: [f32; 3] = reader.one()?;
+            Shape::Tapered(Tapered { radii: [lower, upper], half_length })
         }
         HULL => Shape::Hull(super::Hull::read(reader)?),
         STRETCHED => stretched(reader.one()?)?,
@@ -93,7 +109,7 @@ fn read_shape(reader: &mut Reader) -> Result<Arc<Shape>> {
         MESH => Shape::Mesh(Mesh::read(reader)?),
         HEIGHTFIELD => Shape::Heightfield(super::Heightfield::from_grid(&reader.one()?).map_err(as_damage)?),
         COMPOUND => Shape::Compound(Box::new(Compound::new(&reader.one::<Vec<Child>>()?).map_err(as_damage)?)),
-        kind => return Err(damaged(format_args!("a shape is of kind {kind}; expected at most {COMPOUND}"))),
+        kind => return Err(damaged(format_args!("a shape is of kind {kind}; expected at most {TAPERED_CAPSULE}"))),
     };
     check::proportions(&shape).map_err(as_damage)?;
     Ok(Arc::new(shape))

@@ -1,53 +1,92 @@
-//! Cylinders and cones.
+//! Cylinders, cones and the tapered cylinders between.
 
 use super::Face;
 use crate::math::{Point, Real};
+use std::f64::consts::FRAC_1_SQRT_2;
 
-/// A disc at `-half_length` on y, joined to an equal disc or to a point at `half_length`.
+/// A disc at `-half_length` on y, joined to another at `half_length`. One of the two may be a point.
 ///
 /// A vertex's number is twice its place on the rim, plus 1 at the lower end.
 #[derive(Clone, Copy)]
 pub(crate) struct Revolved {
-    pub radius: f32,
+    /// The lower disc's, and then the upper one's.
+    pub radii: [f32; 2],
     pub half_length: f32,
-    pub is_cone: bool,
 }
 
-/// The rim's numbered places, and how many of them stand for a disc that lies flat.
+/// The rim's numbered places.
 const PLACES: u32 = 512;
-const DISC_CORNERS: u32 = 16;
+/// A disc lies flat while its rim falls by less than this many metres, which is about the sag of a contact, and this slope.
+const FLAT_HEIGHT: f64 = 2e-4;
+const FLAT_SLOPE: f64 = 0.02;
+/// The cosines and sines of half of a disc's corners: every 22.5 degrees, and at 0, 2, 7, 20, 44, 75, 110, 145 and 180.
+const EVEN: [(f64, f64); 9] = [
+    (1.0, 0.0),
+    (0.923879532511, 0.382683432365),
+    (FRAC_1_SQRT_2, FRAC_1_SQRT_2),
+    (0.382683432365, 0.923879532511),
+    (0.0, 1.0),
+    (-0.382683432365, 0.923879532511),
+    (-FRAC_1_SQRT_2, FRAC_1_SQRT_2),
+    (-0.923879532511, 0.382683432365),
+    (-1.0, 0.0),
+];
+const CROWDED: [(f64, f64); 9] = [
+    (1.0, 0.0),
+    (0.999390827019, 0.034899496703),
+    (0.992546151641, 0.121869343405),
+    (0.939692620786, 0.342020143326),
+    (0.719339800339, 0.694658370459),
+    (0.258819045103, 0.965925826289),
+    (-0.342020143326, 0.939692620786),
+    (-0.819152044289, 0.573576436351),
+    (-1.0, 0.0),
+];
 
 impl Revolved {
-    pub fn top_radius(&self) -> f64 {
-        if self.is_cone { 0.0 } else { self.radius.into() }
+    pub fn is_cylinder(&self) -> bool {
+        self.radii[0] == self.radii[1]
     }
 
+    pub fn is_cone(&self) -> bool {
+        self.radii[1] == 0.0
+    }
+
+    #[inline]
+    pub fn widest_radius(&self) -> f32 {
+        self.radii[0].at_least(self.radii[1])
+    }
+
+    /// The centre of mass.
     pub(super) fn centre(&self) -> Point {
-        Point::new(0.0, if self.is_cone { -0.5 * f64::from(self.half_length) } else { 0.0 }, 0.0)
+        let [lower, upper] = self.radii.map(f64::from);
+        let share = 0.5 * (upper * upper - lower * lower) / (lower * lower + lower * upper + upper * upper);
+        Point::new(0.0, share * f64::from(self.half_length), 0.0)
     }
 
     /// The distance from the centre to the nearest side.
     pub(super) fn inner_radius(&self) -> f32 {
-        if !self.is_cone {
-            return self.radius.at_most(self.half_length);
+        if self.is_cylinder() {
+            return self.radii[0].at_most(self.half_length);
         }
-        let side = self.side_normal(Point::new(1.0, 0.0, 0.0));
-        self.half_length * (1.5 * side.y as f32).at_most(0.5)
+        let (radial, centre) = (Point::new(1.0, 0.0, 0.0), self.centre());
+        let to_side = (self.rim(radial, true) - centre).dot(self.side_normal(radial));
+        to_side.at_most(f64::from(self.half_length) - centre.y.abs()) as f32
     }
 
     /// The normal of the curved side, where it faces the unit vector `radial`.
     pub fn side_normal(&self, radial: Point) -> Point {
-        let taper = f64::from(self.radius) - self.top_radius();
+        let taper = f64::from(self.radii[0]) - f64::from(self.radii[1]);
         (radial * (2.0 * f64::from(self.half_length)) + Point::new(0.0, taper, 0.0)).normalized()
     }
 
+    #[inline]
     fn rim(&self, radial: Point, is_lower: bool) -> Point {
-        let (radius, height) =
-            if is_lower { (self.radius.into(), -self.half_length) } else { (self.top_radius(), self.half_length) };
+        let radius = f64::from(self.radii[usize::from(!is_lower)]);
+        let height = if is_lower { -self.half_length } else { self.half_length };
         Point::new(radial.x * radius, height.into(), radial.z * radius)
     }
 
-    // Inlined, its test of `is_cone` is lifted out of loops and made for any core, which valgrind reports.
     #[inline(never)]
     pub(super) fn support(&self, direction: Point) -> (Point, u32) {
         let radial = radial(direction);
@@ -60,23 +99,21 @@ impl Revolved {
         self.rim(radial_at(index / 2), index % 2 == 1)
     }
 
-    /// A line of the side, or a polygon in a disc. Its corners stay put, except that one follows the lowest point of a
-    /// disc that is tilted.
+    /// A line of the side, or a polygon in a disc. Its corners stay put while it lies flat. Otherwise they turn with its
+    /// lowest point and crowd around that, so that their chords are never far from the rim where it may touch.
     pub(super) fn face(&self, direction: Point, face: &mut Face) {
         let (radial, is_lower) = (radial(direction), direction.y < 0.0);
-        if (self.is_cone && !is_lower) || direction.y.abs() < self.side_normal(radial).dot(direction) {
+        if self.radii[usize::from(!is_lower)] == 0.0 || direction.y.abs() < self.side_normal(radial).dot(direction) {
             return face.corners.extend([(self.rim(radial, false), 0), (self.rim(radial, true), 1)]);
         }
-        let (stride, is_tilted) = (PLACES / DISC_CORNERS, direction.y.abs() < 1.0 - 1e-6);
-        let lowest = (place(radial) + stride / 2) / stride % DISC_CORNERS;
+        let tilt = (direction.x * direction.x + direction.z * direction.z).sqrt();
         face.normal = Point::new(0.0, direction.y.signum(), 0.0);
-        face.corners.extend((0..DISC_CORNERS).map(|corner| {
-            let radial = if is_tilted && corner == lowest { radial } else { radial_at(corner * stride) };
-            (self.rim(radial, is_lower), 2 + corner)
-        }));
-        if !is_lower {
-            face.corners.reverse();
-        }
+        face.is_curved = tilt > FLAT_SLOPE || tilt * f64::from(self.radii[usize::from(!is_lower)]) > FLAT_HEIGHT;
+        let (first, turns) = if face.is_curved { (radial, &CROWDED) } else { (radial_at(0), &EVEN) };
+        let sideways = Point::new(-first.z, 0.0, first.x) * if is_lower { 1.0 } else { -1.0 };
+        let around = turns.iter().copied().chain(turns[1..8].iter().rev().map(|&(cosine, sine)| (cosine, -sine)));
+        let corners = around.map(|(cosine, sine)| self.rim(first * cosine + sideways * sine, is_lower));
+        face.corners.extend(corners.zip(2..));
     }
 }
 

@@ -1,6 +1,6 @@
 //! Scaled shapes, which share the data of the originals.
 
-use super::{Convex, Face, Geometry, Revolved, Shape, check};
+use super::{Convex, Face, Geometry, Revolved, Shape, Tapered, check};
 use crate::error::{Cause, Error, Result};
 use crate::math::{Mat3, Point, Vec3};
 
@@ -49,14 +49,19 @@ impl Geometry {
         let (scale, size) = (exact.to_f32(), exact.to_f32().abs());
         let is_round = is_diagonal && (size.x - size.z).abs() <= 1e-6 * size.x;
         let is_uniform = is_round && (size.x - size.y).abs() <= 1e-6 * size.x;
+        let scaled_ends =
+            |[lower, upper]: [f32; 2]| if scale.y > 0.0 { [lower, upper] } else { [upper, lower] }.map(|r| r * size.x);
         let shape = match *self.shape() {
             Shape::Sphere { radius } if is_uniform => Shape::Sphere { radius: radius * size.x },
             Shape::Capsule { radius, half_length } if is_uniform => {
                 Shape::Capsule { radius: radius * size.x, half_length: half_length * size.y }
             }
             Shape::Cuboid { half } if is_diagonal => Shape::Cuboid { half: half.scaled(size) },
-            Shape::Revolved(Revolved { radius, half_length, is_cone }) if is_round && (scale.y > 0.0 || !is_cone) => {
-                Shape::Revolved(Revolved { radius: radius * size.x, half_length: half_length * size.y, is_cone })
+            Shape::Revolved(Revolved { radii, half_length }) if is_round => {
+                Shape::Revolved(Revolved { radii: scaled_ends(radii), half_length: half_length * size.y })
+            }
+            Shape::Tapered(Tapered { radii, half_length }) if is_uniform => {
+                Shape::Tapered(Tapered { radii: scaled_ends(radii), half_length: half_length * size.y })
             }
             Shape::Plane { up } => Shape::Plane { up: up * scale.y.signum() },
             Shape::Mesh(ref mesh) if is_diagonal => Shape::Mesh(mesh.scaled(scale)),
@@ -82,7 +87,7 @@ impl Stretched {
         Shape::Stretched(Box::new(Stretched { base: base.clone(), matrix, inverse: inverse(&matrix) }))
     }
 
-    pub(super) fn base(&self) -> Convex<'_> {
+    pub fn base(&self) -> Convex<'_> {
         self.base.shape().convex().expect("only convex shapes are stretched")
     }
 
@@ -115,12 +120,18 @@ impl Stretched {
         self.inverse.apply_transposed(normal).normalized()
     }
 
-    pub(super) fn face(&self, direction: Point, touching: Point, face: &mut Face) {
-        let (base, direction) = (self.base(), self.matrix.apply_transposed(direction).normalized());
-        base.core.face(direction, self.inverse.apply(touching), face);
+    pub(super) fn face(&self, unit: Point, face: &mut Face) {
+        let (base, direction) = (self.base(), self.matrix.apply_transposed(unit).normalized());
+        base.core.face(direction, face);
         face.normal = self.normal(face.normal);
         let rounding = rounding_along(&base, direction);
-        face.corners.iter_mut().for_each(|corner| corner.0 = self.matrix.apply(corner.0 + rounding));
+        for corner in face.corners.iter_mut().chain(&mut face.inner) {
+            corner.0 = self.matrix.apply(corner.0 + rounding);
+        }
+        if face.is_uneven {
+            face.normal = unit;
+        }
+        face.is_curved |= base.rounding > 0.0;
         if self.matrix.determinant() < 0.0 {
             face.corners.reverse();
         }

@@ -2,7 +2,7 @@
 
 use super::fingerprint::Fingerprint;
 use super::mass::{self, Moments};
-use super::{Compound, Convex, Core, Heightfield, Hull, MassProperties, Mesh, Revolved, Stretched, check};
+use super::{Compound, Convex, Core, Heightfield, Hull, MassProperties, Mesh, Revolved, Stretched, Tapered, check};
 use crate::math::{Aabb, Mat3, Point, Quat, Real, Vec3};
 use crate::simd::prefetch;
 
@@ -21,6 +21,7 @@ pub(crate) enum Shape {
         half: Vec3,
     },
     Revolved(Revolved),
+    Tapered(Tapered),
     Hull(Hull),
     Stretched(Box<Stretched>),
     /// All points where `up * y` is at most 0. `up` is 1 or -1.
@@ -38,8 +39,10 @@ impl Shape {
             Shape::Sphere { .. } => "sphere",
             Shape::Capsule { .. } => "capsule",
             Shape::Cuboid { .. } => "box",
-            Shape::Revolved(Revolved { is_cone: false, .. }) => "cylinder",
-            Shape::Revolved(_) => "cone",
+            Shape::Revolved(revolved) if revolved.is_cylinder() => "cylinder",
+            Shape::Revolved(revolved) if revolved.is_cone() => "cone",
+            Shape::Revolved(_) => "tapered cylinder",
+            Shape::Tapered(_) => "tapered capsule",
             Shape::Hull(_) => "hull",
             Shape::Stretched(stretched) => stretched.base.shape().name(),
             Shape::Plane { .. } => "plane",
@@ -70,6 +73,7 @@ impl Shape {
             Shape::Capsule { half_length, .. } => Core::Segment { half_length },
             Shape::Cuboid { half } => Core::Cuboid { half },
             Shape::Revolved(revolved) => Core::Revolved(revolved),
+            Shape::Tapered(tapered) => Core::Tapered(tapered),
             Shape::Hull(ref hull) => Core::Hull(hull),
             Shape::Stretched(ref stretched) => Core::Stretched(stretched),
             Shape::Plane { .. } | Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_) => return None,
@@ -114,9 +118,13 @@ impl Shape {
         }
     }
 
-    /// All zero for a shape that is not solid.
+    /// A mesh has that of the solid that it encloses. All zero for a plane, a heightfield, a plate or a sheet.
     pub fn mass(&self, density: f32) -> MassProperties {
         self.moments().with_density(density)
+    }
+
+    pub fn volume(&self) -> f32 {
+        self.moments().volume as f32
     }
 
     pub(super) fn moments(&self) -> Moments {
@@ -125,12 +133,14 @@ impl Shape {
             Shape::Capsule { radius, half_length } => mass::capsule(radius, half_length),
             Shape::Cuboid { half } => mass::cuboid(half),
             Shape::Revolved(ref revolved) => mass::revolved(revolved),
+            Shape::Tapered(ref tapered) => mass::tapered(tapered),
             Shape::Hull(ref hull) => *hull.moments,
             Shape::Stretched(ref stretched) => {
                 stretched.base.shape().moments().mapped(&stretched.matrix, Point::zero())
             }
-            Shape::Compound(ref compound) if compound.is_solid => compound.moments,
-            Shape::Plane { .. } | Shape::Mesh(_) | Shape::Heightfield(_) | Shape::Compound(_) => Moments::default(),
+            Shape::Compound(ref compound) if compound.can_be_dynamic => compound.moments,
+            Shape::Mesh(ref mesh) => mesh.moments(),
+            Shape::Plane { .. } | Shape::Heightfield(_) | Shape::Compound(_) => Moments::default(),
         }
     }
 
@@ -139,6 +149,7 @@ impl Shape {
     pub fn rounding(&self) -> f32 {
         match *self {
             Shape::Sphere { radius } | Shape::Capsule { radius, .. } => radius,
+            Shape::Tapered(ref tapered) => tapered.rounding(),
             _ => 0.0,
         }
     }
@@ -148,8 +159,10 @@ impl Shape {
         match *self {
             Shape::Sphere { .. } => from.length(),
             Shape::Capsule { half_length, .. } => (from.abs() + Vec3::Y * half_length).length(),
-            Shape::Revolved(Revolved { radius, half_length, .. }) => {
-                Vec3::new(Vec3::new(from.x, 0.0, from.z).length() + radius, from.y.abs() + half_length, 0.0).length()
+            Shape::Tapered(ref shape) => (from.abs() + Vec3::Y * shape.half_length).length() + shape.bulge(),
+            Shape::Revolved(ref shape) => {
+                let across = Vec3::new(from.x, 0.0, from.z).length() + shape.widest_radius();
+                Vec3::new(across, from.y.abs() + shape.half_length, 0.0).length()
             }
             Shape::Hull(ref hull) => hull.vertices().fold(0.0, |most, vertex| (vertex - from).length().at_least(most)),
             Shape::Plane { .. } => from.length() + 50.0,
@@ -167,6 +180,7 @@ impl Shape {
             Shape::Sphere { radius } | Shape::Capsule { radius, .. } => radius,
             Shape::Cuboid { half } => half.smallest(),
             Shape::Revolved(ref revolved) => revolved.inner_radius(),
+            Shape::Tapered(ref tapered) => tapered.rounding() + 0.5 * tapered.bulge(),
             Shape::Hull(ref hull) => hull.inner_radius,
             Shape::Stretched(ref stretched) => stretched.inner_radius(),
             Shape::Plane { .. } => check::LARGEST,
@@ -176,7 +190,16 @@ impl Shape {
         }
     }
 
-    /// Whether it has an inside and bounds, as a dynamic body needs.
+    /// Whether it has bounds and could have a mass.
+    pub fn can_be_dynamic(&self) -> bool {
+        match self {
+            Shape::Plane { .. } | Shape::Heightfield(_) => false,
+            Shape::Compound(compound) => compound.can_be_dynamic,
+            _ => true,
+        }
+    }
+
+    /// Whether all its pieces have an inside and bounds.
     #[inline]
     pub fn is_solid(&self) -> bool {
         match self {
@@ -191,8 +214,12 @@ impl Shape {
         let print = Fingerprint::new(self.name());
         match *self {
             Shape::Sphere { radius } => print.floats([radius]),
-            Shape::Capsule { radius, half_length } | Shape::Revolved(Revolved { radius, half_length, .. }) => {
-                print.floats([radius, half_length])
+            Shape::Capsule { radius, half_length } => print.floats([radius, half_length]),
+            Shape::Revolved(shape) if shape.is_cylinder() || shape.is_cone() => {
+                print.floats([shape.radii[0], shape.half_length])
+            }
+            Shape::Revolved(Revolved { radii, half_length }) | Shape::Tapered(Tapered { radii, half_length }) => {
+                print.floats([radii[0], radii[1], half_length])
             }
             Shape::Cuboid { half } => print.points([half]),
             Shape::Hull(ref hull) => print.with(hull.fingerprint),

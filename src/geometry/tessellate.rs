@@ -1,7 +1,7 @@
 //! Shapes as triangles, for drawing.
 
 use super::shape::turned;
-use super::{Convex, Core, Geometry, Shape};
+use super::{Convex, Core, Geometry, Shape, Tapered};
 use crate::api::DrawTriangle;
 use crate::math::{Aabb, Quat, Vec3};
 use std::f32::consts::TAU;
@@ -47,6 +47,7 @@ fn convex(piece: &Convex, visit: Visit) {
     match piece.core {
         Core::Point => capsule(piece.rounding, 0.0, visit),
         Core::Segment { half_length } => capsule(piece.rounding, half_length, visit),
+        Core::Tapered(shape) => tapered(&shape, visit),
         Core::Cuboid { half } => {
             for axis in 0..3 {
                 let [normal, u, v] = [0, 1, 2].map(|turn| [Vec3::X, Vec3::Y, Vec3::Z][(axis + turn) % 3]);
@@ -65,7 +66,7 @@ fn convex(piece: &Convex, visit: Visit) {
         Core::Revolved(shape) => {
             let (side, half) = (shape.side_normal(Vec3::X.to_f64()).to_f32(), shape.half_length);
             let ring = |place, normal| Ring { place, normal, is_outlined: true };
-            let (base, top) = ((shape.radius, -half), (shape.top_radius() as f32, half));
+            let (base, top) = ((shape.radii[0], -half), (shape.radii[1], half));
             let (down, out, up) = ((0.0, -1.0), (side.x, side.y), (0.0, 1.0));
             let rings = [((0.0, -half), down), (base, down), (base, out), (top, out), (top, up), ((0.0, half), up)];
             revolve(rings.into_iter().map(|(place, normal)| ring(place, normal)), visit);
@@ -118,6 +119,19 @@ fn capsule(radius: f32, half_length: f32, visit: Visit) {
     };
     let lower = (0..=QUARTER).map(|index| ring(index, -half_length));
     revolve(lower.chain((QUARTER..=2 * QUARTER).map(|index| ring(index, half_length))), visit);
+}
+
+fn tapered(shape: &Tapered, visit: Visit) {
+    let (side, half) = (shape.side_normal(), shape.half_length);
+    let side = (side.0 as f32, side.1 as f32);
+    let ring = |normal: (f32, f32), end: usize| {
+        let (radius, centre) = (shape.radii[end], [-half, half][end]);
+        Ring { place: (radius * normal.0, centre + radius * normal.1), normal, is_outlined: normal == side }
+    };
+    let normals = || (0..=2 * QUARTER).map(sine_and_cosine).map(|(outward, downward)| (outward, -downward));
+    let lower = normals().filter(|normal| normal.1 < side.1).chain([side]).map(|normal| ring(normal, 0));
+    let upper = [side].into_iter().chain(normals().filter(|normal| normal.1 > side.1)).map(|normal| ring(normal, 1));
+    revolve(lower.chain(upper), visit);
 }
 
 /// Joins rings that run from the bottom of the axis to its top. Four meridians are outlined.

@@ -1,8 +1,7 @@
 //! The triangles that meshes and heightfields hand out.
 
 use super::{Crease, Label};
-use crate::math::{Aabb, Point, Vec3, Vector};
-use crate::simd::Pack;
+use crate::math::{Aabb, Point, Region, Vec3};
 
 /// One triangle of a surface, in the shape's frame.
 #[derive(Clone, Copy)]
@@ -15,14 +14,6 @@ pub(crate) struct Triangle {
     pub index: u32,
     pub material: u16,
     pub two_sided: bool,
-}
-
-/// Eight triangles in lanes, for sifting. Spare lanes repeat the last.
-#[derive(Default)]
-pub(crate) struct Batch {
-    pub corners: [Vector<Pack>; 3],
-    /// The size of each one's sharpest crease.
-    pub sharpest: Pack,
 }
 
 impl Triangle {
@@ -81,4 +72,10 @@ pub(super) fn unscaled(bounds: &Aabb, scale: Vec3) -> Aabb {
     let (first, second) = (divided(bounds.lower), divided(bounds.upper));
     let (lower, upper, rounding) = (first.at_most(second), first.at_least(second), Triangle::ROUNDING);
     Aabb { lower: lower - lower.abs() * rounding, upper: upper + upper.abs() * rounding }
+}
+
+/// The same for a region.
+#[inline]
+pub(super) fn unscaled_region(region: &Region, scale: Vec3) -> Region {
+    Region { bounds: unscaled(&region.bounds, scale), axes: region.axes.map(|axis| axis.scaled(scale)), ..*region }
 }

@@ -1,38 +1,41 @@
 //! Bounds the pairs among colliders that are all in one place, whose number would be the square of theirs.
 //!
-//! A collider with more than `MAX_CROWD` others upon it waits. The broad phase searches no pairs for it, and it is
-//! paired here with all but the solid colliders of dynamic bodies. It keeps the pairs that it has. A few at a time are
-//! let back in, and push each other out of the way of the next.
+//! A collider is in a crowd if more than `MAX_CROWD` others are upon it, and they could not all fit there. It then waits:
+//! the broad phase searches no pairs for it, and it is paired here with all that are not of its crowd. It keeps the pairs
+//! that it has. A few at a time are let back in, and push each other out of the way of the next.
 //!
-//! Every choice follows from a count of boxes, so the shape of a tree never shows.
+//! Every choice follows from a count, so the shape of a tree never shows.
 
 use super::pairs;
 use crate::api::{COLLIDER_QUERY_ONLY, COLLIDER_SENSOR, MAX_CROWD};
 use crate::broad::BroadPhase;
+use crate::math::{Aabb, Real, Vec3};
 use crate::state::{Kind, State};
 
 /// One in this many of the boxes that change is checked for a crowd, and the others only if it is in one.
 const SAMPLING: u32 = 64;
-/// A collider stops waiting once it overlaps no more than this many, or no more than `FEW_ADMITTED` that do not wait.
+/// A collider stops waiting once no more than this many are upon it, or no more than `FEW_ADMITTED` that do not wait.
 const THINNED: u32 = MAX_CROWD / 4;
 const FEW_ADMITTED: u32 = 4;
-/// The second test passes over the whole crowd, so only this many take it in a step.
+/// The first test may pass over much of the crowd, so only this many of those that stand still take it in a step.
 const TURNS: usize = 32;
+/// A plate or a wire counts as filling this share of the cube of its length.
+const LEAST_FILLING: f32 = 1e-3;
+/// Volumes are summed as whole numbers, so that their order does not matter. The room has this many units.
+const ROOM_UNITS: f32 = 1048576.0;
 
 /// Has the colliders that have come into a crowd wait. It comes before the broad phase's search.
 pub(crate) fn hold_back(state: &mut State, broad: &mut BroadPhase) {
     let mut waiting = std::mem::take(&mut state.waiting);
     waiting.retain(|&collider| (collider as usize) < state.colliders.len() && is_waiting(state, broad, collider));
-    let is_crowded = |&collider: &u32| {
-        can_wait(state, collider)
-            && broad.mask(collider) != 0
-            && has_more_neighbours(state, broad, collider, MAX_CROWD, |other| broad.mask(other))
+    let is_new = |&collider: &u32| {
+        can_wait(state, collider) && broad.mask(collider) != 0 && is_crowded(state, broad, collider, MAX_CROWD)
     };
     // Multiplying by the golden ratio picks evenly from any run of ids.
     let is_sample = |collider: &u32| collider.wrapping_mul(0x9e37_79b9) < u32::MAX / SAMPLING;
     let first_new = waiting.len();
-    if broad.changed().iter().copied().filter(is_sample).any(|collider| is_crowded(&collider)) {
-        waiting.extend(broad.changed().iter().copied().filter(is_crowded));
+    if broad.changed().iter().copied().filter(is_sample).any(|collider| is_new(&collider)) {
+        waiting.extend(broad.changed().iter().copied().filter(is_new));
         waiting[first_new..].sort_unstable();
         waiting[first_new..].iter().for_each(|&collider| broad.set_mask(collider, 0));
     }
@@ -47,60 +50,47 @@ pub(crate) fn attend(state: &mut State, broad: &mut BroadPhase, found: &mut Vec<
     found.clear();
     let turns = TURNS.min(state.waiting.len());
     for (place, &collider) in state.waiting.iter().enumerate() {
-        let (bounds, mask) = (broad.padded_bounds(collider), state.colliders[collider].settings.mask);
-        let (has_turn, has_moved) = (place < turns, broad.has_moved(collider));
-        let own_mask = |other| state.colliders[other].settings.mask;
-        let has_room = (has_turn || has_moved) && !has_more_neighbours(state, broad, collider, THINNED, own_mask)
-            || has_turn && !has_more_neighbours(state, broad, collider, FEW_ADMITTED, |other| broad.mask(other));
-        let mut list = |other: u32| {
-            found.push([collider.min(other), collider.max(other)]);
-            true
+        let (mask, room, first) = (state.colliders[collider].settings.mask, room_of(state, collider), found.len());
+        let (has_turn, is_flying, mut admitted) = (place < turns, broad.drift(collider) != Vec3::ZERO, 0);
+        let is_of_crowd = |other: u32| {
+            state.bodies[state.colliders[other].body].kind == Kind::Dynamic
+                && can_wait(state, other)
+                && size_of(state, other) < room.size().largest()
+                && (!is_flying || is_in(state, other, &room))
         };
-        if has_room {
-            broad.overlaps(&bounds, mask, |other| broad.mask(other) == 0 || list(other));
+        broad.partners(collider, mask, |other| {
+            admitted += u32::from(is_of_crowd(other));
+            found.push([collider, other]);
+        });
+        let has_thinned = (has_turn || broad.has_moved(collider)) && !is_crowded(state, broad, collider, THINNED);
+        let is_let_in = has_thinned || (has_turn && admitted <= FEW_ADMITTED);
+        for index in (first..found.len()).rev() {
+            if !is_let_in && is_of_crowd(found[index][1]) {
+                found.swap_remove(index);
+            }
+        }
+        if is_let_in {
             broad.set_mask(collider, mask);
-        } else if has_moved {
-            broad.static_overlaps(&bounds, mask, list);
         }
     }
     state.waiting.rotate_left(turns);
-    find_obstacles(state, broad, found);
-
     create_missing(state, found);
 }
 
-/// Pairs a collider with all that its box overlaps, but for those that wait. `found` is scratch memory.
+/// Pairs a collider with all that its box meets, but for those that wait. `found` is scratch memory.
 pub(crate) fn add_missing_pairs(state: &mut State, broad: &BroadPhase, collider: u32, found: &mut Vec<[u32; 2]>) {
     found.clear();
-    broad.overlaps(&broad.padded_bounds(collider), broad.mask(collider), |other| {
-        found.extend((broad.mask(other) != 0).then_some([collider.min(other), collider.max(other)]));
-        true
-    });
+    broad.partners(collider, broad.mask(collider), |other| found.push([collider, other]));
     create_missing(state, found);
 }
 
 fn create_missing(state: &mut State, found: &mut [[u32; 2]]) {
+    found.iter_mut().for_each(|colliders| colliders.sort_unstable());
     found.sort_unstable();
     for &colliders in found.iter() {
-        if colliders[0] != colliders[1] && state.pair_of(colliders).is_none() {
+        if state.pair_of(colliders).is_none() {
             pairs::create(state, colliders);
         }
-    }
-}
-
-/// Lists the waiting colliders at each static one that has changed, each kinematic one and each moving sensor.
-fn find_obstacles(state: &State, broad: &BroadPhase, found: &mut Vec<[u32; 2]>) {
-    let is_static = |collider: u32| state.bodies[state.colliders[collider].body].kind == Kind::Static;
-    let is_present = |&collider: &u32| state.colliders[collider].is_present;
-    let statics = broad.moved().iter().copied().filter(is_present).filter(|&collider| is_static(collider));
-    let bodies = (0..state.movers.len() as u32).map(|mover| state.movers[mover].body);
-    let bodies = bodies.filter(|&body| state.bodies[body].kind != Kind::Static);
-    let moving = bodies.flat_map(|body| state.colliders_of(body)).filter(is_present);
-    for obstacle in statics.chain(moving).filter(|&collider| is_obstacle(state, collider)) {
-        broad.overlaps(&broad.padded_bounds(obstacle), broad.mask(obstacle), |other| {
-            found.extend(is_waiting(state, broad, other).then_some([obstacle.min(other), obstacle.max(other)]));
-            true
-        });
     }
 }
 
@@ -117,24 +107,53 @@ fn can_wait(state: &State, collider: u32) -> bool {
         && state.bodies[record.body].kind != Kind::Static
 }
 
-/// Whether even a waiting collider meets this one.
-fn is_obstacle(state: &State, collider: u32) -> bool {
-    let record = &state.colliders[collider];
-    state.bodies[record.body].kind != Kind::Dynamic || record.settings.flags & COLLIDER_SENSOR != 0
+fn bounds_of(state: &State, collider: u32) -> Aabb {
+    let pose = state.collider_pose(collider);
+    state.colliders[collider].shape().bounds(pose.rotation).placed_at(pose.position)
 }
 
-/// Smaller neighbours do not count, so a platform may carry any number.
-fn has_more_neighbours(state: &State, broad: &BroadPhase, collider: u32, most: u32, mask: impl Fn(u32) -> u64) -> bool {
-    let (own, bounds, mut count) = (&state.colliders[collider], broad.padded_bounds(collider), 0);
-    let least_size = 0.5 * bounds.size().largest();
-    broad.overlaps(&bounds, own.settings.mask, |other| {
-        count += u32::from(
-            mask(other) & own.settings.category != 0
-                && broad.padded_bounds(other).size().largest() >= least_size
-                && can_wait(state, other)
-                && !state.are_one([own.body, state.colliders[other].body]),
-        );
+fn size_of(state: &State, collider: u32) -> f32 {
+    bounds_of(state, collider).size().largest()
+}
+
+/// Where the centres are of those that are upon a collider: its box, twice as wide.
+fn room_of(state: &State, collider: u32) -> Aabb {
+    let bounds = bounds_of(state, collider);
+    Aabb::around(bounds.centre(), bounds.size())
+}
+
+fn is_in(state: &State, collider: u32, room: &Aabb) -> bool {
+    room.overlaps(&Aabb::around(bounds_of(state, collider).centre(), Vec3::ZERO))
+}
+
+/// Whether more than `most` are upon a collider, with twice the volume that there is room for. So nothing that could be
+/// real is a crowd, however many a raft carries or however closely they fly.
+fn is_crowded(state: &State, broad: &BroadPhase, collider: u32, most: u32) -> bool {
+    let (own, room, mut count) = (&state.colliders[collider], room_of(state, collider), 0);
+    broad.moving_overlaps(&room, own.settings.mask, |_| {
+        count += 1;
         count <= most
     });
-    count > most
+    if count <= most {
+        return false;
+    }
+    let (size, mut count, mut filled) =
+        (room.size().at_least(Vec3::splat(LEAST_FILLING * room.size().largest())), 0, 0);
+    let is_too_full = |count: u32, filled: u64| count > most && filled > 2 * ROOM_UNITS as u64;
+    broad.moving_overlaps(&room, own.settings.mask, |other| {
+        let record = &state.colliders[other];
+        let is_upon = record.settings.mask & own.settings.category != 0
+            && can_wait(state, other)
+            && !state.are_one([own.body, record.body])
+            && is_in(state, other, &room);
+        if is_upon {
+            let length = size_of(state, other);
+            let volume = record.shape().volume().at_least(LEAST_FILLING * length * length * length);
+            // No one of them, however large, makes a crowd.
+            let share = (volume / size.x / size.y / size.z).at_most(0.25);
+            (count, filled) = (count + 1, filled + (share * ROOM_UNITS) as u64);
+        }
+        !is_too_full(count, filled)
+    });
+    is_too_full(count, filled)
 }

@@ -58,7 +58,7 @@ pub(crate) fn create(state: &mut State, colliders: [u32; 2]) {
 /// Wakes what the pair held up.
 pub(crate) fn destroy(state: &mut State, pair: u32) {
     sleep::wake_touching(state, pair);
-    state.set_touching(pair, false);
+    state.set_touching(pair, false, |_| [NONE; 2]);
     state.events.set_note(pair, 0);
     deactivate(state, pair);
     let Pair { colliders, movers, first_manifold, .. } = state.pairs[pair];

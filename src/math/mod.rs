@@ -7,6 +7,7 @@ mod quaternion;
 #[cfg(test)]
 pub(crate) mod random;
 mod real;
+mod region;
 mod vector;
 
 pub(crate) use aabb::Aabb;
@@ -14,6 +15,7 @@ pub(crate) use matrix::{Mat3, Sym3};
 pub use pose::{Frame, Pose};
 pub use quaternion::{Quat, Quaternion};
 pub use real::Real;
+pub(crate) use region::Region;
 pub use vector::{Point, Vec3, Vector};
 
 /// `array::map` for two sides. That one is often left as a call, with its arguments in memory.

@@ -5,3 +5,8 @@ pub(crate) fn refill<T: Clone>(vector: &mut Vec<T>, length: usize, value: T) {
     vector.clear();
     vector.resize(length, value);
 }
+
+/// Empties a vector, and gives its memory to one of items that differ only in what they borrow.
+pub(crate) fn recycled<T, U>(vector: Vec<T>) -> Vec<U> {
+    vector.into_iter().filter_map(|_| None).collect()
+}

@@ -4,14 +4,13 @@ use super::manifolds::{Cache, Touch};
 use super::surfaces::{self, Meeting};
 use super::{MARGIN, Outlook};
 use crate::api::COLLIDER_CALLBACK;
-use crate::collide::{Collision, PairCache, Placed, Polytope, Separation};
-use crate::geometry::Shape;
-use crate::math::{Real, Vec3, both};
+use crate::collide::{Bearing, Collision, Floor, Motion, PairCache, Placed, Request};
+use crate::geometry::{LEVEL_SLOPE, Shape};
+use crate::math::{Point, Pose, Real, Vec3, both};
 use crate::state::{ColliderRecord, IS_SENSOR, Manifold, Pair, Recycling, State, Tread};
+use std::f32::consts::TAU;
 use std::ops::Range;
 
-/// A thin shape's margin is at most this share of its inner radius.
-const MARGIN_SHARE: f32 = 0.25;
 /// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The idea is Box3D's
 /// contact recycling. Then it has moved by no more than the margin, so a point that was too far cannot have come to touch.
 const REUSE_SHARE: f32 = 0.07;
@@ -19,17 +18,12 @@ const REUSE_SHARE: f32 = 0.07;
 const BRIEF_REUSE_SHARE: f32 = 0.02;
 /// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
 const WAKING_OVERLAP: f32 = 0.25;
-/// A pair that moves by more than this many margins in a step is fast.
-const FAST: f32 = 2.0;
-/// How far around itself a shape looks for triangles or children: in inner radii, and at least in metres. The rest
-/// of a longer way is swept.
-const WIDEST_SEARCH: [f32; 2] = [4.0, 0.3];
+/// Past this many radians in a step, no plane stands for a surface, and the sweep after the solver has to.
+const WIDEST_CARRY: f32 = 0.5;
 
 /// What colliding a pair has found, before the cache is told.
 pub(super) struct Outcome {
     pub pair: u32,
-    /// The second collider, and the first side's mover.
-    pub meeting: [u32; 2],
     pub slack: f32,
     /// Where the bodies are. It has no distance yet.
     pub place: Recycling,
@@ -39,31 +33,18 @@ pub(super) struct Outcome {
     pub touches: Range<u32>,
     /// Whether an edit has made the two overlap, or one carries the other along.
     pub wakes: bool,
+    /// Whether the step could take one side right through the other, should its contacts fail.
+    pub is_fast: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Examiner {
-    pub collision: Collision,
-    pub polytope: Polytope,
+    collision: Collision,
     /// Those of the last pair, for the caller to empty.
     pub touches: Vec<Touch>,
-}
-
-/// A pair as the coming step is expected to move it. Lengths are in metres.
-pub(super) struct Prospect<'a> {
-    pub state: &'a State,
-    pub pair: &'a Pair,
-    pub colliders: [&'a ColliderRecord; 2],
-    /// How far ahead all that follows looks, in steps and in seconds.
-    pub horizon: f32,
-    pub step: f32,
-    pub margin: f32,
-    /// The first body's displacement less the second's.
-    pub approach: Vec3,
-    /// The farthest that rotation moves a point of each, added up.
-    pub turn: f32,
-    /// How much of the approach a collision looks ahead.
-    pub search: f32,
+    /// What the pair's old manifolds say.
+    old_floors: Vec<Floor>,
+    bearings: Vec<Bearing>,
 }
 
 #[inline]
@@ -91,9 +72,30 @@ pub(super) fn recycle(state: &State, mut cache: Cache, index: u32) -> bool {
 }
 
 impl Examiner {
+    /// It comes before `examine`, with the pair's manifolds.
+    #[inline]
+    pub fn recall<'a>(&mut self, manifolds: impl Iterator<Item = &'a Manifold>) {
+        self.old_floors.clear();
+        self.bearings.clear();
+        for manifold in manifolds {
+            self.old_floors.push(Floor { normal: manifold.normal(), gap: manifold.gap(manifold.deepest()) });
+            let tangents = manifold.normal().tangents();
+            let loaded = (0..usize::from(manifold.count)).filter(|&point| manifold.force(point) > 0.0);
+            self.bearings.extend(
+                loaded.map(|point| Bearing { position: manifold.lever_to(point, &tangents), id: manifold.ids[point] }),
+            );
+        }
+    }
+
+    /// `floors` are those of other pairs, which may hide this one's edges.
     #[inline(never)]
-    pub fn examine(&mut self, state: &State, cache: Cache, index: u32, outlook: &Outlook) -> Outcome {
-        let pair = &cache.pairs[index];
+    pub fn examine(
+        &mut self,
+        state: &State,
+        (index, pair): (u32, &Pair),
+        floors: &[Floor],
+        outlook: &Outlook,
+    ) -> Outcome {
         let is_stale = pair.slack == Pair::STALE;
         let mut outcome = Outcome {
             pair: index,
@@ -101,9 +103,9 @@ impl Examiner {
             place: Recycling::NEVER,
             axis: Vec3::ZERO,
             cache: pair.cache,
-            meeting: [pair.colliders[1], pair.movers[0]],
             touches: 0..0,
             wakes: false,
+            is_fast: false,
         };
         let is_muted = || state.is_muted(pair.colliders) || state.is_left_to_character(pair.colliders);
         if is_stale && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
@@ -115,57 +117,53 @@ impl Examiner {
         let poses = [colliders[0].pose_on(bodies[0]), colliders[1].pose_on(bodies[1])];
         let shapes = both(colliders, ColliderRecord::shape);
         let size = shapes[0].inner_radius().at_least(MARGIN).at_most(shapes[1].inner_radius());
-        let margin = (MARGIN_SHARE * size).at_most(MARGIN) + outlook.fall;
-        let [a, b] = both(pair.movers, |mover| &state.travel[mover as usize]);
-        let (approach, turn) = (a.next - b.next, a.next_turn + b.next_turn);
-        let way = approach.length();
-        let is_fast = way + turn > FAST * margin;
-        let is_convex = is_fast && shapes.iter().all(|shape| shape.convex().is_some());
-        let search = if is_convex { way } else { way.at_most((WIDEST_SEARCH[0] * size).at_least(WIDEST_SEARCH[1])) };
-        let mut separation = self.collision.collide(
+        let (motion, doubt) = forecast(state, pair, bodies, poses[1].position, outlook);
+        let reaches = both(pair.movers, |mover| Some(state.movers[mover].core_reach).filter(|&reach| reach > 0.0));
+        let lever = reaches[0].unwrap_or(f32::MAX).at_most(reaches[1].unwrap_or(1e6));
+        let margin = super::margin(size, outlook.fall);
+        let planes_turn = motion.spins[0] != Vec3::ZERO && !state.movers[pair.movers[0]].is_dynamic;
+        let request = Request {
+            planes_turn,
+            margin: margin + doubt,
+            size,
+            lever,
+            motion,
+            old_floors: &self.old_floors,
+            bearings: &self.bearings,
+            floors,
+        };
+        let separation = self.collision.collide(
             Placed::new(shapes[0], poses[0].rotation),
             Placed::new(shapes[1], poses[1].rotation),
             (poses[1].position - poses[0].position).to_f32(),
-            margin + search + turn,
+            &request,
             &mut outcome.cache,
         );
 
-        // Much of the motion may be along the surface, and then the patch cannot be reached.
-        let (has_axis, mut deepest) = (separation.axis != Vec3::ZERO, f32::INFINITY);
-        for patch in &self.collision.patches {
-            let gap = patch.deepest();
-            deepest = deepest.at_most(gap);
-            separation = Separation { axis: if has_axis { patch.normal } else { Vec3::ZERO }, distance: deepest };
-            if gap < margin + approach.dot(patch.normal).at_least(0.0) + turn {
-                let origin = |side: usize| {
-                    let centre = state.movers[pair.movers[side]].inertia.centre;
-                    let centre =
-                        if centre == Vec3::ZERO { bodies[side].position } else { bodies[side].to_world(centre) };
-                    (poses[1].position - centre).to_f32()
-                };
-                self.touches.push(Touch::new(*patch, [origin(0), origin(1)]));
-            }
-        }
-        if self.touches.is_empty() {
+        let Collision { patches, reuse, is_fleeting, .. } = &self.collision;
+        let Some(first) = patches.first() else {
             (outcome.axis, outcome.slack) = (separation.axis, separation.distance.at_most(f32::MAX) - margin);
-            if search == way {
-                return outcome;
-            }
-        } else {
-            let has_corners = |shape: &&Shape| shape.rounding() == 0.0 && shape.is_solid();
-            let is_brief = self.touches[0].patch.count < 3 && shapes.iter().all(has_corners);
-            outcome.slack = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
-            outcome.place = place_of(state, pair);
-            outcome.wakes = is_stale && deepest < -WAKING_OVERLAP * margin;
+            outcome.is_fast = *is_fleeting && request.travel() > size;
+            return outcome;
+        };
+        let has_corners = |shape: &&Shape| shape.rounding() == 0.0 && shape.is_solid();
+        let is_brief = first.count < 3 && shapes.iter().all(has_corners);
+        let slack = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
+        let slack = slack.at_most(*reuse).at_most(LEVEL_SLOPE * lever);
+        outcome.slack = if *is_fleeting { Pair::EVERY_STEP } else { slack };
+        outcome.place = place_of(state, pair);
+        outcome.wakes = is_stale && patches.iter().any(|patch| patch.deepest() < -WAKING_OVERLAP * margin);
+        outcome.is_fast = request.travel() > 0.5 * size;
+        let apart = motion.pivots[1] - motion.pivots[0];
+        self.touches.extend(patches.iter().map(|patch| Touch::new(*patch, apart)));
+        if planes_turn {
+            let spin = (motion.spins[0] / outlook.horizon).no_longer_than(WIDEST_CARRY);
+            self.touches
+                .iter_mut()
+                .filter(|touch| touch.patch.slide == Vec3::ZERO)
+                .for_each(|it| it.turn_with_first(spin));
         }
 
-        let (horizon, is_cut_short) = (outlook.horizon, search < way);
-        let (step, approach, turn, search) =
-            (outlook.step * horizon, approach * horizon, turn * horizon, search * horizon);
-        let prospect = Prospect { state, pair, colliders, horizon, step, margin, approach, turn, search };
-        if (is_fast || is_cut_short) && self.foresee(&prospect, is_cut_short) {
-            (outcome.axis, outcome.slack) = (Vec3::ZERO, Pair::EVERY_STEP);
-        }
         if surfaces::is_plain(state, colliders) {
             let pair = surfaces::combine(&surfaces::own(colliders[0]), &surfaces::own(colliders[1]));
             for touch in &mut self.touches {
@@ -173,28 +171,26 @@ impl Examiner {
                 touch.set_surface(pair.friction, pair.static_friction, pair.restitution);
             }
         } else {
-            self.judge(&prospect, cache, outlook, &mut outcome);
+            self.judge(state, pair, margin, outlook, &mut outcome);
         }
         outcome
     }
 
     /// Gives each touch what its materials and the callback say, or removes it.
     #[inline(never)]
-    fn judge(&mut self, prospect: &Prospect, cache: Cache, outlook: &Outlook, outcome: &mut Outcome) {
-        let (Prospect { state, pair, colliders, .. }, mut index) = (prospect, 0);
+    fn judge(&mut self, state: &State, pair: &Pair, margin: f32, outlook: &Outlook, outcome: &mut Outcome) {
+        let (colliders, mut index) = (pair.colliders.map(|collider| &state.colliders[collider]), 0);
         let [a, b] = pair.movers.map(|mover| &state.travel[mover as usize]);
         while let Some(touch) = self.touches.get_mut(index) {
             let (normal, point) = (touch.patch.normal, *touch.deepest());
             let gap_before = point.gap + (a.last - b.last).dot(normal).at_least(0.0);
-            let is_held = |manifold: &Manifold| manifold.normal().dot(normal) > 0.7;
             let meeting = Meeting {
                 colliders: pair.colliders,
                 materials: touch.patch.materials,
-                position: state.centre_of_mass(colliders[1].body)
-                    + (touch.origins[1] + touch.slide + point.position).to_f64(),
+                position: state.centre_of_mass(colliders[1].body) + (touch.patch.slide + point.position).to_f64(),
                 normal,
                 gap: point.gap,
-                is_from_outside: gap_before > -prospect.margin || cache.manifolds_of(pair).any(is_held),
+                is_from_outside: gap_before > -margin || self.old_floors.iter().any(|old| old.normal.dot(normal) > 0.7),
             };
             if (colliders[0].settings.flags | colliders[1].settings.flags) & COLLIDER_CALLBACK != 0 {
                 outcome.slack = Pair::EVERY_STEP;
@@ -219,4 +215,27 @@ impl Examiner {
             index += 1;
         }
     }
+}
+
+/// How a pair is expected to move, from `origin`. Also how much further it may turn out to, in no known direction.
+#[inline]
+fn forecast(state: &State, pair: &Pair, bodies: [&Pose; 2], origin: Point, outlook: &Outlook) -> (Motion, f32) {
+    let (mut motion, mut doubt) = (Motion::default(), 0.0);
+    let [a, b] = both(pair.movers, |mover| &state.travel[mover as usize]);
+    motion.shift = (b.next - a.next) * outlook.horizon;
+    for (side, travel) in [a, b].into_iter().enumerate() {
+        let mover = &state.movers[pair.movers[side]];
+        let centre = mover.inertia.centre;
+        let centre = if centre == Vec3::ZERO { bodies[side].position } else { bodies[side].to_world(centre) };
+        motion.pivots[side] = (centre - origin).to_f32();
+        // A ball's spin moves nothing.
+        if travel.next_turn > 0.0 {
+            let spin = mover.velocity.angular * outlook.step;
+            let angle = spin.length();
+            motion.spins[side] = spin * if angle > TAU { outlook.horizon * TAU / angle } else { outlook.horizon };
+            motion.turn += travel.next_turn * outlook.horizon;
+            doubt += if mover.is_unpredictable() { travel.next_turn } else { 0.0 };
+        }
+    }
+    (motion, doubt)
 }

@@ -5,12 +5,12 @@
 use super::Outlook;
 use super::examine::{self, Examiner, Outcome};
 use super::manifolds::{self, Cache, Newcomer, Touch};
-use super::seams::{self, Seams};
+use super::seams::{self, Seams, Waiting};
 use super::triage::{self, COLLIDING, DESTROYING, HANDFUL, WAKING};
 use crate::broad::BroadPhase;
-use crate::collide::PairCache;
 use crate::math::Real;
 use crate::state::{NONE, State};
+use std::mem::take;
 use std::ops::Range;
 
 /// What remains to be done for a pair.
@@ -35,12 +35,17 @@ pub(super) struct Chore {
 pub(super) struct Hand {
     pub seat: u8,
     examiner: Examiner,
-    pub seams: Seams,
+    seams: Seams,
     pub chores: Vec<Chore>,
     pub newcomers: Vec<Newcomer>,
-    /// Outcomes that wait until all else that their moving collider touches is known, and their touches.
-    pub at_seams: Vec<Outcome>,
+    /// The outcomes that may be at seams, and their touches.
+    pub at_seams: Vec<Waiting>,
     pub seam_touches: Vec<Touch>,
+    /// The same once their seams are hidden.
+    settled: Vec<Outcome>,
+    settled_touches: Vec<Touch>,
+    /// See `Outcome::is_fast`.
+    pub fast_pairs: Vec<u32>,
     pub has_changed_class: bool,
 }
 
@@ -80,12 +85,14 @@ impl Hand {
         if examine::recycle(state, cache, pair) {
             return;
         }
-        let outcome = self.examiner.examine(state, cache, pair, outlook);
-        let mut touches = std::mem::take(&mut self.examiner.touches);
-        if !touches.is_empty() && seams::may_have_seam(state, &cache.pairs[pair]) {
+        self.examiner.recall(cache.manifolds_of(&cache.pairs[pair]));
+        let outcome = self.examiner.examine(state, (pair, &cache.pairs[pair]), &[], outlook);
+        let mut touches = take(&mut self.examiner.touches);
+        if let Some(footing) = touches.first().and_then(|_| seams::footing(state, &cache.pairs[pair])) {
             let first = self.seam_touches.len() as u32;
             self.seam_touches.extend_from_slice(&touches);
-            self.at_seams.push(Outcome { touches: first..self.seam_touches.len() as u32, ..outcome });
+            let outcome = Outcome { touches: first..self.seam_touches.len() as u32, ..outcome };
+            self.at_seams.push(Waiting { footing, outcome });
         } else {
             self.commit(cache, &outcome, &touches);
         }
@@ -93,21 +100,34 @@ impl Hand {
         self.examiner.touches = touches;
     }
 
+    /// For all that wait on one footing. It only reads the state.
+    pub fn hide_seams(&mut self, state: &State, outlook: &Outlook, waiting: &[Waiting], touches: &[Touch]) {
+        let Hand { seams, examiner, settled, settled_touches, .. } = self;
+        seams.hide((state, outlook), waiting, touches, examiner, |outcome, touches| {
+            let first = settled_touches.len() as u32;
+            settled_touches.extend_from_slice(touches);
+            settled.push(Outcome { touches: first..settled_touches.len() as u32, ..*outcome });
+        });
+    }
+
+    pub fn commit_settled(&mut self, cache: Cache) {
+        let (mut outcomes, mut touches) = (take(&mut self.settled), take(&mut self.settled_touches));
+        for outcome in outcomes.drain(..) {
+            self.commit(cache, &outcome, &touches[outcome.touches.start as usize..outcome.touches.end as usize]);
+        }
+        touches.clear();
+        (self.settled, self.settled_touches) = (outcomes, touches);
+    }
+
     #[inline]
-    pub fn commit(&mut self, mut cache: Cache, outcome: &Outcome, touches: &[Touch]) {
-        let first = self.newcomers.len() as u32;
-        // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
-        let hides_edge = touches.iter().any(|touch| touch.patch.count == 0);
-        let slack = if hides_edge { outcome.slack.at_most(0.0) } else { outcome.slack };
-        let mut recycling = outcome.place;
-        recycling.distance = slack.at_least(0.0);
+    fn commit(&mut self, mut cache: Cache, outcome: &Outcome, touches: &[Touch]) {
+        let (first, mut recycling) = (self.newcomers.len() as u32, outcome.place);
+        recycling.distance = outcome.slack.at_least(0.0);
         let Hand { newcomers, has_changed_class, .. } = self;
         let dropped = manifolds::update(cache, outcome.pair, touches, &recycling, newcomers, has_changed_class);
         let (newcomers, pair) = (first..self.newcomers.len() as u32, &mut cache.pairs[outcome.pair]);
-        (pair.slack, pair.axis, pair.cache) = (slack, outcome.axis, outcome.cache);
-        if hides_edge && pair.first_manifold == NONE && newcomers.is_empty() {
-            pair.cache = PairCache::default();
-        }
+        (pair.slack, pair.axis, pair.cache) = (outcome.slack, outcome.axis, outcome.cache);
+        self.fast_pairs.extend(outcome.is_fast.then_some(outcome.pair));
         if outcome.wakes || dropped != NONE || !newcomers.is_empty() {
             let (slot, pair, seat, wakes) = (pair.active_slot, outcome.pair, self.seat, outcome.wakes);
             self.chores.push(Chore { slot, pair, dropped, newcomers, seat, needs: 0, wakes });

@@ -14,10 +14,8 @@ const SAME_FACE: f32 = 0.9;
 #[derive(Clone, Copy)]
 pub(super) struct Touch {
     pub patch: Patch,
-    /// From each body's centre of mass to the origin of the second shape.
-    pub origins: [Vec3; 2],
-    /// How far the second body moves along the first before they touch like this.
-    pub slide: Vec3,
+    /// From the first body's centre of mass to the second's, when they touch like this.
+    pub apart: Vec3,
     /// All but the normal.
     pub plane: Plane<f32>,
     pub tread: Tread<f32>,
@@ -25,9 +23,17 @@ pub(super) struct Touch {
 
 impl Touch {
     #[inline]
-    pub fn new(patch: Patch, origins: [Vec3; 2]) -> Self {
+    pub fn new(patch: Patch, apart: Vec3) -> Self {
         let plane = Plane { rounding: patch.rounding, ..Plane::from([0.0; LANES]) };
-        Touch { patch, origins, slide: Vec3::ZERO, plane, tread: Tread::default() }
+        Touch { patch, apart: apart + patch.slide, plane, tread: Tread::default() }
+    }
+
+    /// For a first body that is sure to turn by `spin` in the step. The solver moves both in straight lines, so it would let
+    /// what rides on a turning wall sink in. The wall's last normal and its middle lever make up for that, to second order.
+    #[inline]
+    pub fn turn_with_first(&mut self, spin: Vec3) {
+        self.apart += spin.cross(self.apart + self.deepest().position) * 0.5;
+        self.patch.normal = (self.patch.normal + spin.cross(self.patch.normal)).normalized();
     }
 
     #[inline]
@@ -65,7 +71,7 @@ impl Cache<'_> {
 pub(super) struct Newcomer(Manifold, Pack);
 
 /// Replaces in place each of a pair's manifolds that a touch continues. Returns the list of the others, which
-/// `exchange` must swap for the newcomers. A touch with no points is left out.
+/// `exchange` must swap for the newcomers.
 #[inline]
 pub(super) fn update(
     mut cache: Cache,
@@ -76,7 +82,7 @@ pub(super) fn update(
     has_changed_class: &mut bool,
 ) -> u32 {
     let (mut unclaimed, mut first) = (cache.pairs[pair].first_manifold, NONE);
-    for touch in touches.iter().filter(|touch| touch.patch.count > 0) {
+    for touch in touches {
         let tangents = touch.patch.normal.tangents();
         let (mut manifold, mut tread) =
             (Manifold { recycling: *recycling, ..from_touch(touch, &tangents) }, touch.tread);
@@ -147,8 +153,8 @@ fn claim(mut manifolds: Shared<Manifold>, list: &mut u32, normal: Vec3, needs_tr
 /// The centre is at the deepest point, until the solver moves it to the centre of pressure.
 #[inline]
 fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
-    let (Touch { patch, origins, .. }, points, centre) = (touch, touch.patch.points(), touch.deepest());
-    let levers = [origins[0] + centre.position - patch.normal * centre.gap, origins[1] + centre.position];
+    let (Touch { patch, apart, .. }, points, centre) = (touch, touch.patch.points(), touch.deepest());
+    let levers = [*apart + centre.position - patch.normal * centre.gap, centre.position];
     let mut manifold = Manifold {
         plane: Pack(Plane { normal: patch.normal, ..touch.plane }.columns()),
         levers: Pack(Levers(levers).columns()),

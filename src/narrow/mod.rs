@@ -1,7 +1,6 @@
 //! Keeps the manifolds of the active pairs up to date, and collides as few of them as it can.
 
 mod examine;
-mod foresee;
 mod hand;
 mod manifolds;
 mod seams;
@@ -10,20 +9,22 @@ mod triage;
 mod watch;
 
 pub(crate) use surfaces::{Meeting, judge};
-pub(crate) use watch::{TOUCHING, Watch, report_sleep, senses};
+pub(crate) use watch::{TOUCHING, Watch, children_at, report_sleep, senses};
 
 use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
 use crate::graph::{pairs, sleep};
 use crate::jobs::{Shared, Team};
+use crate::math::Real;
 use crate::state::{NONE, State};
-use examine::Outcome;
 use hand::{Chore, Hand};
 use manifolds::Cache;
 use std::mem::take;
 
 /// Points this near are solved even if they are not closing, since another contact may drive them together.
 const MARGIN: f32 = 0.015;
+/// A thin shape's margin is at most this share of its inner radius.
+const MARGIN_SHARE: f32 = 0.25;
 /// New pairs are taken this many at a time, which bounds the manifolds that wait to be added.
 const NEW_PAIRS_A_ROUND: usize = 512;
 /// With more active pairs than this, their records do not stay in the cache from step to step.
@@ -31,9 +32,11 @@ const CROWD: usize = 1024;
 /// The outcomes at seams in a block of work.
 const SEAM_GRAIN: usize = 64;
 
-/// How near two shapes at rest must be for a step to look at them: the margin, and a step of free fall.
-pub(crate) fn look_ahead(fall: f32) -> f32 {
-    MARGIN + fall
+/// How near a shape with this inner radius must be to another for a step to look at them, when both are at rest. `fall` is
+/// a step of free fall.
+#[inline]
+pub(crate) fn margin(inner_radius: f32, fall: f32) -> f32 {
+    (MARGIN_SHARE * inner_radius).at_most(MARGIN) + fall
 }
 
 /// What a step tells the narrow phase.
@@ -64,6 +67,8 @@ pub(crate) struct NarrowPhase {
     /// Pairs that leave the active list once all have been seen.
     parted: Vec<u32>,
     idle: Vec<u32>,
+    /// The pairs that the step could take right through each other, should their contacts fail. In no set order.
+    pub fast_pairs: Vec<u32>,
 }
 
 impl NarrowPhase {
@@ -84,7 +89,9 @@ impl NarrowPhase {
             self.do_chores(state);
             first = end;
         }
-        self.resolve_seams(state, team);
+        self.resolve_seams(state, outlook, team);
+        self.fast_pairs.clear();
+        self.hands.iter_mut().for_each(|hand| self.fast_pairs.append(&mut hand.fast_pairs));
         pairs::destroy_all(state, &self.parted);
         self.parted.clear();
         for pair in self.idle.drain(..) {
@@ -126,46 +133,36 @@ impl NarrowPhase {
         }
     }
 
-    fn resolve_seams(&mut self, state: &mut State, team: &Team) {
-        let (mut outcomes, mut touches) = (take(&mut self.hands[0].at_seams), take(&mut self.hands[0].seam_touches));
+    fn resolve_seams(&mut self, state: &mut State, outlook: &Outlook, team: &Team) {
+        let (mut waiting, mut touches) = (take(&mut self.hands[0].at_seams), take(&mut self.hands[0].seam_touches));
         for hand in &mut self.hands[1..] {
             let first = touches.len() as u32;
             touches.append(&mut hand.seam_touches);
-            let moved = |old: Outcome| Outcome { touches: first + old.touches.start..first + old.touches.end, ..old };
-            outcomes.extend(hand.at_seams.drain(..).map(moved));
+            waiting.extend(hand.at_seams.drain(..).map(|mut moved| {
+                moved.outcome.touches = first + moved.outcome.touches.start..first + moved.outcome.touches.end;
+                moved
+            }));
         }
-        if !outcomes.is_empty() {
-            outcomes.sort_unstable_by_key(|outcome| (outcome.meeting, outcome.pair));
-            // Each touch is in the range of one outcome, and a block takes the whole of each meeting that starts in it.
-            let shared = Shared::new(&mut touches);
-            team.for_ranges_with(&mut self.hands, outcomes.len(), SEAM_GRAIN, |hand, _, range| {
-                let is_start = |index: &usize| *index == 0 || outcomes[index - 1].meeting != outcomes[*index].meeting;
-                for rest in range.filter(is_start).map(|start| &outcomes[start..]) {
-                    let count = rest.iter().take_while(|outcome| outcome.meeting == rest[0].meeting).count();
-                    hand.seams.hide(state, &rest[..count], shared);
+        if !waiting.is_empty() {
+            waiting.sort_unstable_by_key(|waiting| (waiting.footing, waiting.outcome.pair));
+            // A block takes the whole of each footing that starts in it.
+            team.for_ranges_with(&mut self.hands, waiting.len(), SEAM_GRAIN, |hand, _, range| {
+                let is_start = |index: &usize| *index == 0 || waiting[index - 1].footing != waiting[*index].footing;
+                for rest in range.filter(is_start).map(|start| &waiting[start..]) {
+                    let count = rest.iter().take_while(|other| other.footing == rest[0].footing).count();
+                    hand.hide_seams(state, outlook, &rest[..count], &touches);
                 }
             });
             with_cache(state, |_, cache| {
-                team.for_ranges_with(&mut self.hands, outcomes.len(), SEAM_GRAIN, |hand, _, range| {
-                    let outcomes = &outcomes[range];
-                    outcomes.iter().for_each(|outcome| cache.pairs.prefetch(outcome.pair));
-                    outcomes
-                        .iter()
-                        .for_each(|outcome| cache.manifolds.prefetch(cache.pairs[outcome.pair].first_manifold));
-                    for outcome in outcomes {
-                        hand.commit(
-                            cache,
-                            outcome,
-                            &touches[outcome.touches.start as usize..outcome.touches.end as usize],
-                        );
-                    }
+                team.for_chunks(&mut self.hands, 1, |_, hands| {
+                    hands.iter_mut().for_each(|hand| hand.commit_settled(cache))
                 });
             });
             self.do_chores(state);
         }
-        outcomes.clear();
+        waiting.clear();
         touches.clear();
-        (self.hands[0].at_seams, self.hands[0].seam_touches) = (outcomes, touches);
+        (self.hands[0].at_seams, self.hands[0].seam_touches) = (waiting, touches);
     }
 }
 

@@ -1,175 +1,180 @@
-//! Hides the edges at which separate fixed colliders meet.
+//! Finds the pairs that may have met a false edge, where separate colliders of one ground meet.
 //!
-//! A body that slides over one tile is about to touch the edge of the next, whose normal leans back at it. But the
-//! first tile holds the body above a plane, and the edge is not above that plane, so the body cannot reach it.
+//! Each is collided again with the others' contacts for floors, and `collide` hides the edge as it does within one shape.
 
-use super::MARGIN;
-use super::examine::Outcome;
+use super::Outlook;
+use super::examine::{Examiner, Outcome};
 use super::manifolds::Touch;
-use crate::collide::{Patch, PatchPoint, cast_ray};
-use crate::jobs::Shared;
+use crate::collide::{Floor, PairCache, Request};
 use crate::math::{Real, Vec3};
-use crate::state::{Levers, NONE, Pair, Plane, State};
+use crate::state::{Levers, NONE, Pair, STILL, State};
 
-/// An edge this far above a plane, in metres, still counts as in it: for a body at rest, and for a fast one.
-const FLUSH: [f32; 2] = [1e-4, 1e-3];
-/// Between those, the height is this share of a step's travel.
-const FLUSH_SHARE: f32 = 0.05;
-/// A hidden patch that faces this nearly along the plane, about 2 degrees, may bear load. It is turned, not dropped.
-const ALMOST_LEVEL: f32 = 0.9994;
-/// What presses a body toward its floor by more than this cosine is above it, and so is no seam in that floor.
-const OVERHANG: f32 = -0.5;
 /// The square of the distance between two normals that are the same to rounding.
 const LEVEL: f32 = 1e-9;
+/// The cosine between normals that push against each other.
+const OPPOSED: f32 = -0.99;
+/// A collider on dynamic ground looks through this many of its pairs for that ground's.
+const MOST_SEARCHED: usize = 64;
 
-/// The plane that a fixed collider holds a body above, from the body's centre of mass.
+/// A collider, and the mover of a ground that it may touch several colliders of.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Footing {
+    collider: u32,
+    ground: u32,
+}
+
+/// An outcome that waits until all else that its collider touches of the ground is known.
+pub(super) struct Waiting {
+    pub footing: Footing,
+    pub outcome: Outcome,
+}
+
+/// A patch or a manifold, from the ground to the collider.
 #[derive(Clone, Copy)]
-struct Floor {
+struct Support {
     pair: u32,
-    normal: Vec3,
-    level: f32,
-    gap: f32,
-    /// Its place among the touches, or `NONE` for a manifold that is being reused.
-    touch: u32,
+    floor: Floor,
+    /// How far along the normal the collider's lowest point is from its centre of mass.
+    bottom: f32,
 }
 
-/// Whether a pair's first side is fixed, and its second may be near another collider that moves with the first.
+/// Nothing if the pair can have no seam beside it.
 #[inline]
-pub(super) fn may_have_seam(state: &State, pair: &Pair) -> bool {
-    state.colliders[pair.colliders[1]].fixed_pairs > 1
-        && !state.movers[pair.movers[0]].is_dynamic
-        && state.is_awake(pair.movers[1])
-}
-
-fn on_same_ground(state: &State, collider: u32, ground: u32) -> impl Iterator<Item = u32> {
-    let record = &state.colliders[collider];
-    let pairs = state.pairs.edges(record.first_pair).take(record.fixed_pairs.into()).map(|edge| edge.item());
-    pairs.filter(move |&pair| state.pairs[pair].movers[0] == ground)
+pub(super) fn footing(state: &State, pair: &Pair) -> Option<Footing> {
+    let [first, second] = [&state.movers[pair.movers[0]], &state.movers[pair.movers[1]]];
+    if !first.is_dynamic {
+        let has_others = state.colliders[pair.colliders[1]].fixed_pairs > 1 && state.is_awake(pair.movers[1]);
+        return has_others.then_some(Footing { collider: pair.colliders[1], ground: pair.movers[0] });
+    }
+    // The side of several colliders is the ground, and of two such the one that reaches further.
+    let extent = |side: usize| {
+        let (mover, collider) = ([first, second][side], &state.colliders[pair.colliders[side]]);
+        let is_alone = collider.next == NONE && state.bodies[collider.body].first_collider == pair.colliders[side];
+        if mover.assembly != STILL {
+            f32::MAX
+        } else if is_alone {
+            0.0
+        } else {
+            mover.reach
+        }
+    };
+    let extents = [extent(0), extent(1)];
+    let side = usize::from(extents[1] > extents[0]);
+    let ground = Some([first, second][side].assembly).filter(|&root| root != STILL).unwrap_or(pair.movers[side]);
+    // A sleeper is woken by its contact, which cannot wait.
+    (extents[side] > 0.0 && pair.movers.iter().all(|&mover| state.is_awake(mover)))
+        .then_some(Footing { collider: pair.colliders[1 - side], ground })
 }
 
 #[derive(Default)]
 pub(super) struct Seams {
+    supports: Vec<Support>,
     floors: Vec<Floor>,
+    /// Places among those waiting, each with its deepest gap.
+    order: Vec<(f32, usize)>,
 }
 
 impl Seams {
-    /// Takes the fresh outcomes of one collider with one ground, and empties the patches that cannot be reached.
-    pub fn hide(&mut self, state: &State, outcomes: &[Outcome], mut touches: Shared<Touch>) {
-        self.find_floors(state, outcomes, touches);
-        if self.floors.iter().all(|floor| (floor.normal - self.floors[0].normal).length_squared() <= 0.25 * LEVEL) {
-            return;
+    /// Takes the fresh outcomes of one footing, in order of pair, and gives `settle` each as it finally is.
+    pub fn hide(
+        &mut self,
+        (state, outlook): (&State, &Outlook),
+        waiting: &[Waiting],
+        touches: &[Touch],
+        examiner: &mut Examiner,
+        mut settle: impl FnMut(&Outcome, &[Touch]),
+    ) {
+        let own_touches = |outcome: &Outcome| &touches[outcome.touches.start as usize..outcome.touches.end as usize];
+        let footing = waiting[0].footing;
+        self.supports.clear();
+        self.order.clear();
+        for (index, Waiting { outcome, .. }) in waiting.iter().enumerate() {
+            self.add_supports(state, footing, outcome.pair, own_touches(outcome));
+            let deepest =
+                own_touches(outcome).iter().fold(f32::MAX, |least, touch| touch.patch.deepest().at_most(least));
+            self.order.push((deepest, index));
         }
-        // The touches of a pair are listed together, in their own order.
-        self.floors.sort_unstable_by(|a, b| b.gap.total_cmp(&a.gap).then(a.order().cmp(&b.order())));
-        let pair = &state.pairs[outcomes[0].pair];
-        let shape = state.colliders[pair.colliders[1]].shape();
-        let is_ball = shape.core_reach(Vec3::ZERO) == 0.0;
-        let travel = (state.travel[pair.movers[0] as usize].next - state.travel[pair.movers[1] as usize].next).length();
-        let scale = (shape.inner_radius() / MARGIN).within(0.1, 1.0);
-        let flush = (FLUSH_SHARE * travel).within(FLUSH[0], FLUSH[1]) * scale;
-
+        self.add_reused(state, waiting);
         // The shallowest go first, so that of two which hide each other the deeper stays.
-        let mut index = 0;
-        while let Some(&own) = self.floors.get(index) {
-            index += 1;
-            if own.touch == NONE {
+        self.order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for place in 0..self.order.len() {
+            let outcome = &waiting[self.order[place].1].outcome;
+            let (index, pair) = (outcome.pair, &state.pairs[outcome.pair]);
+            if !own_touches(outcome).iter().any(|touch| self.may_hide(state, footing, index, touch)) {
+                settle(outcome, own_touches(outcome));
                 continue;
             }
-            let touch = &mut touches[own.touch];
-            let hides = |floor: &&Floor| {
-                floor.pair != own.pair
-                    && (floor.normal - own.normal).length_squared() > LEVEL
-                    && floor.normal.dot(own.normal) > OVERHANG
-                    && floor.covers(touch, flush)
-                    && !rises_above(state, own.pair, touch, floor, flush)
-            };
-            let Some(&floor) = self.floors.iter().rev().find(hides) else { continue };
-            if !is_ball && floor.normal.dot(own.normal) > ALMOST_LEVEL {
-                touch.turn_to(floor.normal);
-                self.floors[index - 1] = Floor::of(own.pair, touch, own.touch);
-            } else {
-                touch.patch.count = 0;
-                index -= 1;
-                self.floors.remove(index);
-            }
+            self.supports.retain(|support| support.pair != index);
+            self.supports.sort_unstable_by(|a, b| {
+                let order = |support: &Support| (support.pair, support.floor.normal.to_array().map(f32::to_bits));
+                a.floor.gap.total_cmp(&b.floor.gap).then_with(|| order(a).cmp(&order(b)))
+            });
+            let sign = if pair.colliders[1] == footing.collider { 1.0 } else { -1.0 };
+            self.floors.clear();
+            self.floors.extend(self.supports.iter().map(|it| Floor { normal: it.floor.normal * sign, ..it.floor }));
+            examiner.recall(state.manifolds_of(index).map(|manifold| &state.manifolds[manifold]));
+            let again = examiner.examine(state, (index, pair), &self.floors, outlook);
+            self.add_supports(state, footing, index, &examiner.touches);
+            // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
+            let slack = again.slack.at_most(outcome.slack).at_most(0.0);
+            settle(&Outcome { slack, axis: Vec3::ZERO, cache: PairCache::default(), ..again }, &examiner.touches);
+            examiner.touches.clear();
         }
     }
 
-    fn find_floors(&mut self, state: &State, outcomes: &[Outcome], touches: Shared<Touch>) {
-        self.floors.clear();
-        for outcome in outcomes {
-            let floor = |index: u32| Floor::of(outcome.pair, &touches[index as usize], index);
-            self.floors.extend(outcome.touches.clone().map(floor));
+    fn add_supports(&mut self, state: &State, footing: Footing, pair: u32, touches: &[Touch]) {
+        for touch in touches {
+            let (normal, deepest) = (touch.patch.normal, touch.deepest());
+            let levers = [touch.apart + deepest.position - normal * deepest.gap, deepest.position];
+            self.supports.push(Support::new(state, footing, pair, Floor { normal, gap: deepest.gap }, levers));
         }
-        let first = &state.pairs[outcomes[0].pair];
-        for pair in on_same_ground(state, first.colliders[1], first.movers[0]) {
-            if outcomes.binary_search_by_key(&pair, |outcome| outcome.pair).is_ok() {
+    }
+
+    /// Adds the manifolds of the footing's other pairs.
+    fn add_reused(&mut self, state: &State, waiting: &[Waiting]) {
+        let (own, record) = (waiting[0].footing, &state.colliders[waiting[0].footing.collider]);
+        // Pairs with bodies that are not dynamic lead the list.
+        let count = if state.movers[own.ground].is_dynamic { MOST_SEARCHED } else { record.fixed_pairs.into() };
+        for pair in state.pairs.edges(record.first_pair).take(count).map(|edge| edge.item()) {
+            let is_fresh = || waiting.binary_search_by_key(&pair, |it| it.outcome.pair).is_ok();
+            if state.pairs[pair].first_manifold == NONE || footing(state, &state.pairs[pair]) != Some(own) || is_fresh()
+            {
                 continue;
             }
             for manifold in state.manifolds_of(pair).map(|manifold| &state.manifolds[manifold]) {
-                let (normal, gap) = (manifold.normal(), manifold.gap(manifold.deepest()));
-                let level = Levers::from(manifold.levers.0).0[1].dot(normal) - gap;
-                self.floors.push(Floor { pair, normal, level, gap, touch: NONE });
+                let floor = Floor { normal: manifold.normal(), gap: manifold.gap(manifold.deepest()) };
+                self.supports.push(Support::new(state, own, pair, floor, Levers::from(manifold.levers.0).0));
             }
         }
     }
-}
 
-impl Floor {
-    fn of(pair: u32, touch: &Touch, index: u32) -> Self {
-        let (normal, deepest) = (touch.patch.normal, touch.deepest());
-        Floor { pair, normal, level: touch.on_first(deepest).dot(normal), gap: deepest.gap, touch: index }
-    }
-
-    fn order(&self) -> (bool, u32, u32) {
-        (self.touch == NONE, self.pair, self.touch)
-    }
-
-    #[inline]
-    fn height(&self, point: Vec3) -> f32 {
-        point.dot(self.normal) - self.level
-    }
-
-    /// Whether the fixed side of each point is at or under the plane. A part of the body that reaches under the
-    /// plane, as a table's leg does beside a stair, is not held by it.
-    fn covers(&self, touch: &Touch, flush: f32) -> bool {
-        let lowest = self.gap.at_most(0.0) - flush;
-        touch.patch.points().iter().all(|point| {
-            self.height(touch.on_first(point)) <= flush && self.height(touch.origins[1] + point.position) >= lowest
+    /// Whether all of a touch is at the level of another pair's floor, and has another normal.
+    fn may_hide(&self, state: &State, footing: Footing, pair: u32, touch: &Touch) -> bool {
+        let (record, normal) = (&state.pairs[pair], touch.patch.normal);
+        let (outward, origin) =
+            if record.colliders[1] == footing.collider { (normal, Vec3::ZERO) } else { (-normal, touch.apart) };
+        let [a, b] = record.movers.map(|mover| &state.travel[mover as usize]);
+        let turn = a.next_turn + b.next_turn;
+        let tolerance = 2.0 * Request::flush((a.next - b.next).length() + turn);
+        self.supports.iter().any(|&Support { pair: other, floor, bottom }| {
+            // What pushes the other way is no seam, however deep a floor says that the collider has sunk.
+            let sunk = if floor.normal.dot(outward) < OPPOSED { 0.0 } else { -floor.gap.at_most(0.0) };
+            let level = bottom + sunk + tolerance;
+            other != pair
+                && (floor.normal - outward).length_squared() > LEVEL
+                && touch.patch.points().iter().all(|point| {
+                    let height = (origin + point.position).dot(floor.normal);
+                    height.at_most(height - normal.dot(floor.normal) * point.gap) <= level
+                })
         })
     }
 }
 
-/// Whether the face that a patch is on goes on above the floor, as a wall does that a wedge's tip is about to meet.
-fn rises_above(state: &State, pair: u32, touch: &Touch, floor: &Floor, flush: f32) -> bool {
-    let (normal, points) = (touch.patch.normal, touch.patch.points());
-    let uphill = floor.normal - normal * normal.dot(floor.normal);
-    let slope = uphill.dot(floor.normal);
-    if slope < 1.0 - ALMOST_LEVEL {
-        return false;
-    }
-    let middle = points.iter().fold(Vec3::ZERO, |sum, point| sum + touch.on_first(point)) / points.len() as f32;
-    let probe = middle + uphill * ((3.0 * flush - floor.height(middle)) / slope) + normal * flush;
-    let [fixed, moving] = state.pairs[pair].colliders;
-    let pose = state.collider_pose(fixed);
-    let origin = pose.to_local(state.centre_of_mass(state.colliders[moving].body) + probe.to_f64());
-    cast_ray(state.colliders[fixed].shape(), origin, pose.rotation.unrotate(-normal), 2.0 * flush).is_some()
-}
-
-impl Touch {
-    /// A point on the first shape, from the second body's centre of mass.
-    #[inline]
-    fn on_first(&self, point: &PatchPoint) -> Vec3 {
-        self.origins[1] + self.slide + point.position - self.patch.normal * point.gap
-    }
-
-    /// Gives the patch another normal. The points of both cores stay where they are.
-    fn turn_to(&mut self, normal: Vec3) {
-        let (Patch { normal: old, count, points, .. }, Plane { rounding, .. }) = (&mut self.patch, self.plane);
-        for point in &mut points[..*count] {
-            point.gap = (point.gap + rounding[1]) * old.dot(normal) - rounding[1];
-            point.position += (*old - normal) * rounding[1];
-        }
-        *old = normal;
+impl Support {
+    /// `floor` and `levers` are in the pair's own order.
+    fn new(state: &State, footing: Footing, pair: u32, floor: Floor, levers: [Vec3; 2]) -> Self {
+        let side = usize::from(state.pairs[pair].colliders[1] == footing.collider);
+        let normal = if side == 1 { floor.normal } else { -floor.normal };
+        Support { pair, floor: Floor { normal, ..floor }, bottom: levers[side].dot(normal) }
     }
 }

@@ -1,14 +1,18 @@
 //! Looks at the watched pairs, and reports those that begin or cease to touch, and hits.
 
-use crate::api::{EVENT_HIT, EVENT_SLEEP, EVENT_WAKE, Event, WorldDef};
+use crate::api::{EVENT_HIT, EVENT_SLEEP, EVENT_WAKE, Event, NO_INDEX, WorldDef};
 use crate::collide::{Course, MovingShapes, Polytope};
-use crate::math::{Point, Real, Vec3};
+use crate::geometry::Shape;
+use crate::math::{Point, Quat, Real, Vec3};
 use crate::state::{Grip, HAS_BEGUN, IS_SENSOR, Levers, Manifold, REPORTS_CONTACT, REPORTS_HITS, State};
 
 /// Colliders touch from the first gap until the second, in metres. The difference keeps events from flickering.
 pub(crate) const TOUCHING: [f32; 2] = [1e-3, 5e-3];
 /// The same for a sensor.
 const SENSING: [f64; 2] = [0.0, 1e-3];
+
+/// How far around a contact its child is looked for, in metres: first nearby, and then as far as a step may have turned it.
+const CHILD_SEARCHES: [f64; 3] = [0.02, 0.5, 1e3];
 
 /// A manifold that was closing fast when the step began.
 struct Approach {
@@ -47,7 +51,10 @@ impl Watch {
             let Some(fastest) = struck.reduce(|a, b| if b.speed > a.speed { b } else { a }) else { continue };
             let (colliders, manifold) = (state.pairs[fastest.pair].colliders, &state.manifolds[fastest.manifold]);
             let lever = Levers::from(manifold.levers.0).0[0];
+            let [child_a, child_b] = children_at(state, fastest.pair, manifold, manifold.deepest(), &mut self.polytope);
             let event = Event {
+                child_a,
+                child_b,
                 position: state.centre_of_mass(state.colliders[colliders[0]].body) + lever.to_f64(),
                 normal: manifold.normal(),
                 speed: fastest.speed,
@@ -76,24 +83,68 @@ impl Watch {
         let has_begun = usize::from(note & HAS_BEGUN != 0);
         if note & IS_SENSOR != 0 {
             let colliders = state.pairs[pair].colliders;
-            let is_inside =
-                !state.ignored.contains(colliders) && senses(state, colliders, has_begun == 1, &mut self.polytope);
-            state.set_touching(pair, is_inside);
+            let distance = if note & REPORTS_CONTACT != 0 { TOUCHING[has_begun].into() } else { SENSING[has_begun] };
+            let is_inside = !state.ignored.contains(colliders)
+                && standing(state, colliders, |shapes| shapes.are_within(distance, &mut self.polytope));
+            state.set_touching(pair, is_inside, |state| match has_compound(state, colliders) {
+                true => standing(state, colliders, |shapes| shapes.nearest_children(distance, &mut self.polytope)),
+                false => [NO_INDEX; 2],
+            });
         } else if note & REPORTS_CONTACT != 0 {
-            let is_touching = state.manifolds_of(pair).map(|manifold| &state.manifolds[manifold]).any(|manifold| {
+            let touching = state.manifolds_of(pair).find(|&manifold| {
+                let manifold = &state.manifolds[manifold];
                 manifold.gap(manifold.deepest()) <= TOUCHING[has_begun] || Grip::from(manifold.grip.0).impulse > 0.0
             });
-            state.set_touching(pair, is_touching);
+            state.set_touching(pair, touching.is_some(), |state| {
+                let manifold = &state.manifolds[touching.unwrap_or_default()];
+                children_at(state, pair, manifold, manifold.deepest(), &mut self.polytope)
+            });
         }
     }
 }
 
-/// Whether a sensor and another collider overlap as they now stand.
-pub(crate) fn senses(state: &State, colliders: [u32; 2], has_begun: bool, scratch: &mut Polytope) -> bool {
+/// Asks something of two colliders as they now stand.
+fn standing<T>(state: &State, colliders: [u32; 2], ask: impl FnOnce(MovingShapes) -> T) -> T {
     let poses = colliders.map(|collider| state.collider_pose(collider));
     let courses = poses.map(|pose| Course::straight(pose.rotation, pose.position - poses[1].position, Point::zero()));
     let shapes = colliders.map(|collider| state.colliders[collider].shape());
-    MovingShapes { shapes, courses: courses.each_ref() }.are_within(SENSING[usize::from(has_begun)], scratch)
+    ask(MovingShapes { shapes, courses: courses.each_ref() })
+}
+
+/// Whether a sensor and another collider overlap as they now stand.
+pub(crate) fn senses(state: &State, colliders: [u32; 2], scratch: &mut Polytope) -> bool {
+    standing(state, colliders, |shapes| shapes.are_within(SENSING[0], scratch))
+}
+
+fn has_compound(state: &State, colliders: [u32; 2]) -> bool {
+    colliders.iter().any(|&collider| matches!(state.colliders[collider].shape(), Shape::Compound(_)))
+}
+
+/// The child of each collider that a point of their manifold is on. A manifold may span many, so this is found when asked.
+pub(crate) fn children_at(
+    state: &State,
+    pair: u32,
+    manifold: &Manifold,
+    point: usize,
+    scratch: &mut Polytope,
+) -> [u32; 2] {
+    let (Levers(levers), pair) = (Levers::from(manifold.levers.0), &state.pairs[pair]);
+    [0, 1].map(|side| {
+        let record = &state.colliders[pair.colliders[side]];
+        let Shape::Compound(_) = record.shape() else { return NO_INDEX };
+        let lever = levers[side] + manifold.lever_to(point, &manifold.normal().tangents()) - levers[1];
+        // Levers do not turn with their bodies.
+        let mover = pair.movers[side];
+        let lever = if state.is_awake(mover) { state.movers[mover].last_turn.rotate(lever) } else { lever };
+        let pose = state.collider_pose(pair.colliders[side]);
+        let place = state.centre_of_mass(record.body) + lever.to_f64() - pose.position;
+        let courses = [(pose.rotation, Point::zero()), (Quat::IDENTITY, place)];
+        let courses = courses.map(|(rotation, position)| Course::straight(rotation, position, Point::zero()));
+        let shapes =
+            MovingShapes { shapes: [record.shape(), &Shape::Sphere { radius: 0.0 }], courses: courses.each_ref() };
+        let mut searches = CHILD_SEARCHES.into_iter().map(|distance| shapes.nearest_children(distance, scratch)[0]);
+        searches.find(|&child| child != NO_INDEX).unwrap_or(NO_INDEX)
+    })
 }
 
 /// Reports each dynamic body that is not as it was last said to be.
@@ -131,7 +182,9 @@ fn closing_speed(state: &State, pair: u32, manifold: &Manifold) -> f32 {
         // Points that already touch tie on their gap, and the faster wins.
         let time = manifold.gap(point).at_least(TOUCHING[0]) / closing;
         if closing > 0.0 && time < soonest {
-            (soonest, speed) = (time, closing);
+            // A point that was already being braked had its hit in the last step.
+            let has_hit = manifold.force(point) > 0.0 && manifold.gap(point) > 0.0;
+            (soonest, speed) = (time, if has_hit { 0.0 } else { closing });
         }
     }
     speed

@@ -71,6 +71,9 @@ pub(crate) struct Touch {
     /// Out of the collider.
     pub normal: Vec3,
     pub is_overlapping: bool,
+    /// Decides among the pieces that a cast meets at once: how deep it starts in this one, or else less than 0 by how far
+    /// the normal leans from a triangle's own.
+    pub merit: f32,
 }
 
 impl Touch {
@@ -83,10 +86,10 @@ impl Touch {
         }
     }
 
-    /// A tie goes to the lower index, so that the shape of a tree never shows.
+    /// A tie goes by merit, and then to the lower index, so that the shape of a tree never shows.
     #[inline]
-    fn rank(&self) -> (f32, u32, Label) {
-        (self.distance, self.collider, self.label)
+    fn rank(&self) -> (f32, u32, f32, Label) {
+        (self.distance, self.collider, -self.merit, self.label)
     }
 
     /// Becomes `nearest` if it is nearer, and returns the distance that is then to be beaten.

@@ -1,14 +1,16 @@
 //! Queries with a shape: what is near it, and what it meets when it moves.
 
 use super::{Touch, View};
-use crate::collide::{Closest, ConvexPair, Course, Goal, MovingPair, Polytope};
-use crate::geometry::{BoxSweep, Piece, Shape};
+use crate::collide::{Closest, ConvexPair, Course, Goal, MovingPair, Polytope, shortest_way_out};
+use crate::geometry::{BoxSweep, Piece, Shape, Triangle};
 use crate::math::{Aabb, Point, Pose, Quat, Real, Vec3};
 
 /// A cast stops at most this far short of a surface, in metres.
 const TOLERANCE: f64 = 2e-6;
 /// A hit is a graze if the sine of the angle between the motion and the surface is under this.
 const GRAZE: f64 = 0.1;
+/// A sine under this is the rounding of a direction to `f32`.
+const PARALLEL: f64 = 2e-7;
 
 /// A solid shape somewhere in the world.
 #[derive(Clone, Copy)]
@@ -54,6 +56,7 @@ impl View<'_> {
                     let pair = ConvexPair { a: piece.convex, b: own.convex, b_in_a: &course.view_of(own_course, 0.0) };
                     // A result at the limit is only a bound, so the limit is put a little past the reach.
                     let closest = pair.closest(f64::from(reach.at_least(0.0)) * (1.0 + 1e-6) + TOLERANCE, scratch);
+                    let closest = without_false_edges(&pair, piece, closest);
                     if closest.distance as f32 <= reach {
                         reach = visit(touch(collider, piece, &course, &closest, closest.distance as f32));
                     }
@@ -90,8 +93,15 @@ impl View<'_> {
                     return left;
                 }
                 probe.for_each_piece(direction.to_f64(), |own, own_course| {
+                    let start = ConvexPair { a: piece.convex, b: own.convex, b_in_a: &course.view_of(own_course, 0.0) };
+                    if piece.triangle.is_some_and(|triangle| slides_along(&start, triangle, heading)) {
+                        return;
+                    }
                     let pair = MovingPair { pieces: [piece.convex, own.convex], courses: [&course, own_course] };
-                    let impact = pair.first_impact(left.into(), Goal::touch(TOLERANCE), scratch);
+                    let mut impact = pair.first_impact(left.into(), Goal::touch(TOLERANCE), scratch);
+                    if impact.time == 0.0 {
+                        impact.closest = without_false_edges(&start, piece, impact.closest);
+                    }
                     let touch = touch(collider, piece, &course, &impact.closest, impact.time as f32);
                     // A graze is a hit only if it goes on to sink in, so a shape that slides along a surface misses its seams.
                     let is_graze = !touch.is_overlapping && impact.closest.normal.dot(heading) > -GRAZE;
@@ -122,6 +132,20 @@ impl View<'_> {
     }
 }
 
+/// A shape that is in a mesh leaves it by a face or a real edge, though the way out of one triangle may be shorter.
+fn without_false_edges(pair: &ConvexPair, piece: &Piece, closest: Closest) -> Closest {
+    match piece.triangle {
+        Some(triangle) if closest.distance < -TOLERANCE => shortest_way_out(pair, triangle, closest),
+        _ => closest,
+    }
+}
+
+/// Whether a shape moves parallel to a triangle's plane, and at most touches it.
+fn slides_along(pair: &ConvexPair, triangle: &Triangle, heading: Point) -> bool {
+    let front = triangle.area().normalized();
+    front.dot(heading).abs() <= PARALLEL && pair.gap_along(front).at_least(pair.gap_along(-front)) >= -TOLERANCE
+}
+
 /// How far to look for a shape's pieces. A plane's is cut to fit, so its rounding would show how much of the search is
 /// `left`, and with that the shape of the tree.
 fn extent(shape: &Shape, whole: f32, left: f32) -> f32 {
@@ -130,6 +154,7 @@ fn extent(shape: &Shape, whole: f32, left: f32) -> f32 {
 
 fn touch(collider: u32, piece: &Piece, course: &Course, closest: &Closest, distance: f32) -> Touch {
     let to_world = |direction: Point| course.rotation.rotate(direction).to_f32();
+    let squareness = |triangle: &Triangle| triangle.area().normalized().dot(closest.normal).abs() - 1.0;
     Touch {
         collider,
         label: piece.label,
@@ -137,5 +162,7 @@ fn touch(collider: u32, piece: &Piece, course: &Course, closest: &Closest, dista
         position: course.position + course.rotation.rotate(closest.on_a),
         normal: to_world(closest.normal),
         is_overlapping: closest.distance < -TOLERANCE,
+        merit: if closest.distance < -TOLERANCE { -closest.distance } else { piece.triangle.map_or(0.0, squareness) }
+            as f32,
     }
 }

@@ -19,7 +19,7 @@ impl View<'_> {
             let (distance, normal) = (hit.distance, pose.rotation.rotate(hit.normal));
             let position = ray.origin + ray.direction.to_f64() * f64::from(distance);
             let label = hit.label;
-            visit(Touch { collider, label, distance, position, normal, is_overlapping: false }, length)
+            visit(Touch { collider, label, distance, position, normal, is_overlapping: false, merit: 0.0 }, length)
         });
     }
 }

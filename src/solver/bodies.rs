@@ -204,14 +204,18 @@ impl Bodies {
             let WorldDef { max_linear_speed, max_angular_speed, .. } = schedule.world;
             mover.velocity =
                 Velocity { linear: cap(linear, max_linear_speed), angular: cap(angular, max_angular_speed) };
-            let chord = note_travel(mover, &mut state.travel[index as usize], shift, turn);
+            let chord = note_travel(mover, &mut state.travel[index as usize], shift, (rotation, turn));
 
             // Pushing out moves a body without leaving it any speed, and an impact does the opposite.
             let most = schedule.step * schedule.world.sleep_speed;
+            let rounding = mover.reach - mover.core_reach;
             let is_slow = mover.settings.allow_sleep
                 && shift.length_squared() <= most * most
-                && shift.length() + chord * mover.reach <= most
-                && linear.length() + angular.length() * mover.reach <= schedule.world.sleep_speed;
+                && shift.length() + state.travel[index as usize].last_turn + chord * rounding <= most
+                && linear.length()
+                    + mover.swing(rotation, angular * schedule.step) / schedule.step
+                    + angular.length() * rounding
+                    <= schedule.world.sleep_speed;
             if is_slow {
                 time_rest(mover, &self.constants[place + 1], schedule);
             } else {
@@ -226,10 +230,11 @@ impl Bodies {
 
 /// Returns the chord that a point at unit distance moved.
 #[inline(always)]
-pub(super) fn note_travel(mover: &mut Mover, travel: &mut Travel, shift: Vec3, turn: Quat) -> f32 {
+pub(super) fn note_travel(mover: &mut Mover, travel: &mut Travel, shift: Vec3, (rotation, turn): (Quat, Quat)) -> f32 {
     // Past half a turn, it may have been anywhere.
     let chord = if turn.w > 0.0 { 2.0 * turn.vector().length() } else { 2.0 };
-    (mover.last_turn, travel.last, travel.last_turn) = (turn, shift, chord * mover.core_reach);
+    let swing = if turn.w > 0.0 { mover.swing(rotation, turn.vector() * 2.0) } else { chord * mover.core_reach };
+    (mover.last_turn, travel.last, travel.last_turn) = (turn, shift, swing);
     mover.box_room -= shift.abs().largest() + travel.last_turn + ROUNDING;
     chord
 }

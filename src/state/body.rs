@@ -2,7 +2,7 @@
 
 use super::{Edge, Inertia, NONE, Principal};
 use crate::api::{BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC, Body, BodyDef, LOCK_ANGULAR_X, Velocity};
-use crate::math::{Pose, Quat, Sym3, Vec3};
+use crate::math::{Pose, Quat, Real, Sym3, Vec3};
 
 /// The mover that all static bodies share. It never moves, and has the default settings.
 pub(crate) const STILL: u32 = 0;
@@ -136,6 +136,8 @@ pub(crate) struct Mover {
     pub core_reach: f32,
     /// The same for the colliders' surfaces.
     pub reach: f32,
+    /// The same for the cores along each of the body's axes.
+    pub core_extent: Vec3,
     /// How much farther any point may move before a collider can leave its padded box.
     pub box_room: f32,
     /// That of the thinnest collider, leaving out sensors and the like if the body has any mass.
@@ -153,6 +155,30 @@ impl Mover {
     #[inline]
     pub fn is_jointed(&self) -> bool {
         self.joint_count > 0
+    }
+
+    /// The farthest that a point of a core moves in a small turn by this rotation vector. A rod that spins about its length
+    /// moves far less than its reach would say.
+    #[inline]
+    pub fn swing(&self, rotation: Quat, turn: Vec3) -> f32 {
+        if self.core_reach == 0.0 {
+            return 0.0;
+        }
+        let (own, Vec3 { x, y, z }) = (rotation.unrotate(turn).abs(), self.core_extent);
+        let swing = Vec3::new(own.y * z + own.z * y, own.z * x + own.x * z, own.x * y + own.y * x);
+        swing.length_squared().at_most(turn.length_squared().at_most(4.0) * self.core_reach * self.core_reach).sqrt()
+    }
+
+    /// Whether its forecast allows for motion in no known direction.
+    #[inline]
+    pub fn is_unpredictable(&self) -> bool {
+        self.may_stop_dead() || self.torque != Vec3::ZERO
+    }
+
+    /// From this level on, a contact stops a body within a tenth of a step.
+    #[inline]
+    pub fn may_stop_dead(&self) -> bool {
+        self.demand.level() >= 6
     }
 
     /// In world axes, for a dynamic body. No torque turns it about a locked axis.

@@ -1,7 +1,7 @@
 //! A shape on a body. A level has many, so what few of them need is kept apart.
 
-use super::{Edge, NONE};
-use crate::api::{COLLIDER_QUERY_ONLY, COLLIDER_SENSOR, ColliderDef};
+use super::{Edge, Kind, NONE};
+use crate::api::{COLLIDER_QUERY_ONLY, COLLIDER_SENSES_SENSORS, COLLIDER_SENSES_STATIC, COLLIDER_SENSOR, ColliderDef};
 use crate::geometry::{Geometry, MassProperties, Shape};
 use crate::math::{Frame, Pose, Vec3};
 use std::sync::Arc;
@@ -188,9 +188,20 @@ impl ColliderRecord {
         self.placement.as_ref().map_or(&Frame::IDENTITY, |placement| &placement.frame)
     }
 
-    /// What it adds to its body's mass, in its own frame.
-    pub fn mass(&self) -> MassProperties {
+    /// What it adds to its body's mass, in its own frame. A mesh on a kinematic body adds none, so that the body turns about
+    /// its origin.
+    pub fn mass(&self, is_kinematic: bool) -> MassProperties {
+        if is_kinematic && !self.shape().is_solid() {
+            return MassProperties::default();
+        }
         self.shape().mass(self.settings.solid_density())
+    }
+
+    /// Static proxies never pair with each other, so a static sensor that looks for such is kept among the moving ones.
+    pub fn is_in_static_tree(&self, kind: Kind) -> bool {
+        let flags = self.settings.flags;
+        kind == Kind::Static
+            && (flags & COLLIDER_SENSOR == 0 || flags & (COLLIDER_SENSES_STATIC | COLLIDER_SENSES_SENSORS) == 0)
     }
 
     /// The categories that the broad phase pairs it with.

@@ -24,7 +24,7 @@ fields! {
     Recycling { offset, rotations, distance }
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
     Mover {
-        inertia, core_reach, reach, box_room, rest_velocity, demand, walks_freely, is_edited, is_reshaped,
+        inertia, core_reach, reach, core_extent, box_room, rest_velocity, demand, walks_freely, is_edited, is_reshaped,
         inner_radius, last_turn, principal, assembly;
         logical velocity, force, torque, settings, rest_time, was_asleep;
         derived body, contact_colours, joint_colours, joint_count, is_dynamic, is_character

@@ -4,7 +4,7 @@ use super::State;
 use crate::api::*;
 use crate::persist::Tracked;
 
-/// Bits of a pair's note.
+/// Bits of a pair's note. A pair with the first has no manifolds. With the second too, it is one in which no body is dynamic.
 pub(crate) const IS_SENSOR: u8 = 1;
 pub(crate) const REPORTS_CONTACT: u8 = 2;
 pub(crate) const REPORTS_HITS: u8 = 4;
@@ -54,7 +54,7 @@ impl Events {
     }
 
     pub fn begin_step(&mut self) {
-        self.pending.sort_unstable_by_key(colliders_of);
+        self.pending.sort_unstable_by_key(|event| (colliders_of(event), event.collider_a));
         self.from_edits = self.pending.len() as u32;
     }
 
@@ -70,9 +70,11 @@ impl Events {
             end.kind == event.kind + 1 && (end.kind == EVENT_CONTACT_END || end.collider_a == event.collider_a)
         };
         let ends = &mut self.pending[..self.from_edits as usize];
-        match ends.binary_search_by_key(&colliders_of(&event), colliders_of) {
-            Ok(index) if is_undone(&ends[index]) => ends[index].kind = CANCELLED,
-            _ => self.pending.push(event),
+        let first = ends.partition_point(|end| colliders_of(end) < colliders_of(&event));
+        let mut same = ends[first..].iter_mut().take_while(|end| colliders_of(end) == colliders_of(&event));
+        match same.find(|end| is_undone(end)) {
+            Some(end) => end.kind = CANCELLED,
+            None => self.pending.push(event),
         }
     }
 }
@@ -83,17 +85,23 @@ fn colliders_of(event: &Event) -> [Collider; 2] {
 }
 
 impl State {
-    /// Reports a begin or an end, if this is news. It is the only way that either is reported for a pair.
+    /// Reports a begin or an end, if this is news. It is the only way that either is reported for a pair. `children` is
+    /// asked where a begin is.
     #[inline]
-    pub fn set_touching(&mut self, pair: u32, is_touching: bool) {
-        let note = self.events.note(pair);
+    pub fn set_touching(&mut self, pair: u32, is_touching: bool, children: impl FnOnce(&Self) -> [u32; 2]) {
+        let (note, [a, b]) = (self.events.note(pair), self.pairs[pair].colliders);
         if is_touching == (note & HAS_BEGUN != 0) {
             return;
         }
         self.events.set_note(pair, note ^ HAS_BEGUN);
-        let begin = if note & IS_SENSOR != 0 { EVENT_SENSOR_ENTER } else { EVENT_CONTACT_BEGIN };
-        let event = self.event(begin + u32::from(!is_touching), self.pairs[pair].colliders);
-        if is_touching { self.events.begin(event) } else { self.events.pending.push(event) }
+        let kind = if note & REPORTS_CONTACT != 0 { EVENT_CONTACT_BEGIN } else { EVENT_SENSOR_ENTER };
+        let [first, second] = if is_touching { children(self) } else { [NO_INDEX; 2] };
+        let count = 1 + usize::from(kind == EVENT_SENSOR_ENTER && self.is_mutual([a, b]));
+        for (colliders, child_a, child_b) in [([a, b], first, second), ([b, a], second, first)].into_iter().take(count)
+        {
+            let event = Event { child_a, child_b, ..self.event(kind + u32::from(!is_touching), colliders) };
+            if is_touching { self.events.begin(event) } else { self.events.pending.push(event) }
+        }
     }
 
     pub fn event(&self, kind: u32, [a, b]: [u32; 2]) -> Event {

@@ -1,6 +1,6 @@
 //! Which colliders may meet.
 
-use super::{IS_SENSOR, Kind, REPORTS_CONTACT, REPORTS_HITS, State};
+use super::{ColliderSettings, IS_SENSOR, Kind, REPORTS_CONTACT, REPORTS_HITS, State};
 use crate::api::*;
 use crate::math::both;
 
@@ -42,6 +42,17 @@ impl Ignored {
     }
 }
 
+/// Whether one collider is a sensor that reports another, which is on a body of this kind.
+#[inline]
+fn senses(own: &ColliderSettings, other: &ColliderSettings, kind: Kind) -> bool {
+    let needed = match (other.flags & COLLIDER_SENSOR != 0, kind) {
+        (true, _) => COLLIDER_SENSOR | COLLIDER_SENSES_SENSORS,
+        (false, Kind::Static) => COLLIDER_SENSOR | COLLIDER_SENSES_STATIC,
+        _ => COLLIDER_SENSOR,
+    };
+    own.flags & needed == needed
+}
+
 impl State {
     /// The order and the note of a pair of these colliders, or nothing if their defs and their bodies' kinds keep
     /// them from ever meeting. A sensor comes first, and otherwise a dynamic body comes second.
@@ -58,13 +69,8 @@ impl State {
             return None;
         }
         if flags & COLLIDER_SENSOR != 0 {
-            let (order, sensor, other) = match first.flags & COLLIDER_SENSOR {
-                0 => ([b, a], second, (first, kinds[0])),
-                _ => ([a, b], first, (second, kinds[1])),
-            };
-            let sees_static = sensor.flags & COLLIDER_SENSES_STATIC != 0 && kinds != [Kind::Static; 2];
-            let is_seen = other.1 != Kind::Static || sees_static;
-            return (is_seen && other.0.flags & COLLIDER_SENSOR == 0).then_some((order, IS_SENSOR));
+            let order = if senses(first, second, kinds[1]) { [a, b] } else { [b, a] };
+            return (order[0] == a || senses(second, first, kinds[0])).then_some((order, IS_SENSOR));
         }
         let bit = |flag: u32, bit: u8| if flags & flag != 0 { bit } else { 0 };
         let note = bit(COLLIDER_CONTACT_EVENTS, REPORTS_CONTACT) | bit(COLLIDER_HIT_EVENTS, REPORTS_HITS);
@@ -72,8 +78,16 @@ impl State {
             [Kind::Dynamic, Kind::Dynamic] if self.are_one(both(records, |record| record.body)) => None,
             [_, Kind::Dynamic] => Some(([a, b], note)),
             [Kind::Dynamic, _] => Some(([b, a], note)),
-            _ => None,
+            [Kind::Static, Kind::Static] => None,
+            // Like a sensor's pair, it is only looked at.
+            _ => (flags & COLLIDER_KINEMATIC_EVENTS != 0).then_some(([a, b], IS_SENSOR | REPORTS_CONTACT)),
         }
+    }
+
+    /// Whether the second collider of a sensor's pair is a sensor that reports the first too.
+    pub fn is_mutual(&self, [a, b]: [u32; 2]) -> bool {
+        let (first, second) = (&self.colliders[a], &self.colliders[b]);
+        senses(&second.settings, &first.settings, self.bodies[first.body].kind)
     }
 
     /// Whether two bodies that can move are the same one, or parts of one assembly.

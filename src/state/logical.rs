@@ -244,7 +244,8 @@ fields! {
     Override { key, def }
     MaterialPairDef { friction, static_friction, restitution, rolling_resistance, spinning_resistance; scratch struct_size }
     Event {
-        body_a, body_b, collider_a, collider_b, position, normal, speed, impulse, material_a, material_b, kind;
+        body_a, body_b, collider_a, collider_b, position, normal, speed, impulse, material_a, material_b, kind,
+        child_a, child_b;
         except user_data_a, user_data_b
     }
 }

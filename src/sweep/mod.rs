@@ -1,21 +1,22 @@
 //! Continuous collision after the solver.
 //!
-//! Contacts are found for the motion that was forecast, and almost always that is enough. But a body may be struck
-//! or flung within the step, or pressed on harder than its contacts bear. So each fast body's real motion is swept
-//! against the static world, and a bullet's against everything.
+//! Contacts are found for the motion that was forecast, and almost always that is enough. But a body may be struck or
+//! flung within the step, or pressed on harder than its contacts bear. So the real motion of each such body is swept
+//! against all that it yields to, and it is put back where it first sank in.
 
+mod follow;
 mod obstacles;
 mod parting;
+mod path;
 
-use crate::api::{ContactFilter, EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE, check};
+use crate::api::{ContactFilter, check};
 use crate::broad::BroadPhase;
-use crate::collide::{Course, Polytope};
+use crate::collide::Course;
 use crate::graph::pairs;
 use crate::jobs::{Lists, Team};
-use crate::math::{Point, Real};
-use crate::narrow;
-use crate::state::{HAS_BEGUN, Mover, State, Travel};
-use obstacles::{Against, Search};
+use crate::math::{Real, Vec3};
+use crate::state::{Mover, State, Travel};
+use follow::Scout;
 use parting::Parting;
 
 /// A body that moves by less than this share of its inner radius cannot pass through anything.
@@ -23,18 +24,22 @@ const SAFE_SHARE: f32 = 0.5;
 /// A sweep lets a body sink in by this share of its inner radius, so that it does not catch on what it slides over.
 /// The next step's contacts push it out.
 const SINKING_SHARE: f32 = 0.25;
-/// The range of that depth, in metres.
-const SINKING: [f32; 2] = [1e-4, 0.05];
-/// A body that is stopped slides on along this many surfaces.
-const SLIDES: usize = 2;
+/// The range of that depth, in metres. The least is above what a contact sags, and within a triangle's skin. The
+/// most is a contact's margin.
+const SINKING: [f32; 2] = [8e-4, 0.015];
+/// A body is put back on one that is this many times as heavy, which it could hardly have moved.
+const HEAVY: f32 = 8.0;
 /// The bodies in a block of work.
 const GRAIN: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Sweeper {
-    /// The movers that `is_due` picked.
-    pub due: Vec<u32>,
+    /// What `is_due` picked.
+    pub due: Vec<Due>,
     pub parting: Parting,
+    threats: Lists<Threat>,
+    /// In order.
+    threatened: Vec<Threat>,
     endings: Lists<Ending, Scout>,
     scout: Scout,
 }
@@ -42,38 +47,54 @@ pub(crate) struct Sweeper {
 pub(crate) struct Setting<'a> {
     pub filter: Option<&'a ContactFilter>,
     pub team: &'a Team,
+    /// The pairs whose motion could have taken them through each other.
+    pub fast_pairs: &'a [u32],
 }
 
-/// Scratch memory for following one body.
-#[derive(Default)]
-struct Scout {
-    sensors: Vec<[u32; 2]>,
-    polytope: Polytope,
+/// A body whose way through the step must be swept.
+#[derive(Clone, Copy)]
+pub(crate) struct Due {
+    pub mover: u32,
+    /// The displacement that was forecast, if it strayed from that.
+    pub forecast: Option<Vec3>,
 }
 
-/// Where a body is to be put: at the end of a course from where its centre of mass is now.
+/// A mover, and the collider of a body that may have passed through it unforeseen.
+type Threat = [u32; 2];
+
+/// Where a body is to be put: at the start of a course from where its centre of mass is now.
 struct Ending {
     mover: u32,
-    course: Course,
+    place: Course,
 }
 
-/// Whether a body that has just been solved needs a sweep. Its forecast must still be the one from before the step.
+/// For a body that has just been solved. Its forecast must still be the one from before the step.
 #[inline]
-pub(crate) fn is_due(mover: &Mover, travel: &Travel) -> bool {
-    is_fast(mover, travel) && {
-        let surprise = (travel.last - travel.next).length() + (travel.last_turn - travel.next_turn).at_least(0.0);
-        // Contacts that were in time can only have failed if they let the body's centre reach a surface.
-        let is_pressed = mover.contact_colours != 0 && travel.last.length() + travel.last_turn > mover.inner_radius;
-        mover.settings.is_bullet || is_pressed || surprise > SAFE_SHARE * mover.inner_radius
-    }
-}
-
-#[inline]
-fn is_fast(mover: &Mover, travel: &Travel) -> bool {
+pub(crate) fn is_due(index: u32, mover: &Mover, travel: &Travel) -> Option<Due> {
     // A character sweeps for itself.
-    mover.is_dynamic
-        && !mover.is_character
-        && travel.last.length() + travel.last_turn > (SAFE_SHARE * mover.inner_radius).at_least(1e-3)
+    if !mover.is_dynamic || mover.is_character {
+        return None;
+    }
+    let safe = (SAFE_SHARE * mover.inner_radius).at_least(SINKING[0]);
+    let surprise = (travel.last - travel.next).length() + (travel.last_turn - travel.next_turn).at_least(0.0);
+    // A bullet also reports the sensors that it crosses.
+    let is_fast_bullet = mover.settings.is_bullet && travel.last.length() + travel.last_turn > safe;
+    (surprise > safe || is_fast_bullet)
+        .then(|| Due { mover: index, forecast: (surprise > safe).then_some(travel.next) })
+}
+
+#[inline]
+fn sinking(inner_radius: f32) -> f32 {
+    (SINKING_SHARE * inner_radius).within(SINKING[0], SINKING[1])
+}
+
+fn is_far_heavier(other: &Mover, own: &Mover) -> bool {
+    !other.is_dynamic || HEAVY * other.inertia.inverse_mass <= own.inertia.inverse_mass
+}
+
+/// Whether a body is put back, if the other has passed into it.
+fn yields(own: &Mover, other: &Mover) -> bool {
+    own.is_dynamic && !own.is_character && (own.settings.is_bullet || is_far_heavier(other, own))
 }
 
 impl Sweeper {
@@ -86,106 +107,80 @@ impl Sweeper {
         setting: &Setting,
         mut on_move: impl FnMut(&mut State, &mut BroadPhase, u32),
     ) {
+        self.list_others(state, broad, setting);
         if self.due.is_empty() {
             return;
         }
-        let is_bullet = |state: &State, mover: u32| state.movers[mover].settings.is_bullet;
+        let (is_bullet, threats) =
+            (|state: &State, due: &Due| state.movers[due.mover].settings.is_bullet, &self.threatened);
         self.endings.fill(setting.team, self.due.len(), GRAIN, |range, endings, scout| {
-            let movers = self.due[range].iter().filter(|&&mover| !is_bullet(state, mover));
-            endings.extend(movers.filter_map(|&mover| scout.follow(state, broad, setting.filter, mover)));
+            let due = self.due[range].iter().filter(|due| !is_bullet(state, due));
+            endings.extend(due.filter_map(|due| scout.follow(state, broad, setting.filter, due, threats)));
         });
         for ending in self.endings.blocks().flatten() {
             place(state, ending);
             on_move(state, broad, ending.mover);
         }
-        for mover in self.due.drain(..) {
-            if is_bullet(state, mover) {
-                if let Some(ending) = self.scout.follow(state, broad, setting.filter, mover) {
+        for due in self.due.drain(..) {
+            if is_bullet(state, &due) {
+                if let Some(ending) = self.scout.follow(state, broad, setting.filter, &due, threats) {
                     place(state, &ending);
-                    on_move(state, broad, mover);
+                    on_move(state, broad, due.mover);
                 }
                 self.scout.report_crossings(state);
             }
         }
     }
-}
 
-impl Scout {
-    /// Nothing if the body stays where the solver left it.
-    fn follow(
-        &mut self,
-        state: &State,
-        broad: &BroadPhase,
-        filter: Option<&ContactFilter>,
-        index: u32,
-    ) -> Option<Ending> {
-        let mover = &state.movers[index];
-        let (body, origin) = (mover.body, state.centre_of_mass(mover.body));
-        let depth = f64::from((SINKING_SHARE * mover.inner_radius).within(SINKING[0], SINKING[1]));
-        let (sensors, polytope) = (&mut self.sensors, &mut self.polytope);
-        let mut search = Search { state, broad, filter, body, origin, sensors, polytope, passed: None };
-
-        let mut course = last_course(state, body, origin);
-        let mut end = None;
-        let mut against = if mover.settings.is_bullet { Against::AllMoving } else { Against::Static };
-        for slides in (0..=SLIDES).rev() {
-            let Some(stop) = search.first_stop(&course, against, depth) else { break };
-            let (left, closing) = (1.0 - stop.time, (stop.shift - course.shift).dot(stop.normal).at_least(0.0));
-            let slide = if slides > 0 { (course.shift + stop.normal * closing) * left } else { Point::zero() };
-            course = straight_on(&course, stop.time, slide);
-            end = Some(course);
-            // That body has been reckoned with to the end of the step.
-            search.passed = (stop.shift != Point::zero()).then_some(stop.body);
-            against = if mover.settings.is_bullet { Against::AllStill } else { Against::Static };
-        }
-        end.map(|course| Ending { mover: index, course })
-    }
-
-    /// Reports the sensors that a bullet has both entered and left since they were last looked at.
-    fn report_crossings(&mut self, state: &mut State) {
-        self.sensors.sort_unstable();
-        self.sensors.dedup();
-        for colliders in self.sensors.drain(..) {
-            let has_begun = state.pair_of(colliders).is_some_and(|pair| state.events.note(pair) & HAS_BEGUN != 0);
-            if !has_begun && !narrow::senses(state, colliders, false, &mut self.polytope) {
-                let events = [EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE].map(|kind| state.event(kind, colliders));
-                state.events.pending.extend(events);
+    /// Adds the bodies that went as forecast, but may have been passed through all the same.
+    fn list_others(&mut self, state: &State, broad: &BroadPhase, setting: &Setting) {
+        self.threats.fill(setting.team, self.due.len(), GRAIN, |range, threats, ()| {
+            for due in self.due[range].iter().filter(|due| due.forecast.is_some()) {
+                obstacles::find_threats(state, broad, due.mover, threats);
             }
+        });
+        self.threats.move_into(&mut self.threatened);
+        self.threatened.sort_unstable();
+        self.due.extend(self.threatened.iter().map(|&[mover, _]| Due { mover, forecast: None }));
+        for &pair in setting.fast_pairs.iter().filter(|&&pair| may_have_failed(state, pair)) {
+            let [a, b] = state.pairs[pair].movers;
+            let yielding =
+                [[a, b], [b, a]].into_iter().filter(|&[own, other]| yields(&state.movers[own], &state.movers[other]));
+            self.due.extend(yielding.map(|[mover, _]| Due { mover, forecast: None }));
         }
+        self.due.retain(|due| state.is_awake(due.mover));
+        self.due.sort_unstable_by_key(|due| (due.mover, due.forecast.is_none()));
+        self.due.dedup_by_key(|due| due.mover);
     }
 }
 
-/// The way that a body came in the last step, from `origin`.
-fn last_course(state: &State, body: u32, origin: Point) -> Course {
-    let (pose, index) = (&state.bodies[body].pose, state.bodies[body].moving_part());
-    let now = Course::straight(pose.rotation, pose.position - origin, Point::zero());
-    if !state.is_awake(index) {
-        return now;
-    }
-    let (turn, shift) = (state.movers[index].last_turn.to_f64(), state.travel[index as usize].last.to_f64());
-    let sine = turn.vector().length();
-    let spin = turn.vector() * (2.0 * libm::atan2(sine, turn.w) * sine.inverse_or_zero());
-    let backward = Course { pivot: state.centre_of_mass(body) - origin, shift: -shift, spin: -spin, ..now };
-    Course { spin, ..straight_on(&backward, 1.0, shift) }
+/// Whether a pair's contacts gave way, or its bodies turned too far for their planes to be trusted.
+fn may_have_failed(state: &State, pair: u32) -> bool {
+    let [a, b] = state.pairs[pair].movers.map(|mover| (&state.movers[mover], &state.travel[mover as usize]));
+    let thickness = |mover: &Mover| if mover.is_dynamic { mover.inner_radius } else { f32::MAX };
+    let depth = sinking(thickness(a.0).at_most(thickness(b.0)));
+    let angle = |(mover, travel): (&Mover, &Travel)| match travel.last_turn {
+        0.0 => 0.0,
+        _ if mover.last_turn.w < 0.0 => 2.0,
+        _ => 2.0 * mover.last_turn.vector().length(),
+    };
+    let curving = (angle(a) + angle(b)) * (0.5 * (a.1.last_turn + b.1.last_turn) + (a.1.last - b.1.last).length());
+    let mut manifolds = state.manifolds_of(pair).map(|manifold| &state.manifolds[manifold]);
+    curving > depth || manifolds.any(|it| it.gap(it.deepest()) < -depth)
 }
 
-/// A course that starts where this one is at some time, and does not turn.
-fn straight_on(course: &Course, time: f64, shift: Point) -> Course {
-    let (rotation, position) = course.at(time);
-    Course { rotation, position, pivot: course.pivot + course.shift * time, shift, spin: Point::zero() }
-}
-
-fn place(state: &mut State, &Ending { mover: index, ref course }: &Ending) {
-    let (body, (rotation, position)) = (state.movers[index].body, course.at(1.0));
-    let origin = state.centre_of_mass(body);
+fn place(state: &mut State, &Ending { mover: index, ref place }: &Ending) {
+    let (body, mover) = (state.movers[index].body, &state.movers[index]);
+    let (origin, spin, turn) = (state.centre_of_mass(body), mover.velocity.angular, mover.last_turn);
     let pose = &mut state.bodies[body].pose;
-    let (solved, rotation) = (pose.rotation, rotation.to_f32().normalized());
-    (pose.position, pose.rotation) = (check::kept_in_range(origin + position), rotation);
+    let rotation = place.rotation.to_f32().normalized();
+    let back = rotation * pose.rotation.inverse();
+    (pose.position, pose.rotation) = (check::kept_in_range(origin + place.position), rotation);
     // The spin turns back with the body. About another of its axes, the same spin would have another energy.
-    let spin = &mut state.movers[index].velocity.angular;
-    *spin = rotation.rotate(solved.unrotate(*spin));
+    (state.movers[index].velocity.angular, state.movers[index].last_turn) =
+        (back.rotate(spin), (back * turn).normalized());
     state.note_welds_of(body);
-    state.travel[index as usize].last += (course.pivot + course.shift).to_f32();
+    state.travel[index as usize].last += place.pivot.to_f32();
     state.for_each_collider(body, |state, collider| {
         state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
     });

@@ -1,29 +1,36 @@
 //! Finds what first stands in a body's way.
 
-use super::last_course;
+use super::path::{self, Leg};
+use super::{SAFE_SHARE, Threat, is_far_heavier, sinking, yields};
 use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
 use crate::collide::{Course, Goal, MovingShapes, Polytope, Strike};
-use crate::math::{Point, Real};
+use crate::math::{Aabb, Point, Real};
 use crate::narrow::{self, Meeting};
-use crate::state::{IS_SENSOR, State};
+use crate::state::{IS_SENSOR, STILL, State};
+
+/// A stop is on the surface of a contact if their normals are within this cosine, about 45 degrees.
+const SAME_SURFACE: f32 = 0.7;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Against {
+    /// The dynamic bodies that only a bullet yields to.
+    Light,
+    /// All the others.
+    Heavy,
     Static,
-    /// Each body as it moved in the last step.
-    AllMoving,
-    /// Each body as it now stands.
-    AllStill,
 }
 
 pub(super) struct Stop {
+    /// The share of the leg.
     pub time: f64,
     /// From the obstacle to the body.
     pub normal: Point,
     pub body: u32,
-    /// The obstacle's, over the same unit of time.
-    pub shift: Point,
+    /// Whether the solver had a contact there, and so has dealt with the impact.
+    pub was_foreseen: bool,
+    /// As in `Strike`.
+    pub is_of_centre: bool,
 }
 
 pub(super) struct Search<'a> {
@@ -33,58 +40,115 @@ pub(super) struct Search<'a> {
     pub body: u32,
     /// What the courses are measured from.
     pub origin: Point,
-    /// A body that is no obstacle.
-    pub passed: Option<u32>,
-    /// Gains each sensor that a bullet meets, with the bullet's collider.
+    pub threats: &'a [Threat],
+    /// Gains each sensor near a bullet's way, with the bullet's collider.
     pub sensors: &'a mut Vec<[u32; 2]>,
+    /// Scratch memory.
+    pub obstacles: &'a mut Vec<u32>,
     pub polytope: &'a mut Polytope,
 }
 
-impl Search<'_> {
-    /// The first time at which a course sinks the body into something by `depth`.
-    pub fn first_stop(&mut self, course: &Course, against: Against, depth: f64) -> Option<Stop> {
-        let (state, broad, mover) = (self.state, self.broad, self.state.bodies[self.body].mover);
-        let (mut first, known_sensors) = (None::<(Stop, u32)>, self.sensors.len());
-        for own in state.colliders_of(self.body).filter(|&own| state.colliders[own].is_present) {
-            let record = &state.colliders[own];
-            let own_course = course.carry(record.frame());
-            let swing = (course.spin.length() as f32).at_most(2.0) * state.movers[mover].core_reach;
-            let bounds = record.shape().bounds(own_course.rotation.to_f32()).padded(swing).swept(course.shift.to_f32());
-            let bounds = bounds.placed_at(self.origin + own_course.position);
-            let visit = |other: u32| {
-                match state.pairing([other, own]) {
-                    Some((colliders, IS_SENSOR)) if state.movers[mover].settings.is_bullet => {
-                        self.sensors.push(colliders)
-                    }
-                    Some((_, IS_SENSOR)) | None => {}
-                    // Each is searched to the end, and ties go by id, so that the order of the visits never shows.
-                    Some(_) => {
-                        let stop = self.stop_at([other, own], &own_course, against, depth);
-                        let is_first =
-                            |stop: &Stop| first.as_ref().is_none_or(|(old, id)| (stop.time, other) < (old.time, *id));
-                        if let Some(stop) = stop.filter(is_first) {
-                            first = Some((stop, other));
-                        }
-                    }
-                }
+/// A box around all of a collider's way, on a body that takes this course.
+fn swept_bounds(state: &State, collider: u32, course: &Course, origin: Point) -> Aabb {
+    let record = &state.colliders[collider];
+    let own = course.carry(record.frame());
+    let swing = (course.spin.length() as f32).at_most(2.0) * state.movers[state.bodies[record.body].mover].core_reach;
+    record
+        .shape()
+        .bounds(own.rotation.to_f32())
+        .padded(swing)
+        .swept(course.shift.to_f32())
+        .placed_at(origin + own.position)
+}
+
+/// Lists the bodies that yield to this one, and that it may have passed through on a way that was not forecast.
+pub(super) fn find_threats(state: &State, broad: &BroadPhase, index: u32, threats: &mut Vec<Threat>) {
+    let (mover, travel) = (&state.movers[index], &state.travel[index as usize]);
+    let origin = state.centre_of_mass(mover.body);
+    let course = path::last_course(state, mover.body, origin);
+    for own in state.colliders_of(mover.body).filter(|&own| state.colliders[own].is_present) {
+        broad.moving_overlaps(
+            &swept_bounds(state, own, &course, origin),
+            state.colliders[own].settings.mask,
+            |other| {
+                let victim = state.bodies[state.colliders[other].body].moving_part();
+                let (record, way) = (&state.movers[victim], travel.last - state.travel[victim as usize].last);
+                let is_threat = victim != index
+                    && yields(record, mover)
+                    && way.length() + travel.last_turn > SAFE_SHARE * record.inner_radius;
+                threats.extend(is_threat.then_some([victim, own]));
                 true
-            };
-            match against {
-                Against::Static => broad.static_overlaps(&bounds, record.settings.mask, visit),
-                _ => broad.overlaps(&bounds, record.settings.mask, visit),
+            },
+        );
+    }
+}
+
+impl Search<'_> {
+    /// The first time at which a leg sinks the body into something too far.
+    pub fn first_stop(&mut self, leg: &Leg, against: Against) -> Option<Stop> {
+        let (state, mut first) = (self.state, None::<Stop>);
+        let mover = &state.movers[state.bodies[self.body].mover];
+        for own in state.colliders_of(self.body).filter(|&own| state.colliders[own].is_present) {
+            self.find_obstacles(own, &leg.course, against);
+            for index in 0..self.obstacles.len() {
+                let other = self.obstacles[index];
+                let obstacle = state.bodies[state.colliders[other].body].moving_part();
+                // A sleeper cannot give way until the next step.
+                let is_heavy = is_far_heavier(&state.movers[obstacle], mover) || !state.is_awake(obstacle);
+                let is_of_class = match against {
+                    Against::Light => !is_heavy,
+                    Against::Heavy => is_heavy,
+                    Against::Static => obstacle == STILL,
+                };
+                match state.pairing([other, own]) {
+                    Some((colliders, IS_SENSOR)) if against == Against::Light => self.sensors.push(colliders),
+                    Some((_, note)) if is_of_class && note & IS_SENSOR == 0 => {
+                        // Among dynamic bodies the solver is left to it, unless the centre would pass.
+                        let is_lenient = state.movers[obstacle].is_dynamic && !mover.settings.is_bullet;
+                        // What is thin is lost to a mesh once it is inside.
+                        let thickness = match state.colliders[own].shape().is_solid() {
+                            true => mover.inner_radius,
+                            false => mover.inner_radius.at_most(state.colliders[other].shape().inner_radius()),
+                        };
+                        let depth = sinking(thickness).at_least(if is_lenient { thickness } else { 0.0 });
+                        let until = first.as_ref().map_or(1.0, |stop| stop.time);
+                        first = self.stop_at([other, own], leg, until, depth.into()).or(first);
+                    }
+                    _ => {}
+                }
             }
         }
-        let first = first.map(|(stop, _)| stop);
-        self.keep_met_sensors(known_sensors, course, against, first.as_ref().map_or(1.0, |stop| stop.time));
         first
     }
 
-    fn stop_at(&mut self, colliders: [u32; 2], own_course: &Course, against: Against, depth: f64) -> Option<Stop> {
-        let (state, body) = (self.state, self.state.colliders[colliders[0]].body);
-        if self.passed == Some(body) || state.is_muted(colliders) {
+    /// In order of id, so that the shape of a tree never shows. The boxes of moving bodies are already where those ended,
+    /// so they are also found by their pairs and threats.
+    fn find_obstacles(&mut self, own: u32, course: &Course, against: Against) {
+        let (state, record) = (self.state, &self.state.colliders[own]);
+        let (bounds, obstacles) = (swept_bounds(state, own, course, self.origin), &mut *self.obstacles);
+        obstacles.clear();
+        let list = |other: u32| {
+            obstacles.push(other);
+            true
+        };
+        if against == Against::Static {
+            self.broad.static_overlaps(&bounds, record.settings.mask, list);
+        } else {
+            self.broad.overlaps(&bounds, record.settings.mask, list);
+            let moving =
+                state.pairs.edges(record.first_pair).filter(|edge| state.pairs[edge.item()].movers[0] != STILL);
+            obstacles.extend(moving.map(|edge| state.pairs[edge.item()].colliders[edge.other_side()]));
+            obstacles.extend(self.threats.iter().map(|&[_, collider]| collider));
+        }
+        obstacles.sort_unstable();
+        obstacles.dedup();
+    }
+
+    fn stop_at(&mut self, colliders: [u32; 2], leg: &Leg, until: f64, depth: f64) -> Option<Stop> {
+        let (state, filter, origin) = (self.state, self.filter, self.origin);
+        if state.is_muted(colliders) {
             return None;
         }
-        let (course, filter, origin) = (self.course_of(colliders[0], against), self.filter, self.origin);
         let mut is_solid = |strike: &Strike| {
             let meeting = Meeting {
                 colliders,
@@ -96,39 +160,52 @@ impl Search<'_> {
             };
             narrow::judge(state, &meeting, filter).is_some()
         };
-        let shapes = colliders.map(|collider| state.colliders[collider].shape());
-        let moving = MovingShapes { shapes, courses: [&course, own_course] };
-        let strike = moving.first_strike(1.0, Goal::sink(depth), self.polytope, &mut is_solid)?;
-        Some(Stop { time: strike.time, normal: strike.normal, body, shift: course.shift })
+        let (shapes, courses) =
+            (colliders.map(|collider| state.colliders[collider].shape()), self.courses(colliders, leg));
+        let moving = MovingShapes { shapes, courses: courses.each_ref() };
+        let strike = moving.first_strike(until, Goal::sink(depth), self.polytope, &mut is_solid)?;
+        let was_foreseen = state.pair_of(colliders).is_some_and(|pair| {
+            let normal = strike.normal.to_f32() * if state.pairs[pair].colliders == colliders { 1.0 } else { -1.0 };
+            state.manifolds_of(pair).any(|manifold| state.manifolds[manifold].normal().dot(normal) > SAME_SURFACE)
+        });
+        Some(Stop {
+            time: strike.time,
+            normal: strike.normal,
+            body: state.colliders[colliders[0]].body,
+            was_foreseen,
+            is_of_centre: strike.is_of_centre,
+        })
     }
 
-    /// Of the sensors from `first` on, keeps those that are met before `until`.
-    fn keep_met_sensors(&mut self, first: usize, course: &Course, against: Against, until: f64) {
-        for index in (first..self.sensors.len()).rev() {
+    /// Keeps the sensors that are met on these legs.
+    pub fn keep_met_sensors(&mut self, legs: &[Leg]) {
+        self.sensors.sort_unstable();
+        self.sensors.dedup();
+        for index in (0..self.sensors.len()).rev() {
             let (state, colliders) = (self.state, self.sensors[index]);
-            let courses = colliders.map(|collider| match &state.colliders[collider] {
-                record if record.body == self.body => course.carry(record.frame()),
-                _ => self.course_of(collider, against),
-            });
             let shapes = colliders.map(|collider| state.colliders[collider].shape());
-            let moving = MovingShapes { shapes, courses: courses.each_ref() };
             // One that starts inside was either reported before, or has only just been put there.
             let goal = Goal { distance: -1e-5, ..Goal::touch(1e-5) };
-            if state.ignored.contains(colliders)
-                || moving.first_strike(until, goal, self.polytope, &mut |_| true).is_none()
-            {
-                self.sensors.swap_remove(index);
+            let is_met = legs.iter().any(|leg| {
+                let courses = self.courses(colliders, leg);
+                let moving = MovingShapes { shapes, courses: courses.each_ref() };
+                moving.first_strike(1.0, goal, self.polytope, &mut |_| true).is_some()
+            });
+            if !is_met || state.ignored.contains(colliders) {
+                self.sensors.remove(index);
             }
         }
     }
 
-    fn course_of(&self, collider: u32, against: Against) -> Course {
-        let record = &self.state.colliders[collider];
-        let pose = &self.state.bodies[record.body].pose;
-        match against {
-            Against::AllMoving => last_course(self.state, record.body, self.origin),
-            _ => Course::straight(pose.rotation, pose.position - self.origin, Point::zero()),
-        }
-        .carry(record.frame())
+    /// Those of two colliders while the body is on a leg.
+    fn courses(&self, colliders: [u32; 2], leg: &Leg) -> [Course; 2] {
+        colliders.map(|collider| {
+            let record = &self.state.colliders[collider];
+            match record.body == self.body {
+                true => leg.course,
+                false => path::during(&path::last_course(self.state, record.body, self.origin), leg.times),
+            }
+            .carry(record.frame())
+        })
     }
 }

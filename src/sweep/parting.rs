@@ -6,7 +6,7 @@
 
 use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
-use crate::collide::{Collision, PairCache, Placed};
+use crate::collide::{Collision, PairCache, Placed, Request};
 use crate::graph::{Direct, Plan, pairs};
 use crate::math::{Real, Vec3};
 use crate::narrow::{self, Meeting};
@@ -87,7 +87,13 @@ impl Parting {
         let (poses, radius) = (colliders.map(|collider| state.collider_pose(collider)), thinner(state, colliders));
         let [a, b] = [0, 1].map(|side| Placed::new(state.colliders[colliders[side]].shape(), poses[side].rotation));
         let mut cache = state.pair_of(colliders).map_or(PairCache::default(), |pair| state.pairs[pair].cache);
-        self.collision.collide(a, b, (poses[1].position - poses[0].position).to_f32(), 0.0, &mut cache);
+        self.collision.collide(
+            a,
+            b,
+            (poses[1].position - poses[0].position).to_f32(),
+            &Request::within(0.0),
+            &mut cache,
+        );
         let deepest = self.collision.patches.iter().min_by(|a, b| a.deepest().total_cmp(&b.deepest()));
         let Some(patch) = deepest.filter(|patch| patch.deepest() < -NOTICED * radius) else { return };
         let meeting = Meeting {

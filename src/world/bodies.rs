@@ -89,7 +89,7 @@ impl World {
         })
     }
 
-    /// Changes any of a body's settings, and wakes what the change concerns. A body with a mesh cannot be dynamic.
+    /// Changes any of a body's settings, and wakes what the change concerns. A body with a heightfield or a plane cannot be dynamic.
     pub fn set_body_def(&mut self, body: Body, def: &BodyDef) -> Result<()> {
         let (body, def) = (self.state.bodies.find("body", body)?, def.checked()?);
         self.check_kind("def.kind", body, Kind::from_constant(def.kind))?;
@@ -291,10 +291,11 @@ impl World {
     }
 
     fn inertia_of_colliders(&self, body: u32) -> Inertia {
+        let is_kinematic = self.state.bodies[body].kind == Kind::Kinematic;
         self.state
             .colliders_of(body)
             .map(|collider| &self.state.colliders[collider])
-            .fold(Inertia::default(), |sum, collider| sum.with_part(&collider.mass(), collider.frame()))
+            .fold(Inertia::default(), |sum, collider| sum.with_part(&collider.mass(is_kinematic), collider.frame()))
     }
 
     fn own_mover(&mut self, body: u32) -> u32 {

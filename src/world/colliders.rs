@@ -9,7 +9,7 @@ use crate::graph::{pairs, sleep};
 use crate::state::{ColliderRecord, ColliderSettings, Kind, STILL};
 
 impl World {
-    /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a mesh, heightfield or plane.
+    /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a heightfield or plane.
     pub fn add_collider(&mut self, body: Body, geometry: &Geometry, def: &ColliderDef) -> Result<Collider> {
         self.check_room_for_collider()?;
         self.add_collider_in_room(body, geometry, def)
@@ -38,7 +38,10 @@ impl World {
             let old = self.state.movers[mover].inertia;
             let inertia = match self.state.given_mass(mover) {
                 Some(_) => old,
-                None => old.with_part(&self.state.colliders[collider].mass(), &def.frame),
+                None => {
+                    let is_kinematic = self.state.bodies[body].kind == Kind::Kinematic;
+                    old.with_part(&self.state.colliders[collider].mass(is_kinematic), &def.frame)
+                }
             };
             self.change_inertia(body, inertia);
         }
@@ -140,6 +143,8 @@ impl World {
         let def = def.checked()?;
         if self.state.bodies[body].kind == Kind::Dynamic {
             Self::check_can_be_dynamic("def.geometry", geometry)?;
+        } else if !geometry.shape().is_solid() {
+            return Ok(def);
         }
         let mass = geometry.shape().mass(def.density);
         if mass.mass <= Mass::RANGE[1] && mass.inertia.trace() <= 3.0 * Mass::INERTIA_RANGE[1] {
@@ -156,12 +161,12 @@ impl World {
     }
 
     pub(super) fn check_can_be_dynamic(name: &str, geometry: &Geometry) -> Result<()> {
-        if geometry.shape().is_solid() {
+        if geometry.shape().can_be_dynamic() {
             return Ok(());
         }
         let kind = geometry.shape().name();
         let message = format_args!(
-            "{name} would put a {kind} that has no mass on a dynamic body; expected a solid shape or another kind of body"
+            "{name} would put a {kind} on a dynamic body; expected no heightfield or plane in it, or another kind of body"
         );
         Err(Error::new(Cause::Incompatible, message))
     }
@@ -179,7 +184,7 @@ impl World {
                 &bounds,
                 record.settings.category,
                 record.pairing_mask(),
-                body.kind == Kind::Static,
+                record.is_in_static_tree(body.kind),
             );
             let mover = body.moving_part();
             self.state.colliders[collider].is_present = true;

@@ -2,8 +2,9 @@
 
 use super::World;
 use crate::api::{Body, Collider, ContactPoint, Event};
+use crate::collide::Polytope;
 use crate::error::Result;
-use crate::narrow::TOUCHING;
+use crate::narrow::{TOUCHING, children_at};
 use crate::state::{Edge, HAS_BEGUN, IS_SENSOR, State};
 
 impl World {
@@ -35,14 +36,19 @@ fn points_of(state: &State, edge: Edge, manifold: u32) -> impl Iterator<Item = C
     let (own, other) = (colliders[edge.side()], colliders[edge.other_side()]);
     let (normal, centre) = (manifold.normal(), state.centre_of_mass(state.colliders[colliders[1]].body));
     let touches = move |&point: &usize| manifold.gap(point) <= TOUCHING[1] || manifold.force(point) > 0.0;
-    (0..usize::from(manifold.count)).filter(touches).map(move |point| ContactPoint {
-        collider: state.colliders.handle(own),
-        other_collider: state.colliders.handle(other),
-        other_body: state.bodies.handle(state.colliders[other].body),
-        position: centre + manifold.lever_to(point, &normal.tangents()).to_f64(),
-        normal: if edge.side() == 1 { normal } else { -normal },
-        gap: manifold.gap(point),
-        force: manifold.force(point),
-        other_material: manifold.materials[edge.other_side()].into(),
+    (0..usize::from(manifold.count)).filter(touches).map(move |point| {
+        let children = children_at(state, edge.item(), manifold, point, &mut Polytope::default());
+        ContactPoint {
+            child: children[edge.side()],
+            other_child: children[edge.other_side()],
+            collider: state.colliders.handle(own),
+            other_collider: state.colliders.handle(other),
+            other_body: state.bodies.handle(state.colliders[other].body),
+            position: centre + manifold.lever_to(point, &normal.tangents()).to_f64(),
+            normal: if edge.side() == 1 { normal } else { -normal },
+            gap: manifold.gap(point),
+            force: manifold.force(point),
+            other_material: manifold.materials[edge.other_side()].into(),
+        }
     })
 }

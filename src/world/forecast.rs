@@ -4,18 +4,19 @@ use crate::api::WorldDef;
 use crate::broad::BroadPhase;
 use crate::graph::{Plan, pairs};
 use crate::jobs::{Lists, Shared, Team};
-use crate::math::{Aabb, Real, Vec3};
+use crate::math::{Aabb, Quat, Real, Vec3};
 use crate::narrow;
 use crate::persist::fields;
 use crate::simd::prefetch;
 use crate::state::{BodyRecord, ColliderRecord, Kind, Mover, NONE, Principal, STILL, Slab, State, Travel};
 use crate::sweep;
 
-/// From this level on, a contact stops a body within a tenth of a step.
-const STOPPING_LEVEL: u8 = 6;
 /// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
 /// cached forces are scaled down.
 const LONGEST_GROWTH: f32 = 4.0;
+/// A fall of more metres than this in one step is left to the sweep, or a very long step would pair everything. On Earth
+/// it takes a third of a second.
+const LONGEST_FALL: f32 = 1.0;
 /// The bodies in a block of work.
 const GRAIN: usize = 128;
 /// Boxes are checked this many at a time, after their memory has been asked for.
@@ -45,8 +46,7 @@ fields! {
 pub(super) enum Finding {
     /// A collider has outgrown its padded box. The vector is its coming motion.
     Misfit(u32, Aabb, Vec3),
-    /// The way that this mover came must be swept.
-    Swept(u32),
+    Swept(sweep::Due),
 }
 
 impl Forecast {
@@ -95,7 +95,8 @@ impl Forecast {
 
     /// Makes every forecast good for a step of this length, which needs contacts at gaps of up to `reach`.
     pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, step: f32, reach: f32) {
-        let (fall, speed) = ((settings.gravity.length() * step * step).at_least(reach), settings.max_linear_speed);
+        let fall = (settings.gravity.length() * step * step).at_most(LONGEST_FALL).at_least(reach);
+        let speed = settings.max_linear_speed;
         if fall > self.fall {
             // The slack of a pair that is apart ends where the old margin began.
             for &pair in &state.active_pairs {
@@ -118,6 +119,15 @@ impl Forecast {
             }
         }
         self.edited.clear();
+        // A body that was put to sleep in flight no longer drifts.
+        for index in 0..if broad.has_drift() { broad.changed().len() } else { 0 } {
+            let collider = broad.changed()[index];
+            if broad.drift(collider) != Vec3::ZERO
+                && !state.is_awake(state.bodies[state.colliders[collider].body].mover)
+            {
+                broad.pad_again(collider, &self.bounds_at_rest(state, collider), Vec3::ZERO);
+            }
+        }
         if has_changed {
             (0..state.awake.len()).for_each(|slot| self.update(state, broad, state.awake[slot]));
         }
@@ -131,7 +141,7 @@ impl Forecast {
         plan: &Plan,
         team: &Team,
         findings: &mut Lists<Finding>,
-        swept: &mut Vec<u32>,
+        swept: &mut Vec<sweep::Due>,
     ) {
         // The solver has announced these writes.
         let (movers, travel) = (Shared::new(state.movers.share([])), Shared::new(state.travel.share([])));
@@ -144,7 +154,7 @@ impl Forecast {
                     let index = plan.movers[place];
                     movers.prefetch(*plan.movers.get(place + AHEAD).unwrap_or(&index));
                     let (mover, travel) = (&mut movers[index], &mut travel[index]);
-                    findings.extend(sweep::is_due(mover, travel).then_some(Finding::Swept(index)));
+                    findings.extend(sweep::is_due(index, mover, travel).map(Finding::Swept));
                     self.foresee(mover, &bodies[mover.body], travel);
                     if mover.box_room <= travel.next.abs().largest() + travel.next_turn {
                         prefetch(&bodies[mover.body]);
@@ -184,7 +194,7 @@ impl Forecast {
             }
             match *finding {
                 Finding::Misfit(collider, ref bounds, motion) => broad.pad_again(collider, bounds, motion),
-                Finding::Swept(mover) => swept.push(mover),
+                Finding::Swept(due) => swept.push(due),
             }
         }
     }
@@ -215,10 +225,10 @@ impl Forecast {
             velocity = velocity.no_longer_than(self.max_linear_speed);
         }
         travel.next = velocity * self.step;
-        travel.next_turn = (spin.length() * self.step).at_most(2.0) * mover.core_reach;
-        if mover.demand.level() >= STOPPING_LEVEL {
+        travel.next_turn = mover.swing(body.pose.rotation, spin * self.step);
+        if mover.may_stop_dead() {
             // Stiff contacts may stop it dead in mid step, so it must also know the bodies that move along with it.
-            travel.next_turn += 0.5 * travel.next.length();
+            travel.next_turn += (0.5 * travel.next.length()).at_most(mover.inner_radius);
         }
     }
 
@@ -230,7 +240,7 @@ impl Forecast {
         body: &'a BodyRecord,
         turn: f32,
     ) -> impl Iterator<Item = (u32, Aabb)> + use<'a> {
-        let (padding, mut next) = (turn + narrow::look_ahead(self.fall), body.first_collider);
+        let (fall, mut next) = (self.fall, body.first_collider);
         std::iter::from_fn(
             #[inline(always)]
             move || {
@@ -239,6 +249,7 @@ impl Forecast {
                     next = record.next;
                     if record.is_present {
                         let pose = record.pose_on(&body.pose);
+                        let padding = turn + narrow::margin(record.shape().inner_radius(), fall);
                         return Some((
                             collider,
                             record.shape().bounds(pose.rotation).padded(padding).placed_at(pose.position),
@@ -254,7 +265,7 @@ impl Forecast {
     pub fn bounds_at_rest(&self, state: &State, collider: u32) -> Aabb {
         let (record, pose) = (&state.colliders[collider], state.collider_pose(collider));
         let is_static = state.bodies[record.body].kind == Kind::Static;
-        let padding = if is_static { 0.0 } else { narrow::look_ahead(self.fall) };
+        let padding = if is_static { 0.0 } else { narrow::margin(record.shape().inner_radius(), self.fall) };
         record.shape().bounds(pose.rotation).padded(padding).placed_at(pose.position)
     }
 }
@@ -269,16 +280,23 @@ fn room(broad: &BroadPhase, collider: u32, bounds: &Aabb, travel: &Travel) -> f3
 fn measure_reach(state: &mut State, mover: u32) {
     let (body, centre) = (state.movers[mover].body, state.movers[mover].inertia.centre);
     let (mut core_reach, mut reach, mut inner_radius) = (0.0, 0.0, f32::MAX);
+    let mut core_extent = Vec3::ZERO;
     state.for_each_collider(body, |state, collider| {
         let record = &state.colliders[collider];
         let to_core = record.shape().core_reach(record.frame().to_local(centre));
         (core_reach, reach) = (to_core.at_least(core_reach), (to_core + record.shape().rounding()).at_least(reach));
+        let core = record.shape().bounds(record.frame().rotation).padded(-record.shape().rounding());
+        let offset = record.frame().position - centre;
+        core_extent = (core.lower + offset).abs().at_least((core.upper + offset).abs()).at_least(core_extent);
         if record.settings.is_solid() || state.movers[mover].inertia.mass == 0.0 {
-            inner_radius = record.shape().inner_radius().at_most(inner_radius);
+            // A mesh's own figure is that of its triangles, which may be far wider than it is thick.
+            let thickness = 0.5 * record.shape().bounds(Quat::IDENTITY).size().smallest();
+            inner_radius = record.shape().inner_radius().at_most(thickness).at_most(inner_radius);
         }
         state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
     });
-    state.movers[mover].inner_radius = inner_radius;
+    (state.movers[mover].inner_radius, state.movers[mover].core_extent) =
+        (inner_radius, core_extent.at_most(Vec3::splat(core_reach)));
     state.note_welds_of(body);
     state.movers[mover].principal = Principal::of(&state.movers[mover].inertia);
     // A body with no size still should not sleep while it spins.

@@ -105,7 +105,7 @@ impl World {
             .extend(scratch.solvers.mishaps().overloaded_joints.drain(..).map(|joint| state.joints.handle(joint)));
         targets::settle(state);
         scratch.watch.report_hits(state);
-        let setting = sweep::Setting { filter, team: &schedule.team };
+        let setting = sweep::Setting { filter, team: &schedule.team, fast_pairs: &scratch.narrow.fast_pairs };
         scratch.sweeper.sweep(state, broad, &setting, |state, broad, mover| forecast.update(state, broad, mover));
         scratch.sweeper.parting.part(state, broad, filter, plan);
         scratch.sweeper.parting.shifted.iter().for_each(|&mover| forecast.update(state, broad, mover));

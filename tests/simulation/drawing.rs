@@ -44,6 +44,9 @@ fn solids() -> Vec<(Part, f32, f32)> {
         (shape(Geometry::cylinder(1.0, 2.0)), 4.0 * PI, 4.0 * PI + 24.0),
         (shape(Geometry::cone(3.0, 2.0)), 12.0 * PI, 6.0 * PI + 32.0),
         (shape(Geometry::cone(1.0, 1.0).unwrap().scaled(vec3(-3.0, 2.0, 3.0))), 12.0 * PI, 6.0 * PI + 32.0),
+        (tapered_cylinder([1.0, 4.0], 2.0), 28.0 * PI, 10.0 * PI + 40.0),
+        // Its side leans by 30 degrees. It is two caps and a frustum, and each outline is two arcs and two lines.
+        (tapered_capsule([3.0, 1.0], 2.0), 40.333 * PI, 4.0 * 3.0_f32.sqrt() * (PI + 2.0) + 28.0 / 3.0 * PI),
     ]
 }
 

@@ -187,3 +187,61 @@ fn every_begin_has_exactly_one_end_through_random_edits() {
     }
     assert!(open.is_empty() && begins[0] > 100 && begins[1] > 100, "{open:?} {begins:?}");
 }
+
+#[test]
+fn events_and_contacts_name_the_child() {
+    let mut stage = Stage::new();
+    let tiles: Vec<Part> = (0..5).map(|n| cube().at([n as f32, -0.5, 0.0])).collect();
+    let floor = stage.add(compound(&tiles).fixed().flags(COLLIDER_CONTACT_EVENTS));
+    let dropped = stage.add(compound(&[sphere(0.1).at([0.0, 0.3, 0.0]), cuboid([0.4; 3])]).at([3.0, 0.5, 0.0]));
+    let begin = record(&mut stage, 1.0)[0];
+    assert_eq!((begin.body_a, begin.child_a, begin.child_b), (floor, 3, 1));
+    let children: BTreeSet<_> =
+        stage.world.contacts(dropped).unwrap().map(|point| (point.child, point.other_child)).collect();
+    assert_eq!(children, [(1, 3)].into());
+}
+
+#[test]
+fn a_sensor_sees_sensors_and_static_colliders_on_request() {
+    for kind in [BODY_STATIC, BODY_KINEMATIC] {
+        for (flags, wanted) in
+            [(0, [false, false]), (COLLIDER_SENSES_STATIC, [true, false]), (COLLIDER_SENSES_SENSORS, [false, true])]
+        {
+            let mut stage = Stage::new();
+            let others = [0, COLLIDER_SENSOR].map(|flags| stage.add(cube().fixed().flags(flags)));
+            let sensor = stage.add(sphere(0.3).at([0.6, 0.0, 0.0]).kind(kind).flags(COLLIDER_SENSOR | flags));
+            let events = record(&mut stage, 0.1);
+            assert_eq!(others.map(|other| kinds(&events, other) == [EVENT_SENSOR_ENTER]), wanted, "{kind} {flags}");
+            assert_eq!(kinds(&events, sensor), []);
+            stage.world.validate().unwrap();
+            stage.world.remove_body(sensor).unwrap();
+            let events = record(&mut stage, 0.1);
+            assert_eq!(others.map(|other| kinds(&events, other) == [EVENT_SENSOR_LEAVE]), wanted);
+        }
+    }
+}
+
+#[test]
+fn a_kinematic_body_reports_walls_on_request_and_passes_through() {
+    for (flags, wanted) in
+        [(COLLIDER_CONTACT_EVENTS, &[][..]), (COLLIDER_KINEMATIC_EVENTS, &[EVENT_CONTACT_BEGIN, EVENT_CONTACT_END])]
+    {
+        let mut stage = Stage::new();
+        stage.add(cube().fixed());
+        let door = stage.add(cube().kinematic().at([-2, 0, 0]).moving([2, 0, 0]).flags(flags));
+        assert_eq!(record(&mut stage, 2.0).iter().map(|event| event.kind).collect::<Vec<_>>(), wanted);
+        assert!((stage.position(door).x - 2.0).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn one_landing_is_one_hit_whenever_in_the_step_it_comes() {
+    for height in (0..40).map(|n| 1.0 + 0.004 * n as f32) {
+        let mut stage = Stage::new();
+        stage.add(ground(40.0).flags(COLLIDER_HIT_EVENTS));
+        stage.add(sphere(0.1).at([0.0, height, 0.0]));
+        let speeds: Vec<f32> = record(&mut stage, 1.0).iter().map(|hit| hit.speed).collect();
+        let wanted = (2.0 * GRAVITY as f32 * (height - 0.1)).sqrt();
+        assert!(speeds.len() == 1 && (speeds[0] - wanted).abs() < 0.25, "{height}: {speeds:?}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Continuous collision: nothing tunnels, and nothing hits what it would have missed or loses time.
 
-use crate::support::{SOLVERS, each_solver};
+use crate::support::{SOLVERS, each_solver, furthest_axis};
+use dolmen_scenes::features::shapes::BOX_TRIANGLES;
 use dolmen_scenes::prelude::*;
 
 fn weightless() -> Stage {
@@ -96,16 +97,16 @@ fn a_body_that_is_struck_within_a_step_does_not_pass_a_wall() {
 }
 
 #[test]
-fn only_a_bullet_is_swept_against_moving_bodies_when_it_is_struck() {
-    let passes = |is_bullet: u32| {
+fn a_struck_body_is_swept_against_heavy_bodies_and_a_bullet_against_all() {
+    let passes = |is_bullet: u32, mass: f32| {
         let mut stage = weightless();
-        let pane = stage.add(cuboid([0.01, 9.0, 9.0]).density(1e6).group(1));
-        let ball = stage.add(sphere(0.05).at([-0.5, 0.0, 0.0]).with_body(|body| body.is_bullet = is_bullet));
-        stage.add(sphere(0.2).at([-0.8, 0.0, 0.0]).moving([100, 0, 0]).group(1));
+        let pane = stage.add(cuboid([0.01, 9.0, 9.0]).mass(mass).group(1));
+        let ball = stage.add(sphere(0.05).at([-0.5, 0.0, 0.0]).mass(1.0).with_body(|body| body.is_bullet = is_bullet));
+        stage.add(sphere(0.2).at([-0.8, 0.0, 0.0]).moving([100, 0, 0]).mass(4.0).group(1));
         stage.step();
         stage.position(ball).x > stage.position(pane).x
     };
-    assert!(passes(0) && !passes(1));
+    assert_eq!([passes(0, 20.0), passes(0, 1e6), passes(1, 1e6), passes(1, 1.0)], [false; 4]);
 }
 
 #[test]
@@ -203,4 +204,111 @@ fn a_bounce_from_beyond_the_cap_on_speed_carries_no_farther_than_the_cap_allows(
         stage.step();
         assert!(stage.displacement(ball).length() <= 2.0 * 1000.0 / 60.0, "{:?}", stage.position(ball));
     });
+}
+
+#[test]
+fn a_spinning_plank_clears_a_floor_that_it_never_reaches() {
+    for (floor, spin) in [ground(40.0), grid(20, 0.5)]
+        .into_iter()
+        .flat_map(|floor| [10.0, 60.0, 200.0].map(|spin| (floor.clone(), spin)))
+    {
+        let mut stage = weightless();
+        stage.add(floor);
+        let plank = stage.add(cuboid([2.0, 0.05, 0.2]).at([0.0, 1.05, 0.0]).spinning([0.0, 0.0, spin]));
+        stage.run_for(2.0);
+        assert!(stage.speed(plank) < 1e-4 && (stage.spin(plank).z / spin - 1.0).abs() < 1e-3, "{spin}");
+    }
+}
+
+#[test]
+fn a_rebound_stays_between_two_plates() {
+    for (missile, speed) in missiles().into_iter().flat_map(|missile| [30, 200].map(|speed| (missile.clone(), speed))) {
+        let mut stage = weightless();
+        for side in [-0.5, 0.5] {
+            stage.add(cuboid([0.0, 4000.0, 4000.0]).at([side, 0.0, 0.0]).fixed());
+        }
+        let body = stage.add(missile.moving([speed, 1, 0]).restitution(0.9));
+        stage.watch(1.0, |stage| assert!(stage.position(body).x.abs() < 0.5, "{speed}: {:?}", stage.position(body)));
+    }
+}
+
+#[test]
+fn a_turning_box_of_thin_walls_keeps_its_cubes() {
+    for spin in [2.0, 8.0] {
+        let mut stage = Stage::new();
+        let room = stage.add(
+            shape(Geometry::mesh(&corners([2, 2, 2]), &BOX_TRIANGLES.map(|[a, b, c]| [a, c, b]), 0))
+                .kinematic()
+                .spinning([0.3, 0.0, spin]),
+        );
+        let cubes: Vec<Body> = (0..27)
+            .map(|n| stage.add(cuboid([0.06; 3]).at([n % 3, n / 3 % 3, n / 9].map(|at| 0.3 * at as f32))))
+            .collect();
+        stage.watch(6.0, |stage| {
+            let furthest = worst(cubes.iter().map(|&cube| furthest_axis(stage, room, cube)));
+            assert!(furthest < 1.0, "{spin}: {furthest}");
+        });
+    }
+}
+
+#[test]
+fn cargo_at_speed_stands_as_at_rest_and_with_no_more_pairs() {
+    let [still, fast] = [0, 300].map(|speed| {
+        let mut stage = Stage::new();
+        stage.world.set_report_level(REPORT_TIMES).unwrap();
+        let deck = stage.add(cuboid([40, 1, 40]).at([0.0, -0.5, 0.0]).kinematic().moving([speed, 0, 0]));
+        let place = |n: u32| [(n % 8) as f32, 0.15 + 0.3 * (n / 64) as f32, (n / 8 % 8) as f32];
+        let cargo: Vec<Body> =
+            (0..256).map(|n| stage.add(cuboid([0.3; 3]).at(place(n)).moving([speed, 0, 0]))).collect();
+        stage.run_for(3.0);
+        let slip = worst(cargo.iter().map(|&body| (stage.displacement(body) - stage.displacement(deck)).length()));
+        assert!(slip < 0.005, "{speed}: {slip}");
+        stage.world.step_report().pairs
+    });
+    assert!(2 * fast <= 3 * still, "{fast} against {still}");
+}
+
+#[test]
+fn a_dense_burst_of_fragments_is_stopped_by_a_wall() {
+    let (mut stage, mut random) = (weightless(), Random::new(4));
+    stage.add(cuboid([0.1, 90.0, 90.0]).at([4, 0, 0]).fixed());
+    let mut fragment = |n: u32| {
+        let place = [n % 10, n / 10 % 10, n / 100].map(|at| 0.03 * at as f32);
+        stage.add(sphere(0.01).at(place).moving(Vec3::X * 300.0 + random.vector(-20.0, 20.0)))
+    };
+    let fragments: Vec<Body> = (0..2 * MAX_CROWD).map(&mut fragment).collect();
+    stage.run(5);
+    assert!(fragments.iter().all(|&body| stage.position(body).x < 4.0));
+}
+
+#[test]
+fn a_flipper_that_a_motor_starts_strikes_a_sleeping_ball() {
+    for spin in [10.0, 20.0, 40.0] {
+        let mut stage = weightless();
+        stage.enable_sleep();
+        let flipper = stage.add(cuboid([1.0, 0.3, 0.02]).at([0.5, 0.0, 0.0]));
+        let hinge = stage.hinge(WORLD, flipper, [0, 0, 0], [0, 1, 0]);
+        let ball = stage.add(sphere(0.04).at([0.6, 0.0, -0.15]));
+        stage.run_for(1.0);
+        assert!(!stage.is_awake(ball));
+        stage.drive_hinge(hinge, spin, 1e5);
+        stage.run(4);
+        assert!(stage.speed(ball) > 0.5 * f64::from(spin), "{spin}: {}", stage.speed(ball));
+    }
+}
+
+#[test]
+fn a_bouncing_rod_stays_in_a_room_of_plates() {
+    let mut random = Random::new(5);
+    for launch in 0..40 {
+        let mut stage = Stage::new();
+        for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.5), (axis, 1.5)]) {
+            let along = |own: f32, others: f32| [0, 1, 2].map(|index| if index == axis { own } else { others });
+            stage.add(cuboid(along(0.0, 3.0)).at(along(side, 0.0)).fixed());
+        }
+        let middle = stage.add(sphere(0.1).fixed().flags(COLLIDER_QUERY_ONLY));
+        let rod = capsule(0.006, 0.3).turned(random.rotation()).moving(random.vector(-150.0, 150.0));
+        let rod = stage.add(rod.spinning(random.vector(-70.0, 70.0)).restitution(0.9));
+        stage.watch(1.0, |stage| assert!(furthest_axis(stage, middle, rod) < 1.5, "{launch}"));
+    }
 }

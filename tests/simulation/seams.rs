@@ -1,5 +1,6 @@
 //! Bodies slide over the joins of a level without a bump, and real edges still stop them.
 
+use dolmen_scenes::features::shapes::BOX_TRIANGLES;
 use dolmen_scenes::prelude::*;
 
 #[track_caller]
@@ -114,5 +115,51 @@ fn a_ball_comes_to_rest_in_a_real_gap() {
             "{gap}: {}",
             stage.speed(ball)
         );
+    }
+}
+
+/// Boxes with their tops at y = 0 in one mesh, so that their sides are buried in it.
+fn glued_tiles(gap: f32) -> Part {
+    let tile = |n: u32| corners([1, 1, 9]).map(|corner| corner + vec3((1.0 + gap) * n as f32 - 10.0, -0.5, 0.0));
+    let triangles: Vec<[u32; 3]> =
+        (0..30).flat_map(|n| BOX_TRIANGLES.map(|corners| corners.map(|corner| corner + 8 * n))).collect();
+    shape(Geometry::mesh(&(0..30).flat_map(tile).collect::<Vec<_>>(), &triangles, 0)).fixed()
+}
+
+#[test]
+fn bodies_glide_over_tiles_that_are_glued_into_one_mesh() {
+    for gap in [0.0, 1e-6, -0.01] {
+        for (slider, height) in
+            [(cube(), 0.5), (sphere(0.15), 0.15), (cylinder(0.3, 0.1), 0.1), (cuboid([0.3, 0.01, 0.3]), 0.005)]
+        {
+            let mut stage = Stage::new();
+            stage.add(glued_tiles(gap).friction(0.0));
+            let body = stage.add(slider.at([0.0, height, 0.0]).moving([2.0, 0.0, 0.2]).friction(0.0));
+            assert_glides(&mut stage, body, 3.0);
+        }
+    }
+}
+
+#[test]
+fn a_query_that_starts_in_a_flat_mesh_gets_its_normal_and_slides_along_it() {
+    let (mut stage, mut random, all) = (Stage::new(), Random::new(1), QueryFilter::default());
+    stage.add(grid(40, 0.25));
+    for (probe, height) in [(sphere(0.3), 0.3), (capsule(0.3, 0.5), 0.8), (cube(), 0.5), (cylinder(0.4, 0.2), 0.2)] {
+        for _ in 0..50 {
+            let [x, z, depth] = [(-2.0, 2.0), (-2.0, 2.0), (0.001, 0.1)].map(|(low, high)| random.range(low, high));
+            let pose = |y: f32| Pose { position: vec3(x, y, z).to_f64(), rotation: turn(Vec3::Y, x) };
+            let hit = stage.world.overlap(&probe.geometry, &pose(height - depth), &all).unwrap()[0];
+            assert!(hit.normal.y > 0.9999 && (hit.distance + depth).abs() < 1e-4, "{hit:?}");
+            for direction in [-Vec3::Y, Vec3::X, vec3(0.48, -0.8, 0.36)] {
+                let hit = stage
+                    .world
+                    .cast_shape(&probe.geometry, &pose(height - depth), direction, 2.0, &all)
+                    .unwrap()
+                    .unwrap();
+                assert!(hit.normal.y > 0.9999 && hit.is_overlapping == 1, "{hit:?}");
+            }
+            let hit = stage.world.cast_shape(&probe.geometry, &pose(height), Vec3::X, 2.0, &all).unwrap();
+            assert!(hit.is_none_or(|hit| hit.distance == 0.0 && hit.normal.y > 0.9999), "{hit:?}");
+        }
     }
 }

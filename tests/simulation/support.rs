@@ -77,3 +77,9 @@ pub fn depth_below(stage: &Stage, origin: impl Xyz) -> Option<f64> {
     let ray = Ray { origin: origin.point(), direction: -Vec3::Y, length: 100.0 };
     stage.world.cast_ray(&ray, &QueryFilter::default()).unwrap().map(|hit| hit.distance.into())
 }
+
+/// How far a body is from a room's origin, along the room's axis on which that is greatest.
+pub fn furthest_axis(stage: &Stage, room: Body, body: Body) -> f64 {
+    let place = stage.pose(room).to_local(stage.position(body));
+    worst([place.x, place.y, place.z].map(|part| f64::from(part.abs())))
+}

@@ -50,16 +50,15 @@ namespace Dolmen.Tests
         public static void ABadColliderIsReportedAndTheRestCarryOn()
         {
             Mesh mesh = new() { vertices = new Vector3[] { new(0, 0, 0), new(0, 0, 1), new(1, 0, 0), new(0, 1, 0) } };
-            mesh.triangles = new[] { 0, 1, 2 };
+            mesh.triangles = new[] { 0, 1, 1 };
             DolmenMeshCollider bad = At(5, 1).AddComponent<DolmenMeshCollider>();
             bad.Mesh = mesh;
             DolmenBody body = bad.gameObject.AddComponent<DolmenBody>();
             Ground();
             Assert.Near(0, HeightAt(0, 0), 1e-5);
-            Assert.Equal(Status.Incompatible, ((DolmenException)TakeError()).Status);
-            body.Kind = BodyKind.Static;
+            Assert.Equal(Status.BadGeometry, ((DolmenException)TakeError()).Status);
+            bad.Shape = MeshShape.Hull;
             Assert.That(!bad.Id.IsNull);
-            (body.Kind, bad.Shape) = (BodyKind.Dynamic, MeshShape.Hull);
             Play(2);
             Assert.Near(0, body.Position.y, 0.01);
         }

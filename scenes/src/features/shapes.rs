@@ -11,6 +11,7 @@ pub const SCENES: &[Scene] = &[
     Scene::new("terrain", "Shapes roll down a heightfield to a hole, while craters open under them.", craters),
     Scene::new("compounds", "Chairs fall down a spiral stair that is one compound of 2,000 blocks.", compounds),
     Scene::new("concave", "Rings, each decomposed from a mesh into hulls, fall over a post.", concave),
+    Scene::new("props", "Tapered shapes, round hulls and meshes fall on hills and on each other.", props),
     Scene::new("kinematic_mesh", "A turning drum of triangles tumbles its load.", drum),
 ];
 
@@ -27,6 +28,44 @@ fn shapes(stage: &mut Stage) {
             let place = [2.0 * column as f32 - 5.0, 2.0, 2.5 * row as f32 - 2.5];
             stage.add(part.scaled(scale).at(place).turned(turn([0.6, 0.0, 0.8], 0.4)));
         }
+    }
+}
+
+/// The faces of `corners`, facing outward. The last two triangles are the bottom.
+pub const BOX_TRIANGLES: [[u32; 3]; 12] = [
+    [0, 4, 6],
+    [0, 6, 2],
+    [1, 3, 7],
+    [1, 7, 5],
+    [2, 6, 7],
+    [2, 7, 3],
+    [0, 2, 3],
+    [0, 3, 1],
+    [4, 5, 7],
+    [4, 7, 6],
+    [0, 1, 5],
+    [0, 5, 4],
+];
+
+pub fn mesh_box(size: impl Xyz) -> Part {
+    shape(Geometry::mesh(&corners(size), &BOX_TRIANGLES, 0))
+}
+
+fn props(stage: &mut Stage) {
+    stage.add(terrain(24, 0.5, |x, z| 0.03 * (x * x + z * z)));
+    stage.view = Some(View::around([0, 1, 0], 6.0));
+    let mut random = Random::new(5);
+    let pebble: Vec<Vec3> = (0..400).map(|_| random.on_ellipsoid(vec3(0.45, 0.25, 0.35))).collect();
+    let parts = [
+        tapered_capsule([0.3, 0.12], 0.25),
+        tapered_cylinder([0.2, 0.35], 0.25),
+        hull(&pebble),
+        shape(Geometry::simplified_hull(&pebble, 16)),
+        mesh_box([0.7, 0.4, 0.5]),
+    ];
+    for n in 0..stage.sized(80, 10) {
+        let place = [1.1 * (n % 2) as f32 - 0.5, 0.6 + 1.1 * (n / 4) as f32, 1.1 * (n / 2 % 2) as f32 - 0.5];
+        stage.add(parts[n % 5].clone().at(place).turned(random.rotation()).moving([0, -3, 0]));
     }
 }
 

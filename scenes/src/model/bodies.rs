@@ -53,13 +53,13 @@ pub(super) fn change_body(draw: &mut Draw) -> Call {
             let mut def = body_def(draw, draw.model.bodies.get(&body).map(|own| own.def).unwrap_or_default());
             draw.vary(&mut def.pose, Draw::pose);
             draw.call("set_body_def", move |to, it| to.set_body_def(it.body, &def))
-                .unless(Incompatible, move |model, it| def.kind == BODY_DYNAMIC && model.has_surface(it.body))
+                .unless(Incompatible, move |model, it| def.kind == BODY_DYNAMIC && model.has_ground(it.body))
                 .then(move |model, it, _| model.body(it.body).def = def)
         }
         1 => {
             let kind = kind(draw);
             draw.call("set_body_kind", move |to, it| to.set_body_kind(it.body, kind))
-                .unless(Incompatible, move |model, it| kind == BODY_DYNAMIC && model.has_surface(it.body))
+                .unless(Incompatible, move |model, it| kind == BODY_DYNAMIC && model.has_ground(it.body))
                 .then(move |model, it, _| model.body(it.body).def.kind = kind)
         }
         2 => {
@@ -155,10 +155,10 @@ pub(super) fn add_collider(draw: &mut Draw) -> Call {
 
 /// To the body that has been drawn.
 pub(super) fn attach(draw: &mut Draw, (geometry, form): (Geometry, Form), def: ColliderDef) -> Call {
-    let (is_solid, is_wild) = (form == Form::Solid, draw.is_wild);
+    let (is_ground, is_wild) = (!form.can_be_dynamic(), draw.is_wild);
     draw.call("add_collider", move |to, it| to.add_collider(it.body, &geometry, &def))
         .may_overflow(is_wild)
-        .unless(Incompatible, move |model, it| !is_solid && model.is_dynamic(it.body))
+        .unless(Incompatible, move |model, it| is_ground && model.is_dynamic(it.body))
         .then(move |model, it, _| {
             let collider = ColliderModel { body: it.body, def, form: form.clone(), is_capsule: false };
             assert!(model.colliders.insert(Collider { id: it.made }, collider).is_none());
@@ -198,10 +198,10 @@ fn set_collider_def(draw: &mut Draw, collider: Collider) -> Call {
     let may_be_surface = old.is_some_and(|own| !own.is_capsule);
     let shape = draw.is_one_in(2).then(|| draw.choices.pick(draw.shapes));
     let (geometry, form) = shape.filter(|(_, form)| may_be_surface || *form == Form::Solid).unzip();
-    let (is_surface, is_wild) = (form.as_ref().is_some_and(|form| *form != Form::Solid), draw.is_wild);
+    let (is_ground, is_wild) = (form.as_ref().is_some_and(|form| !form.can_be_dynamic()), draw.is_wild);
     draw.call("set_collider_def", move |to, it| to.set_collider_def(it.collider, geometry.as_ref(), &def))
         .may_overflow(is_wild)
-        .unless(Incompatible, move |model, it| is_surface && model.is_dynamic(model.colliders[&it.collider].body))
+        .unless(Incompatible, move |model, it| is_ground && model.is_dynamic(model.colliders[&it.collider].body))
         .then(move |model, it, _| {
             let own = model.collider(it.collider);
             (own.def, own.form) = (def, form.clone().unwrap_or(own.form.clone()));

@@ -50,8 +50,15 @@ pub(super) struct ColliderModel {
 pub(super) enum Form {
     #[default]
     Solid,
-    Surface,
+    Mesh,
+    Plane,
     Terrain(Vec<f32>),
+}
+
+impl Form {
+    pub fn can_be_dynamic(&self) -> bool {
+        matches!(self, Form::Solid | Form::Mesh)
+    }
 }
 
 #[derive(Clone)]
@@ -131,8 +138,8 @@ impl Model {
         self.bodies[&body].def.kind == BODY_DYNAMIC
     }
 
-    pub fn has_surface(&self, body: Body) -> bool {
-        self.colliders.values().any(|collider| collider.body == body && collider.form != Form::Solid)
+    pub fn has_ground(&self, body: Body) -> bool {
+        self.colliders.values().any(|collider| collider.body == body && !collider.form.can_be_dynamic())
     }
 
     /// The colliders that queries see.

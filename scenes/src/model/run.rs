@@ -80,11 +80,13 @@ fn shapes() -> Vec<(Geometry, Form)> {
         capsule(0.25, 0.3),
         cylinder(0.4, 0.25),
         cone(0.4, 0.4),
+        tapered_capsule([0.3, 0.15], 0.3),
+        tapered_cylinder([0.2, 0.4], 0.3),
         hull(&gem),
         pair,
     ];
     let mut shapes: Vec<_> = solids.into_iter().map(|part| (part.geometry, Form::Solid)).collect();
-    shapes.extend([terrain(4, 0.7, |x, z| 0.1 * x * z), plane()].map(|part| (part.geometry, Form::Surface)));
+    shapes.extend([(terrain(4, 0.7, |x, z| 0.1 * x * z).geometry, Form::Mesh), (plane().geometry, Form::Plane)]);
     let heights: Vec<f32> = (0..TERRAIN * TERRAIN).map(|index| 0.1 * (index % 3) as f32).collect();
     let field = Geometry::heightfield(&Heights { counts: [TERRAIN; 2], heights: &heights, materials: &[] }, [0.6; 2]);
     shapes.push((field.unwrap(), Form::Terrain(heights)));

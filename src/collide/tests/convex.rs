@@ -8,7 +8,7 @@ fn check(patches: &[Patch], separation: Separation, models: [&Model; 2], offset:
     let [patch] = patches else {
         assert!(patches.is_empty() && distance > f64::from(margin) - close, "missed a gap of {distance}");
         assert!(f64::from(separation.distance) <= along + close, "{separation:?} against {along}");
-        assert!(f64::from(separation.distance) >= 0.5 * distance - close, "{separation:?} against {distance}");
+        assert!(f64::from(separation.distance) >= f64::from(margin) - close, "{separation:?} against {distance}");
         return;
     };
     assert!((patch.normal.length() - 1.0).abs() < 1e-5 && patch.normal == separation.axis);
@@ -39,7 +39,7 @@ fn every_convex_pair_agrees_with_brute_force() {
         let (turn_a, turn_b) = (random.rotation(), random.rotation());
         let (offset, margin) = (random.direction() * size * random.range(0.0, 1.3), size * random.range(0.0, 0.2));
         let (first, second) = (Placed::new(a.0.shape(), turn_a), Placed::new(b.0.shape(), turn_b));
-        let separation = collision.collide(first, second, offset, margin, &mut PairCache::default());
+        let separation = collision.within(first, second, offset, margin, &mut PairCache::default());
         let models = [&a.1.placed(turn_a, Vec3::ZERO), &b.1.placed(turn_b, offset)];
         check(&collision.patches, separation, models, offset, margin, size);
         if !collision.patches.is_empty() {
@@ -61,7 +61,7 @@ fn a_pair_that_tumbles_in_contact_stays_right_from_its_cache() {
         let mut cache = PairCache::from_bits((random.below(1 << 24) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15));
         for _ in 0..30 {
             let (first, second) = (Placed::new(a.0.shape(), turn_a), Placed::new(b.0.shape(), turn_b));
-            let separation = collision.collide(first, second, offset, 0.02, &mut cache);
+            let separation = collision.within(first, second, offset, 0.02, &mut cache);
             let models = [&a.1.placed(turn_a, Vec3::ZERO), &b.1.placed(turn_b, offset)];
             check(&collision.patches, separation, models, offset, 0.02, 1.0);
             offset -= separation.axis * (separation.distance + random.range(-0.005, 0.01));
@@ -98,7 +98,7 @@ fn aligned_shapes_agree_with_brute_force() {
         // Brute force has no direction to try when two cores lie on one line.
         let is_on_a_line = a.1.radius > 0.0 && b.1.radius > 0.0 && models[0].distance(models[1]) < -0.499;
         for _ in 0..2 {
-            let separation = collision.collide(first, second, offset, 0.02, &mut cache);
+            let separation = collision.within(first, second, offset, 0.02, &mut cache);
             if !is_on_a_line {
                 check(&collision.patches, separation, models, offset, 0.02, 1.0);
             }

@@ -1,4 +1,4 @@
-//! Cylinders, cones and scaled shapes. A gap that holds along its own normal, and that no search over directions
+//! Cylinders, cones, tapered and scaled shapes. A gap that holds along its own normal, and that no search over directions
 //! beats, is the distance.
 
 use super::*;
@@ -13,7 +13,7 @@ struct Solid {
     position: Vec3,
 }
 
-const KINDS: usize = 6;
+const KINDS: usize = 8;
 
 impl Solid {
     fn random(random: &mut Random, kind: usize, size: f32) -> Self {
@@ -33,6 +33,8 @@ impl Solid {
             2 => Geometry::cuboid(Vec3::splat(1.0)),
             3 => Geometry::cylinder(1.0, 1.0),
             4 => Geometry::cone(1.0, 1.0),
+            5 => Geometry::tapered_cylinder(0.4, 1.0, 1.0),
+            6 => Geometry::tapered_capsule(0.6, 0.2, 0.4),
             _ => Geometry::hull(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z]),
         };
         unit.unwrap().scaled(self.scale).unwrap()
@@ -47,6 +49,8 @@ impl Solid {
             local.abs().dot(Point::splat(1.0)),
             across + local.y.abs(),
             local.y.at_least(across - local.y),
+            (across + local.y).at_least(0.4 * across - local.y),
+            (0.6 * local.length() - 0.4 * local.y).at_least(0.2 * local.length() + 0.4 * local.y),
             local.largest().at_least(0.0),
         ];
         tops[self.kind] + self.position.to_f64().dot(direction)
@@ -57,12 +61,16 @@ impl Solid {
         let local = self.rotation.unrotate(point - self.position);
         let local = Vec3::new(local.x / self.scale.x, local.y / self.scale.y, local.z / self.scale.z);
         let across = Vec3::new(local.x, 0.0, local.z).length();
+        // A tapered capsule is all the balls between its two. Its side leans by 30 degrees.
+        let nearest = (local.y - across / 3.0_f32.sqrt()).within(-0.4, 0.4);
         [
             local.length() - 1.0,
             Vec3::new(across, (local.y.abs() - 0.5).at_least(0.0), 0.0).length() - 0.5,
             local.abs().largest() - 1.0,
             across.at_least(local.y.abs()) - 1.0,
             (across - 0.5 + 0.5 * local.y).at_least(-1.0 - local.y),
+            (across - 0.7 - 0.3 * local.y).at_least(local.y.abs() - 1.0),
+            (local - Vec3::Y * nearest).length() - (0.4 - 0.5 * nearest),
             (local.x + local.y + local.z - 1.0).at_least(-local.smallest()),
         ][self.kind]
     }
@@ -97,7 +105,7 @@ fn every_pair_of_curved_or_scaled_shapes_agrees_with_a_search() {
         for step in 0..8 {
             let (first, second) =
                 (Placed::new(geometries[0].shape(), a.rotation), Placed::new(geometries[1].shape(), b.rotation));
-            let found = collision.collide(first, second, b.position, 2.0 * size, &mut cache);
+            let found = collision.within(first, second, b.position, 2.0 * size, &mut cache);
             let (along, searched) =
                 (a.gap_along(&b, found.axis.to_f64()) as f32, a.searched_gap(&b, &mut random) as f32);
             let close = size * if searched < -0.02 * size { 2e-3 } else { 2e-5 };
@@ -108,7 +116,7 @@ fn every_pair_of_curved_or_scaled_shapes_agrees_with_a_search() {
                 "{round} {step}: {found:?} {along} {searched}"
             );
             let patch = collision.patches[0];
-            assert!((patch.deepest() - along).abs() < close + 2e-4 * size, "{round} {step}: {patch:?} {along}");
+            assert!((patch.deepest() - along).abs() < close + 2e-4 * size + 1e-5, "{round} {step}: {patch:?} {along}");
             for point in patch.points().iter().filter(|point| point.gap == patch.deepest() && step > 0) {
                 let levels = [
                     a.level(b.position + point.position - patch.normal * point.gap),

@@ -11,12 +11,20 @@ mod surfaces;
 use super::*;
 use crate::geometry::Geometry;
 use crate::math::{Real, random::Random};
+use std::collections::BTreeSet;
+
+impl Collision {
+    /// For shapes that stand still.
+    fn within(&mut self, a: Placed, b: Placed, b_from_a: Vec3, margin: f32, cache: &mut PairCache) -> Separation {
+        self.collide(a, b, b_from_a, &Request::within(margin), cache)
+    }
+}
 
 /// The patches of two shapes that have not met before, with A at the origin.
 fn patches(a: (&Geometry, Quat), b: (&Geometry, Quat), b_from_a: Vec3, margin: f32) -> Vec<Patch> {
     let mut collision = Collision::default();
     let (a, b) = (Placed::new(a.0.shape(), a.1), Placed::new(b.0.shape(), b.1));
-    collision.collide(a, b, b_from_a, margin, &mut PairCache::default());
+    collision.within(a, b, b_from_a, margin, &mut PairCache::default());
     collision.patches
 }
 
@@ -29,9 +37,13 @@ fn deepest(patches: &[Patch]) -> f32 {
 }
 
 fn sorted_ids(patches: &[Patch]) -> Vec<u32> {
-    let mut ids: Vec<u32> = points(patches).map(|point| point.id).collect();
+    let of_patch = |patch: &Patch| {
+        let ids: BTreeSet<u32> = patch.points().iter().map(|point| point.id).collect();
+        assert_eq!(ids.len(), patch.count, "ids repeat: {patch:?}");
+        ids
+    };
+    let mut ids: Vec<u32> = patches.iter().flat_map(of_patch).collect();
     ids.sort_unstable();
-    assert!(ids.windows(2).all(|pair| pair[0] != pair[1]), "ids repeat: {patches:?}");
     ids
 }
 

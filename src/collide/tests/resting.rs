@@ -13,7 +13,7 @@ fn holds_still(a: &Geometry, b: &Geometry, turn: Quat, offset: Vec3, count: usiz
             let moved = random.vector(-2e-5, 2e-5) * shake;
             let (lower, upper) = (Placed::new(a.shape(), Quat::IDENTITY), Placed::new(b.shape(), tilt));
             let (first, second) = if sign > 0.0 { (lower, upper) } else { (upper, lower) };
-            collision.collide(first, second, (offset + moved) * sign, 0.005, &mut cache);
+            collision.within(first, second, (offset + moved) * sign, 0.005, &mut cache);
             let [patch] = collision.patches[..] else { panic!("{:?}", collision.patches) };
             assert_eq!(patch.count, count, "{patch:?}");
             assert!((patch.normal - Vec3::Y * sign).length() < 2e-4, "{patch:?}");

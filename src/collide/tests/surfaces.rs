@@ -31,7 +31,7 @@ fn every_convex_shape_on_hills_agrees_with_brute_force() {
         for _ in 0..12 {
             let (distance, swapped) = (distance_at(offset), random.below(2) == 1);
             let (a, b, b_from_a) = if swapped { (visitor, surface, -offset) } else { (surface, visitor, offset) };
-            let separation = collision.collide(a, b, b_from_a, 0.03, &mut PairCache::default());
+            let separation = collision.within(a, b, b_from_a, 0.03, &mut PairCache::default());
             sorted_ids(&collision.patches);
             if collision.patches.is_empty() {
                 assert!(
@@ -137,8 +137,16 @@ fn a_shape_pressed_in_past_its_centre_is_pushed_back() {
     for shape in [Geometry::sphere(0.1).unwrap(), Geometry::cuboid(Vec3::new(0.03, 0.1, 0.03)).unwrap()] {
         let (a, b, mut cache) =
             (Placed::new(floor.shape(), LEVEL), Placed::new(shape.shape(), LEVEL), PairCache::default());
-        for height in [0.1, 0.05, 0.01, -0.04] {
-            collision.collide(a, b, Vec3::new(0.013, height, 0.02), 0.01, &mut cache);
+        for height in [0.1, 0.05, 0.01, -0.04, -0.3] {
+            // The solver follows the gap as the shape sinks.
+            let old_floors = &[Floor { normal: Vec3::Y, gap: height - 0.1 }];
+            collision.collide(
+                a,
+                b,
+                Vec3::new(0.013, height, 0.02),
+                &Request { old_floors, ..Request::within(0.01) },
+                &mut cache,
+            );
             assert!(collision.patches.iter().all(|patch| patch.normal.y > 0.9999), "{:?}", collision.patches);
             assert!((deepest(&collision.patches) - (height - 0.1)).abs() < 1e-5, "{height}: {:?}", collision.patches);
         }

@@ -76,7 +76,7 @@ pub(super) fn find_ground(
     let axle = Quat::from_axis_angle(up, report.steer).rotate(up.cross(chassis.rotation.rotate(vehicle.def.forward)));
     let (top, headroom) = (chassis.to_world(def.position), HEADROOM * def.radius);
     let probe = Probe {
-        shape: &Shape::Revolved(Revolved { radius: def.radius, half_length: 0.5 * def.width, is_cone: false }),
+        shape: &Shape::Revolved(Revolved { radii: [def.radius; 2], half_length: 0.5 * def.width }),
         pose: Pose { position: top + (up * headroom).to_f64(), rotation: Quat::from_arc(Vec3::Y, axle) },
     };
     let filter = QueryFilter {

@@ -124,6 +124,10 @@ impl Heightfield {
         Aabb::EMPTY.including(self.point(first, low)).including(self.point(last, high))
     }
 
+    pub(super) fn cell_counts(&self) -> [u32; 2] {
+        self.tiles.cells
+    }
+
     pub(super) fn typical_edge(&self) -> f32 {
         0.5 * (self.scale.x.abs() + self.scale.z.abs())
     }

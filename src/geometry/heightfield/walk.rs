@@ -3,7 +3,10 @@
 use super::Heightfield;
 use super::tiles::SIDE;
 use crate::geometry::{BoxSweep, Triangle, triangle};
-use crate::math::{Aabb, Point, Real, Vec3};
+use crate::math::{Aabb, Point, Real, Region, Vec3};
+
+/// A rectangle with fewer cells than this each way is quicker to walk than to cut.
+const WALKED_CELLS: u32 = 6;
 
 /// The first and last cell of a rectangle.
 type Cells = [[u32; 2]; 2];
@@ -35,6 +38,37 @@ impl Heightfield {
             let Some(found) = self.cell(cell) else { continue };
             for half in (0..2).filter(|&half| triangle::bounds(found.0[half]).overlaps(bounds)) {
                 visit(&self.triangle(cell, half, &found, true));
+            }
+        }
+    }
+
+    /// The triangle with a key from `corners_in`.
+    #[inline]
+    pub(in crate::geometry) fn triangle_at(&self, key: u32) -> Triangle {
+        let cell = [key / 2 % self.tiles.cells[0], key / 2 / self.tiles.cells[0]];
+        self.triangle(cell, key as usize % 2, &self.cell(cell).unwrap_or_default(), true)
+    }
+
+    #[inline]
+    pub(in crate::geometry) fn corners_in(&self, region: &Region, mut visit: impl FnMut(u32, [Vec3; 3])) {
+        if let Some(cells) = self.cells_under(&region.bounds) {
+            self.corners_over(cells, region, &mut visit);
+        }
+    }
+
+    fn corners_over(&self, [first, last]: Cells, region: &Region, visit: &mut impl FnMut(u32, [Vec3; 3])) {
+        if (last[0] - first[0]).max(last[1] - first[1]) >= WALKED_CELLS {
+            let [low, high] = self.tiles.range_of(first, last);
+            let corner = self.point([last[0] + 1, last[1] + 1], high);
+            if region.meets(&Aabb::EMPTY.including(self.point(first, low)).including(corner)) {
+                halves([first, last]).0.into_iter().for_each(|half| self.corners_over(half, region, visit));
+            }
+            return;
+        }
+        for cell in (first[1]..last[1] + 1).flat_map(|z| (first[0]..last[0] + 1).map(move |x| [x, z])) {
+            let Some((triangles, _)) = self.cell(cell) else { continue };
+            for half in (0..2).filter(|&half| region.bounds.overlaps(&triangle::bounds(triangles[half]))) {
+                visit(2 * (cell[1] * self.tiles.cells[0] + cell[0]) + half as u32, triangles[half]);
             }
         }
     }
@@ -80,16 +114,22 @@ impl Heightfield {
             }
             return;
         }
-        let axis = usize::from(last[1] - first[1] > last[0] - first[0]);
-        let mut middle = (first[axis] + last[axis]).div_ceil(2);
-        // Cutting between tiles gives both halves tighter ranges.
-        if middle / SIDE * SIDE > first[axis] {
-            middle = middle / SIDE * SIDE;
-        }
-        let mut halves = [[first, last]; 2];
-        (halves[0][1][axis], halves[1][0][axis]) = (middle - 1, middle);
+        let (halves, axis) = halves([first, last]);
         let nearer = usize::from(sweep.per_direction[2 * axis] < 0.0);
         self.cast_over(halves[nearer], sweep, visit);
         self.cast_over(halves[1 - nearer], sweep, visit);
     }
+}
+
+/// Cuts a rectangle across its longer axis, and returns that too.
+fn halves([first, last]: Cells) -> ([Cells; 2], usize) {
+    let axis = usize::from(last[1] - first[1] > last[0] - first[0]);
+    let mut middle = (first[axis] + last[axis]).div_ceil(2);
+    // Cutting between tiles gives both halves tighter ranges.
+    if middle / SIDE * SIDE > first[axis] {
+        middle = middle / SIDE * SIDE;
+    }
+    let mut halves = [[first, last]; 2];
+    (halves[0][1][axis], halves[1][0][axis]) = (middle - 1, middle);
+    (halves, axis)
 }

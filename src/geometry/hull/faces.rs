@@ -7,7 +7,12 @@ use crate::math::{Aabb, Point, Real};
 use crate::memory;
 
 /// Nothing if the points lie on a line. Points within `tolerance` of a line or plane count as on it.
-pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Result<Option<(Vec<Polygon>, Moments)>> {
+pub(super) fn polygons(
+    points: &[Point],
+    bounds: &Aabb,
+    tolerance: f64,
+    most_vertices: usize,
+) -> Result<Option<(Vec<Polygon>, Moments)>> {
     let furthest = |distance: &dyn Fn(Point) -> f64| {
         let distances = points.iter().map(|&point| distance(point)).zip(0..);
         let (distance, index) = distances.fold((0.0, 0), |best, next| if next.0 > best.0 { next } else { best });
@@ -23,13 +28,14 @@ pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Resul
         return Ok(None);
     }
     if has_volume {
-        let facets = quickhull::facets(points, bounds, [a, b, c, d])?;
+        let facets = quickhull::facets(points, bounds, [a, b, c, d], most_vertices)?;
         let corners = facets.iter().filter(|facet| facet.alive).map(|facet| facet.corners);
         let moments = Moments::sum(corners.map(|[b, c, d]| tetrahedron([a, b, c, d].map(|at| points[at as usize]))));
         memory::check_room_for("the hull", facets.len(), 96)?;
         return Ok(Some((merged(points, &facets, tolerance), moments)));
     }
-    let corners = outline(points, (0..points.len() as u32).collect(), normal, tolerance);
+    let corners =
+        thinned(points, outline(points, (0..points.len() as u32).collect(), normal, tolerance), most_vertices);
     memory::check_room_for("the hull", corners.len(), 256)?;
     let mut polygons = vec![
         Polygon { normal, corners: corners.clone() },
@@ -42,6 +48,24 @@ pub(super) fn polygons(points: &[Point], bounds: &Aabb, tolerance: f64) -> Resul
     let centre =
         corners.iter().fold(Point::zero(), |sum, &corner| sum + points[corner as usize]) / corners.len() as f64;
     Ok((corners.len() >= 3).then_some((polygons, Moments { centre, ..Moments::default() })))
+}
+
+/// The corners of a polygon, less those that add least to its area. Each round drops up to every second one.
+fn thinned(points: &[Point], mut corners: Vec<u32>, most: usize) -> Vec<u32> {
+    while corners.len() > most {
+        let at = |place: usize| points[corners[place % corners.len()] as usize];
+        let ear = |place: usize| (at(place) - at(place + corners.len() - 1)).cross(at(place + 1) - at(place)).length();
+        let mut order: Vec<usize> = (0..corners.len()).collect();
+        order.sort_by(|&a, &b| ear(a).total_cmp(&ear(b)));
+        let mut is_dropped = vec![false; corners.len()];
+        for &place in &order[..(corners.len() - most).div_ceil(2)] {
+            let neighbours = [place + 1, place + corners.len() - 1];
+            is_dropped[place] = !neighbours.iter().any(|other| is_dropped[other % corners.len()]);
+        }
+        let mut is_dropped = is_dropped.into_iter();
+        corners.retain(|_| is_dropped.next() == Some(false));
+    }
+    corners
 }
 
 /// Grows a face from each facet in turn, largest first, over the neighbours that lie in its plane.

@@ -1,8 +1,10 @@
 //! Convex polyhedra, stored so that lanes can scan their vertices and planes.
 
+mod edges;
 mod faces;
 mod portable;
 mod quickhull;
+mod side;
 
 use super::check;
 use super::fingerprint::Fingerprint;
@@ -12,7 +14,9 @@ use crate::error::Result;
 use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector};
 use crate::memory;
 use crate::simd::{Baseline, LANES, Lanes, Pack, Part, prefetch};
+use edges::Edges;
 use portable::{Side, StoredHull};
+pub(crate) use side::LEVEL_SLOPE;
 
 // In the order of use, since each body's hull is met cold.
 #[repr(C)]
@@ -30,7 +34,9 @@ pub(crate) struct Hull {
     /// For each face, where in this same list its corners start, then the list's length, then the corners.
     /// A flat hull has two faces back to back, and a face of two corners for each edge.
     faces: Box<[u32]>,
+    edges: Edges,
     pub centre: Vec3,
+    pub own_bounds: Aabb,
     pub(super) fingerprint: u64,
     pub(super) moments: Box<Moments>,
 }
@@ -42,7 +48,7 @@ struct Polygon {
 }
 
 impl Hull {
-    pub(super) fn new(points: &[Vec3]) -> Result<Self> {
+    pub(super) fn new(points: &[Vec3], most_vertices: usize) -> Result<Self> {
         api::check::count("points", points.len(), MAX_HULL_POINTS)?;
         memory::check_room_for("the hull", points.len(), 96)?;
         check::points(points)?;
@@ -61,13 +67,20 @@ impl Hull {
         // Points that were meant to share a plane miss it by about this much, once rounded to `f32`.
         let tolerance = 2e-6 * extent + 2.0 * f32::EPSILON * bounds.lower.abs().at_least(bounds.upper.abs()).largest();
         let exact: Vec<Point> = points.iter().map(|point| point.to_f64()).collect();
-        let (polygons, moments) = faces::polygons(&exact, &bounds, tolerance.into())?.ok_or_else(|| {
-            check::bad_geometry(format_args!("all {} points lie on a line; expected an area or a volume", points.len()))
-        })?;
-        Ok(Self::from_polygons(points, &polygons, moments))
+        let (polygons, moments) =
+            faces::polygons(&exact, &bounds, tolerance.into(), most_vertices)?.ok_or_else(|| {
+                check::bad_geometry(format_args!(
+                    "all {} points lie on a line; expected an area or a volume",
+                    points.len()
+                ))
+            })?;
+        // Of the input, so that it stays the same however a later release builds.
+        let print = Fingerprint::new("hull").points(points.iter().copied());
+        let print = if most_vertices < points.len() { print.with(most_vertices as u64) } else { print };
+        Ok(Self::from_polygons(points, &polygons, moments, print.0))
     }
 
-    fn from_polygons(points: &[Vec3], polygons: &[Polygon], moments: Moments) -> Self {
+    fn from_polygons(points: &[Vec3], polygons: &[Polygon], moments: Moments, fingerprint: u64) -> Self {
         let mut used: Vec<u32> = polygons.iter().flat_map(|polygon| polygon.corners.iter().copied()).collect();
         used.sort_unstable();
         used.dedup();
@@ -83,8 +96,7 @@ impl Hull {
             vertices: used.iter().map(|&index| points[index as usize]).collect(),
             faces: polygons.iter().map(side).collect(),
             moments,
-            // Of the input, so that it stays the same however a later release builds.
-            fingerprint: Fingerprint::new("hull").points(points.iter().copied()).0,
+            fingerprint,
         })
     }
 
@@ -101,6 +113,8 @@ impl Hull {
                 .map(|chunk| (pack_vectors(chunk, |side| side.normal), pack(chunk, |side| side.offset)))
                 .collect(),
             faces: faces.into(),
+            edges: Edges::new(&vertices, &sides),
+            own_bounds: vertices.iter().fold(Aabb::EMPTY, |bounds, &vertex| bounds.including(vertex)),
             vertex_count: vertices.len() as u32,
             face_count: sides.len() as u32,
             reach: vertices.iter().fold(0.0, |most, vertex| vertex.length().at_least(most)),
@@ -122,6 +136,7 @@ impl Hull {
         prefetch(self.vertices.as_ptr().cast::<[Vector<Pack>; 2]>());
         prefetch(self.planes.as_ptr().cast::<[(Vector<Pack>, Pack); 2]>());
         prefetch(self.faces.as_ptr().cast::<[u32; 32]>());
+        self.edges.prefetch();
     }
 
     #[inline(always)]
@@ -165,6 +180,9 @@ impl Hull {
     /// The vertex that is furthest along `direction`.
     #[inline]
     pub fn support(&self, direction: Vec3) -> u32 {
+        if self.edges.has_landmarks() {
+            return self.climb(direction);
+        }
         let direction = Vector::<Baseline>::broadcast(direction);
         first_largest(&self.vertices, |part, vertices| part.get(vertices).dot(direction))
     }
@@ -180,8 +198,30 @@ impl Hull {
         })
     }
 
+    /// See `Core::rise`.
+    pub fn rise(&self, point: Vec3, direction: Vec3) -> f32 {
+        // A face that is nearer than this cosine to edge-on would turn rounding into height.
+        let least_speed = Baseline::splat(1e-3 * direction.length());
+        let (point, direction) = (Vector::<Baseline>::broadcast(point), Vector::broadcast(direction));
+        let mut nearest = Baseline::splat(f32::MAX);
+        for (normals, offsets) in &self.planes {
+            for part in Part::<Baseline>::all() {
+                let (normal, offset) = (part.get(normals), part.get(offsets));
+                let speed = normal.dot(direction);
+                let crossing = (offset - normal.dot(point)) / speed;
+                nearest = Baseline::select(least_speed.less(speed), crossing.at_most(nearest), nearest);
+            }
+        }
+        Some(0.0 - largest_lane(-nearest)).filter(|&rise| rise < f32::MAX).unwrap_or(0.0)
+    }
+
     #[inline]
     pub fn bounds(&self, rotation: &Mat3) -> Aabb {
+        if self.edges.has_landmarks() {
+            let axes = rotation.transposed().columns();
+            let extreme = |sign: f32| Vec3::from(axes.map(|axis| self.vertex(self.climb(axis * sign)).dot(axis)));
+            return Aabb { lower: extreme(-1.0), upper: extreme(1.0) };
+        }
         let [x, y, z] = rotation.columns().map(Vector::<Baseline>::broadcast);
         let (mut lower, mut upper) = (Vector::broadcast(Aabb::EMPTY.lower), Vector::broadcast(Aabb::EMPTY.upper));
         for vertices in &self.vertices {

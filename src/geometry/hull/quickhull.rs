@@ -4,6 +4,7 @@
 use crate::error::Result;
 use crate::math::{Aabb, Point};
 use crate::memory;
+use std::collections::BinaryHeap;
 
 pub(super) struct Facet {
     pub corners: [u32; 3],
@@ -21,8 +22,9 @@ struct Builder {
     facets: Vec<Facet>,
 }
 
-/// The triangles of the hull, among dead ones. `start` names four points that span a volume.
-pub(super) fn facets(points: &[Point], bounds: &Aabb, start: [u32; 4]) -> Result<Vec<Facet>> {
+/// The triangles of the hull, among dead ones. `start` names four points that span a volume. The point that is furthest
+/// outside comes next, until `most_vertices` have been taken.
+pub(super) fn facets(points: &[Point], bounds: &Aabb, start: [u32; 4], most_vertices: usize) -> Result<Vec<Facet>> {
     // With 40 bits a coordinate, a triple product fits in 127.
     let cells = (1_u64 << 40) as f64 / f64::from(bounds.size().largest());
     let on_grid = |&point: &Point| ((point - bounds.lower.to_f64()) * cells).to_array().map(|value| value as i64);
@@ -37,12 +39,15 @@ pub(super) fn facets(points: &[Point], bounds: &Aabb, start: [u32; 4]) -> Result
         builder.facets.push(builder.facet(corners, neighbours));
     }
     builder.share_out(0..points.len() as u32, 0);
-    let mut next = 0;
-    while let Some(facet) = builder.facets.get(next) {
-        if let Some(&apex) = facet.outside.iter().max_by_key(|&&point| builder.height(facet, point)) {
-            builder.add(apex, next as u32)?;
-        }
-        next += 1;
+    let (mut waiting, mut listed) = (BinaryHeap::new(), 0);
+    for _ in 4..most_vertices {
+        waiting.extend((listed..builder.facets.len()).filter_map(|index| builder.furthest(index)));
+        listed = builder.facets.len();
+        let mut in_order = std::iter::from_fn(|| waiting.pop());
+        let Some((_, facet, apex)) = in_order.find(|&(_, facet, _)| builder.facets[facet as usize].alive) else {
+            break;
+        };
+        builder.add(apex, facet)?;
     }
     Ok(builder.facets)
 }
@@ -62,6 +67,14 @@ impl Builder {
     fn height(&self, facet: &Facet, point: u32) -> i128 {
         let offset = self.offset(facet.corners[0], point);
         (0..3).map(|axis| facet.normal[axis] * offset[axis]).sum()
+    }
+
+    /// The bits of the distance of a facet's furthest point, which sort as it does, the facet and that point.
+    fn furthest(&self, index: usize) -> Option<(u64, u32, u32)> {
+        let facet = &self.facets[index];
+        let &apex = facet.outside.iter().max_by_key(|&&point| self.height(facet, point))?;
+        let distance = self.height(facet, apex) as f64 / Point::from(facet.normal.map(|part| part as f64)).length();
+        Some((distance.to_bits(), index as u32, apex))
     }
 
     /// Gives each point to a facet from `first` on that it is above.

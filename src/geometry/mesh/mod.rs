@@ -2,16 +2,18 @@
 
 mod cook;
 mod portable;
+mod volume;
 
 pub(crate) use cook::check_counts as check_mesh_counts;
 
 use super::fingerprint::Fingerprint;
-use super::{Batch, BoxSweep, Crease, NO_MATERIAL, Triangle, triangle};
+use super::mass::Moments;
+use super::{BoxSweep, Crease, NO_MATERIAL, Triangle, triangle};
 use crate::bvh::StaticTree;
 use crate::error::Result;
-use crate::math::{Aabb, Vec3};
-use crate::simd::{LANES, Part, prefetch};
-use std::sync::Arc;
+use crate::math::{Aabb, Mat3, Point, Region, Vec3};
+use crate::simd::prefetch;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) struct Mesh {
     data: Arc<Data>,
@@ -31,6 +33,8 @@ struct Data {
     /// The most by which the rounding of a vertex may have opened the surface.
     rounding: f32,
     fingerprint: u64,
+    /// Found when first asked for, since most meshes are levels.
+    moments: OnceLock<Moments>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,72 +95,58 @@ impl Mesh {
         }
     }
 
+    /// The triangle with a key from `corners_in`.
+    #[inline]
+    pub(super) fn triangle_at(&self, key: u32) -> Triangle {
+        self.triangle(key, self.corners(key))
+    }
+
     #[inline]
     pub(super) fn overlaps(&self, bounds: &Aabb, mut visit: impl FnMut(&Triangle)) {
         let bounds = self.scale.map_or(*bounds, |scale| triangle::unscaled(bounds, scale));
-        self.visit_chosen(&bounds, &mut visit, |positions| {
-            let overlaps = |&position: &u32| u32::from(bounds.overlaps(&triangle::bounds(self.corners(position))));
-            positions.iter().rev().fold(0, |bits, position| bits << 1 | overlaps(position))
+        self.data.tree.overlaps(&bounds, |position| {
+            let corners = self.corners(position);
+            if bounds.overlaps(&triangle::bounds(corners)) && !self.data.triangles[position as usize].is_sliver {
+                visit(&self.triangle(position, corners));
+            }
         });
     }
 
     #[inline]
-    pub(super) fn sifted(&self, bounds: &Aabb, mut sift: impl FnMut(&Batch) -> u32, mut visit: impl FnMut(&Triangle)) {
-        let factors = self.scale();
-        // A scale that is not uniform changes the creases.
-        if factors.abs().smallest() != factors.abs().largest() {
-            return self.overlaps(bounds, visit);
+    pub(super) fn corners_in(&self, region: &Region, keys: &mut Vec<u32>, mut visit: impl FnMut(u32, [Vec3; 3])) {
+        let Data { tree, triangles, vertices, .. } = &*self.data;
+        // Three rounds, so that the cache misses of each overlap.
+        keys.clear();
+        tree.in_region(&self.scale.map_or(*region, |scale| triangle::unscaled_region(region, scale)), |position| {
+            prefetch(triangles.as_ptr().wrapping_add(position as usize).cast::<u8>());
+            keys.push(position);
+        });
+        for corner in keys.iter().flat_map(|&position| triangles[position as usize].corners) {
+            prefetch(vertices.as_ptr().wrapping_add(corner as usize).cast::<u8>());
         }
-        let mut batch = Batch::default();
-        self.visit_chosen(
-            &self.scale.map_or(*bounds, |scale| triangle::unscaled(bounds, scale)),
-            &mut visit,
-            |positions| {
-                for lane in 0..LANES {
-                    let position = positions[lane.min(positions.len() - 1)];
-                    for (packed, corner) in batch.corners.iter_mut().zip(self.corners(position)) {
-                        Part::lane(lane).set(packed, corner.scaled(factors));
-                    }
-                    batch.sharpest.0[lane] = Crease::sharpest(self.data.triangles[position as usize].creases);
-                }
-                sift(&batch) & ((1 << positions.len()) - 1)
-            },
-        );
+        let scale = self.scale();
+        for &position in keys.iter().filter(|&&position| !triangles[position as usize].is_sliver) {
+            let [a, b, c] = self.corners(position);
+            let corners = [a.scaled(scale), b.scaled(scale), c.scaled(scale)];
+            if region.bounds.overlaps(&triangle::bounds(corners)) {
+                visit(position, corners);
+            }
+        }
     }
 
-    /// Offers `choose` the positions near `bounds`, up to eight at a time so that their cache misses overlap, and
-    /// visits those whose bits it sets.
-    #[inline(always)]
-    fn visit_chosen(&self, bounds: &Aabb, visit: &mut dyn FnMut(&Triangle), mut choose: impl FnMut(&[u32]) -> u32) {
-        let flush: &mut dyn FnMut(&[u32]) = &mut |positions| {
-            for &position in positions {
-                let Record { corners, .. } = &self.data.triangles[position as usize];
-                corners.iter().for_each(|&corner| {
-                    prefetch(self.data.vertices.as_ptr().wrapping_add(corner as usize).cast::<u8>())
-                });
-            }
-            for positions in positions.chunks(LANES) {
-                let mut chosen = choose(positions);
-                while chosen != 0 {
-                    let position = positions[chosen.trailing_zeros() as usize];
-                    if !self.data.triangles[position as usize].is_sliver {
-                        visit(&self.triangle(position, self.corners(position)));
-                    }
-                    chosen &= chosen - 1;
-                }
-            }
-        };
-        let (mut positions, mut count) = ([0; 64], 0);
-        self.data.tree.overlaps(bounds, |position| {
-            prefetch(self.data.triangles.as_ptr().wrapping_add(position as usize).cast::<u8>());
-            positions[count % positions.len()] = position;
-            count += 1;
-            if count == positions.len() {
-                flush(&positions);
-                count = 0;
-            }
-        });
-        flush(&positions[..count]);
+    /// Those of the solid that it encloses.
+    pub(super) fn moments(&self) -> Moments {
+        let enclosed = self.data.moments.get_or_init(|| volume::enclosed_by(&self.data));
+        let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| axis.scaled(self.scale()).to_f64());
+        enclosed.mapped(&Mat3 { x, y, z }, Point::zero())
+    }
+
+    pub(super) fn triangle_count(&self) -> u32 {
+        self.data.triangles.len() as u32
+    }
+
+    pub(super) fn vertex_count(&self) -> u32 {
+        self.data.vertices.len() as u32
     }
 
     #[inline]

@@ -128,6 +128,7 @@ impl Fusion {
             settings: assembly.mover.settings,
             reach: assembly.mover.reach,
             core_reach: assembly.mover.core_reach,
+            core_extent: Vec3::splat(assembly.mover.core_reach),
             inner_radius: assembly.mover.inner_radius,
             contact_colours: 0,
             joint_count: 0,
@@ -242,7 +243,12 @@ fn carry_parts(state: &mut Records, parts: &[Part], whole: &Mover, start: &Start
         (mover.rest_time, mover.rest_velocity) = (whole.rest_time, whole.rest_velocity);
         let swing =
             if pose.rotation == start.pose.rotation { Vec3::ZERO } else { offset - start.axes.apply(part.offset) };
-        note_travel(mover, &mut state.travel[part.mover as usize], shift + swing, whole.last_turn);
+        note_travel(
+            mover,
+            &mut state.travel[part.mover as usize],
+            shift + swing,
+            (pose.rotation * part.rotation, whole.last_turn),
+        );
     }
 }
 

@@ -18,7 +18,7 @@ use crate::state::MAX_POINTS;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A blow passes at least this many bodies in a substep. What is left of it then does not bounce.
-const MOST_PASSES: u32 = 16;
+const MOST_PASSES: u8 = 16;
 /// Enough for the points of a flat landing and its friction to agree to a part in a thousand.
 const ROUNDS: u32 = 8;
 /// A hit this share of a substep after its end counts too, or rounding could let the solve stop it with no bounce.
@@ -30,7 +30,8 @@ const LOADED: f32 = 1e-4;
 enum Stage {
     /// Notes what each point that is about to be hit may ask for.
     Aim,
-    Bounce,
+    /// From 1.
+    Bounce(u8),
     /// Cuts that to what later bounces have left it.
     Settle,
 }
@@ -39,7 +40,8 @@ impl Contacts {
     /// It comes before the substep's forces, and outside any turn of the contacts.
     pub fn bounce(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
         if self.has_bouncy && self.bounce_pass(Stage::Aim, bodies, schedule) {
-            let _ = (0..MOST_PASSES).all(|_| self.bounce_pass(Stage::Bounce, bodies, schedule));
+            refill(&mut self.struck, bodies.velocities.len(), 0);
+            let _ = (1..=MOST_PASSES).all(|pass| self.bounce_pass(Stage::Bounce(pass), bodies, schedule));
             self.bounce_pass(Stage::Settle, bodies, schedule);
         }
     }
@@ -62,7 +64,7 @@ impl Contacts {
 
     /// Returns whether any point is hit.
     fn bounce_pass(&mut self, stage: Stage, bodies: &mut Bodies, schedule: &Schedule) -> bool {
-        let props = std::mem::take(&mut self.props);
+        let (props, mut struck) = (std::mem::take(&mut self.props), std::mem::take(&mut self.struck));
         let (is_hit, (batches, rare)) = (AtomicBool::new(false), self.with_rare());
         let (velocities, displacements) = (Shared::new(&mut bodies.velocities), Shared::new(&mut bodies.displacements));
         let pass = Bounce {
@@ -72,15 +74,16 @@ impl Contacts {
             displacements,
             constants: &bodies.constants,
             props: &props,
+            struck: Shared::new(&mut struck),
             schedule,
             is_hit: &is_hit,
         };
-        if stage == Stage::Bounce {
+        if let Stage::Bounce(_) = stage {
             schedule.by_colour(batches, pass)
         } else {
             schedule.each(batches, pass)
         }
-        self.props = props;
+        (self.props, self.struck) = (props, struck);
         is_hit.into_inner()
     }
 }
@@ -93,6 +96,7 @@ struct Bounce<'a> {
     displacements: Shared<'a, Pack>,
     constants: &'a [Constants],
     props: &'a [f32],
+    struck: Shared<'a, u8>,
     schedule: &'a Schedule,
     is_hit: &'a AtomicBool,
 }
@@ -111,12 +115,37 @@ struct Impact<F: Lanes> {
 impl Pass<ContactBatch> for Bounce<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
-        if !batch.is_bouncy {
+        let rows = &batch.plan.rows;
+        // A batch that has been seen needs another look only once one of its bodies has been struck.
+        let was_struck =
+            |since: u8| rows.as_flattened().iter().fold(0, |last, &row| self.struck[row].max(last)) >= since;
+        let is_due = batch.is_bouncy
+            && match self.stage {
+                Stage::Aim => true,
+                Stage::Bounce(pass) => (pass == 1 && batch.is_hit) || was_struck((pass - 1).max(1)),
+                Stage::Settle => batch.is_hit,
+            };
+        if !is_due {
             return;
         }
-        let (frame, rows) = (part.get(&batch.frame), batch.plan.rows);
+        let (frame, rows) = (part.get(&batch.frame), *rows);
         let mut velocities = gather_velocities(part, &self.velocities, &rows);
         let terms = frame.normal_terms(&Spatial::relative(&velocities, &frame.levers));
+        if self.stage == Stage::Aim && part.first == 0 {
+            batch.is_hit = false;
+        }
+        let mut slowest = F::zero();
+        for point in &batch.points[..batch.point_count] {
+            slowest = point.along_normal(part, terms).at_most(slowest);
+        }
+        if self.stage != Stage::Settle && F::bits(slowest.less(F::splat(-self.schedule.world.bounce_speed))) == 0 {
+            if self.stage == Stage::Aim {
+                for rebound in &mut self.rare[index].rebounds[..batch.point_count] {
+                    part.set(rebound, F::zero());
+                }
+            }
+            return;
+        }
         let moved = [
             Displacement::from_columns(part.gather(&self.displacements, &rows[0])),
             Displacement::from_columns(part.gather(&self.displacements, &rows[1])),
@@ -126,6 +155,7 @@ impl Pass<ContactBatch> for Bounce<'_> {
         if is_any_hit && !self.is_hit.load(Relaxed) {
             self.is_hit.store(true, Relaxed);
         }
+        batch.is_hit |= is_any_hit && self.stage == Stage::Aim;
         let points = batch.points[..batch.point_count].iter().zip(&mut self.rare[index].rebounds);
         match self.stage {
             Stage::Aim => {
@@ -142,7 +172,13 @@ impl Pass<ContactBatch> for Bounce<'_> {
                     part.set(rebound, speed);
                 }
             }
-            Stage::Bounce if is_any_hit => {
+            Stage::Bounce(pass) if is_any_hit => {
+                let hits = F::bits(impact.is_hit);
+                for lane in (0..F::WIDTH).filter(|lane| hits >> lane & 1 == 1) {
+                    for row in rows.map(|rows| rows[part.first + lane]).into_iter().filter(|&row| row != 0) {
+                        self.struck[row] = pass;
+                    }
+                }
                 let before = velocities;
                 exchange(batch, part, &impact, &mut velocities);
                 scatter_velocities(part, self.velocities, &rows, velocities);
@@ -160,7 +196,7 @@ impl Pass<ContactBatch> for Bounce<'_> {
                     );
                 }
             }
-            Stage::Bounce => {}
+            Stage::Bounce(_) => {}
         }
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct Contacts {
     has_bouncy: bool,
     /// If so, by row: 1 for a body that has a loaded contact, and otherwise 0.
     props: Vec<f32>,
+    /// By row: the last pass of bounces that changed its velocity in this substep, from 1.
+    struck: Vec<u8>,
     /// By row: how many contacts it has, and their effective masses over its own.
     crowding: Vec<[f32; 2]>,
     /// By batch.
@@ -102,6 +104,8 @@ pub(super) struct ContactBatch {
     /// The most points that any lane has.
     pub point_count: usize,
     is_bouncy: bool,
+    /// Whether any point is about to be hit in this substep.
+    is_hit: bool,
     has_tread: bool,
     pub frame: ContactFrame<Pack>,
     pub masses: [InverseMass<Pack>; 2],

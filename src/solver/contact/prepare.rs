@@ -148,6 +148,7 @@ impl Pass<ContactBatch> for Prepare<'_> {
         let least_give = least_give(&frame, &masses);
 
         let (substep, mut radius, mut together) = (F::splat(self.substep), F::zero(), F::zero());
+        let lowest = points[0].at_most(points[1]).at_most(points[2].at_most(points[3])).at_least(F::zero());
         for (index, point) in batch.points[..point_count].iter_mut().enumerate() {
             let (u, v) = (offsets[index] - u, offsets[MAX_POINTS + index] - v);
             let row = Vector::new(F::one(), v, -u);
@@ -157,8 +158,10 @@ impl Pass<ContactBatch> for Prepare<'_> {
             let give = row.dot(moved);
             let mass = F::select(least_give.less(give), give, F::zero()).inverse_or_zero();
             part.set(&mut point.mass, mass);
-            together =
-                together + F::select(points[index].less(F::splat(NO_POINT)), mass * moved.x * moved.x, F::zero());
+            // A point that hovers adds no stiffness.
+            let height = (points[index].at_least(F::zero()) - lowest) * F::splat(1.0 / HOVERING);
+            let stiffness = mass * moved.x * moved.x / (F::one() + height * height);
+            together = together + F::select(points[index].less(F::splat(NO_POINT)), stiffness, F::zero());
             part.set(&mut point.impulse, points[MAX_POINTS + index] * substep);
             radius = radius + weights[index] * (u * u + v * v).sqrt();
         }

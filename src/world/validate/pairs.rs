@@ -3,7 +3,7 @@
 use super::bodies::is_half_asleep;
 use super::{Check, checked_edges};
 use crate::broad::BroadPhase;
-use crate::collide::{Collision, PairCache, Placed};
+use crate::collide::{Collision, PairCache, Placed, Request};
 use crate::graph::crowds;
 use crate::jobs::Team;
 use crate::state::{IS_SENSOR, Kind, MAX_POINTS, NONE, Pair, State};
@@ -91,7 +91,13 @@ fn has_room_for_its_slack(state: &State, pair: &Pair) -> bool {
     let poses = pair.colliders.map(|collider| state.collider_pose(collider));
     let [first, second] = [0, 1].map(|side| Placed::new(shapes[side], poses[side].rotation));
     let mut collision = Collision::default();
-    collision.collide(first, second, (poses[1].position - poses[0].position).to_f32(), room, &mut PairCache::default());
+    collision.collide(
+        first,
+        second,
+        (poses[1].position - poses[0].position).to_f32(),
+        &Request::within(room),
+        &mut PairCache::default(),
+    );
     collision.patches.is_empty()
 }
 
@@ -125,6 +131,5 @@ pub(super) fn check_against_broad_phase(state: &State, broad: &BroadPhase) -> Ch
 
 fn may_collide(state: &State, colliders: [u32; 2]) -> bool {
     let [a, b] = colliders.map(|collider| &state.colliders[collider]);
-    let can_move = [a, b].iter().any(|collider| state.bodies[collider.body].kind != Kind::Static);
-    a.is_present && b.is_present && can_move && state.pairing(colliders).is_some()
+    a.is_present && b.is_present && state.pairing(colliders).is_some()
 }

@@ -24,6 +24,7 @@ pub(super) fn check_bodies(world: &World) -> Check {
         ensure!(settings.is_ok(), body, settings);
         ensure!(mover.inertia.mass >= 0.0 && mover.inertia.inverse_mass >= 0.0, body);
         ensure!(mover.core_reach >= 0.0 && mover.reach >= 0.0 && mover.inner_radius >= 0.0, body);
+        ensure!(mover.core_extent.abs() == mover.core_extent, body);
     }
     ensure!(state.given_masses.len() <= state.movers.len());
     for (mover, mass) in (0..).zip(state.given_masses.iter()).filter_map(|(mover, mass)| Some((mover, (*mass)?))) {

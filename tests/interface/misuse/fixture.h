@@ -17,6 +17,9 @@ static DolmenSnapshot valid_snapshot, stale_snapshot;
 
 #define TETRAHEDRON (points[0].x = points[1].y = points[2].z = -1)
 #define PREPARE_dolmen_geometry_create_hull TETRAHEDRON, count = 4
+#define PREPARE_dolmen_geometry_create_simplified_hull TETRAHEDRON, count = max_vertices = 4
+#define PREPARE_dolmen_geometry_get_child \
+    must(dolmen_geometry_create_compound(&(DolmenCompoundChild){valid_geometry, {{0, 0, 0}, {0, 0, 0, 1}}, 0}, 1, &geometry))
 #define PREPARE_dolmen_geometry_create_mesh TETRAHEDRON, point_count = 3, triangle_count = 1, indices[1] = 1, indices[2] = 2
 #define valid_max_parts 4
 #define PREPARE_dolmen_geometry_create_decomposition \

@@ -40,8 +40,27 @@ int main(void) {
                                        {scaled, {{3, 1, 0}, {0, 0, 0, 1}}, 2}};
     check(dolmen_geometry_create_compound(children, 2, &compound));
     check(dolmen_geometry_release(scaled));
+    DolmenGeometryInfo info;
+    DolmenCompoundChild child;
+    check(dolmen_geometry_get_info(compound, &info, sizeof info));
+    ASSERT(info.kind == DOLMEN_GEOMETRY_COMPOUND && info.child_count == 2 && fabs(info.upper.x - 4) < 1e-3);
+    check(dolmen_geometry_get_child(compound, 1, &child));
+    check(dolmen_geometry_get_info(child.geometry, &info, sizeof info));
+    ASSERT(child.material == 2 && child.frame.position.x == 3 && fabs(info.volume - 2.0944) < 1e-4);
+    check(dolmen_geometry_release(child.geometry));
+    REFUSED(OUT_OF_RANGE, dolmen_geometry_get_child(compound, 2, &child));
     ASSERT(fabs(probe(cone, 0).distance - 4.75) < 1e-5);
     ASSERT(fabs(probe(compound, 3.5).distance - 3) < 1e-5);
+
+    check(dolmen_geometry_create_tapered_capsule(0.5f, 1.25f, 1, &mesh));
+    ASSERT(fabs(probe(mesh, 0).distance - (4 - sqrt(1.5))) < 1e-5);
+    check(dolmen_geometry_create_tapered_cylinder(0.5f, 0.125f, 1.5f, &mesh));
+    ASSERT(fabs(probe(mesh, 0).distance - 4.5) < 1e-5);
+    DolmenVec3 tips[6] = {{9, 0, 0}, {-9, 0, 0}, {0, 2, 0}, {0, -2, 0}, {0, 0, 5}, {0, 0, -5}};
+    check(dolmen_geometry_create_simplified_hull(tips, 6, 5, &mesh));
+    check(dolmen_geometry_get_info(mesh, &info, sizeof info));
+    ASSERT(info.kind == DOLMEN_GEOMETRY_HULL && info.vertex_count == 5);
+    check(dolmen_geometry_release(mesh));
 
     check(dolmen_geometry_create_plane(&mesh));
     ASSERT(probe(mesh, 1e6).distance == 5);

@@ -36,8 +36,27 @@ pub fn every_shape() -> Geometry {
     Geometry::compound(&children.collect::<Vec<_>>()).unwrap()
 }
 
+/// The shapes that format 2 brought, placed in the same way.
+pub fn tapered_shapes() -> Geometry {
+    let parts = [
+        tapered_capsule([0.5, 0.25], 0.25),
+        tapered_cylinder([0.2, 1.0], 0.5),
+        tapered_capsule([0.05, 0.1], 0.15).scaled([3, 2, 1]),
+    ];
+    let place = |index: usize| Frame { position: Vec3::X * 4.0 * index as f32, ..Frame::IDENTITY };
+    let geometry = |part: &Part| part.geometry.scaled(part.collider.scale).unwrap();
+    Geometry::compound(
+        &parts.iter().enumerate().map(|(index, part)| Child::new(&geometry(part), place(index))).collect::<Vec<_>>(),
+    )
+    .unwrap()
+}
+
 fn assert_has_every_shape(world: &World) {
-    for index in 0..10 {
+    assert_has_tops(world, 10);
+}
+
+fn assert_has_tops(world: &World, count: u32) {
+    for index in 0..count {
         let ray =
             Ray { origin: Point::new(4.0 * f64::from(index) + 1e-4, 3.0, 1e-4), direction: -Vec3::Y, length: 9.0 };
         let hit = world.cast_ray(&ray, &QueryFilter::default()).unwrap().unwrap();
@@ -54,7 +73,7 @@ fn loaded_geometry_collides_as_the_original_does() {
     let mut hills = Stage::new();
     let body = hills.add(terrain(30, 20.0, |x, z| 0.01 * x * z));
     let mesh = hills.world.collider_geometry(hills.collider(body)).unwrap().clone();
-    for original in [every_shape(), field, mesh] {
+    for original in [every_shape(), tapered_shapes(), field, mesh] {
         let loaded = Geometry::from_bytes(&original.to_bytes().unwrap()).unwrap();
         assert_eq!(loaded.to_bytes().unwrap(), original.to_bytes().unwrap());
         let [first, second] = [original, loaded].map(|geometry| {

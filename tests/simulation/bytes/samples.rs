@@ -83,6 +83,7 @@ fn write_samples() {
     let snapshot = stage().world.save();
     for (name, bytes) in [
         ("geometry", every_shape().to_bytes().unwrap()),
+        ("tapered", tapered_shapes().to_bytes().unwrap()),
         ("snapshot", foreign(&snapshot, 0)),
         ("snapshot-without-surfaces", foreign(&snapshot, SNAPSHOT_OMIT_SURFACES)),
         ("loads", foreign(&resume::loads().stage.world.save(), 0)),
@@ -98,6 +99,11 @@ fn the_samples_of_every_version_load_and_simulate() {
         let mut shapes = Stage::new();
         shapes.add(shape(Geometry::from_bytes(&read("geometry"))).fixed());
         assert_has_every_shape(&shapes.world);
+        if version >= 2 {
+            let mut shapes = Stage::new();
+            shapes.add(shape(Geometry::from_bytes(&read("tapered"))).fixed());
+            assert_has_tops(&shapes.world, 3);
+        }
 
         // The second finds its surfaces only if they still have the fingerprints that they had.
         for (name, has_level) in [("snapshot", false), ("snapshot-without-surfaces", true)] {

@@ -154,8 +154,8 @@ namespace Dolmen
         /// enters and leaves it.</summary>
         Sensor = 1,
 
-        /// <summary>A bit of a collider's <c>Flags</c>: as a sensor on a body that is not static, it also
-        /// reports static colliders.</summary>
+        /// <summary>A bit of a collider's <c>Flags</c>: as a sensor, it also reports static
+        /// colliders.</summary>
         SensesStatic = 2,
 
         /// <summary>A bit of a collider's <c>Flags</c>: it has no mass, and only queries see it.</summary>
@@ -170,6 +170,14 @@ namespace Dolmen
         /// <summary>A bit of a collider's <c>Flags</c>: the world's callback may refuse or alter its
         /// contacts.</summary>
         Callback = 32,
+
+        /// <summary>A bit of a collider's <c>Flags</c>: as a sensor, it also reports other sensors, static ones
+        /// included.</summary>
+        SensesSensors = 64,
+
+        /// <summary>A bit of a collider's <c>Flags</c>: it also reports the begin and end of contacts in which
+        /// neither body is dynamic, and one is kinematic. Those stop nothing.</summary>
+        KinematicEvents = 128,
     }
 
     /// <summary>The state that gives a drawn body its colour.</summary>
@@ -664,6 +672,42 @@ namespace Dolmen
         /// <summary>In place of a material's number: the heightfield has no surface in this cell.</summary>
         public const ushort Hole = 65534;
 
+        /// <summary>A kind of geometry: a ball.</summary>
+        public const uint GeometrySphere = 0;
+
+        /// <summary>A kind of geometry: a capsule.</summary>
+        public const uint GeometryCapsule = 1;
+
+        /// <summary>A kind of geometry: a box.</summary>
+        public const uint GeometryBox = 2;
+
+        /// <summary>A kind of geometry: a cylinder.</summary>
+        public const uint GeometryCylinder = 3;
+
+        /// <summary>A kind of geometry: a cone with its tip up.</summary>
+        public const uint GeometryCone = 4;
+
+        /// <summary>A kind of geometry: a capsule whose two radii differ.</summary>
+        public const uint GeometryTaperedCapsule = 5;
+
+        /// <summary>A kind of geometry: any other solid between two discs.</summary>
+        public const uint GeometryTaperedCylinder = 6;
+
+        /// <summary>A kind of geometry: a convex hull, or a box with a side of 0.</summary>
+        public const uint GeometryHull = 7;
+
+        /// <summary>A kind of geometry: a plane.</summary>
+        public const uint GeometryPlane = 8;
+
+        /// <summary>A kind of geometry: a mesh.</summary>
+        public const uint GeometryMesh = 9;
+
+        /// <summary>A kind of geometry: a heightfield.</summary>
+        public const uint GeometryHeightfield = 10;
+
+        /// <summary>A kind of geometry: a compound, or a decomposition.</summary>
+        public const uint GeometryCompound = 11;
+
         /// <summary>The most bodies in a world.</summary>
         public const uint MaxBodies = 16777216;
 
@@ -676,8 +720,8 @@ namespace Dolmen
         /// <summary>The most threads in a step.</summary>
         public const uint MaxThreads = 256;
 
-        /// <summary>The most moving colliders, of half its size or more, that one's box may overlap. Beyond
-        /// that it starts no contact with a dynamic body until it has room.</summary>
+        /// <summary>The most moving colliders that may be upon one, if they could not all fit there. Beyond
+        /// that it starts no contact with them until it has room.</summary>
         public const uint MaxCrowd = 512;
 
         /// <summary>The most points that a hull is made from.</summary>

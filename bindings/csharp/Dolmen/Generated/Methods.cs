@@ -57,6 +57,28 @@ namespace Dolmen
             return result;
         }
 
+        /// <summary>Makes the convex hull of a ball at <c>-halfLength</c> on y and another at
+        /// <c>halfLength</c>. All sizes are in metres.</summary>
+        /// <exception cref="DolmenException"><c>Status.OutOfRange</c> unless all are positive;
+        /// <c>Status.BadGeometry</c> if one ball holds the other.</exception>
+        public static Geometry CreateTaperedCapsule(float lowerRadius, float upperRadius, float halfLength)
+        {
+            Geometry result = default;
+            Native.Check(Native.dolmen_geometry_create_tapered_capsule(lowerRadius, upperRadius, halfLength, &result));
+            return result;
+        }
+
+        /// <summary>Makes the solid between a disc at <c>-halfLength</c> on y and another at <c>halfLength</c>.
+        /// All sizes are in metres.</summary>
+        /// <exception cref="DolmenException"><c>Status.OutOfRange</c> unless all are positive, though one
+        /// radius may be 0.</exception>
+        public static Geometry CreateTaperedCylinder(float lowerRadius, float upperRadius, float halfLength)
+        {
+            Geometry result = default;
+            Native.Check(Native.dolmen_geometry_create_tapered_cylinder(lowerRadius, upperRadius, halfLength, &result));
+            return result;
+        }
+
         /// <summary>Makes all of space below y = 0, with no mass. Turn and move it with its body or its
         /// collider's frame.</summary>
         public static Geometry CreatePlane()
@@ -75,6 +97,18 @@ namespace Dolmen
             Geometry result = default;
             fixed (Vec3* pointsPinned = Native.Pinnable(points))
                 Native.Check(Native.dolmen_geometry_create_hull(pointsPinned, (uint)points.Length, &result));
+            return result;
+        }
+
+        /// <summary>Makes a convex hull of at most <c>maxVertices</c> of the points, in metres. It takes the
+        /// one furthest outside until it has that many, so it lies within their whole hull.</summary>
+        /// <exception cref="DolmenException"><c>Status.OutOfRange</c> if <c>maxVertices</c> is under 4;
+        /// <c>Status.BadGeometry</c> if the points enclose no area.</exception>
+        public static Geometry CreateSimplifiedHull(ReadOnlySpan<Vec3> points, uint maxVertices)
+        {
+            Geometry result = default;
+            fixed (Vec3* pointsPinned = Native.Pinnable(points))
+                Native.Check(Native.dolmen_geometry_create_simplified_hull(pointsPinned, (uint)points.Length, maxVertices, &result));
             return result;
         }
 
@@ -101,6 +135,26 @@ namespace Dolmen
             Geometry result = default;
             fixed (Vec3* scalePinned = &scale)
                 Native.Check(Native.dolmen_geometry_create_scaled(this, scalePinned, &result));
+            return result;
+        }
+
+        /// <summary>Gets a geometry's kind, sizes and bounds in metres, its volume in m^3, and its counts.
+        /// <c>Geometry.DrawTriangles</c> gives its surface.</summary>
+        public GeometryInfo GetInfo()
+        {
+            GeometryInfo result = default;
+            Native.Check(Native.dolmen_geometry_get_info(this, &result, (uint)sizeof(GeometryInfo)));
+            return result;
+        }
+
+        /// <summary>Gets one child of a compound. The geometry in it is a new handle, for you to
+        /// release.</summary>
+        /// <exception cref="DolmenException"><c>Status.OutOfRange</c> unless the index is under the number of
+        /// children.</exception>
+        public CompoundChild GetChild(uint index)
+        {
+            CompoundChild result = default;
+            Native.Check(Native.dolmen_geometry_get_child(this, index, &result));
             return result;
         }
 
@@ -456,8 +510,8 @@ namespace Dolmen
 
         /// <summary>Changes any of a body's settings, its pose and velocity included, and wakes what the change
         /// concerns.</summary>
-        /// <exception cref="DolmenException"><c>Status.Incompatible</c> if a body with a mesh would be
-        /// dynamic.</exception>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> if a body with a heightfield or a plane
+        /// would be dynamic.</exception>
         public void SetDef(BodyId body, in BodyDef def)
         {
             fixed (BodyDef* defPinned = &def)
@@ -474,8 +528,8 @@ namespace Dolmen
 
         /// <summary>Makes a body dynamic, static or kinematic, by a <c>BodyKind</c> constant. A static one
         /// loses its velocity.</summary>
-        /// <exception cref="DolmenException"><c>Status.Incompatible</c> if a body with a mesh would be
-        /// dynamic.</exception>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> if a body with a heightfield or a plane
+        /// would be dynamic.</exception>
         public void SetKind(BodyId body, BodyKind kind)
         {
             Native.Check(Native.dolmen_body_set_kind(this, body, (uint)kind));
@@ -616,7 +670,7 @@ namespace Dolmen
         }
 
         /// <summary>Gives a body a shape, and adds its mass to the body's.</summary>
-        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a mesh, heightfield or plane on a
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a heightfield or a plane on a
         /// dynamic body; <c>Status.OutOfRange</c> if the mass is too large.</exception>
         public ColliderId AddCollider(BodyId body, in ColliderDef def)
         {
@@ -674,7 +728,7 @@ namespace Dolmen
 
         /// <summary>Changes any of a collider's settings, and wakes what the change concerns. The def's
         /// <c>geometry</c> may be null, to keep the shape.</summary>
-        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a mesh, heightfield or plane on a
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a heightfield or a plane on a
         /// dynamic body; <c>Status.OutOfRange</c> if the mass is too large.</exception>
         public void SetDef(ColliderId collider, in ColliderDef def)
         {

@@ -76,10 +76,19 @@ namespace Dolmen
         internal static extern Status dolmen_geometry_create_cone(float radius, float halfLength, Geometry* @out);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_geometry_create_tapered_capsule(float lowerRadius, float upperRadius, float halfLength, Geometry* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_geometry_create_tapered_cylinder(float lowerRadius, float upperRadius, float halfLength, Geometry* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_geometry_create_plane(Geometry* @out);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_geometry_create_hull(Vec3* points, uint count, Geometry* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_geometry_create_simplified_hull(Vec3* points, uint count, uint maxVertices, Geometry* @out);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_geometry_create_mesh(Vec3* points, uint pointCount, uint* indices, uint triangleCount, uint flags, Geometry* @out);
@@ -95,6 +104,12 @@ namespace Dolmen
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_geometry_create_scaled(Geometry geometry, Vec3* scale, Geometry* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_geometry_get_info(Geometry geometry, GeometryInfo* @out, uint outSize);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_geometry_get_child(Geometry geometry, uint index, CompoundChild* @out);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_geometry_release(Geometry geometry);

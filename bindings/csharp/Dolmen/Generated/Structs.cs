@@ -192,6 +192,59 @@ namespace Dolmen
         }
     }
 
+    /// <summary>What a geometry is. All is in its own frame. Fields that its kind lacks are 0.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GeometryInfo
+    {
+        /// <summary>A <c>Library.Geometry*</c> constant.</summary>
+        public uint Kind;
+
+        /// <summary>Of a round shape, in metres; where it has two, the lower.</summary>
+        public float Radius;
+
+        /// <summary>The upper one, in metres.</summary>
+        public float UpperRadius;
+
+        /// <summary>Along y, in metres.</summary>
+        public float HalfLength;
+
+        /// <summary>Of a box, in metres.</summary>
+        public Vec3 HalfExtents;
+
+        /// <summary>Where a scale has taken the x axis that the sizes above are measured along: a factor on
+        /// each axis. It is (1, 0, 0) unless the kind cannot absorb the scale, as for an ellipsoid, a hull or a
+        /// mesh. For a heightfield it is the step from one column to the next.</summary>
+        public Vec3 StretchX;
+
+        /// <summary>The same for y, a factor on each axis.</summary>
+        public Vec3 StretchY;
+
+        /// <summary>The same for z, a factor on each axis.</summary>
+        public Vec3 StretchZ;
+
+        /// <summary>The lower corner of its bounds, in metres. A plane's reach
+        /// <c>Library.MaxCoordinate</c>.</summary>
+        public Vec3 Lower;
+
+        /// <summary>The upper corner, in metres.</summary>
+        public Vec3 Upper;
+
+        /// <summary>m^3. A mesh has that of the solid that it encloses.</summary>
+        public float Volume;
+
+        /// <summary>The centre of that volume, in metres.</summary>
+        public Vec3 Center;
+
+        /// <summary>Of a compound.</summary>
+        public uint ChildCount;
+
+        /// <summary>Of a hull, a heightfield, or a mesh once it is welded.</summary>
+        public uint VertexCount;
+
+        /// <summary>A hull's faces, a heightfield's cells, or a mesh's triangles that have an area.</summary>
+        public uint FaceCount;
+    }
+
     /// <summary>A collider in a world. Its id follows the same rules as a body's.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly partial struct ColliderId : IEquatable<ColliderId>
@@ -721,7 +774,8 @@ namespace Dolmen
     }
 
     /// <summary>Something that happened in the last step, or in the edits before it. Fields that its kind
-    /// lacks are 0. The handles in an end or a leave may name what has been removed.</summary>
+    /// lacks are 0, or for a child <c>Library.NoIndex</c>. The handles in an end or a leave may name what
+    /// has been removed.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldEvent
     {
@@ -764,6 +818,13 @@ namespace Dolmen
 
         /// <summary>A <c>EventKind</c> constant.</summary>
         public EventKind Kind;
+
+        /// <summary>For a hit, a begin or an enter: the index of the child that is met, if the first collider
+        /// is a compound.</summary>
+        public uint ChildA;
+
+        /// <summary>The same for the second.</summary>
+        public uint ChildB;
     }
 
     /// <summary>A point at which a body touches another.</summary>
@@ -793,6 +854,13 @@ namespace Dolmen
 
         /// <summary>The number of the other collider's material here, or <c>Library.NoMaterial</c>.</summary>
         public uint OtherMaterial;
+
+        /// <summary>The index of the child here, if the collider is a compound, or else
+        /// <c>Library.NoIndex</c>.</summary>
+        public uint Child;
+
+        /// <summary>The same for the other collider.</summary>
+        public uint OtherChild;
     }
 
     /// <summary>Which bodies a joint holds, where and how. Its limits and drives are set axis by

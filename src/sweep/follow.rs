@@ -1,0 +1,114 @@
+//! Follows one body along the way that it came, and finds where it should have ended.
+
+use super::obstacles::{Against, Search, Stop};
+use super::path::{self, Leg};
+use super::{Due, Ending, Threat};
+use crate::api::{ContactFilter, EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE};
+use crate::broad::BroadPhase;
+use crate::collide::{Course, Polytope};
+use crate::math::{Point, Real};
+use crate::narrow;
+use crate::state::{HAS_BEGUN, State};
+
+/// A body that is stopped goes on toward its end along this many more surfaces, which is as many as make a corner.
+const SLIDES: usize = 3;
+
+/// Scratch memory.
+#[derive(Default)]
+pub(super) struct Scout {
+    sensors: Vec<[u32; 2]>,
+    obstacles: Vec<u32>,
+    polytope: Polytope,
+}
+
+/// What a sweep has made of a way.
+struct Detour {
+    /// Where it was stopped, and whether by a body that moves.
+    stop: Course,
+    is_carried: bool,
+    end: Course,
+}
+
+impl Scout {
+    /// Nothing if the body stays where the solver left it.
+    ///
+    /// Each class of obstacle has the last word over those before it, so a body that one pushes aside stays in its room.
+    pub fn follow(
+        &mut self,
+        state: &State,
+        broad: &BroadPhase,
+        filter: Option<&ContactFilter>,
+        due: &Due,
+        threats: &[Threat],
+    ) -> Option<Ending> {
+        let mover = &state.movers[due.mover];
+        let (body, origin) = (mover.body, state.centre_of_mass(mover.body));
+        let threats =
+            &threats[threats.partition_point(|it| it[0] < due.mover)..threats.partition_point(|it| it[0] <= due.mover)];
+        let Scout { sensors, obstacles, polytope } = self;
+        let mut search = Search { state, broad, filter, body, origin, threats, sensors, obstacles, polytope };
+
+        let chord = path::last_course(state, body, origin);
+        let whole = |course: Course| [Leg { course, times: [0.0, 1.0] }];
+        let (straight, start) = (whole(chord), path::place_at(&chord, 0.0));
+        let bent = due.forecast.and_then(|before| path::bent(&chord, before, state.travel[due.mover as usize].next));
+        let legs = bent.as_ref().map_or(&straight[..], |legs| legs);
+
+        let pushed = if mover.settings.is_bullet { search.detour(legs, Against::Light) } else { None };
+        let mut detour = match &pushed {
+            Some(pushed) => search.detour(&whole(path::between(&start, &pushed.end)), Against::Heavy),
+            None => search.detour(legs, Against::Heavy),
+        };
+        if let Some(Detour { stop, is_carried: true, end }) = detour.as_mut()
+            && let Some(crushed) = search.detour(&whole(path::between(stop, end)), Against::Static)
+        {
+            *end = crushed.end;
+        }
+        let detour = detour.or(pushed);
+        match &detour {
+            Some(Detour { stop, end, .. }) => {
+                let ends = [(&start, stop, [0.0, 0.5]), (stop, end, [0.5, 1.0])];
+                search.keep_met_sensors(&ends.map(|(from, to, times)| Leg { course: path::between(from, to), times }));
+            }
+            None => search.keep_met_sensors(legs),
+        }
+        detour.map(|detour| Ending { mover: due.mover, place: detour.end })
+    }
+
+    /// Reports the sensors that a bullet has both entered and left since they were last looked at.
+    pub fn report_crossings(&mut self, state: &mut State) {
+        for colliders in self.sensors.drain(..) {
+            let has_begun = state.pair_of(colliders).is_some_and(|pair| state.events.note(pair) & HAS_BEGUN != 0);
+            if !has_begun && !narrow::senses(state, colliders, &mut self.polytope) {
+                let events = [EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE].map(|kind| state.event(kind, colliders));
+                state.events.pending.extend(events);
+            }
+        }
+    }
+}
+
+impl Search<'_> {
+    /// Nothing if the way is clear. A body that is stopped rides on its obstacle to the end of the step, and then slides
+    /// as near to its own end as it can. At a surface that it had no contact with, it stays for the next step to solve the
+    /// impact.
+    fn detour(&mut self, legs: &[Leg], against: Against) -> Option<Detour> {
+        let (leg, Stop { time, normal, body, was_foreseen, is_of_centre }) =
+            legs.iter().find_map(|leg| Some((leg, self.first_stop(leg, against)?)))?;
+        let (stop, goal) = (path::place_at(&leg.course, time), path::place_at(&legs.last()?.course, 1.0));
+        let when = leg.times[0] + (leg.times[1] - leg.times[0]) * time;
+        let carrier = path::during(&path::last_course(self.state, body, self.origin), [when, 1.0]);
+        let (mut end, mut normal) = (path::carried(&stop, &carrier), carrier.turn(1.0).rotate(normal));
+        let mut way = path::between(&end, &goal);
+        for slide in 0..if was_foreseen { SLIDES } else { 0 } {
+            let closing = (-way.shift.dot(normal)).at_least(0.0);
+            // One that bounced off by itself keeps its turn, unless that is what stops it.
+            let spin = if slide == 0 && (closing == 0.0 || is_of_centre) { way.spin } else { Point::zero() };
+            way = Course { shift: way.shift + normal * closing, spin, ..end };
+            let next = self.first_stop(&Leg { course: way, times: [1.0, 1.0] }, against);
+            end = path::place_at(&way, next.as_ref().map_or(1.0, |next| next.time));
+            let Some(next) = next.filter(|next| next.was_foreseen) else { break };
+            (normal, way.shift) = (next.normal, way.shift * (1.0 - next.time));
+        }
+        Some(Detour { stop, is_carried: carrier.shift != Point::zero() || carrier.spin != Point::zero(), end })
+    }
+}

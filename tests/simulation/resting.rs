@@ -1,0 +1,117 @@
+//! Whatever can rest, rests and sleeps: rough hulls, thin things, many feet and round rims.
+
+use crate::support::*;
+use dolmen_scenes::prelude::*;
+
+fn stage_on(floor: Part) -> Stage {
+    let mut stage = Stage::new();
+    stage.enable_sleep();
+    stage.add(floor);
+    stage
+}
+
+fn damped(part: Part) -> Part {
+    part.with_body(|def| (def.linear_damping, def.angular_damping) = (0.1, 0.5))
+}
+
+fn floors() -> [Part; 4] {
+    [plane(), ground(40.0), grid(1, 40.0), grid(60, 0.11)]
+}
+
+#[test]
+fn a_hull_whose_flat_side_is_rough_stands_on_it() {
+    let mut random = Random::new(1);
+    for (floor, roughness) in floors().into_iter().flat_map(|floor| [1e-6, 1e-4, 1e-3].map(|by| (floor.clone(), by))) {
+        let rim = |n: u32| turn(Vec3::Y, PI / 12.0 * (n / 2) as f32).rotate(vec3(0.5, 0.6 * (n % 2) as f32, 0.0));
+        let points: Vec<Vec3> = (0..48).map(|n| rim(n) + Vec3::Y * random.range(0.0, roughness)).collect();
+        let mut stage = stage_on(floor);
+        let drum = stage.add(hull(&points).at([0.03, 0.01, 0.02]));
+        stage.watch(3.0, |stage| assert!(stage.position(drum).y > -0.003, "{roughness}: {:?}", stage.position(drum)));
+        assert!(!stage.is_awake(drum), "{roughness}");
+    }
+}
+
+#[test]
+fn wires_and_paper_lie_on_any_floor() {
+    let lying = turn(Vec3::Y, 0.3) * turn(Vec3::X, PI / 2.0 - 0.05);
+    let things = [
+        capsule(0.001, 0.5),
+        cylinder(0.002, 0.5),
+        cuboid([0.002, 1.0, 0.002]),
+        cuboid([0.2, 0.3, 1e-4]),
+        cuboid([0.2, 0.3, 0.0]).mass(0.005),
+    ];
+    for (floor, thing) in floors().into_iter().flat_map(|floor| things.clone().map(|thing| (floor.clone(), thing))) {
+        let mut stage = stage_on(floor);
+        let body = stage.add(damped(thing).at([0.02, 0.2, 0.03]).turned(lying));
+        stage.run_for(20.0);
+        assert!(stage.position(body).y.abs() < 0.003 && !stage.is_awake(body), "{:?}", stage.position(body));
+    }
+}
+
+#[test]
+fn a_plank_balances_across_a_shallow_ridge() {
+    for slope in [0.002, 0.02, 0.2] {
+        let mut stage = stage_on(terrain(8, 1.0, |x, _| -slope * x.abs()));
+        let plank = stage.add(damped(cuboid([2.0, 0.1, 0.5])).at([0.1, 0.06, 0.3]));
+        stage.run_for(10.0);
+        let ridge = stage.pose(plank).to_local(Point::new(0.0, 0.0, 0.3));
+        assert!((ridge.y + 0.05).abs() < 1e-3 && !stage.is_awake(plank), "{slope}: {ridge:?}");
+    }
+}
+
+#[test]
+fn a_compound_on_many_uneven_feet_sleeps_on_three() {
+    let mut random = Random::new(2);
+    for (floor, count) in floors().into_iter().flat_map(|floor| [5, 9, 40].map(|count| (floor.clone(), count))) {
+        let feet: Vec<Vec3> =
+            (0..count).map(|_| [0.3, 0.004, 0.3].map(|half| random.range(-half, half)).into()).collect();
+        let mut stage = stage_on(floor);
+        let body = stage.add(
+            damped(compound(&feet.iter().map(|&foot| sphere(0.05).at(foot)).collect::<Vec<_>>())).at([0.0, 0.06, 0.0]),
+        );
+        stage.run_for(10.0);
+        let gaps: Vec<f64> = feet.iter().map(|&foot| stage.pose(body).to_world(foot).y - 0.05).collect();
+        assert!(!stage.is_awake(body) && gaps.iter().all(|&gap| gap > -1e-3), "{gaps:?}");
+        assert!(gaps.iter().filter(|&&gap| gap < 1e-4).count() >= 3, "{gaps:?}");
+    }
+}
+
+#[test]
+fn a_compound_lands_beside_a_wall_of_the_same_mesh() {
+    let points = [[-20, 0, 20], [20, 0, 20], [0, 0, -40], [0, 0, -20], [0, 40, 0], [0, 0, 20]]
+        .map(|point| point.point().to_f32());
+    let mut random = Random::new(3);
+    for speed in 3..15 {
+        let mut stage = stage_on(shape(Geometry::mesh(&points, &[[0, 1, 2], [3, 4, 5]], 0)).fixed());
+        let chips: Vec<Part> = (0..12)
+            .map(|n| cuboid([0.04, 0.02, 0.04]).at(turn(Vec3::Y, PI / 6.0 * n as f32).rotate(Vec3::X * 0.07)))
+            .collect();
+        let coin = stage.add(compound(&chips).at([0.11, 0.5, 0.0]).turned(random.rotation()).moving([0, -speed, 0]));
+        stage.watch(1.0, |stage| assert!(stage.position(coin).y > 0.0, "{speed}"));
+    }
+}
+
+/// It swings about its tip like a pendulum, so only damping can stop it.
+#[test]
+fn a_damped_cone_stops_rocking_on_a_slope() {
+    for thing in [cone(0.25, 0.3), tapered_cylinder([0.25, 0.1], 0.3), tapered_capsule([0.25, 0.05], 0.3)] {
+        let mut stage = stage_on(grid(1, 40.0));
+        stage.set_gravity([2.0, -9.5, 0.0]);
+        let body = stage.add(damped(thing).at([0.0, 0.26, 0.0]).turned(turn(Vec3::X, PI / 2.0)));
+        stage.run_for(80.0);
+        assert!(!stage.is_awake(body), "{}", stage.speed(body));
+    }
+}
+
+#[test]
+fn a_free_wheel_keeps_its_speed() {
+    for speed in [0.01, 0.1, 3.0] {
+        let mut stage = Stage::new();
+        stage.add(ground(200.0));
+        let wheel = cylinder(0.2, 0.1).at([0.0, 0.2, 0.0]).turned(turn(Vec3::X, PI / 2.0));
+        let wheel = stage.add(wheel.moving([speed, 0.0, 0.0]).spinning([0.0, 0.0, -speed / 0.2]));
+        stage.run_for(10.0);
+        assert_near(stage.velocity(wheel).x, speed, 1e-3 + 0.01 * speed);
+    }
+}
