@@ -2,7 +2,7 @@
 
 use super::simplex::{Simplex, Vertex};
 use super::{PairCache, Polytope, Transform};
-use crate::geometry::Convex;
+use crate::geometry::{Convex, Core};
 use crate::math::{Point, Real, both};
 
 /// Two convex pieces. All results are in A's frame.
@@ -114,6 +114,11 @@ impl ConvexPair<'_> {
     fn recall(&self, cache: PairCache, simplex: &mut Simplex) {
         for slot in 0..cache.0 & 3 {
             let features = both([0, 1], |side| (cache.0 >> (2 + INDEX_BITS * (2 * slot + side)) & INDEX_MASK) as u32);
+            for (piece, feature) in [self.a, self.b].into_iter().zip(features) {
+                if let Core::Hull(hull) = piece.core {
+                    hull.prefetch_around(feature);
+                }
+            }
             let on_a = self.a.core.vertex(features[0]);
             simplex.push(Vertex { point: on_a - self.b_in_a.apply(self.b.core.vertex(features[1])), on_a, features });
         }

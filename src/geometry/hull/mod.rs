@@ -130,12 +130,18 @@ impl Hull {
         hull
     }
 
+    /// Asks for what `side` reads, should this vertex turn out to be the furthest.
+    #[inline(always)]
+    pub fn prefetch_around(&self, vertex: u32) {
+        self.edges.prefetch_of(vertex);
+    }
+
     /// Asks for as much of each list as a small hull has.
     #[inline(always)]
     pub fn prefetch(&self) {
-        prefetch(self.vertices.as_ptr().cast::<[Vector<Pack>; 2]>());
+        prefetch(self.vertices.as_ptr().cast::<[Vector<Pack>; 4]>());
         prefetch(self.planes.as_ptr().cast::<[(Vector<Pack>, Pack); 2]>());
-        prefetch(self.faces.as_ptr().cast::<[u32; 32]>());
+        prefetch(self.faces.as_ptr().cast::<[u32; 64]>());
         self.edges.prefetch();
     }
 

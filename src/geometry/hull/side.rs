@@ -20,6 +20,8 @@ impl Hull {
         let summit = self.vertex(top);
         for edge in self.edges.of(top) {
             let way = self.vertex(edge.to) - summit;
+            crate::simd::prefetch(self.corners(edge.faces[0]).as_ptr());
+            self.edges.prefetch_of(edge.to);
             let steepness = way.dot(outward) * way.dot(outward) / way.length_squared();
             if steepness <= best.0 {
                 for other in edge.faces {
