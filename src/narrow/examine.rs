@@ -16,6 +16,9 @@ use std::ops::Range;
 const REUSE_SHARE: f32 = 0.07;
 /// The same for one or two points between shapes with corners, which may lack a point that is just past a rim.
 const BRIEF_REUSE_SHARE: f32 = 0.02;
+/// A reused lever lags, and a pendulum whose pull lags swings up to about that distance. So a body that can rock on the
+/// ground reuses its manifold over only this many metres, which is less than keeps it awake.
+const ROCKING_LAG: f32 = 5e-5;
 /// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
 const WAKING_OVERLAP: f32 = 0.25;
 /// Past this many radians in a step, no plane stands for a surface, and the sweep after the solver has to.
@@ -150,6 +153,8 @@ impl Examiner {
         let is_brief = first.count < 3 && shapes.iter().all(has_corners);
         let slack = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
         let slack = slack.at_most(*reuse).at_most(LEVEL_SLOPE * lever);
+        let can_rock = self.bearings.len() < 3 && !state.movers[pair.movers[0]].is_dynamic && reaches[1].is_some();
+        let slack = if can_rock { slack.at_most(ROCKING_LAG) } else { slack };
         outcome.slack = if *is_fleeting { Pair::EVERY_STEP } else { slack };
         outcome.place = place_of(state, pair);
         outcome.wakes = is_stale && patches.iter().any(|patch| patch.deepest() < -WAKING_OVERLAP * margin);
