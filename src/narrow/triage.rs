@@ -61,7 +61,11 @@ pub(super) fn fetch<const ROUND: usize>(state: &State, cache: Cache, pair: u32) 
         match ROUND {
             0 => {
                 prefetch(collider);
-                prefetch(&state.movers[pair.movers[side]].inertia.centre);
+                let mover = &state.movers[pair.movers[side]];
+                prefetch(&mover.demand);
+                prefetch(&mover.inertia.centre);
+                prefetch(&mover.velocity.angular);
+                prefetch(&mover.core_reach);
             }
             1 => {
                 prefetch(&state.bodies[collider.body].pose);
