@@ -12,6 +12,8 @@ use crate::math::{Point, Real, both};
 pub(super) const SKIN: f64 = 1.5e-3;
 /// An overlap whose way out is within this cosine of a triangle's normal is on its front, wherever the centre is.
 const FRONTAL: f64 = 0.5;
+/// Metres that are lost in placing a triangle.
+const ROUNDING: f64 = 1e-6;
 
 /// Two convex pieces, each of which may be a triangle of a surface.
 #[derive(Clone, Copy)]
@@ -61,7 +63,26 @@ impl Pieces<'_> {
             }
         }
         let closest = pair.nearest(limit, &mut PairCache::default(), scratch);
-        if closest.distance >= limit { Err(closest.distance) } else { self.righted(closest).ok_or(closest.distance) }
+        if closest.distance >= limit {
+            return Err(closest.distance);
+        }
+        self.pressed_together(closest).or_else(|| self.righted(closest)).ok_or(closest.distance)
+    }
+
+    /// Two triangles that lie face to face, as when one mesh is put down on another, may be just behind each other.
+    #[inline]
+    fn pressed_together(&self, closest: Closest) -> Option<Touch> {
+        let [Some(a), Some(b)] = self.triangles else { return None };
+        let fronts = [a.area().normalized(), -self.pair.b_in_a.rotation.apply(b.area().normalized())];
+        let (normal, facing) = (fronts[usize::from(a.two_sided)], fronts[0].dot(fronts[1]));
+        let facing = if a.two_sided != b.two_sided { facing.abs() } else { facing };
+        let distance = self.pair.gap_along(normal);
+        let is_pressed = (-SKIN..ROUNDING).contains(&distance) && closest.distance < distance.abs() + ROUNDING;
+        (is_pressed && facing > FRONTAL && !(a.two_sided && b.two_sided)).then_some(Touch {
+            closest: Closest { distance, normal, ..closest },
+            normal,
+            kind: Kind::Face,
+        })
     }
 
     /// Nothing if either is behind the other's one side.

@@ -8,6 +8,7 @@
 //! features may lie across a way that is in fact clear. So where that is in doubt, the contact is taken at the time of
 //! impact, if there is one, and its gaps are traced back to the present.
 
+use super::facing::SKIN;
 use super::motion::Twist;
 use super::reduce::Reducer;
 use super::{Closest, Collision, Contact, ConvexPair, Goal, Motion, Patch, PatchPoint, Transform};
@@ -251,8 +252,8 @@ impl<'a> Job<'a> {
                 let swing = |side: usize| spins[side].to_f64().cross(levers[side]) * time;
                 let opened = (shift + swing(1) - swing(0)).dot(normal);
                 gap -= opened;
-                // A point that is moving away started behind this plane, though it touched nothing.
-                if gap < 0.0 && opened > 0.0 {
+                // A point that is moving away, or lies beside the meeting, started behind this plane though it touched nothing.
+                if gap < if opened > 0.0 { 0.0 } else { -lifted.abs() - SKIN } {
                     continue;
                 }
                 if gap < deepest {

@@ -227,7 +227,7 @@ impl Collision {
         let apart = pair.gap_along(normal);
         let is_uneven = self.clip_along(job, meeting, (normal, apart), None);
         // A piece that passes under the face without touching it is not to be pushed through.
-        let is_deep = kind == Kind::Sunk && closest.distance < -SKIN;
+        let is_deep = kind == Kind::Sunk && closest.distance < -SKIN && meeting.pieces.triangles[1].is_none();
         let deepest = if is_deep { f64::MIN } else { closest.distance.at_most(0.0) - 2.0 * SKIN };
         self.contacts.retain(|contact| contact.gap > deepest);
         // One that is yet to come over the face meets its plane with the point that leads.

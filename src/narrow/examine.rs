@@ -19,6 +19,9 @@ const BRIEF_REUSE_SHARE: f32 = 0.02;
 /// A reused lever lags, and a pendulum whose pull lags swings up to about that distance. So a body that can rock on the
 /// ground reuses its manifold over only this many metres, which is less than keeps it awake.
 const ROCKING_LAG: f32 = 5e-5;
+/// A mesh on a dynamic body is held this many metres off all else, which is more than a contact sags. Two triangles that have
+/// crossed cannot tell which way is out.
+const MESH_SKIN: f32 = 7.5e-4;
 /// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
 const WAKING_OVERLAP: f32 = 0.25;
 /// Past this many radians in a step, no plane stands for a surface, and the sweep after the solver has to.
@@ -48,6 +51,7 @@ pub(super) struct Examiner {
     /// What the pair's old manifolds say.
     old_floors: Vec<Floor>,
     bearings: Vec<Bearing>,
+    floors: Vec<Floor>,
 }
 
 #[inline]
@@ -123,7 +127,12 @@ impl Examiner {
         let (motion, doubt) = forecast(state, pair, bodies, poses[1].position, outlook);
         let reaches = both(pair.movers, |mover| Some(state.movers[mover].core_reach).filter(|&reach| reach > 0.0));
         let lever = reaches[0].unwrap_or(f32::MAX).at_most(reaches[1].unwrap_or(1e6));
-        let margin = super::margin(size, outlook.fall);
+        let is_shell = |side: usize| !shapes[side].is_solid() && state.movers[pair.movers[side]].is_dynamic;
+        let skin = if is_shell(0) || is_shell(1) { MESH_SKIN } else { 0.0 };
+        let margin = super::margin(size, outlook.fall) + skin;
+        self.floors.clear();
+        self.floors.extend_from_slice(floors);
+        self.old_floors.iter_mut().chain(&mut self.floors).for_each(|floor| floor.gap += skin);
         let planes_turn = motion.spins[0] != Vec3::ZERO && !state.movers[pair.movers[0]].is_dynamic;
         let request = Request {
             planes_turn,
@@ -133,7 +142,7 @@ impl Examiner {
             motion,
             old_floors: &self.old_floors,
             bearings: &self.bearings,
-            floors,
+            floors: &self.floors,
         };
         let separation = self.collision.collide(
             Placed::new(shapes[0], poses[0].rotation),
@@ -161,6 +170,7 @@ impl Examiner {
         outcome.is_fast = request.travel() > 0.5 * size;
         let apart = motion.pivots[1] - motion.pivots[0];
         self.touches.extend(patches.iter().map(|patch| Touch::new(*patch, apart)));
+        self.touches.iter_mut().flat_map(|touch| &mut touch.patch.points).for_each(|point| point.gap -= skin);
         if planes_turn {
             let spin = (motion.spins[0] / outlook.horizon).no_longer_than(WIDEST_CARRY);
             self.touches

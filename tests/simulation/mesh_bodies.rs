@@ -16,7 +16,7 @@ fn floors() -> [Part; 7] {
         grid(80, 0.2),
         shape(field).at([-8, 0, -8]).fixed(),
         compound(&tiles).fixed(),
-        cylinder(9.0, 1.0).at([0, -1, 0]).fixed(),
+        cylinder(30.0, 1.0).at([0, -1, 0]).fixed(),
     ]
 }
 
@@ -113,5 +113,21 @@ fn a_turning_mesh_misses_what_it_clears() {
         let ball = stage.add(sphere(0.04).at([0.0, 0.0, 1.0452]));
         stage.run_for(2.0);
         assert_eq!(stage.speed(ball), 0.0, "{spin}");
+    }
+}
+
+#[test]
+fn a_mesh_that_is_put_down_flush_or_just_inside_stays_there() {
+    let two_sided = shape(Geometry::mesh(&corners([9, 2, 9]), &BOX_TRIANGLES, MESH_TWO_SIDED)).at([0, -1, 0]).fixed();
+    let floors = floors().into_iter().chain([mesh_box([0.9, 0.3, 0.7]).at([0.1, -0.15, 0.0]).fixed(), two_sided]);
+    for (index, floor) in floors.enumerate() {
+        for (depth, twist) in [(0.0, 0.0), (0.0, 0.3), (1e-7, 0.3), (1e-4, 0.0), (1e-3, 1.0)] {
+            let mut stage = Stage::new();
+            stage.add(floor.clone());
+            let body = stage.add(mesh_box([0.4, 0.2, 0.3]).at([0.0, 0.1 - depth, 0.0]).turned(turn(Vec3::Y, twist)));
+            stage.watch(1.0, |stage| {
+                assert!(stage.displacement(body).length() < 0.003, "floor {index}: {depth} {twist}")
+            });
+        }
     }
 }

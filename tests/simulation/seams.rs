@@ -1,6 +1,6 @@
 //! Bodies slide over the joins of a level without a bump, and real edges still stop them.
 
-use dolmen_scenes::features::shapes::BOX_TRIANGLES;
+use dolmen_scenes::features::shapes::{BOX_TRIANGLES, mesh_box};
 use dolmen_scenes::prelude::*;
 
 #[track_caller]
@@ -161,5 +161,27 @@ fn a_query_that_starts_in_a_flat_mesh_gets_its_normal_and_slides_along_it() {
             let hit = stage.world.cast_shape(&probe.geometry, &pose(height), Vec3::X, 2.0, &all).unwrap();
             assert!(hit.is_none_or(|hit| hit.distance == 0.0 && hit.normal.y > 0.9999), "{hit:?}");
         }
+    }
+}
+
+#[test]
+fn a_fast_mesh_glides_over_separate_meshes() {
+    let mut random = Random::new(3);
+    for _ in 0..12 {
+        let mut stage = Stage::new();
+        for row in 0..4 {
+            let mut x = -1.0;
+            while x < 24.0 {
+                let length = random.range(0.5, 1.4);
+                stage.add(
+                    mesh_box([length, 0.3, 0.7]).at([x + 0.5 * length, -0.15, 0.7 * row as f32]).fixed().friction(0.0),
+                );
+                x += length;
+            }
+        }
+        let body = stage.add(mesh_box([0.4, 0.2, 0.3]).at([0.0, 0.1, 0.2]).turned(turn(Vec3::Y, 0.3)).friction(0.0));
+        stage.run(20);
+        stage.set_velocity(body, [35.0, 0.0, 2.4], Vec3::ZERO);
+        assert_glides(&mut stage, body, 0.6);
     }
 }
