@@ -8,6 +8,7 @@ mod clip;
 mod convex;
 mod distance;
 mod facing;
+mod floors;
 mod gather;
 mod impact;
 mod job;
@@ -152,7 +153,7 @@ pub(crate) struct Collision {
     reducer: reduce::Reducer,
     polytope: Polytope,
     parts: gather::Parts,
-    seams: seams::Seams,
+    seams: floors::Seams,
 }
 
 impl Collision {

@@ -13,80 +13,20 @@
 use super::clip::is_vertex_of_b;
 use super::convex::sheet;
 use super::facing::{Kind, Pieces, SKIN, Touch, is_smooth};
-use super::gather::{Candidate, Couple, WHOLE};
+use super::floors::{Floor, GENTLE, MOST_FLOORS, Meeting, rank};
+use super::gather::{Couple, WHOLE};
 use super::job::{Fate, Job, Sheet};
-use super::{Closest, Collision, Contact, ConvexPair, MovingPair, Transform};
+use super::{Collision, Contact, ConvexPair, MovingPair, Transform};
 use crate::api::NO_MATERIAL;
-use crate::geometry::{Core, Face};
+use crate::geometry::Core;
 use crate::math::{Point, Real, both};
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
-/// Normals that differ by fewer radians than this share a patch: at rest, and for a pair that moves.
-const SAME_PATCH: [f64; 2] = [1e-3, 0.1];
-/// The second is reached at this many metres in a step, about 1 m/s. The angle goes with the square of the speed, so that
-/// what a wrong normal adds to a slow body is less than any damping takes.
-const BRISK_SHIFT: f64 = 0.02;
-/// A ridge within this cosine, about 15 degrees, is the ordinary unevenness of ground.
-const GENTLE: f64 = 0.966;
 /// A surface that turns by fewer radians than this in a step is met only by triangles that already face the visitor, or
 /// by their neighbours' shared edges.
 const FLIPPING: f32 = 0.1;
-/// These bound the work for a shape that touches thousands of pieces. The nearest are kept.
+/// This bounds the work for a shape that touches thousands of pieces. The nearest are kept.
 const MOST_PATCHES: usize = 16;
-const MOST_FLOORS: usize = 32;
-
-#[derive(Clone, Copy)]
-struct Floor {
-    normal: Point,
-    gap: f64,
-    /// When its contacts are taken.
-    time: f64,
-    /// The salt of the visitor's leaf that it was found for, unless it is another pair's.
-    maker: Option<u32>,
-    /// The couple and the visitor's piece that these two are for, in that couple's frame.
-    known_for: [u32; 2],
-    local: Point,
-    /// The visitor's core's lowest point.
-    lowest: Point,
-    /// How far apart the last candidate's pieces are along it.
-    apart: f64,
-}
-
-/// Scratch space.
-#[derive(Default)]
-pub(super) struct Seams {
-    /// The bits of the distance, and the candidate.
-    queue: BinaryHeap<Reverse<(i32, u32)>>,
-    /// By candidate, once known.
-    touches: Vec<Option<Touch>>,
-    floors: Vec<Floor>,
-    /// By floor: the visitor's side toward it, and whether that is known yet. It only grows.
-    faces: Vec<(Face, bool)>,
-    sheets: Vec<Sheet>,
-    /// In world axes, each with its sheet.
-    contacts: Vec<(u8, Contact)>,
-    same_patch: f64,
-    /// Whether any touch has had its turn.
-    has_nearer: bool,
-}
-
-/// A candidate, where it is at some time.
-#[derive(Clone, Copy)]
-struct Meeting<'a> {
-    candidate: Candidate,
-    couple: &'a Couple<'a>,
-    pieces: Pieces<'a>,
-    host: &'a Transform,
-    time: f64,
-}
-
-/// Sorts as the distance does.
-#[inline]
-fn rank(distance: f32) -> i32 {
-    let bits = distance.to_bits().cast_signed();
-    if bits < 0 { bits ^ i32::MAX } else { bits }
-}
 
 impl Collision {
     /// Returns how far apart the candidates are at least.
@@ -360,91 +300,4 @@ fn turn_of(job: &Job, meeting: &Meeting, touch: &Touch) -> f32 {
         Kind::Closest if job.request.old_floors.iter().any(is_old) => distance - job.flush,
         _ => distance + 0.25 * job.flush * closing,
     }) as f32
-}
-
-impl Seams {
-    fn begin(&mut self, job: &Job, candidates: &[Candidate]) {
-        self.queue.extend(candidates.iter().zip(0..).map(|(candidate, index)| Reverse((rank(candidate.bound), index))));
-        crate::memory::refill(&mut self.touches, candidates.len(), None);
-        self.floors.clear();
-        self.floors.extend(job.request.floors.iter().take(MOST_FLOORS / 2).map(|floor| {
-            let normal = (floor.normal * job.sign).to_f64().normalized();
-            Floor::new(normal, f64::from(floor.gap) + normal.dot(job.lift), 0.0)
-        }));
-        self.has_nearer = false;
-        self.sheets.clear();
-        self.contacts.clear();
-        let pace = f64::from(job.motion.shift.length()) / BRISK_SHIFT;
-        let angle = (SAME_PATCH[1] * pace * pace).within(SAME_PATCH[0], SAME_PATCH[1]);
-        self.same_patch = 1.0 - 0.5 * angle * angle;
-    }
-
-    /// If there is none, it leaves every floor in the meeting's frame.
-    #[inline]
-    fn hiding_floor(&mut self, job: &Job, meeting: &Meeting) -> Option<usize> {
-        let (pair, own) = (&meeting.pieces.pair, [meeting.candidate.couple, meeting.candidate.keys[1]]);
-        let flush = job.flush + meeting.pieces.triangles[0].map_or(0.0, |triangle| triangle.rounding());
-        let rounding = f64::from(pair.a.rounding + pair.b.rounding);
-        if self.faces.len() < self.floors.len() {
-            self.faces.resize_with(self.floors.len(), Default::default);
-        }
-        for (index, (floor, (_, has_face))) in self.floors.iter_mut().zip(&mut self.faces).enumerate() {
-            if floor.known_for != own {
-                floor.local = meeting.host.rotation.apply_transposed(floor.normal);
-                (floor.known_for, floor.lowest, *has_face) = (own, pair.lowest_of_b(floor.local), false);
-            }
-            floor.apart = (floor.lowest - pair.a.core.support(floor.local).0).dot(floor.local) - rounding;
-            if floor.apart >= floor.gap - flush {
-                return Some(index);
-            }
-        }
-        None
-    }
-
-    /// If the host's closest feature is an edge under a floor, the normal of its face that is most like the floor.
-    fn face_of_buried_edge(&self, job: &Job, pair: &ConvexPair, touch: &Touch) -> Option<Point> {
-        let (Closest { normal, on_a, distance }, rounding) = (touch.closest, f64::from(pair.b.rounding));
-        let is_over = |floor: &&Floor| {
-            floor.local.dot(normal) < 1.0 - 1e-9
-                && (floor.lowest - on_a).dot(floor.local) - rounding >= floor.gap - job.flush
-        };
-        self.floors.iter().filter(|_| touch.kind == Kind::Closest).filter(is_over).find_map(|floor| {
-            let face = pair.a.core.normal_through(on_a, floor.local)?;
-            let is_better = (face - normal).dot(floor.local) > 1e-6;
-            (is_better && pair.gap_along(face) >= distance.at_most(0.0) - job.flush).then_some(face)
-        })
-    }
-
-    /// Whether a touch is a little ahead on the ground that the visitor is already on. Its plane is then about the true one.
-    #[inline]
-    fn is_same_ground(&self, job: &Job, meeting: &Meeting, touch: &Touch) -> bool {
-        let is_alike =
-            |floor: &Floor| floor.time == 0.0 && floor.gap < job.margin && floor.local.dot(touch.normal) > GENTLE;
-        let way = meeting.couple.twist.at(touch.closest.on_a).length();
-        way < f64::from(job.request.size) && self.floors.iter().any(is_alike)
-    }
-}
-
-impl Floor {
-    fn new(normal: Point, gap: f64, time: f64) -> Self {
-        Floor {
-            normal,
-            gap,
-            time,
-            maker: None,
-            known_for: [u32::MAX; 2],
-            local: normal,
-            lowest: Point::zero(),
-            apart: 0.0,
-        }
-    }
-}
-
-impl Meeting<'_> {
-    /// Visits the same meeting at a later time.
-    fn at(&self, job: &Job, time: f64, visit: impl FnOnce(&Meeting)) {
-        let [host, visitor] = self.couple.courses(job);
-        let pair = ConvexPair { b_in_a: &host.view_of(&visitor, time), ..self.pieces.pair };
-        visit(&Meeting { pieces: Pieces { pair, ..self.pieces }, host: &host.placed_at(time), time, ..*self });
-    }
 }
