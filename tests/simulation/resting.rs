@@ -115,3 +115,16 @@ fn a_free_wheel_keeps_its_speed() {
         assert_near(stage.velocity(wheel).x, speed, 1e-3 + 0.01 * speed);
     }
 }
+
+#[test]
+fn a_damped_ball_with_a_low_weight_stops_rocking() {
+    for drop in [0.03, 0.06, 0.09] {
+        let mut stage = stage_on(ground(40.0));
+        let toy = stage.add(damped(sphere(0.2)).at([0.0, 0.2, 0.0]).spinning([0, 0, 3]));
+        let mut mass = stage.world.mass(toy).unwrap();
+        mass.center.y = -drop;
+        stage.world.set_mass(toy, Some(&mass)).unwrap();
+        stage.run_for(70.0);
+        assert!(!stage.is_awake(toy), "{drop}: {}", stage.speed(toy));
+    }
+}

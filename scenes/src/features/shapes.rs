@@ -11,7 +11,7 @@ pub const SCENES: &[Scene] = &[
     Scene::new("terrain", "Shapes roll down a heightfield to a hole, while craters open under them.", craters),
     Scene::new("compounds", "Chairs fall down a spiral stair that is one compound of 2,000 blocks.", compounds),
     Scene::new("concave", "Rings, each decomposed from a mesh into hulls, fall over a post.", concave),
-    Scene::new("props", "Tapered shapes, round hulls and meshes fall on hills and on each other.", props),
+    Scene::new("odd_shapes", "Tapered shapes, round hulls and meshes fall on hills and on each other.", odd_shapes),
     Scene::new("kinematic_mesh", "A turning drum of triangles tumbles its load.", drum),
 ];
 
@@ -51,7 +51,7 @@ pub fn mesh_box(size: impl Xyz) -> Part {
     shape(Geometry::mesh(&corners(size), &BOX_TRIANGLES, 0))
 }
 
-fn props(stage: &mut Stage) {
+fn odd_shapes(stage: &mut Stage) {
     stage.add(terrain(24, 0.5, |x, z| 0.03 * (x * x + z * z)));
     stage.view = Some(View::around([0, 1, 0], 6.0));
     let mut random = Random::new(5);
