@@ -9,7 +9,7 @@ use crate::math::{Point, Real, both};
 
 /// A piece whose centre is no further than this behind a triangle, in metres, has been pressed in from the front. It
 /// covers what a contact sags and a sweep lets pass.
-pub(super) const SKIN: f64 = 1.5e-3;
+pub(crate) const SKIN: f64 = 1.5e-3;
 /// An overlap whose way out is within this cosine of a triangle's normal is on its front, wherever the centre is.
 const FRONTAL: f64 = 0.5;
 /// Metres that are lost in placing a triangle.

@@ -163,6 +163,12 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// How far turning takes a point off its tangent in the step.
+    #[inline]
+    fn arc(&self) -> f64 {
+        f64::from(0.5 * self.angle * self.motion.turn)
+    }
+
     /// `twist` is in the pair's frame.
     #[inline]
     pub fn fate(&self, pair: &ConvexPair, closest: &Closest, twist: &Twist) -> Fate {
@@ -170,10 +176,10 @@ impl<'a> Job<'a> {
         if gap <= self.touching {
             return Fate::Near;
         }
-        let (moved, angle) = (twist.at(closest.on_a), self.angle);
+        let moved = twist.at(closest.on_a);
         let closing = -moved.dot(normal);
         let share = if closing > gap { gap / closing } else { 1.0 };
-        let aside = (moved + normal * closing).length() * share + f64::from(0.5 * angle * self.motion.turn);
+        let aside = (moved + normal * closing).length() * share + self.arc();
         let fate = if aside < self.request.graze().into() { Fate::Near } else { Fate::Doubtful };
         if gap - closing.at_least(0.0) < self.margin {
             return fate;
@@ -208,7 +214,7 @@ impl<'a> Job<'a> {
     /// Whether the present contacts of two pieces that will miss can stay, in case something else drives them together.
     pub fn are_harmless(&self, contacts: &[Contact], normal: Point, twist: &Twist) -> bool {
         // Gravity is not in the forecast, and must not be enough to close them.
-        let curving = if self.request.planes_turn { f64::from(0.5 * self.angle * self.motion.turn) } else { 0.0 };
+        let curving = if self.request.planes_turn { self.arc() } else { 0.0 };
         let stays_open = |contact: &Contact| curving - twist.at(contact.position).dot(normal) < 0.5 * contact.gap;
         contacts.iter().all(stays_open) && contacts.iter().any(|contact| contact.gap < self.margin)
     }

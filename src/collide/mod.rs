@@ -29,7 +29,7 @@ use crate::api::NO_MATERIAL;
 use crate::geometry::Shape;
 use crate::math::{Point, Quat, Real, Vec3};
 pub(crate) use distance::{Closest, ConvexPair};
-pub(crate) use facing::shortest_way_out;
+pub(crate) use facing::{SKIN, shortest_way_out};
 pub(crate) use gather::FURTHEST_SIGHT;
 pub(crate) use impact::{Course, Goal, MovingPair};
 pub(crate) use job::{Bearing, Floor, Request};

@@ -4,7 +4,7 @@ use super::manifolds::{Cache, Touch};
 use super::surfaces::{self, Meeting};
 use super::{MARGIN, Outlook};
 use crate::api::COLLIDER_CALLBACK;
-use crate::collide::{Bearing, Collision, Floor, Motion, PairCache, Placed, Request};
+use crate::collide::{Bearing, Collision, Floor, Motion, PairCache, Placed, Request, SKIN};
 use crate::geometry::{LEVEL_SLOPE, Shape};
 use crate::math::{Point, Pose, Real, Vec3, both};
 use crate::state::{ColliderRecord, IS_SENSOR, Manifold, Pair, Recycling, State, Tread};
@@ -21,7 +21,7 @@ const BRIEF_REUSE_SHARE: f32 = 0.02;
 const ROCKING_LAG: f32 = 5e-5;
 /// A mesh on a dynamic body is held this many metres off all else, which is more than a contact sags. Two triangles that have
 /// crossed cannot tell which way is out.
-const MESH_SKIN: f32 = 7.5e-4;
+const MESH_SKIN: f32 = 0.5 * SKIN as f32;
 /// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
 const WAKING_OVERLAP: f32 = 0.25;
 /// Past this many radians in a step, no plane stands for a surface, and the sweep after the solver has to.
@@ -55,6 +55,11 @@ pub(super) struct Examiner {
 }
 
 #[inline]
+pub(super) fn floor_of(manifold: &Manifold) -> Floor {
+    Floor { normal: manifold.normal(), gap: manifold.gap(manifold.deepest()) }
+}
+
+#[inline]
 fn place_of(state: &State, pair: &Pair) -> Recycling {
     let bodies = both(pair.colliders, |collider| state.colliders[collider].body);
     let offset = state.centre_of_mass(bodies[1]) - state.centre_of_mass(bodies[0]);
@@ -85,7 +90,7 @@ impl Examiner {
         self.old_floors.clear();
         self.bearings.clear();
         for manifold in manifolds {
-            self.old_floors.push(Floor { normal: manifold.normal(), gap: manifold.gap(manifold.deepest()) });
+            self.old_floors.push(floor_of(manifold));
             let tangents = manifold.normal().tangents();
             let loaded = (0..usize::from(manifold.count)).filter(|&point| manifold.force(point) > 0.0);
             self.bearings.extend(

@@ -3,7 +3,7 @@
 //! Each is collided again with the others' contacts for floors, and `collide` hides the edge as it does within one shape.
 
 use super::Outlook;
-use super::examine::{Examiner, Outcome};
+use super::examine::{Examiner, Outcome, floor_of};
 use super::manifolds::Touch;
 use crate::collide::{Floor, PairCache, Request};
 use crate::math::{Real, Vec3};
@@ -142,7 +142,7 @@ impl Seams {
                 continue;
             }
             for manifold in state.manifolds_of(pair).map(|manifold| &state.manifolds[manifold]) {
-                let floor = Floor { normal: manifold.normal(), gap: manifold.gap(manifold.deepest()) };
+                let floor = floor_of(manifold);
                 self.supports.push(Support::new(state, own, pair, floor, Levers::from(manifold.levers.0).0));
             }
         }
