@@ -769,9 +769,9 @@ void HandlersMayRemoveBodies() {
 void BadInputIsLoggedAndChangesNothing() {
     FGame Game;
     const DolmenBody Body = Game.AddLitre();
-    const FTriangleSoup Triangle = {{{0, 0, 0}, {100, 0, 0}, {0, 100, 0}}, {0, 1, 2}};
+    const FLandscapeTile Tile = {2, 100, {0, 0, 0, 0}, {}};
     EXPECT(!MakeSphereShape(-1));
-    EXPECT(!AddCollider(Game.Scene, Body, MakeMeshShape(Triangle, false), {}, {}, nullptr).id);
+    EXPECT(!AddCollider(Game.Scene, Body, MakeLandscapeShape(Tile), {}, {}, nullptr).id);
     MoveBody(Game.Scene, Body, At(std::nan(""), 0, 0), false);
     EXPECT_NEAR(GetBodyPose(Game.Scene, Body).Location, {}, 0);
     EXPECT(!JoinToWorld(Game, Body, {}, 99).id);
