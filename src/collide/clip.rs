@@ -8,7 +8,7 @@ use crate::math::{Point, Real};
 const CLOSEST_ID: u32 = 0;
 
 /// A face that is steeper to the normal than this cosine cannot say where a point above it lands.
-const STEEPEST: f64 = 0.05;
+pub(super) const STEEPEST: f64 = 0.05;
 
 #[derive(Clone, Copy)]
 struct Corner {

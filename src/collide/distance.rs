@@ -112,8 +112,7 @@ impl ConvexPair<'_> {
 
     #[inline]
     fn recall(&self, cache: PairCache, simplex: &mut Simplex) {
-        for slot in 0..cache.0 & 3 {
-            let features = both([0, 1], |side| (cache.0 >> (2 + INDEX_BITS * (2 * slot + side)) & INDEX_MASK) as u32);
+        for &features in &numbers_in(cache)[..cache.0 as usize & 3] {
             for (piece, feature) in [self.a, self.b].into_iter().zip(features) {
                 if let Core::Hull(hull) = piece.core {
                     hull.prefetch_around(feature);
@@ -214,17 +213,24 @@ impl ConvexPair<'_> {
 const INDEX_BITS: u64 = 10;
 const INDEX_MASK: u64 = (1 << INDEX_BITS) - 1;
 
+#[inline(always)]
+pub(super) fn numbers_in(cache: PairCache) -> [[u32; 2]; 3] {
+    let slot = |slot: u64| both([0, 1], |side| (cache.0 >> (2 + INDEX_BITS * (2 * slot + side)) & INDEX_MASK) as u32);
+    [slot(0), slot(1), slot(2)]
+}
+
+#[inline(always)]
+pub(super) fn with_numbers([first, second, third]: [[u32; 2]; 3]) -> PairCache {
+    let bits = |[a, b]: [u32; 2]| u64::from(a) & INDEX_MASK | (u64::from(b) & INDEX_MASK) << INDEX_BITS;
+    PairCache(3 | (bits(first) | bits(second) << (2 * INDEX_BITS) | bits(third) << (4 * INDEX_BITS)) << 2)
+}
+
 /// A triangle is stored counter-clockwise about the normal, so that its outside is known when it is recalled.
 #[inline]
 fn remember(simplex: &Simplex, normal: Point) -> PairCache {
-    let bits = |slot: usize| {
-        let [a, b] = simplex.vertices[slot].features;
-        u64::from(a) & INDEX_MASK | (u64::from(b) & INDEX_MASK) << INDEX_BITS
-    };
-    let (first, second, third) = (bits(0), bits(1), bits(2));
+    let [first, second, third, _] = simplex.vertices.each_ref().map(|vertex| vertex.features);
     let reversed = simplex.count == 3 && simplex.area().dot(normal) < 0.0;
-    let (second, third) = if reversed { (third, second) } else { (second, third) };
+    let slots = with_numbers(if reversed { [first, third, second] } else { [first, second, third] }).0 >> 2;
     let count = simplex.count as u64;
-    let slots = first | second << (2 * INDEX_BITS) | third << (4 * INDEX_BITS);
     PairCache(count | (slots & ((1 << (2 * INDEX_BITS * count)) - 1)) << 2)
 }

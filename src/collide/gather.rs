@@ -84,6 +84,7 @@ impl Collision {
         let mut couples = recycled(std::mem::take(&mut self.parts.couples));
         let sifted = self.parts.gather(&job, &roots, sight, &mut couples);
         let distance = self.collide_candidates(&job, &couples).at_most(sifted).at_most(sight);
+        self.pieces = self.pieces.wrapping_add(self.parts.candidates.len());
         self.parts.couples = recycled(couples);
         *cache = PairCache(u64::from(!self.patches.is_empty()));
         Separation { axis: Vec3::ZERO, distance: (distance - job.lift.length()).at_least(0.0) as f32 }

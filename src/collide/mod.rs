@@ -4,6 +4,7 @@
 //! in the host piece's frame, so a small shape on a vast one loses nothing.
 
 mod boxes;
+mod carpet;
 mod clip;
 mod convex;
 mod distance;
@@ -24,6 +25,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod transform;
+mod wide;
 
 use crate::api::NO_MATERIAL;
 use crate::geometry::Shape;
@@ -39,6 +41,7 @@ pub(crate) use ray::cast_ray;
 pub(crate) use round::nearest_on_segments;
 pub(crate) use sweep::{MovingShapes, Strike};
 pub(crate) use transform::Transform;
+pub(crate) use wide::{Finding, WideCollision};
 
 /// A shape as it is turned in the world.
 #[derive(Clone, Copy)]
@@ -148,15 +151,26 @@ pub(crate) struct Collision {
     pub reuse: f32,
     /// Whether the patches hold only for the motion that was given.
     pub is_fleeting: bool,
+    /// Counts the candidates among triangles and children, for the caller to gauge its work by.
+    pub pieces: usize,
     contacts: Vec<Contact>,
     clipper: clip::Clipper,
     reducer: reduce::Reducer,
     polytope: Polytope,
     parts: gather::Parts,
     seams: floors::Seams,
+    carpet: carpet::Carpet,
 }
 
 impl Collision {
+    /// Like `collide`, for a pair that has a closed form and a motion that leaves its contact in no doubt.
+    #[inline]
+    pub fn collide_round(&mut self, a: Placed, b: Placed, b_from_a: Vec3, request: &Request) -> Option<Separation> {
+        self.patches.clear();
+        (self.reuse, self.is_fleeting) = (f32::MAX, false);
+        round::collide(a, b, b_from_a, request, &mut self.patches)
+    }
+
     /// Fills `self.patches` with the contacts that are within the margin, or that the motion brings there. If there are
     /// none, the result says how far apart the shapes are at least. `b_from_a` is B's origin minus A's, in world axes.
     #[inline]

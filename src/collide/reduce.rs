@@ -11,7 +11,7 @@ use crate::math::{Point, Real, Vec3};
 
 /// A point that was left out may sink in by this many metres, about the sag of a contact at rest, or by this share of the
 /// patch if that is less.
-const UNSEEN_SINKING: f32 = 2.5e-4;
+pub(super) const UNSEEN_SINKING: f32 = 2.5e-4;
 const UNSEEN_SHARE: f32 = 0.01;
 /// A later contact must be this much better to win, so that ties do not flicker.
 const BIAS: f32 = 1.02;

@@ -20,6 +20,7 @@ use super::{Collision, Contact, ConvexPair, MovingPair, Transform};
 use crate::api::NO_MATERIAL;
 use crate::geometry::Core;
 use crate::math::{Point, Real, both};
+use crate::simd::LANES;
 use std::cmp::Reverse;
 
 /// A surface that turns by fewer radians than this in a step is met only by triangles that already face the visitor, or
@@ -35,6 +36,7 @@ impl Collision {
             return f64::MAX;
         }
         self.seams.begin(job, &self.parts.candidates);
+        self.carpet.lanes.clear();
         let mut distance = f64::MAX;
         while let Some(Reverse((_, index))) = self.seams.queue.pop() {
             let candidate = self.parts.candidates[index as usize];
@@ -47,7 +49,11 @@ impl Collision {
             let [a, b] = both([0, 1], |side| couple.leaves[side].piece(triangles[side]));
             let pieces = Pieces { pair: ConvexPair { a, b, b_in_a: &couple.b_in_a }, triangles };
             let meeting = Meeting { candidate, couple, pieces, host: &couple.leaves[0].placed, time: 0.0 };
+            let floors = self.seams.floors.len();
             distance = self.meet(job, index, &meeting).at_most(distance);
+            if self.seams.floors.len() > floors && couples.len() == 1 {
+                self.lay_carpet(job, &meeting);
+            }
         }
         for index in 0..self.seams.sheets.len() {
             self.contacts.clear();
@@ -56,6 +62,29 @@ impl Collision {
             self.add_patch(job, &{ self.seams.sheets[index] }, &Transform::IDENTITY);
         }
         distance
+    }
+
+    /// Takes at once the many triangles that belong to the floor which a meeting has just made.
+    fn lay_carpet(&mut self, job: &Job, meeting: &Meeting) {
+        let Collision { carpet, seams, parts, contacts, .. } = self;
+        let (Some(&floor), [Some(_), None]) = (seams.floors.last(), meeting.pieces.triangles) else { return };
+        if floor.time > 0.0 || seams.queue.len() < LANES || job.request.travel() <= job.request.margin {
+            return;
+        }
+        if carpet.lanes.is_empty() {
+            carpet.begin(meeting.couple.b_in_a.position);
+            for &Reverse((_, index)) in &seams.queue {
+                let triangle = meeting.couple.leaves[0].shape.triangle_at(parts.candidates[index as usize].keys[0]);
+                triangle.inspect(|triangle| carpet.add(index, triangle));
+            }
+        }
+        let floor = Floor { local: meeting.host.rotation.apply_transposed(floor.normal), ..floor };
+        contacts.clear();
+        carpet.lay((job, meeting), (&floor, seams.same_patch), contacts, |index| {
+            parts.candidates[index as usize].couple = u32::MAX
+        });
+        seams.queue.retain(|&Reverse((_, index))| parts.candidates[index as usize].couple != u32::MAX);
+        self.file(meeting, floor.local, false);
     }
 
     /// Returns how far apart the pieces are at least, if that is known yet.

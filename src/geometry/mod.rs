@@ -22,6 +22,7 @@ mod tessellate;
 #[cfg(test)]
 mod tests;
 mod triangle;
+mod twins;
 
 use crate::api::{HOLE, MESH_CLOCKWISE, MESH_TWO_SIDED, NO_MATERIAL};
 use crate::error::Result;
@@ -42,6 +43,7 @@ pub(crate) use shape::{Shape, turned};
 use std::sync::Arc;
 pub(crate) use tapered::Tapered;
 pub(crate) use triangle::Triangle;
+pub(crate) use twins::Twins;
 
 /// An immutable shape. Clones share it, and any number of colliders in any worlds may use it. Sizes are in metres.
 pub struct Geometry(Arc<Shape>);

@@ -43,6 +43,13 @@ impl Team {
         }
     }
 
+    /// The size of block that gives every seat a few of so many items, from an eighth of `most` to all of it.
+    #[inline]
+    pub fn grain(&self, count: usize, most: usize) -> usize {
+        const BLOCKS_A_SEAT: usize = 3;
+        (count / (BLOCKS_A_SEAT * self.seats())).clamp(most.div_ceil(8), most)
+    }
+
     /// Calls `work(seat, range)` on ranges that cover `0..count`, each but the last a multiple of `grain` long.
     #[inline]
     pub fn for_ranges(&self, count: usize, grain: usize, work: impl Fn(usize, Range<usize>) + Sync) {

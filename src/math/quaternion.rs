@@ -61,6 +61,11 @@ impl<T: Real> Quaternion<T> {
     }
 
     #[inline(always)]
+    pub(crate) fn select(mask: T::Mask, yes: Self, no: Self) -> Self {
+        Self::from_parts(Vector::select(mask, yes.vector(), no.vector()), T::select(mask, yes.w, no.w))
+    }
+
+    #[inline(always)]
     pub(crate) fn vector(self) -> Vector<T> {
         Vector::new(self.x, self.y, self.z)
     }

@@ -1,14 +1,14 @@
 //! Collides one pair. It only reads the state, so pairs can be examined in any order.
 
+use super::case::Case;
 use super::manifolds::{Cache, Touch};
 use super::surfaces::{self, Meeting};
 use super::{MARGIN, Outlook};
 use crate::api::COLLIDER_CALLBACK;
-use crate::collide::{Bearing, Collision, Floor, Motion, PairCache, Placed, Request, SKIN};
-use crate::geometry::{LEVEL_SLOPE, Shape};
-use crate::math::{Point, Pose, Real, Vec3, both};
-use crate::state::{ColliderRecord, IS_SENSOR, Manifold, Pair, Recycling, State, Tread};
-use std::f32::consts::TAU;
+use crate::collide::{Bearing, Collision, Finding, Floor, PairCache, Patch, Request};
+use crate::geometry::LEVEL_SLOPE;
+use crate::math::{Real, Vec3, both};
+use crate::state::{Manifold, Pair, Recycling, State, Tread};
 use std::ops::Range;
 
 /// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The idea is Box3D's
@@ -19,9 +19,6 @@ const BRIEF_REUSE_SHARE: f32 = 0.02;
 /// A reused lever lags, and a pendulum whose pull lags swings up to about that distance. So a body that can rock on the
 /// ground reuses its manifold over only this many metres, which is less than keeps it awake.
 const ROCKING_LAG: f32 = 5e-5;
-/// A mesh on a dynamic body is held this many metres off all else, which is more than a contact sags. Two triangles that have
-/// crossed cannot tell which way is out.
-const MESH_SKIN: f32 = 0.5 * SKIN as f32;
 /// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
 const WAKING_OVERLAP: f32 = 0.25;
 /// Past this many radians in a step, no plane stands for a surface, and the sweep after the solver has to.
@@ -31,8 +28,8 @@ const WIDEST_CARRY: f32 = 0.5;
 pub(super) struct Outcome {
     pub pair: u32,
     pub slack: f32,
-    /// Where the bodies are. It has no distance yet.
-    pub place: Recycling,
+    /// Where the bodies are, if their manifolds may be recycled. It has no distance yet.
+    pub place: Option<Recycling>,
     pub axis: Vec3,
     pub cache: PairCache,
     /// Where its touches are kept while it waits at a seam.
@@ -43,9 +40,18 @@ pub(super) struct Outcome {
     pub is_fast: bool,
 }
 
+impl Outcome {
+    /// That of a pair that is kept from colliding.
+    #[inline(always)]
+    pub fn muted(pair: u32, cache: PairCache) -> Self {
+        let (slack, axis) = (Pair::MUTED, Vec3::ZERO);
+        Outcome { pair, slack, place: None, axis, cache, touches: 0..0, wakes: false, is_fast: false }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Examiner {
-    collision: Collision,
+    pub collision: Collision,
     /// Those of the last pair, for the caller to empty.
     pub touches: Vec<Touch>,
     /// What the pair's old manifolds say.
@@ -100,83 +106,81 @@ impl Examiner {
     }
 
     /// `floors` are those of other pairs, which may hide this one's edges.
-    #[inline(never)]
-    pub fn examine(
-        &mut self,
-        state: &State,
-        (index, pair): (u32, &Pair),
-        floors: &[Floor],
-        outlook: &Outlook,
-    ) -> Outcome {
-        let is_stale = pair.slack == Pair::STALE;
-        let mut outcome = Outcome {
-            pair: index,
-            slack: Pair::MUTED,
-            place: Recycling::NEVER,
-            axis: Vec3::ZERO,
-            cache: pair.cache,
-            touches: 0..0,
-            wakes: false,
-            is_fast: false,
-        };
-        let is_muted = || state.is_muted(pair.colliders) || state.is_left_to_character(pair.colliders);
-        if is_stale && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
-            return outcome;
-        }
+    pub fn examine(&mut self, state: &State, pair: (u32, &Pair), floors: &[Floor], outlook: &Outlook) -> Outcome {
+        self.collide(state, &Case::new(state, pair, outlook), pair.1, floors, outlook)
+    }
 
-        let colliders = both(pair.colliders, |collider| &state.colliders[collider]);
-        let bodies = both(colliders, |collider| &state.bodies[collider.body].pose);
-        let poses = [colliders[0].pose_on(bodies[0]), colliders[1].pose_on(bodies[1])];
-        let shapes = both(colliders, ColliderRecord::shape);
-        let size = shapes[0].inner_radius().at_least(MARGIN).at_most(shapes[1].inner_radius());
-        let (motion, doubt) = forecast(state, pair, bodies, poses[1].position, outlook);
-        let reaches = both(pair.movers, |mover| Some(state.movers[mover].core_reach).filter(|&reach| reach > 0.0));
-        let lever = reaches[0].unwrap_or(f32::MAX).at_most(reaches[1].unwrap_or(1e6));
-        let is_shell = |side: usize| !shapes[side].is_solid() && state.movers[pair.movers[side]].is_dynamic;
-        let skin = if is_shell(0) || is_shell(1) { MESH_SKIN } else { 0.0 };
-        let margin = super::margin(size, outlook.fall) + skin;
+    #[inline(never)]
+    pub fn collide(&mut self, state: &State, case: &Case, pair: &Pair, floors: &[Floor], outlook: &Outlook) -> Outcome {
         self.floors.clear();
         self.floors.extend_from_slice(floors);
-        self.old_floors.iter_mut().chain(&mut self.floors).for_each(|floor| floor.gap += skin);
-        let planes_turn = motion.spins[0] != Vec3::ZERO && !state.movers[pair.movers[0]].is_dynamic;
-        let request = Request {
-            planes_turn,
-            margin: margin + doubt,
-            size,
-            lever,
-            motion,
-            old_floors: &self.old_floors,
-            bearings: &self.bearings,
-            floors: &self.floors,
-        };
-        let separation = self.collision.collide(
-            Placed::new(shapes[0], poses[0].rotation),
-            Placed::new(shapes[1], poses[1].rotation),
-            (poses[1].position - poses[0].position).to_f32(),
-            &request,
-            &mut outcome.cache,
-        );
+        self.old_floors.iter_mut().chain(&mut self.floors).for_each(|floor| floor.gap += case.skin);
+        let Examiner { collision, old_floors, bearings, floors, .. } = self;
+        let (request, mut cache) = (Request { old_floors, bearings, floors, ..case.request }, pair.cache);
+        let separation =
+            collision.collide(case.shapes[0], case.shapes[1], case.b_from_a.to_f32(), &request, &mut cache);
+        let finding = Finding { separation, reuse: collision.reuse, is_fleeting: collision.is_fleeting, cache };
+        let patches = std::mem::take(&mut collision.patches);
+        let outcome = self.conclude(state, (case, pair), (&finding, &patches), self.bearings.len(), outlook);
+        self.collision.patches = patches;
+        outcome
+    }
 
-        let Collision { patches, reuse, is_fleeting, .. } = &self.collision;
+    /// For a pair with a ball, which has at most this one manifold. Nothing if it needs a search.
+    #[inline]
+    pub fn collide_ball(
+        &mut self,
+        state: &State,
+        (case, pair): (&Case, &Pair),
+        old: Option<&Manifold>,
+        outlook: &Outlook,
+    ) -> Option<Outcome> {
+        self.old_floors.clear();
+        self.old_floors.extend(old.map(floor_of));
+        let ([a, b], request) = (case.shapes, Request { old_floors: &self.old_floors, ..case.request });
+        let separation = self.collision.collide_round(a, b, case.b_from_a.to_f32(), &request)?;
+        let finding = Finding { separation, reuse: f32::MAX, is_fleeting: false, cache: pair.cache };
+        let patches = std::mem::take(&mut self.collision.patches);
+        let outcome = self.conclude(state, (case, pair), (&finding, &patches), 0, outlook);
+        self.collision.patches = patches;
+        Some(outcome)
+    }
+
+    /// Makes touches of the patches. `loaded` points bore the pair's load before.
+    #[inline(always)]
+    pub fn conclude(
+        &mut self,
+        state: &State,
+        (case, pair): (&Case, &Pair),
+        (finding, patches): (&Finding, &[Patch]),
+        loaded: usize,
+        outlook: &Outlook,
+    ) -> Outcome {
+        let (Case { request, margin, skin, .. }, Finding { separation, is_fleeting, .. }) = (case, *finding);
+        let (Request { size, lever, motion, .. }, mut outcome) = (*request, Outcome::muted(case.pair, finding.cache));
         let Some(first) = patches.first() else {
             (outcome.axis, outcome.slack) = (separation.axis, separation.distance.at_most(f32::MAX) - margin);
-            outcome.is_fast = *is_fleeting && request.travel() > size;
+            outcome.is_fast = is_fleeting & (case.travel > size);
             return outcome;
         };
-        let has_corners = |shape: &&Shape| shape.rounding() == 0.0 && shape.is_solid();
-        let is_brief = first.count < 3 && shapes.iter().all(has_corners);
+        let is_brief = (first.count < 3) & case.has_corners;
         let slack = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
-        let slack = slack.at_most(*reuse).at_most(LEVEL_SLOPE * lever);
-        let can_rock = self.bearings.len() < 3 && !state.movers[pair.movers[0]].is_dynamic && reaches[1].is_some();
-        let slack = if can_rock { slack.at_most(ROCKING_LAG) } else { slack };
-        outcome.slack = if *is_fleeting { Pair::EVERY_STEP } else { slack };
-        outcome.place = place_of(state, pair);
-        outcome.wakes = is_stale && patches.iter().any(|patch| patch.deepest() < -WAKING_OVERLAP * margin);
-        outcome.is_fast = request.travel() > 0.5 * size;
+        let slack = slack.at_most(finding.reuse).at_most(LEVEL_SLOPE * lever);
+        let slack = if (loaded < 3) & case.can_rock { slack.at_most(ROCKING_LAG) } else { slack };
+        outcome.slack = if is_fleeting { Pair::EVERY_STEP } else { slack };
+        // Otherwise its manifolds will be used up by the time that anything asks.
+        if case.travel < 2.0 * outcome.slack {
+            outcome.place = Some(place_of(state, pair));
+        }
+        outcome.wakes =
+            pair.slack == Pair::STALE && patches.iter().any(|patch| patch.deepest() < -WAKING_OVERLAP * margin);
+        outcome.is_fast = case.travel > 0.5 * size;
         let apart = motion.pivots[1] - motion.pivots[0];
         self.touches.extend(patches.iter().map(|patch| Touch::new(*patch, apart)));
-        self.touches.iter_mut().flat_map(|touch| &mut touch.patch.points).for_each(|point| point.gap -= skin);
-        if planes_turn {
+        if *skin > 0.0 {
+            self.touches.iter_mut().flat_map(|touch| &mut touch.patch.points).for_each(|point| point.gap -= skin);
+        }
+        if request.planes_turn {
             let spin = (motion.spins[0] / outlook.horizon).no_longer_than(WIDEST_CARRY);
             self.touches
                 .iter_mut()
@@ -184,14 +188,14 @@ impl Examiner {
                 .for_each(|it| it.turn_with_first(spin));
         }
 
-        if surfaces::is_plain(state, colliders) {
-            let pair = surfaces::combine(&surfaces::own(colliders[0]), &surfaces::own(colliders[1]));
+        if case.is_plain {
+            let pair = surfaces::combine(&surfaces::own(case.colliders[0]), &surfaces::own(case.colliders[1]));
             for touch in &mut self.touches {
-                touch.patch.materials = surfaces::numbers(colliders, touch.patch.materials);
+                touch.patch.materials = surfaces::numbers(case.colliders, touch.patch.materials);
                 touch.set_surface(pair.friction, pair.static_friction, pair.restitution);
             }
         } else {
-            self.judge(state, pair, margin, outlook, &mut outcome);
+            self.judge(state, pair, *margin, outlook, &mut outcome);
         }
         outcome
     }
@@ -235,27 +239,4 @@ impl Examiner {
             index += 1;
         }
     }
-}
-
-/// How a pair is expected to move, from `origin`. Also how much further it may turn out to, in no known direction.
-#[inline]
-fn forecast(state: &State, pair: &Pair, bodies: [&Pose; 2], origin: Point, outlook: &Outlook) -> (Motion, f32) {
-    let (mut motion, mut doubt) = (Motion::default(), 0.0);
-    let [a, b] = both(pair.movers, |mover| &state.travel[mover as usize]);
-    motion.shift = (b.next - a.next) * outlook.horizon;
-    for (side, travel) in [a, b].into_iter().enumerate() {
-        let mover = &state.movers[pair.movers[side]];
-        let centre = mover.inertia.centre;
-        let centre = if centre == Vec3::ZERO { bodies[side].position } else { bodies[side].to_world(centre) };
-        motion.pivots[side] = (centre - origin).to_f32();
-        // A ball's spin moves nothing.
-        if travel.next_turn > 0.0 {
-            let spin = mover.velocity.angular * outlook.step;
-            let angle = spin.length();
-            motion.spins[side] = spin * if angle > TAU { outlook.horizon * TAU / angle } else { outlook.horizon };
-            motion.turn += travel.next_turn * outlook.horizon;
-            doubt += if mover.is_unpredictable() { travel.next_turn } else { 0.0 };
-        }
-    }
-    (motion, doubt)
 }

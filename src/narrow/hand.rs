@@ -3,13 +3,16 @@
 //! It writes only its own pairs and their manifolds. Whatever would change a list that others use, it notes down.
 
 use super::Outlook;
+use super::case::Case;
 use super::examine::{self, Examiner, Outcome};
 use super::manifolds::{self, Cache, Newcomer, Touch};
 use super::seams::{self, Seams, Waiting};
-use super::triage::{self, COLLIDING, DESTROYING, HANDFUL, WAKING};
+use super::triage::{self, COLLIDING, DESTROYING, HANDFUL, Triage, WAKING};
 use crate::broad::BroadPhase;
+use crate::collide::WideCollision;
 use crate::math::Real;
-use crate::state::{NONE, State};
+use crate::memory::recycled;
+use crate::state::{IS_SENSOR, Manifold, NONE, Pair, Recycling, State};
 use std::mem::take;
 use std::ops::Range;
 
@@ -35,6 +38,9 @@ pub(super) struct Chore {
 pub(super) struct Hand {
     pub seat: u8,
     examiner: Examiner,
+    wide: WideCollision<'static>,
+    /// Those of the pairs in `wide`.
+    cases: Vec<Case<'static>>,
     seams: Seams,
     pub chores: Vec<Chore>,
     pub newcomers: Vec<Newcomer>,
@@ -55,7 +61,7 @@ impl Hand {
         let (mut needs, mut due) = ([0; HANDFUL], [0; HANDFUL]);
         for first in slots.clone().step_by(HANDFUL) {
             let (needs, active) = (&mut needs[..HANDFUL.min(slots.end - first)], &state.active_pairs[first..]);
-            triage::triage(state, broad, cache, first, needs);
+            outlook.simd.run(Triage { broad, cache, first, needs });
             let mut count = 0;
             for (index, (&needs, &pair)) in needs.iter().zip(active).enumerate() {
                 due[count % HANDFUL] = pair;
@@ -71,24 +77,65 @@ impl Hand {
                 due.iter().for_each(|&pair| triage::fetch::<0>(state, cache, pair));
                 due.iter().for_each(|&pair| triage::fetch::<1>(state, cache, pair));
             }
-            for (index, &pair) in due.iter().enumerate() {
-                if let Some(&next) = due.get(index + 1).filter(|_| outlook.is_crowded()) {
-                    triage::fetch::<2>(state, cache, next);
-                }
-                self.collide(state, cache, pair, outlook);
-            }
+            self.collide(state, cache, due, outlook);
         }
     }
 
+    /// Lanes take all the pairs that they can.
     #[inline]
-    fn collide(&mut self, state: &State, cache: Cache, pair: u32, outlook: &Outlook) {
-        if examine::recycle(state, cache, pair) {
-            return;
+    fn collide(&mut self, state: &State, cache: Cache, due: &[u32], outlook: &Outlook) {
+        let (mut wide, mut cases) = (take(&mut self.wide).recycled(), recycled(take(&mut self.cases)));
+        for &index in due.iter().filter(|&&index| !examine::recycle(state, cache, index)) {
+            let pair = &cache.pairs[index];
+            let is_muted = || state.is_muted(pair.colliders) || state.is_left_to_character(pair.colliders);
+            if pair.slack == Pair::STALE && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
+                self.commit(cache, &Outcome::muted(index, pair.cache), &[]);
+                continue;
+            }
+            let case = Case::new(state, (index, pair), outlook);
+            let old = cache.manifolds_of(pair).next();
+            if case.has_ball
+                && let Some(outcome) = self.examiner.collide_ball(state, (&case, pair), old, outlook)
+            {
+                self.settle(state, cache, outcome);
+                continue;
+            }
+            let guess = old.map_or(pair.axis, Manifold::normal);
+            if wide.push(case.shapes, case.b_from_a, &case.request, (guess, pair.cache)) {
+                cases.push(case);
+            } else {
+                self.collide_alone(state, cache, &case, outlook);
+            }
         }
-        self.examiner.recall(cache.manifolds_of(&cache.pairs[pair]));
-        let outcome = self.examiner.examine(state, (pair, &cache.pairs[pair]), &[], outlook);
+        wide.run(outlook.simd);
+        for (task, case) in cases.iter().enumerate() {
+            let pair = &cache.pairs[case.pair];
+            let Some((finding, patches)) = wide.finding(task) else {
+                self.collide_alone(state, cache, case, outlook);
+                continue;
+            };
+            if !case.is_plain {
+                self.examiner.recall(cache.manifolds_of(pair));
+            }
+            let loaded = cache.manifolds_of(pair).next().map_or(0, Manifold::loaded_points);
+            let outcome = self.examiner.conclude(state, (case, pair), (&finding, patches), loaded, outlook);
+            self.settle(state, cache, outcome);
+        }
+        (self.wide, self.cases) = (wide.recycled(), recycled(cases));
+    }
+
+    #[inline(never)]
+    fn collide_alone(&mut self, state: &State, cache: Cache, case: &Case, outlook: &Outlook) {
+        self.examiner.recall(cache.manifolds_of(&cache.pairs[case.pair]));
+        let outcome = self.examiner.collide(state, case, &cache.pairs[case.pair], &[], outlook);
+        self.settle(state, cache, outcome);
+    }
+
+    /// Takes the examiner's touches.
+    #[inline(always)]
+    fn settle(&mut self, state: &State, cache: Cache, outcome: Outcome) {
         let mut touches = take(&mut self.examiner.touches);
-        if let Some(footing) = touches.first().and_then(|_| seams::footing(state, &cache.pairs[pair])) {
+        if let Some(footing) = touches.first().and_then(|_| seams::footing(state, &cache.pairs[outcome.pair])) {
             let first = self.seam_touches.len() as u32;
             self.seam_touches.extend_from_slice(&touches);
             let outcome = Outcome { touches: first..self.seam_touches.len() as u32, ..outcome };
@@ -98,6 +145,10 @@ impl Hand {
         }
         touches.clear();
         self.examiner.touches = touches;
+    }
+
+    pub fn take_pieces(&mut self) -> usize {
+        take(&mut self.examiner.collision.pieces)
     }
 
     /// For all that wait on one footing. It only reads the state.
@@ -121,8 +172,8 @@ impl Hand {
 
     #[inline]
     fn commit(&mut self, mut cache: Cache, outcome: &Outcome, touches: &[Touch]) {
-        let (first, mut recycling) = (self.newcomers.len() as u32, outcome.place);
-        recycling.distance = outcome.slack.at_least(0.0);
+        let (first, mut recycling) = (self.newcomers.len() as u32, outcome.place.unwrap_or(Recycling::NEVER));
+        recycling.distance = outcome.place.map_or(0.0, |_| outcome.slack.at_least(0.0));
         let Hand { newcomers, has_changed_class, .. } = self;
         let dropped = manifolds::update(cache, outcome.pair, touches, &recycling, newcomers, has_changed_class);
         let (newcomers, pair) = (first..self.newcomers.len() as u32, &mut cache.pairs[outcome.pair]);

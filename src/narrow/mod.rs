@@ -1,5 +1,6 @@
 //! Keeps the manifolds of the active pairs up to date, and collides as few of them as it can.
 
+mod case;
 mod examine;
 mod hand;
 mod manifolds;
@@ -16,6 +17,7 @@ use crate::broad::BroadPhase;
 use crate::graph::{pairs, sleep};
 use crate::jobs::{Shared, Team};
 use crate::math::Real;
+use crate::simd::Simd;
 use crate::state::{NONE, State};
 use hand::{Chore, Hand};
 use manifolds::Cache;
@@ -49,6 +51,7 @@ pub(crate) struct Outlook<'a> {
     /// How many steps ahead a contact holds a body back. A relaxing sweep looks one substep past the end.
     pub horizon: f32,
     pub filter: Option<&'a ContactFilter>,
+    pub simd: Simd,
     /// How many of the active pairs were so before this step.
     pub old_pairs: usize,
 }
@@ -69,6 +72,8 @@ pub(crate) struct NarrowPhase {
     idle: Vec<u32>,
     /// The pairs that the step could take right through each other, should their contacts fail. In no set order.
     pub fast_pairs: Vec<u32>,
+    /// How many triangles and children the last step looked at. Each takes about as long as a pair.
+    pub pieces: usize,
 }
 
 impl NarrowPhase {
@@ -82,14 +87,20 @@ impl NarrowPhase {
             state.pairs.share(state.active_pairs[first..end].iter().copied());
             // No pair is on the list twice.
             with_cache(state, |state, cache| {
-                team.for_ranges_with(&mut self.hands, end - first, triage::HANDFUL, |hand, _, range| {
-                    hand.look_at(state, broad, cache, first + range.start..first + range.end, outlook);
-                });
+                team.for_ranges_with(
+                    &mut self.hands,
+                    end - first,
+                    team.grain(end - first, triage::HANDFUL),
+                    |hand, _, range| {
+                        hand.look_at(state, broad, cache, first + range.start..first + range.end, outlook);
+                    },
+                );
             });
             self.do_chores(state);
             first = end;
         }
         self.resolve_seams(state, outlook, team);
+        self.pieces = self.hands.iter_mut().map(Hand::take_pieces).sum();
         self.fast_pairs.clear();
         self.hands.iter_mut().for_each(|hand| self.fast_pairs.append(&mut hand.fast_pairs));
         pairs::destroy_all(state, &self.parted);

@@ -49,7 +49,7 @@ pub(super) fn footing(state: &State, pair: &Pair) -> Option<Footing> {
     // The side of several colliders is the ground, and of two such the one that reaches further.
     let extent = |side: usize| {
         let (mover, collider) = ([first, second][side], &state.colliders[pair.colliders[side]]);
-        let is_alone = collider.next == NONE && state.bodies[collider.body].first_collider == pair.colliders[side];
+        let is_alone = collider.next & collider.previous == NONE;
         if mover.assembly != STILL {
             f32::MAX
         } else if is_alone {
@@ -70,8 +70,8 @@ pub(super) fn footing(state: &State, pair: &Pair) -> Option<Footing> {
 pub(super) struct Seams {
     supports: Vec<Support>,
     floors: Vec<Floor>,
-    /// Places among those waiting, each with its deepest gap.
-    order: Vec<(f32, usize)>,
+    /// Places among those waiting, each after whether the collider is running into it and its deepest gap.
+    order: Vec<(bool, f32, usize)>,
 }
 
 impl Seams {
@@ -92,13 +92,16 @@ impl Seams {
             self.add_supports(state, footing, outcome.pair, own_touches(outcome));
             let deepest =
                 own_touches(outcome).iter().fold(f32::MAX, |least, touch| touch.patch.deepest().at_most(least));
-            self.order.push((deepest, index));
+            let [a, b] = state.pairs[outcome.pair].movers.map(|mover| state.travel[mover as usize].next);
+            let is_ahead = |touch: &Touch| (a - b).dot(touch.patch.normal) > Request::flush((a - b).length());
+            self.order.push((own_touches(outcome).iter().any(is_ahead), deepest, index));
         }
         self.add_reused(state, waiting);
-        // The shallowest go first, so that of two which hide each other the deeper stays.
-        self.order.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        // Those in the way go first, so that a false edge is never taken for a floor. Then the shallowest, so that of two
+        // which hide each other the deeper stays.
+        self.order.sort_unstable_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
         for place in 0..self.order.len() {
-            let outcome = &waiting[self.order[place].1].outcome;
+            let outcome = &waiting[self.order[place].2].outcome;
             let (index, pair) = (outcome.pair, &state.pairs[outcome.pair]);
             if !own_touches(outcome).iter().any(|touch| self.may_hide(state, footing, index, touch)) {
                 settle(outcome, own_touches(outcome));

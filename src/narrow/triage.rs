@@ -2,9 +2,9 @@
 
 use super::manifolds::Cache;
 use crate::broad::BroadPhase;
-use crate::math::Real;
-use crate::simd::prefetch;
-use crate::state::{NONE, Pair, STILL, State, Travel};
+use crate::math::{Vec3, Vector};
+use crate::simd::{Kernel, LANES, Lanes, Pack, Part, prefetch};
+use crate::state::{NONE, STILL, State};
 
 /// What a pair needs. Its boxes have come apart; its slack has run out; a side that could move is asleep.
 pub(super) const DESTROYING: u8 = 1;
@@ -17,39 +17,71 @@ pub(super) const HANDFUL: usize = 128;
 const AHEAD: usize = 24;
 
 /// Finds the needs of the active pairs from `first` on.
-#[inline]
-pub(super) fn triage(state: &State, broad: &BroadPhase, mut cache: Cache, first: usize, needs: &mut [u8]) {
-    let (active, travel, awake_slot) = (&state.active_pairs[first..], &state.travel[..], &state.awake_slot[..]);
-    // This loop does not branch on the pair, so the processor can work on many at once.
-    for (index, (needs, &pair)) in needs.iter_mut().zip(active).enumerate() {
-        cache.pairs.prefetch(*active.get(index + AHEAD).unwrap_or(&pair));
-        let pair = &mut cache.pairs[pair];
-        let (a, b) = (pair.movers[0] as usize, pair.movers[1] as usize);
-        let has_moved = broad.has_moved(pair.colliders[0]) | broad.has_moved(pair.colliders[1]);
-        let has_sleeper = (awake_slot[b] == NONE) | (awake_slot[a] == NONE) & (a != STILL as usize);
-        // A manifold that is reused moves with its bodies, which a cache by global position must not do.
-        let is_due = spend_slack(pair, [&travel[a], &travel[b]]) | cache.key.is_global & (pair.first_manifold != NONE);
-        *needs = (u8::from(has_moved) * DESTROYING) | (u8::from(is_due) * COLLIDING) | (u8::from(has_sleeper) * WAKING);
-    }
-    for (needs, &pair) in needs.iter_mut().zip(active).filter(|(needs, _)| **needs & DESTROYING != 0) {
-        let [a, b] = cache.pairs[pair].colliders;
-        *needs = if broad.overlap(a, b) { *needs & !DESTROYING } else { DESTROYING };
+pub(super) struct Triage<'a> {
+    pub broad: &'a BroadPhase,
+    pub cache: Cache<'a>,
+    pub first: usize,
+    pub needs: &'a mut [u8],
+}
+
+impl Kernel for Triage<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        let Triage { broad, mut cache, first, needs } = self;
+        let (active, travel, awake_slot) =
+            (&cache.state.active_pairs[first..], &cache.state.travel[..], &cache.state.awake_slot[..]);
+        let mut rows = [[Pack::ZERO; LANES]; 3];
+        // These loops do not branch on the pair, so the processor can work on many at once.
+        for (start, needs) in (0..).step_by(F::WIDTH).zip(needs.chunks_mut(F::WIDTH)) {
+            for (lane, (needs, &index)) in needs.iter_mut().zip(&active[start..]).enumerate() {
+                cache.pairs.prefetch(*active.get(start + lane + AHEAD).unwrap_or(&index));
+                let pair = &cache.pairs[index];
+                let (a, b, Vec3 { x, y, z }) = (pair.movers[0] as usize, pair.movers[1] as usize, pair.axis);
+                rows[0][lane].0[..4].copy_from_slice(&[pair.slack, x, y, z]);
+                (rows[1][lane], rows[2][lane]) = (travel[a].row(), travel[b].row());
+                let has_moved = broad.has_moved(pair.colliders[0]) | broad.has_moved(pair.colliders[1]);
+                let has_sleeper = (awake_slot[b] == NONE) | (awake_slot[a] == NONE) & (a != STILL as usize);
+                // A manifold that is reused moves with its bodies, which a cache by global position must not do.
+                let is_due = cache.key.is_global & (pair.first_manifold != NONE);
+                *needs = (u8::from(has_moved) * DESTROYING)
+                    | (u8::from(is_due) * COLLIDING)
+                    | (u8::from(has_sleeper) * WAKING);
+            }
+            let (mut slacks, (slack, is_due)) = (Pack::ZERO, spend_slack::<F>(&rows));
+            slack.store(&mut slacks, 0);
+            for (lane, (needs, &index)) in needs.iter_mut().zip(&active[start..]).enumerate() {
+                cache.pairs[index].slack = slacks.0[lane];
+                *needs |= (F::bits(is_due) >> lane & 1) as u8 * COLLIDING;
+            }
+        }
+        let (mut moved, mut count) = ([0; HANDFUL], 0);
+        for (place, needs) in needs.iter().enumerate() {
+            moved[count % HANDFUL] = place as u8;
+            count += usize::from(needs & DESTROYING);
+        }
+        for place in moved[..count].iter().map(|&place| usize::from(place)) {
+            let [a, b] = cache.pairs[active[place]].colliders;
+            needs[place] = if broad.overlap(a, b) { needs[place] & !DESTROYING } else { DESTROYING };
+        }
     }
 }
 
-/// Charges a pair for the last step's motion, and says whether the coming step's could overdraw it.
+/// Charges each pair for the last step's motion, and says whether the coming step's could overdraw it.
 #[inline(always)]
-fn spend_slack(pair: &mut Pair, [a, b]: [&Travel; 2]) -> bool {
-    let (last, next) = (a.last - b.last, a.next - b.next);
+fn spend_slack<F: Lanes>([pairs, first, second]: &[[Pack; LANES]; 3]) -> (F, F::Mask) {
+    let [slack, x, y, z, ..] = Part::<F>::FIRST.read_rows(pairs);
+    let (axis, a, b) = (Vector::new(x, y, z), Part::<F>::FIRST.read_rows(first), Part::<F>::FIRST.read_rows(second));
+    let (last, next) =
+        (Vector::new(a[0] - b[0], a[1] - b[1], a[2] - b[2]), Vector::new(a[4] - b[4], a[5] - b[5], a[6] - b[6]));
     // Without an axis, all of the motion counts.
-    let any_way = f32::from(pair.axis.length_squared() == 0.0);
-    let spent = last.dot(pair.axis) + any_way * last.length();
-    let coming = next.dot(pair.axis).at_least(0.0) + any_way * next.length();
-    pair.slack -= spent + a.last_turn + b.last_turn;
-    pair.slack < coming + a.next_turn + b.next_turn
+    let has_axis = F::zero().less(axis.length_squared());
+    let slack = slack - (F::select(has_axis, last.dot(axis), last.length()) + a[3] + b[3]);
+    (slack, slack.less(F::select(has_axis, next.dot(axis).at_least(F::zero()), next.length()) + a[7] + b[7]))
 }
 
-/// Asks for what colliding a pair reads, in three rounds, since each finds its addresses in what the last one fetched.
+/// Asks for what colliding a pair reads, in two rounds, since the second finds its addresses in what the first fetched.
 #[inline(always)]
 pub(super) fn fetch<const ROUND: usize>(state: &State, cache: Cache, pair: u32) {
     let pair = &cache.pairs[pair];
@@ -67,11 +99,10 @@ pub(super) fn fetch<const ROUND: usize>(state: &State, cache: Cache, pair: u32) 
                 prefetch(&mover.velocity.angular);
                 prefetch(&mover.core_reach);
             }
-            1 => {
+            _ => {
                 prefetch(&state.bodies[collider.body].pose);
                 collider.shape().prefetch();
             }
-            _ => collider.shape().prefetch_parts(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Tracked, Word};
 use crate::simd::Pack;
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -155,6 +156,20 @@ impl<T: Digest> Digest for Vec<T> {
     fn digest(&self, hasher: &mut Hasher) {
         self.as_slice().digest(hasher);
     }
+}
+
+impl<K: Digest, V: Digest> Digest for BTreeMap<K, V> {
+    fn digest(&self, hasher: &mut Hasher) {
+        hasher.field("length", &self.len());
+        for (index, (key, value)) in self.iter().enumerate() {
+            hasher.descend(Step::Index(index), key);
+            hasher.descend(Step::Index(index), value);
+        }
+    }
+}
+
+impl Digest for () {
+    fn digest(&self, _: &mut Hasher) {}
 }
 
 impl<T: Digest> Digest for Tracked<T> {

@@ -2,6 +2,7 @@
 
 use super::Word;
 use crate::simd::Pack;
+use std::collections::BTreeMap;
 
 /// A value is saved into another of its own type. That one is then good only for restoring from, or saving into again,
 /// since a [`Tracked`](super::Tracked) in it holds just what has changed.
@@ -56,6 +57,22 @@ impl<T: Clone> Rollback for Vec<T> {
 
     fn restore_from(&mut self, saved: &Self) {
         self.clone_from(saved);
+    }
+}
+
+impl<K: Copy + Ord, V: Copy> Rollback for BTreeMap<K, V> {
+    fn save_to(&mut self, saved: &mut Self) {
+        saved.restore_from(self);
+    }
+
+    /// In place, since a map's `clone_from` allocates every node anew.
+    fn restore_from(&mut self, saved: &Self) {
+        if self.keys().eq(saved.keys()) {
+            self.values_mut().zip(saved.values()).for_each(|(value, saved)| *value = *saved);
+        } else {
+            self.retain(|key, _| saved.contains_key(key));
+            self.extend(saved);
+        }
     }
 }
 

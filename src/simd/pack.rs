@@ -34,6 +34,9 @@ impl Part<f32> {
 }
 
 impl<F: Lanes> Part<F> {
+    /// For a kernel that keeps no more in a pack than its own lanes.
+    pub const FIRST: Self = Part { first: 0, lanes: PhantomData };
+
     /// The parts that together cover a pack.
     #[inline(always)]
     pub fn all() -> impl Iterator<Item = Self> {

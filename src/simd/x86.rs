@@ -109,7 +109,16 @@ fn blend_four(mask: Sse2, yes: Sse2, no: Sse2) -> Sse2 {
 
 #[inline(always)]
 fn blend_eight(mask: Avx2, yes: Avx2, no: Avx2) -> Avx2 {
-    Avx2(call!(_mm256_blendv_ps(no.0, yes.0, mask.0)))
+    Avx2(call!(opaque(_mm256_blendv_ps(no.0, yes.0, mask.0))))
+}
+
+/// Keeps the compiler from turning a blend and a store into a masked store, which AMD's processors take 20 cycles over.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut register: __m256) -> __m256 {
+    // SAFETY: it has no instructions.
+    unsafe { std::arch::asm!("/* {} */", inout(ymm_reg) register, options(pure, nomem, nostack, preserves_flags)) };
+    register
 }
 
 /// Transposes four registers, within each 128-bit half.

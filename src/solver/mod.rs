@@ -6,7 +6,6 @@ mod contact;
 mod direct;
 mod effort;
 mod guard;
-mod gyroscope;
 mod joint;
 mod measure;
 mod method;

@@ -14,6 +14,8 @@ use std::ops::Range;
 /// The batches in a block of work, and the bodies: a few microseconds' worth.
 pub(super) const BATCH_GRAIN: usize = 16;
 pub(super) const BODY_GRAIN: usize = 256;
+/// Fewer batches take less time than handing them to another thread does.
+const LEAST_BATCHES: usize = 4;
 /// The same for work that only adds a row or two for each body.
 pub(super) const ROW_GRAIN: usize = 512;
 /// A cluster of this size has colours of several blocks.
@@ -165,6 +167,7 @@ impl Schedule {
 
     #[inline]
     fn each_from<B: Send>(&self, first: usize, batches: &mut [B], pass: impl Pass<B> + Copy + Sync) {
-        self.team.for_chunks(batches, BATCH_GRAIN, |start, chunk| self.simd.pass_from(first + start, chunk, pass));
+        let grain = self.team.grain(batches.len(), BATCH_GRAIN).max(LEAST_BATCHES);
+        self.team.for_chunks(batches, grain, |start, chunk| self.simd.pass_from(first + start, chunk, pass));
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{Edge, Inertia, NONE, Principal};
 use crate::api::{BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC, Body, BodyDef, LOCK_ANGULAR_X, Velocity};
-use crate::math::{Pose, Quat, Real, Sym3, Vec3};
+use crate::math::{Pose, Quat, Quaternion, Real, Sym3, Vec3, Vector};
+use crate::simd::Pack;
 
 /// The mover that all static bodies share. It never moves, and has the default settings.
 pub(crate) const STILL: u32 = 0;
@@ -157,16 +158,18 @@ impl Mover {
         self.joint_count > 0
     }
 
-    /// The farthest that a point of a core moves in a small turn by this rotation vector. A rod that spins about its length
-    /// moves far less than its reach would say.
-    #[inline]
-    pub fn swing(&self, rotation: Quat, turn: Vec3) -> f32 {
-        if self.core_reach == 0.0 {
-            return 0.0;
-        }
-        let (own, Vec3 { x, y, z }) = (rotation.unrotate(turn).abs(), self.core_extent);
-        let swing = Vec3::new(own.y * z + own.z * y, own.z * x + own.x * z, own.x * y + own.y * x);
-        swing.length_squared().at_most(turn.length_squared().at_most(4.0) * self.core_reach * self.core_reach).sqrt()
+    #[inline(always)]
+    pub fn lever(&self) -> Lever<f32> {
+        Lever { extent: self.core_extent, reach: self.core_reach }
+    }
+
+    /// `swing` is the farthest that the turn moved a point of a core.
+    #[inline(always)]
+    pub fn note_travel(&mut self, travel: &mut Travel, shift: Vec3, turn: Quat, swing: f32) {
+        /// What rounding may add to a step's motion, in metres.
+        const ROUNDING: f32 = 1e-5;
+        (self.last_turn, travel.last, travel.last_turn) = (turn, shift, swing);
+        self.box_room -= shift.abs().largest() + swing + ROUNDING;
     }
 
     /// Whether its forecast allows for motion in no known direction.
@@ -192,6 +195,33 @@ impl Mover {
         } else {
             to_world(&self.inertia.inverse_tensor)
         }
+    }
+}
+
+/// How far a body's cores reach from its centre of mass: along each of its axes, and at most.
+#[derive(Clone, Copy)]
+pub(crate) struct Lever<T> {
+    pub extent: Vector<T>,
+    pub reach: T,
+}
+
+impl<T: Real> Lever<T> {
+    /// The farthest that a point moves in a small turn by this rotation vector. A rod that spins about its length moves far
+    /// less than its reach would say.
+    #[inline(always)]
+    pub fn of(&self, rotation: Quaternion<T>, turn: Vector<T>) -> T {
+        let (own, Vector { x, y, z }) = (rotation.unrotate(turn).abs(), self.extent);
+        let swing = Vector::new(own.y * z + own.z * y, own.z * x + own.x * z, own.x * y + own.y * x);
+        swing.length_squared().at_most(turn.length_squared().at_most(T::splat(4.0)) * self.reach * self.reach).sqrt()
+    }
+
+    /// The same for a turn that has been made. Also the chord of a point at unit distance.
+    #[inline(always)]
+    pub fn of_turn(&self, rotation: Quaternion<T>, turn: Quaternion<T>) -> (T, T) {
+        // Past half a turn, it may have been anywhere.
+        let (is_short, two) = (T::zero().less(turn.w), T::splat(2.0));
+        let chord = T::select(is_short, turn.vector().length() * two, two);
+        (T::select(is_short, self.of(rotation, turn.vector() * two), chord * self.reach), chord)
     }
 }
 
@@ -240,7 +270,7 @@ impl Demand {
 
 /// Bounds on how far a body's colliders move in a step, which tell a pair when to look again.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(crate) struct Travel {
     /// The last step's displacement of the centre of mass.
     pub last: Vec3,
@@ -249,6 +279,14 @@ pub(crate) struct Travel {
     /// The forecast for the coming step.
     pub next: Vec3,
     pub next_turn: f32,
+}
+
+impl Travel {
+    #[inline(always)]
+    pub fn row(&self) -> Pack {
+        let Travel { last, last_turn, next, next_turn } = *self;
+        Pack([last.x, last.y, last.z, last_turn, next.x, next.y, next.z, next_turn])
+    }
 }
 
 /// A pose that a kinematic body is being driven to.

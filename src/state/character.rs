@@ -16,6 +16,8 @@ pub(crate) struct Character {
     /// As the controller left the body. A difference is the caller's doing.
     pub pose: Pose,
     pub velocity: Vec3,
+    /// The level velocity that its input asked for then.
+    pub pace: Vec3,
     /// Where the ground's body was then.
     pub ground_pose: Pose,
     /// Out of the ground at the capsule. On an edge it is steeper than the reported normal.
@@ -28,6 +30,8 @@ pub(crate) struct Character {
     pub is_stale: bool,
     /// Whether a force, an impulse or a joint acts on it in this step.
     pub is_struck: bool,
+    /// As much of its ground's velocity as its feet have caught up with. A light body gives it no more.
+    pub drift: Vec3,
 }
 
 impl Character {

@@ -13,7 +13,8 @@ pub(crate) struct ColliderRecord {
     pub placement: Option<Arc<Placement>>,
     pub settings: ColliderSettings,
     pub body: u32,
-    /// The body's next collider.
+    /// The body's colliders before and after it.
+    pub previous: u32,
     pub next: u32,
     pub first_pair: Edge,
     /// How many of its pairs have it second, and first a body that is not dynamic. Those lead its list. It wraps around.
@@ -113,6 +114,7 @@ impl Default for ColliderRecord {
             placement: None,
             settings: ColliderSettings::default(),
             body: NONE,
+            previous: NONE,
             next: NONE,
             first_pair: Edge::END,
             fixed_pairs: 0,

@@ -32,7 +32,7 @@ fields! {
     Travel { last, last_turn, next, next_turn }
     ColliderRecord {
         ; logical geometry, placement, settings;
-        derived body, next, first_pair, fixed_pairs, is_offset, is_present
+        derived body, previous, next, first_pair, fixed_pairs, is_offset, is_present
     }
     JointRecord {
         controls, colour, is_driven;
@@ -43,7 +43,7 @@ fields! {
     Controls { used_axes, is_travelling, axes; logical options, target_rotation }
     AxisControl { ; logical def, position, forces }
     Character {
-        ground_pose, contact_normal, belt, level, is_struck;
+        pace, ground_pose, contact_normal, belt, level, is_struck, drift;
         logical body, capsule, joint, def, input, report, pose, velocity, is_stale
     }
     Vehicle { wheels; logical body, def, input, gear, shifting, engine_speed }

@@ -38,13 +38,13 @@ impl LogicalState {
         }
 
         for [first, second] in self.ignored {
-            state.ignored.pairs.extend([[colliders.find(first)?, colliders.find(second)?], [second, first]]);
+            state.ignored.set([colliders.find(first)?, colliders.find(second)?], true);
         }
-        state.ignored.pairs.sort_unstable();
         for NumberedMaterial { number, def } in self.materials {
             state.materials.set(material_number("a material's number", number).map_err(as_damage)?, Some(def));
         }
-        (state.materials.pairs, state.targets) = (self.material_pairs, self.targets);
+        state.materials.pairs = self.material_pairs;
+        state.targets = self.targets.into_iter().map(|target| (target.body, target)).collect();
         (state.events.ready, state.events.pending) = (self.events, self.pending_events);
         state.broken_joints = self.broken_joints;
         Ok(())
@@ -99,9 +99,9 @@ impl State {
     }
 
     fn fill_collider(&mut self, body: u32, collider: u32, logical: &LogicalCollider) -> Result<()> {
-        let (record, owner) = (&mut self.colliders[collider], &mut self.bodies[body]);
+        self.link_collider(body, collider);
+        let (record, owner) = (&mut self.colliders[collider], &self.bodies[body]);
         (record.placement, record.settings) = (logical.placement.clone(), logical.settings);
-        (record.body, record.next) = (body, std::mem::replace(&mut owner.first_collider, collider));
         record.is_offset = *record.frame() != Frame::IDENTITY;
         record.is_present = owner.is_enabled && record.settings.is_enabled;
         record.geometry = Some(match (&logical.geometry, record.original()) {

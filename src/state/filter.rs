@@ -3,40 +3,34 @@
 use super::{ColliderSettings, IS_SENSOR, Kind, REPORTS_CONTACT, REPORTS_HITS, State};
 use crate::api::*;
 use crate::math::both;
+use std::collections::BTreeMap;
 
-/// Pairs of colliders that pass through each other. Each is listed both ways round, and the list is sorted.
+/// Pairs of colliders that pass through each other. Each is listed both ways round.
 #[derive(Clone, Default)]
 pub(crate) struct Ignored {
-    pub(super) pairs: Vec<[u32; 2]>,
+    pub(super) pairs: BTreeMap<[u32; 2], ()>,
 }
 
 impl Ignored {
     #[inline]
     pub fn contains(&self, colliders: [u32; 2]) -> bool {
-        self.pairs.binary_search(&colliders).is_ok()
+        self.pairs.contains_key(&colliders)
     }
 
     pub fn set(&mut self, [a, b]: [u32; 2], is_ignored: bool) {
         for entry in [[a, b], [b, a]] {
-            match (self.pairs.binary_search(&entry), is_ignored) {
-                (Ok(index), false) => _ = self.pairs.remove(index),
-                (Err(index), true) => self.pairs.insert(index, entry),
-                _ => {}
-            }
+            let _ = if is_ignored { self.pairs.insert(entry, ()) } else { self.pairs.remove(&entry) };
         }
     }
 
     pub fn is_valid(&self) -> bool {
-        self.pairs.is_sorted_by(|first, second| first < second)
-            && self.pairs.iter().all(|&[a, b]| a != b && self.contains([b, a]))
+        self.pairs.keys().all(|&[a, b]| a != b && self.contains([b, a]))
     }
 
     /// For a collider that is being removed.
     #[inline]
     pub fn forget(&mut self, collider: u32) {
-        while let Some(&entry) = self.pairs.get(self.pairs.partition_point(|entry| entry[0] < collider))
-            && entry[0] == collider
-        {
+        while let Some((&entry, ())) = self.pairs.range([collider, 0]..=[collider, u32::MAX]).next() {
             self.set(entry, false);
         }
     }

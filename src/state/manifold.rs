@@ -123,6 +123,11 @@ impl Manifold {
         self.points.0[MAX_POINTS + point]
     }
 
+    #[inline]
+    pub fn loaded_points(&self) -> usize {
+        (0..MAX_POINTS).map(|point| usize::from(self.force(point) > 0.0)).sum()
+    }
+
     /// From the second body's centre of mass to a point, given the normal's tangents.
     #[inline]
     pub fn lever_to(&self, point: usize, tangents: &[Vec3; 2]) -> Vec3 {

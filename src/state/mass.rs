@@ -90,6 +90,26 @@ impl Inertia {
         Self::new(mass, self.centre + apart * share, self.tensor + tensor + shift)
     }
 
+    /// The reverse. Nothing if the part is most of the body, since the rest is then lost in rounding.
+    pub fn without_part(&self, part: &MassProperties, frame: &Frame) -> Option<Self> {
+        if part.mass < Mass::RANGE[0] || part.inertia.trace() < Mass::INERTIA_RANGE[0] {
+            return Some(*self);
+        }
+        let (mass, apart) = (self.mass - part.mass, frame.to_parent(part.centre) - self.centre);
+        let (share, tensor) = (part.mass / mass, part.inertia.in_basis(&frame.rotation.inverse().to_matrix()));
+        let weight = self.mass * share;
+        let shift = Sym3::from_diagonal(Vec3::splat(weight * apart.length_squared())) - Sym3::outer(apart, weight);
+        (mass > part.mass).then(|| Self::new(mass, self.centre - apart * share, self.tensor - tensor - shift))
+    }
+
+    /// Whether its mass or a moment has fallen past a power of two. Until then, subtracting has lost at most a bit of each.
+    pub fn has_halved_since(&self, old: &Self) -> bool {
+        let octaves = |it: &Self| {
+            [it.mass, it.tensor.xx, it.tensor.yy, it.tensor.zz].map(|size| size.to_bits().cast_signed() >> 23)
+        };
+        octaves(self).into_iter().zip(octaves(old)).any(|(new, old)| new < old)
+    }
+
     /// The same mass by its principal axes.
     pub fn principal(&self) -> Mass {
         let Sym3 { xx, yy, zz, xy, xz, yz } = self.tensor;

@@ -20,7 +20,7 @@ mod private;
 mod slots;
 mod vehicle;
 
-pub(crate) use body::{BodyRecord, BodySettings, Demand, Kind, Mover, STILL, Target, Travel, Trial};
+pub(crate) use body::{BodyRecord, BodySettings, Demand, Kind, Lever, Mover, STILL, Target, Travel, Trial};
 pub(crate) use character::Character;
 pub(crate) use collider::{ColliderRecord, ColliderSettings};
 pub(crate) use digest::Extras;
@@ -41,6 +41,7 @@ use crate::api::{Body, Collider, Joint, Mass};
 use crate::math::{Point, Pose};
 use crate::persist::Tracked;
 use crate::simd::Pack;
+use std::collections::BTreeMap;
 
 /// The static body at the origin that a joint's null body stands for. No handle names it.
 pub(crate) const WORLD_BODY: u32 = 0;
@@ -71,8 +72,7 @@ pub(crate) struct State {
     pub materials: Materials,
     pub ignored: Ignored,
     pub events: Events,
-    /// In order of body.
-    pub targets: Vec<Target>,
+    pub targets: BTreeMap<Body, Target>,
     /// The movers that the next step simulates.
     pub awake: Vec<u32>,
     /// The pairs that the next step looks at: all that have an awake side, and those just edited.
@@ -118,7 +118,7 @@ impl State {
             materials: Materials::default(),
             ignored: Ignored::default(),
             events: Events::default(),
-            targets: Vec::new(),
+            targets: BTreeMap::new(),
             awake: Vec::new(),
             active_pairs: Vec::new(),
             contacts: Vec::new(),
@@ -178,6 +178,27 @@ impl State {
     pub fn centre_of_mass(&self, body: u32) -> Point {
         let body = &self.bodies[body];
         body.pose.to_world(self.movers[body.moving_part()].inertia.centre)
+    }
+
+    /// Makes it the body's first.
+    pub fn link_collider(&mut self, body: u32, collider: u32) {
+        let next = std::mem::replace(&mut self.bodies[body].first_collider, collider);
+        let record = &mut self.colliders[collider];
+        (record.body, record.previous, record.next) = (body, NONE, next);
+        if next != NONE {
+            self.colliders[next].previous = collider;
+        }
+    }
+
+    pub fn unlink_collider(&mut self, collider: u32) {
+        let ColliderRecord { body, previous, next, .. } = self.colliders[collider];
+        match previous {
+            NONE => self.bodies[body].first_collider = next,
+            _ => self.colliders[previous].next = next,
+        }
+        if next != NONE {
+            self.colliders[next].previous = previous;
+        }
     }
 
     pub fn colliders_of(&self, body: u32) -> impl Iterator<Item = u32> {

@@ -6,7 +6,7 @@ use crate::control::vehicle;
 use crate::error::Result;
 use crate::graph::{colours, pairs, sleep};
 use crate::math::Pose;
-use crate::state::{BodyRecord, BodySettings, Inertia, Kind, NONE, STILL};
+use crate::state::{BodyRecord, BodySettings, Kind, NONE, STILL};
 
 impl World {
     /// Adds a body, awake and with no colliders.
@@ -231,6 +231,11 @@ impl World {
         if std::mem::replace(&mut self.state.bodies[body].pose, pose) == pose {
             return;
         }
+        let mut collider = self.state.bodies[body].first_collider;
+        while collider != NONE {
+            self.wake_unpaired_near(collider);
+            collider = self.state.colliders[collider].next;
+        }
         // The forces that held a dynamic body where it was could fling it from where it is.
         if self.state.bodies[body].kind == Kind::Dynamic {
             self.forget_forces(body);
@@ -267,35 +272,6 @@ impl World {
         let mover = self.state.bodies[body].moving_part();
         sleep::wake(&mut self.state, mover);
         self.forecast.mark_edited(&mut self.state, mover);
-    }
-
-    /// Works out a body's mass afresh. The centre of mass keeps its velocity, wherever it now is.
-    pub(super) fn weigh(&mut self, body: u32) {
-        if self.state.bodies[body].moving_part() != STILL {
-            self.change_inertia(body, self.inertia_of(body));
-        }
-    }
-
-    pub(super) fn inertia_of(&self, body: u32) -> Inertia {
-        let given = self.state.given_mass(self.state.bodies[body].mover);
-        given.map_or_else(|| self.inertia_of_colliders(body), |mass| Inertia::given(&mass))
-    }
-
-    pub(super) fn change_inertia(&mut self, body: u32, inertia: Inertia) {
-        let mover = self.state.bodies[body].mover;
-        self.state.movers[mover].inertia = inertia;
-        self.state.movers[mover].demand.ask_for(crate::state::Trial::Mass);
-        self.state.contacts_changed = true;
-        self.forecast.mark_reshaped(&mut self.state, mover);
-        self.touch(body);
-    }
-
-    fn inertia_of_colliders(&self, body: u32) -> Inertia {
-        let is_kinematic = self.state.bodies[body].kind == Kind::Kinematic;
-        self.state
-            .colliders_of(body)
-            .map(|collider| &self.state.colliders[collider])
-            .fold(Inertia::default(), |sum, collider| sum.with_part(&collider.mass(is_kinematic), collider.frame()))
     }
 
     fn own_mover(&mut self, body: u32) -> u32 {

@@ -6,7 +6,7 @@ use crate::control::vehicle;
 use crate::error::{Cause, Error, Result};
 use crate::geometry::Geometry;
 use crate::graph::{pairs, sleep};
-use crate::state::{ColliderRecord, ColliderSettings, Kind, STILL};
+use crate::state::{ColliderRecord, ColliderSettings, Kind};
 
 impl World {
     /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a heightfield or plane.
@@ -23,44 +23,27 @@ impl World {
         def: &ColliderDef,
     ) -> Result<Collider> {
         let body = self.state.bodies.find("body", body)?;
-        let scaled = geometry.scaled(def.scale)?;
+        let geometry = self.scratch.twins.shared(geometry);
+        let scaled = self.scratch.twins.shared(&geometry.scaled(def.scale)?);
         let def = self.check_collider(body, &scaled, def)?;
-        let mut record =
-            ColliderRecord { body, next: self.state.bodies[body].first_collider, ..ColliderRecord::default() };
-        record.define(geometry, &scaled, &def);
+        let mut record = ColliderRecord::default();
+        record.define(&geometry, &scaled, &def);
         let collider = self.state.colliders.insert(record);
-        self.state.bodies[body].first_collider = collider;
+        self.state.link_collider(body, collider);
         self.update_presence(collider);
-
-        let mover = self.state.bodies[body].moving_part();
-        if mover != STILL {
-            // Adding to the sum keeps a body of many colliders from costing their number squared.
-            let old = self.state.movers[mover].inertia;
-            let inertia = match self.state.given_mass(mover) {
-                Some(_) => old,
-                None => {
-                    let is_kinematic = self.state.bodies[body].kind == Kind::Kinematic;
-                    old.with_part(&self.state.colliders[collider].mass(is_kinematic), &def.frame)
-                }
-            };
-            self.change_inertia(body, inertia);
-        }
+        self.exchange_part(body, None, Some(collider));
         Ok(self.state.colliders.handle(collider))
     }
 
-    /// Removes a collider with its mass, and wakes what it touched.
+    /// Removes a collider with its mass, and wakes what it touched. Each point of the rest keeps its velocity.
     pub fn remove_collider(&mut self, collider: Collider) -> Result<()> {
         let collider = self.state.colliders.find("collider", collider)?;
         self.withdraw(collider);
-        let ColliderRecord { body, next, .. } = self.state.colliders[collider];
-        let previous = self.state.colliders_of(body).take_while(|&other| other != collider).last();
-        match previous {
-            Some(previous) => self.state.colliders[previous].next = next,
-            None => self.state.bodies[body].first_collider = next,
-        }
+        let (body, part) = (self.state.colliders[collider].body, self.part_of(collider));
+        self.state.unlink_collider(collider);
         self.state.ignored.forget(collider);
         self.state.colliders.remove(collider);
-        self.weigh(body);
+        self.exchange_part(body, Some(part), None);
         Ok(())
     }
 
@@ -118,11 +101,12 @@ impl World {
                 pairs::refresh(state, edge.item());
             });
         }
+        let part = self.part_of(collider);
         self.state.colliders[collider].define(&geometry, &scaled, &def);
         self.update_presence(collider);
         let substance = |settings: ColliderSettings| (settings.solid_density(), settings.is_solid());
         if is_reshaped || substance(ColliderSettings::of(&def)) != substance(ColliderSettings::of(&old)) {
-            self.weigh(body);
+            self.exchange_part(body, Some(part), Some(collider));
         }
         Ok(())
     }
@@ -193,6 +177,7 @@ impl World {
     }
 
     fn withdraw(&mut self, collider: u32) {
+        self.wake_unpaired_near(collider);
         if std::mem::take(&mut self.state.colliders[collider].is_present) {
             self.state.for_each_pair(collider, |state, edge| pairs::destroy(state, edge.item()));
             self.broad.remove(collider);

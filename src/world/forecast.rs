@@ -65,6 +65,11 @@ impl Forecast {
         self.fall
     }
 
+    /// Whether any body has been edited since the last step.
+    pub fn has_edits(&self) -> bool {
+        !self.edited.is_empty()
+    }
+
     /// Whether it is one that steps and edits could have left.
     pub fn is_valid(&self, state: &State) -> bool {
         let is_listed = |&mover: &u32| mover != STILL && (mover as usize) < state.movers.len();
@@ -146,7 +151,7 @@ impl Forecast {
         // The solver has announced these writes.
         let (movers, travel) = (Shared::new(state.movers.share([])), Shared::new(state.travel.share([])));
         let (bodies, colliders) = (&state.bodies, &state.colliders);
-        findings.fill(team, plan.movers.len(), GRAIN, |range, findings, ()| {
+        findings.fill(team, plan.movers.len(), team.grain(plan.movers.len(), GRAIN), |range, findings, ()| {
             let (mut movers, mut travel) = (movers, travel);
             for first in range.clone().step_by(HANDFUL) {
                 let (mut due, mut count) = ([0; HANDFUL], 0);
@@ -225,7 +230,7 @@ impl Forecast {
             velocity = velocity.no_longer_than(self.max_linear_speed);
         }
         travel.next = velocity * self.step;
-        travel.next_turn = mover.swing(body.pose.rotation, spin * self.step);
+        travel.next_turn = mover.lever().of(body.pose.rotation, spin * self.step);
         if mover.may_stop_dead() {
             // Stiff contacts may stop it dead in mid step, so it must also know the bodies that move along with it.
             travel.next_turn += (0.5 * travel.next.length()).at_most(mover.inner_radius);

@@ -13,6 +13,7 @@ mod forces;
 mod forecast;
 mod joint_axes;
 mod joints;
+mod near;
 mod queries;
 mod report;
 mod room;
@@ -24,11 +25,13 @@ mod validate;
 mod vehicles;
 mod views;
 mod walkers;
+mod weighing;
 
 use crate::api::{Body, ContactFilter, Params, SOLVER_AUTO, WorldDef};
 use crate::broad::BroadPhase;
 use crate::control::vehicle::Caster;
 use crate::error::Result;
+use crate::geometry::Twins;
 use crate::graph::{Arranger, Plan, sleep};
 use crate::jobs::{Lists, Profiler, Workers};
 use crate::narrow::{NarrowPhase, Watch};
@@ -105,6 +108,8 @@ struct Scratch {
     sweeper: Sweeper,
     findings: Lists<forecast::Finding>,
     arranger: Arranger,
+    twins: Twins,
+    near: near::Near,
 }
 
 impl World {

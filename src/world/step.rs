@@ -47,7 +47,8 @@ impl World {
         schedule.report_level = self.report.level;
         let controlled =
             CONTROLLED * (self.state.characters.len() + self.state.vehicles.len()).min(self.state.awake.len());
-        if self.state.awake.len() + self.state.active_pairs.len() + controlled > SMALL_WORLD
+        if self.state.awake.len() + self.state.active_pairs.len() + controlled + self.scratch.narrow.pieces
+            > SMALL_WORLD
             || self.plan.clusters.len() > 2
         {
             schedule.team = shift.0.clone();
@@ -60,7 +61,7 @@ impl World {
             state,
             forecast,
             settings,
-            &character::Setting { broad, filter, step: dt, lag: 0.0 },
+            &character::Setting { broad, filter, step: dt, lag: 0.0, shoved: &[] },
         );
         vehicle::before_step(state, broad, dt, &schedule.team, &mut scratch.casters);
         stage.next(c"broad phase");
@@ -79,7 +80,7 @@ impl World {
         scratch.narrow.update(
             state,
             broad,
-            &Outlook { step: dt, fall: forecast.fall(), horizon, filter, old_pairs },
+            &Outlook { step: dt, fall: forecast.fall(), horizon, filter, simd: schedule.simd, old_pairs },
             &schedule.team,
         );
         scratch.watch.find_approaches(state, settings.hit_speed);

@@ -15,18 +15,14 @@ impl World {
             let message = format_args!("body is {:#x}, which is not kinematic; expected a kinematic body", body.id);
             return Err(Error::new(Cause::Incompatible, message));
         }
-        let target = Target { body, pose, velocity: None, is_reached: false };
-        match self.state.targets.binary_search_by_key(&body, |target| target.body) {
-            Ok(slot) => self.state.targets[slot] = target,
-            Err(slot) => self.state.targets.insert(slot, target),
-        }
+        self.state.targets.insert(body, Target { body, pose, velocity: None, is_reached: false });
         Ok(())
     }
 
     /// Gives each driven body its velocity for a step of this length.
     pub(super) fn aim_at_targets(&mut self, step: f32) {
         let mut targets = std::mem::take(&mut self.state.targets);
-        targets.retain_mut(|target| {
+        targets.retain(|_, target| {
             let Some(body) = driven_body(&self.state, target) else {
                 // One that is only disabled must still be stopped when it comes back.
                 return self
@@ -70,9 +66,8 @@ impl World {
 
 /// Removes the rounding from the poses of the bodies that have arrived, so that an unchanged target leaves one still.
 pub(super) fn settle(state: &mut State) {
-    for slot in 0..state.targets.len() {
-        let target = state.targets[slot];
-        if let Some(body) = driven_body(state, &target).filter(|_| target.is_reached) {
+    for target in state.targets.values().filter(|target| target.is_reached) {
+        if let Some(body) = driven_body(state, target) {
             state.bodies[body].pose = target.pose;
         }
     }

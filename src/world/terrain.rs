@@ -45,17 +45,16 @@ impl World {
         // A pair that is apart may have been told that it can be left alone this far.
         let region = turned(&region, &pose.rotation.to_matrix()).padded(crate::collide::FURTHEST_SIGHT);
         // The terrain's own list of pairs holds everything on it, so the search starts from the patch.
-        self.broad.overlaps(&region.placed_at(pose.position), u64::MAX, |other| {
-            if other != collider {
-                self.state.for_each_pair(other, |state, edge| {
-                    if state.pairs[edge.item()].colliders.contains(&collider) {
-                        sleep::wake_touching(state, edge.item());
-                        pairs::refresh(state, edge.item());
-                    }
-                });
-            }
-            true
-        });
+        let near =
+            self.scratch.near.found_by(|visit| self.broad.overlaps(&region.placed_at(pose.position), u64::MAX, visit));
+        for &other in near.iter().filter(|&&other| other != collider) {
+            self.state.for_each_pair(other, |state, edge| {
+                if state.pairs[edge.item()].colliders.contains(&collider) {
+                    sleep::wake_touching(state, edge.item());
+                    pairs::refresh(state, edge.item());
+                }
+            });
+        }
         Ok(())
     }
 }

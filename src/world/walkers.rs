@@ -10,6 +10,8 @@ use crate::state::State;
 
 /// Characters that are farther than this from where the solver left them may miss each other for a step, in metres.
 const MOST_LAG: f32 = 1.0;
+/// A shove passes down a queue by this many characters in a step.
+const LONGEST_QUEUE: usize = 8;
 /// The characters in a block of work.
 const GRAIN: usize = 8;
 
@@ -19,6 +21,8 @@ pub(super) struct Walkers {
     workspaces: Vec<Workspace>,
     /// By character.
     turns: Vec<Turn>,
+    /// See `Setting::shoved`.
+    shoved: Vec<u32>,
 }
 
 struct Turn {
@@ -61,8 +65,11 @@ impl Walkers {
         self.turns.extend(solved.map(|solved| Turn { solved, is_alone: false, advance: None }));
         let lag = self.turns.iter().fold(0.0, |lag, turn| turn.solved.abs().largest().at_least(lag)).at_most(MOST_LAG);
 
+        characters.iter().for_each(|character| character::carry(state, character));
+
         team.equip(&mut self.workspaces, Workspace::default);
-        let (seen, turns, setting) = (&*state, Shared::new(&mut self.turns), Setting { broad, filter, step, lag });
+        let (seen, turns, setting) =
+            (&*state, Shared::new(&mut self.turns), Setting { broad, filter, step, lag, shoved: &[] });
         team.for_chunks_with(&mut self.workspaces, &mut characters, GRAIN, |workspace, _, first, characters| {
             let mut turns = turns;
             for (index, character) in (first..).zip(characters) {
@@ -74,12 +81,29 @@ impl Walkers {
             }
         });
 
+        let in_company =
+            || characters.iter().zip(&self.turns).filter(|(_, turn)| !turn.is_alone).map(|(character, _)| character);
+        self.shoved.clear();
+        for _ in 0..LONGEST_QUEUE {
+            let known = self.shoved.len();
+            for character in in_company() {
+                let shoved = &self.shoved[..known];
+                if shoved.binary_search(&character.body).is_err() && character::is_shoved(state, character, shoved) {
+                    self.shoved.push(character.body);
+                }
+            }
+            self.shoved.sort_unstable();
+            if self.shoved.len() == known {
+                break;
+            }
+        }
+
         for is_alone in [true, false] {
             for (character, turn) in
                 characters.iter_mut().zip(&mut self.turns).filter(|(_, turn)| turn.is_alone == is_alone)
             {
                 if !is_alone {
-                    let setting = Setting { broad, filter, step, lag };
+                    let setting = Setting { broad, filter, step, lag, shoved: &self.shoved };
                     turn.advance = character::advance(state, &setting, &mut self.workspaces[0], character, turn.solved);
                 }
                 if let Some(advance) = turn.advance {

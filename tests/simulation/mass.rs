@@ -142,3 +142,37 @@ fn the_lowest_point_of_a_rolling_wheel_is_at_rest_and_the_highest_twice_as_fast(
     assert_close(world.point_velocity(body, Point::new(0.0, 0.0, 0.0)).unwrap(), [0, 0, 0], 1e-6);
     assert_close(world.point_velocity(body, Point::new(0.0, 1.0, 0.0)).unwrap(), [6, 0, 0], 1e-6);
 }
+
+#[test]
+fn a_body_that_loses_most_of_its_many_parts_weighs_as_one_built_from_the_rest() {
+    let part = |n: i32| cuboid([0.5, 0.3, 0.2]).at([n % 9, n / 9 % 7, n / 63].vector()).density(100.0 + n as f32);
+    let mut stage = Stage::new();
+    let [worn, built] = [(); 2].map(|()| stage.add_body(&BodyDef::default()));
+    let colliders: Vec<_> = (0..500).map(|n| stage.attach(worn, part(n))).collect();
+    for (n, collider) in (0..).zip(colliders) {
+        if n % 31 == 0 {
+            stage.attach(built, part(n));
+        } else {
+            stage.world.remove_collider(collider).unwrap();
+        }
+    }
+    let [worn, built] = [worn, built].map(|body| stage.world.mass(body).unwrap());
+    assert_share(worn.mass.into(), built.mass.into(), 1e-4);
+    assert_close(worn.center, built.center, 1e-3);
+    for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+        let momentum = inertia_times(&built, axis);
+        assert_close(inertia_times(&worn, axis), momentum, 1e-3 * f64::from(momentum.length()));
+    }
+}
+
+#[test]
+fn the_rest_of_a_spinning_body_moves_on_as_it_did_when_a_part_goes() {
+    let mut stage = Stage::new();
+    let body = stage.add(cube().turned(turn(Vec3::Y, PI / 2.0)));
+    let lost = stage.attach(body, cube().at([4, 0, 0]));
+    stage.set_velocity(body, [1, 0, 0], [0, 3, 0]);
+    stage.world.remove_collider(lost).unwrap();
+    // What is left was 2 m along z from the centre.
+    assert_close(stage.velocity(body), [7, 0, 0], 1e-5);
+    assert_close(stage.spin(body), [0, 3, 0], 1e-6);
+}

@@ -257,3 +257,25 @@ fn a_fast_body_that_is_put_to_sleep_is_still_found_by_its_neighbours() {
         });
     });
 }
+
+#[test]
+fn a_body_that_is_loaded_asleep_falls_when_its_floor_goes_before_the_first_step() {
+    let edits: [fn(&mut Stage, Body); 3] = [
+        |stage, floor| stage.world.remove_body(floor).unwrap(),
+        |stage, floor| stage.world.remove_collider(stage.collider(floor)).unwrap(),
+        |stage, floor| stage.world.set_pose(floor, &Pose { position: [0, -9, 0].point(), ..Pose::default() }).unwrap(),
+    ];
+    for edit in edits {
+        let mut stage = Stage::new();
+        stage.enable_sleep();
+        let [(floor, near), (_, far)] = [0, 20].map(|x| {
+            let (floor, load) = (stage.add(cuboid([4, 1, 4]).at([x, 0, 0]).fixed()), stage.add(cube().at([x, 1, 0])));
+            stage.world.set_awake(load, false).unwrap();
+            (floor, load)
+        });
+        edit(&mut stage, floor);
+        stage.run(30);
+        assert_near(stage.velocity(near).y, -0.5 * GRAVITY, 1e-3);
+        assert!(!stage.is_awake(far));
+    }
+}

@@ -15,9 +15,14 @@ fn check(patches: &[Patch], separation: Separation, models: [&Model; 2], offset:
     assert!((f64::from(deepest(patches)) - along).abs() < 3.0 * close + 2e-4 * f64::from(size), "{patch:?}: {along}");
     assert!((f64::from(separation.distance) - along).abs() < close, "{separation:?} against {along}");
     assert!(along >= distance - close || (distance < 0.0 && along > -0.06 * f64::from(size)), "{along} {distance}");
-    sorted_ids(patches);
+    assert!(patch.points().iter().all(|point| point.gap < margin));
+    check_points(patch, models, offset, size);
+}
+
+/// Each lies on both shapes, and has an id of its own.
+pub(super) fn check_points(patch: &Patch, [a, b]: [&Model; 2], offset: Vec3, size: f32) {
+    sorted_ids(std::slice::from_ref(patch));
     for point in patch.points() {
-        assert!(point.gap < margin);
         let (on_b, point_gap) = (offset + point.position, point.gap);
         for (model, point) in [(b, on_b), (a, on_b - patch.normal * point.gap)] {
             // A capsule's further points stand in for its curved side: they may lie inside it, or beside it.

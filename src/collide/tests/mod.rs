@@ -7,6 +7,7 @@ mod parts;
 mod rays;
 mod resting;
 mod surfaces;
+mod wide;
 
 use super::*;
 use crate::geometry::Geometry;

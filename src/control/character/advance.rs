@@ -39,6 +39,13 @@ pub(crate) fn is_near_another(state: &State, character: &Character) -> bool {
     pairs.any(|edge| state.movers[state.pairs[edge.item()].movers[edge.other_side()]].is_character)
 }
 
+/// Shows a character to the others where its ground has carried it, until it has had its turn to move.
+pub(crate) fn carry(state: &mut State, character: &Character) {
+    if let Some(ground) = character.standing_on(state).filter(|_| active_parts(state, character).is_some()) {
+        state.bodies[character.body].pose.position = character.pose.position + character.carried(state, ground);
+    }
+}
+
 /// How a character has moved, which its body has yet to be told.
 #[derive(Clone, Copy)]
 pub(crate) struct Advance {
@@ -61,7 +68,7 @@ pub(crate) fn advance(
     let (index, collider) = active_parts(state, character)?;
     let (velocity, standing_on) = (state.movers[index].velocity.linear, character.standing_on(state));
     let is_struck = std::mem::take(&mut character.is_struck);
-    let is_shoved = is_struck || is_shoved(state, character, collider, standing_on);
+    let is_shoved = is_struck || is_pressed(state, character, setting.shoved);
     let parting_speed = if is_struck { LEAST_LIFT * setting.step } else { PARTING_SPEED };
 
     let mut near = Surroundings::new(state, setting, workspace, character, collider);
@@ -75,6 +82,7 @@ pub(crate) fn advance(
         turn.map_or(character.pose.rotation, |turn| (turn * character.pose.rotation).normalized());
     (character.velocity, character.report.is_hindered) = (outcome.velocity, outcome.is_hindered.into());
     character.set_ground(state, origin, outcome.ground);
+    character.catch_up(state, standing_on, setting.step);
 
     let (shift, turn) = (outcome.place.to_f32(), turn.map_or(0.0, |turn| 2.0 * turn.vector().length()));
     Some(Advance { mover: index, collider, shift, turn, follows_solver: (shift - solved).length_squared() <= 1e-12 })
@@ -136,9 +144,9 @@ impl Motion {
         let (start, _) = near.slide(Point::zero(), carried, Gait::Pushed, |obstacle| {
             obstacle.body != body && obstacle.role == Role::Fixed
         });
-        let walk = near.walk(start, motion, intent, is_solved);
-
         let old_base = foothold::velocity_at(state, body, character.report.ground_position) + character.belt;
+        let walk = near.walk(start, motion, intent * f64::from(character.share_of_stride(state, old_base)), is_solved);
+
         let relative = self.velocity - old_base;
         if self.is_shoved && !walk.has_climbed && relative.dot(character.report.ground_normal) > self.parting_speed {
             return None;
@@ -148,14 +156,22 @@ impl Motion {
         let normal = footing.map_or(character.report.ground_normal.to_f64(), |ground| ground.normal);
         let along_ground = |pace: Point| (pace - up * (pace.dot(normal) / normal.dot(up))).to_f32();
 
-        let is_hindered = is_solved && !walk.has_climbed && (self.is_shoved || self.is_recovering(character, old_base));
+        let is_behind = character.is_slipping(state) && (base - character.drift).length() > PACE_TOLERANCE;
+        let is_hindered =
+            is_behind || is_solved && !walk.has_climbed && (self.is_shoved || self.is_recovering(character, old_base));
+        // A light body gives it no speed for nothing. It steps on as it was moving, and its feet must do the rest.
+        let boarded = footing.map(|ground| state.colliders[ground.contact.collider].body).filter(|&new| new != body);
+        let is_boarding =
+            boarded.is_some_and(|new| character.would_slow(state, new)) && (base - old_base).length() > PACE_TOLERANCE;
         let pace = if is_hindered {
             across(near.deflect(across((self.velocity - base).to_f64(), up), &walk.planes, Gait::Walking), up)
         } else {
             // Being pushed out of an overlap leaves no speed.
             let walked = across(walk.place - start, up).no_longer_than(level.length().at_least(intent.length()));
-            walked / step - across(character.belt.to_f64(), up)
+            let kept = if is_boarding { old_base - base } else { Vec3::ZERO };
+            walked / step + across((kept - character.belt).to_f64(), up)
         };
+        let is_hindered = is_hindered || is_boarding;
         Some(Outcome { place: walk.place, ground: walk.ground, velocity: base + along_ground(pace), is_hindered })
     }
 
@@ -170,7 +186,7 @@ impl Motion {
 
     fn fall(&self, near: &mut Surroundings) -> Outcome {
         let (state, character) = (near.state, near.character);
-        let (place, planes) = near.slide(Point::zero(), self.shift, Gait::Falling, |it| it.role == Role::Fixed);
+        let (place, planes) = near.slide(Point::zero(), self.shift, Gait::Falling, |it| it.role.is_firm());
         let place = near.recover(place);
         let mut velocity = near.deflect(self.velocity.to_f64(), &planes, Gait::Falling).to_f32();
         let ground = near.ground_at(place).filter(|ground| {
@@ -180,23 +196,44 @@ impl Motion {
         if let Some(ground) = ground.filter(|ground| ground.is_walkable) {
             let base = ground.velocity(state, near.origin);
             velocity = base + across(velocity - base, ground.normal.to_f32());
+        } else {
+            // An edge that it grazes on the way up does not turn its run into height.
+            let up = character.up();
+            velocity -= up * (velocity.dot(up) - self.velocity.dot(up).at_least(0.0)).at_least(0.0);
         }
-        let is_hindered = self.is_shoved || character.input.is_flying == 0 && character.report.is_hindered == 1;
+        let is_boarding = ground.is_some_and(|ground| {
+            let slip = across(velocity - ground.velocity(state, near.origin) - character.pace, character.up());
+            ground.is_walkable
+                && character.would_slow(state, state.colliders[ground.contact.collider].body)
+                && slip.length() > PACE_TOLERANCE
+        });
+        let is_hindered =
+            self.is_shoved || is_boarding || character.input.is_flying == 0 && character.report.is_hindered == 1;
         Outcome { place, ground, velocity, is_hindered }
     }
 }
 
-/// Whether a body that moves has pressed on it in this step, other than to bear it.
-fn is_shoved(state: &State, character: &Character, collider: u32, ground: Option<u32>) -> bool {
+/// Whether it goes where the solver has pushed it, given the bodies of the characters that are known to.
+pub(crate) fn is_shoved(state: &State, character: &Character, shoved: &[u32]) -> bool {
+    character.report.is_hindered == 1 || is_pressed(state, character, shoved)
+}
+
+/// Whether a body that moves, or a character that is being shoved, has pressed on it in this step, other than to bear it.
+fn is_pressed(state: &State, character: &Character, shoved: &[u32]) -> bool {
+    let Some((_, collider)) = active_parts(state, character) else { return false };
+    let ground = character.standing_on(state);
     state.pairs.edges(state.colliders[collider].first_pair).any(|edge| {
         let pair = &state.pairs[edge.item()];
         if pair.first_manifold == NONE {
             return false;
         }
         let other = state.colliders[pair.colliders[edge.other_side()]].body;
-        let (role, is_ground) = (role_of(state, other), ground == Some(other));
-        if role == Role::Fixed || role == Role::Driven && is_ground {
-            return false;
+        let is_ground = ground == Some(other);
+        match role_of(state, other) {
+            Role::Fixed => return false,
+            Role::Driven if is_ground => return false,
+            Role::Character if shoved.binary_search(&other).is_err() => return false,
+            _ => {}
         }
         let up = if edge.side() == 1 { character.up() } else { -character.up() };
         state.manifolds_of(edge.item()).map(|manifold| &state.manifolds[manifold]).any(|manifold| {

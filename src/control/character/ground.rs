@@ -123,6 +123,23 @@ impl Character {
         };
     }
 
+    /// The normal of the ground just past its foothold. On an edge, that is gentler than the one it touches with.
+    pub(super) fn slope_ahead(&self, state: &State) -> Vec3 {
+        let (up, normal, inset) = (self.up(), self.report.ground_normal, TREAD_INSETS[0] as f32 * self.def.radius);
+        let beyond = state.colliders.get(self.report.ground_collider).and_then(|ground| {
+            let origin = self.report.ground_position + ((up * 2.0 - across(normal, up).normalized()) * inset).to_f64();
+            let pose = state.collider_pose(ground);
+            let hit = collide::cast_ray(
+                state.colliders[ground].shape(),
+                pose.to_local(origin),
+                pose.rotation.unrotate(-up),
+                4.0 * inset,
+            )?;
+            Some(pose.rotation.rotate(hit.normal))
+        });
+        beyond.filter(|beyond| beyond.dot(up) > normal.dot(up)).unwrap_or(normal)
+    }
+
     /// The body that it stands on.
     pub(super) fn standing_on(&self, state: &State) -> Option<u32> {
         state.bodies.get(self.report.ground_body).filter(|_| self.report.footing == FOOTING_GROUND)

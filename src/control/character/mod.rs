@@ -10,10 +10,11 @@ mod advance;
 mod ground;
 mod obstacle;
 mod prepare;
+mod slip;
 mod surroundings;
 mod walk;
 
-pub(crate) use advance::{Advance, advance, is_near_another, take_back};
+pub(crate) use advance::{Advance, advance, carry, is_near_another, is_shoved, take_back};
 pub(crate) use prepare::{change_stance, prepare};
 pub(crate) use surroundings::{Setting, Workspace};
 

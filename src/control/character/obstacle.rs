@@ -22,11 +22,21 @@ pub(super) struct Capsule {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
-    /// The level, or another character.
+    /// The level.
     Fixed,
+    /// Another character. It is as firm as the level, except to one that is being shoved.
+    Character,
     /// A kinematic body on the move.
     Driven,
     Dynamic,
+}
+
+impl Role {
+    /// Whether a character's own sweeps keep it out, even where it follows the solver.
+    #[inline]
+    pub fn is_firm(self) -> bool {
+        matches!(self, Role::Fixed | Role::Character)
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,5 @@
 //! Before the solver: a character's stance, the velocity that it sets out with, and its hold on the ground.
 
-use super::obstacle::Role;
 use super::surroundings::{Setting, Surroundings, Workspace, role_of};
 use super::{across, active_parts, capsule};
 use crate::api::*;
@@ -71,13 +70,19 @@ pub(crate) fn prepare(
     }
 
     let (mut velocity, mut ground) = (start, character.standing_on(state));
+    let pace = across(character.input.velocity, up);
+    let old_pace = std::mem::replace(&mut character.pace, pace);
     let jump_speed = std::mem::take(&mut character.input.jump_speed);
     if let Some(body) = ground {
         let base = foothold::velocity_at(state, body, character.report.ground_position) + character.belt;
         character.report.ground_velocity = base;
-        let pace = across(character.input.velocity, up);
-        if character.report.is_hindered == 0 {
-            velocity = base + if jump_speed > 0.0 { character.along_ground(pace) } else { character.stride() };
+        if character.report.is_hindered == 1 {
+            velocity += character.along_ground(change_of_pace(across(velocity - base, up), [old_pace, pace]));
+        } else if jump_speed > 0.0 {
+            let slope = character.slope_ahead(state);
+            velocity = base + pace - up * (pace.dot(slope) * slope.dot(up).inverse_or_zero());
+        } else {
+            velocity = base + character.stride();
         }
         if jump_speed > 0.0 {
             velocity += up * (jump_speed - (velocity - base).dot(up).at_most(0.0));
@@ -120,6 +125,15 @@ pub(crate) fn prepare(
         set_traction(state, character, grip.map_or(def.push_force, |grip| grip.at_most(def.push_force)));
     }
     velocity != start
+}
+
+/// A hindered character still stops and turns at once what speed it has of its own. Only gaining speed takes force.
+fn change_of_pace(velocity: Vec3, [old, new]: [Vec3; 2]) -> Vec3 {
+    if old == new {
+        return Vec3::ZERO;
+    }
+    let share = (velocity.dot(old) * old.length_squared().inverse_or_zero()).within(0.0, 1.0);
+    new.no_longer_than(share * old.length()) - old * share
 }
 
 /// After the caller has moved the character, or taken its ground away.
@@ -172,7 +186,7 @@ fn has_company(state: &State, collider: u32, ground: Option<u32>) -> bool {
         let (mover, other) = (pair.movers[edge.other_side()], state.colliders[pair.colliders[edge.other_side()]].body);
         (state.is_awake(mover) || pair.first_manifold != NONE)
             && Some(other) != ground
-            && role_of(state, other) != Role::Fixed
+            && !role_of(state, other).is_firm()
             && state.events.note(edge.item()) & IS_SENSOR == 0
     })
 }
@@ -189,7 +203,8 @@ fn set_walks_freely(state: &mut State, body: u32, walks_freely: bool) {
 
 /// The ground holds it up, and two motors of limited force bring it to its stride.
 fn set_traction(state: &mut State, character: &Character, max_force: f32) {
-    let (report, stride) = (&character.report, character.stride());
+    let report = &character.report;
+    let stride = character.stride() * character.share_of_stride(state, report.ground_velocity);
     // The whole force is there for the way that it is most needed.
     let shortfall = report.ground_velocity + stride - character.velocity;
     let heading = if shortfall.length_squared() > 1e-4 { shortfall } else { stride };

@@ -7,7 +7,7 @@ use crate::collide::{Course, Polytope};
 use crate::geometry::{BoxSweep, Triangle};
 use crate::math::{Aabb, Frame, Point, Real, Vec3};
 use crate::narrow::{Meeting, judge};
-use crate::state::{Character, IS_SENSOR, Kind, State};
+use crate::state::{Character, IS_SENSOR, JointRecord, Kind, State};
 
 /// A sweep passes what it would graze by less than this, in metres. So it does not feel the seams of a flat floor.
 pub(super) const SLOP: f64 = 1e-4;
@@ -25,6 +25,8 @@ pub(crate) struct Setting<'a> {
     pub step: f32,
     /// How far a character may be outside its box in the broad phase.
     pub lag: f32,
+    /// The bodies of the characters that go where the solver has pushed them, in order.
+    pub shoved: &'a [u32],
 }
 
 /// On cache lines of its own, since each thread has one.
@@ -117,7 +119,15 @@ impl<'a> Surroundings<'a> {
                 continue;
             }
             let (record, pose, first) = (&state.colliders[collider], state.collider_pose(collider), obstacles.len());
-            let (role, offset) = (role_of(state, record.body), pose.position - self.origin);
+            let (mut role, offset) = (role_of(state, record.body), pose.position - self.origin);
+            if role == Role::Character {
+                if stands_on(state, record.body, self.character.body) {
+                    continue;
+                }
+                if self.setting.shoved.binary_search(&self.character.body).is_ok() {
+                    role = Role::Dynamic;
+                }
+            }
             if state.bodies[record.body].kind != Kind::Static {
                 let bounds = record.shape().bounds(pose.rotation).placed_at(offset);
                 if record.shape().convex().is_some() && !bounds.overlaps(&region) {
@@ -252,10 +262,17 @@ impl<'a> Surroundings<'a> {
     }
 }
 
+/// Whether one character is on the head of another, which then carries it and is not held back by it.
+fn stands_on(state: &State, upper: u32, lower: u32) -> bool {
+    let mut joints = state.joints_of(lower).map(|edge| &state.joints[edge.item()]);
+    joints.any(|joint| joint.kind == JointRecord::TYRE && joint.is_enabled && joint.bodies == [lower, upper])
+}
+
 pub(super) fn role_of(state: &State, body: u32) -> Role {
     let mover = state.bodies[body].moving_part();
     match state.bodies[body].kind {
         Kind::Dynamic if !state.movers[mover].is_character => Role::Dynamic,
+        Kind::Dynamic => Role::Character,
         Kind::Kinematic if state.is_awake(mover) => Role::Driven,
         _ => Role::Fixed,
     }

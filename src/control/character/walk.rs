@@ -2,7 +2,7 @@
 
 use super::across;
 use super::ground::{Ground, STEP_ALLOWANCE, WALL};
-use super::obstacle::{Obstacle, Role};
+use super::obstacle::Obstacle;
 use super::surroundings::{SLOP, Surroundings};
 use crate::math::{Point, Real};
 
@@ -110,7 +110,7 @@ impl Surroundings<'_> {
     pub fn recover(&mut self, mut place: Point) -> Point {
         for _ in 0..MOST_PUSHES {
             let Some(push) = self.way_out(place) else { break };
-            let (pushed, _) = self.slide(place, push, Gait::Pushed, |obstacle| obstacle.role == Role::Fixed);
+            let (pushed, _) = self.slide(place, push, Gait::Pushed, |obstacle| obstacle.role.is_firm());
             if (std::mem::replace(&mut place, pushed) - pushed).length() < 0.1 * SLOP {
                 break;
             }
@@ -122,7 +122,7 @@ impl Surroundings<'_> {
     /// motion is the solver's, which has reckoned with every body that moves.
     pub fn walk(&mut self, start: Point, motion: Point, intent: Point, is_solved: bool) -> Walk {
         let (up, def) = (self.capsule.up, self.character.def);
-        let is_felt = |obstacle: &Obstacle| !is_solved || obstacle.role == Role::Fixed;
+        let is_felt = |obstacle: &Obstacle| !is_solved || obstacle.role.is_firm();
         let (place, planes) = self.slide(start, motion, Gait::Walking, is_felt);
         let (place, ground) = self.settle(place);
         let plain = Walk { place, ground, planes, has_climbed: false };

@@ -65,11 +65,6 @@ impl Edges {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(self.starts.as_ptr().cast::<[u32; 32]>());
-    }
-
-    #[inline(always)]
     pub fn prefetch_of(&self, vertex: u32) {
         if let Some(&start) = self.starts.get(vertex as usize) {
             prefetch(self.edges.as_ptr().wrapping_add(start as usize).cast::<[Edge; 5]>());

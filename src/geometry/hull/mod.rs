@@ -141,8 +141,6 @@ impl Hull {
     pub fn prefetch(&self) {
         prefetch(self.vertices.as_ptr().cast::<[Vector<Pack>; 4]>());
         prefetch(self.planes.as_ptr().cast::<[(Vector<Pack>, Pack); 2]>());
-        prefetch(self.faces.as_ptr().cast::<[u32; 64]>());
-        self.edges.prefetch();
     }
 
     #[inline(always)]
@@ -158,6 +156,18 @@ impl Hull {
     #[inline(always)]
     pub fn vertex(&self, index: u32) -> Vec3 {
         Part::lane(index as usize % LANES).get(&self.vertices[index as usize / LANES])
+    }
+
+    /// All vertices, eight at a time.
+    #[inline(always)]
+    pub fn vertex_packs(&self) -> &[Vector<Pack>] {
+        &self.vertices
+    }
+
+    /// Whether it is small enough for a support to be found by looking at every vertex.
+    #[inline(always)]
+    pub fn is_scanned(&self) -> bool {
+        !self.edges.has_landmarks()
     }
 
     pub fn vertices(&self) -> impl Iterator<Item = Vec3> {

@@ -3,7 +3,6 @@
 
 mod loads;
 
-use super::bodies::note_travel;
 use super::effort::Judge;
 use super::records::Records;
 use super::sides::Spatial;
@@ -243,12 +242,8 @@ fn carry_parts(state: &mut Records, parts: &[Part], whole: &Mover, start: &Start
         (mover.rest_time, mover.rest_velocity) = (whole.rest_time, whole.rest_velocity);
         let swing =
             if pose.rotation == start.pose.rotation { Vec3::ZERO } else { offset - start.axes.apply(part.offset) };
-        note_travel(
-            mover,
-            &mut state.travel[part.mover as usize],
-            shift + swing,
-            (pose.rotation * part.rotation, whole.last_turn),
-        );
+        let (turned, _) = mover.lever().of_turn(pose.rotation * part.rotation, whole.last_turn);
+        mover.note_travel(&mut state.travel[part.mover as usize], shift + swing, whole.last_turn, turned);
     }
 }
 

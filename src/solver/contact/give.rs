@@ -70,6 +70,8 @@ impl Pass<ContactBatch> for MeasureGive<'_> {
         );
         part.set(&mut batch.give.force, load);
         part.set(&mut batch.give.length, self.bodies.thinner(part, &batch.plan.rows));
+        let slip = Spatial::relative(&[a.linearized(), b.linearized()], &frame.levers).linear.length();
+        part.set(&mut batch.give.slip, F::select(F::zero().less(part.get(&batch.total_impulse)), slip, F::zero()));
         part.set(&mut batch.give.travel, (b.shift - a.shift).length());
     }
 }

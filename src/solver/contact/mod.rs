@@ -141,6 +141,8 @@ pub(super) struct ContactPoint {
     pub gap: Pack,
     mass: Pack,
     pub impulse: Pack,
+    /// The change in the normal terms for a unit impulse.
+    response: Vector<Pack>,
 }
 
 impl ContactPoint {

@@ -158,6 +158,7 @@ impl Pass<ContactBatch> for Prepare<'_> {
             let give = row.dot(moved);
             let mass = F::select(least_give.less(give), give, F::zero()).inverse_or_zero();
             part.set(&mut point.mass, mass);
+            part.set(&mut point.response, moved);
             // A point that hovers adds no stiffness.
             let height = (points[index].at_least(F::zero()) - lowest) * F::splat(1.0 / HOVERING);
             let stiffness = mass * moved.x * moved.x / (F::one() + height * height);

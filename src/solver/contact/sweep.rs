@@ -55,6 +55,9 @@ impl Sweep {
     /// The least speed at which a point with this gap may open. An open gap may close, but no more than that.
     #[inline(always)]
     pub fn target<F: Real>(&self, gap: F, per_substep: F) -> F {
+        if self.softness.rate == 0.0 {
+            return gap.at_least(F::zero()) * -per_substep;
+        }
         let overlap = (-gap - F::splat(self.slop)).at_least(F::zero());
         let push_out = (overlap * F::splat(self.softness.rate)).at_most(F::splat(self.max_push_out_speed));
         push_out - gap.at_least(F::zero()) * per_substep
@@ -166,9 +169,8 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
         let (mut terms, mut slip) = (frame.normal_terms(&relative), frame.friction_terms(&relative));
 
         let (mut normal, mut load, mut is_unsettled) = (Vector::zero(), F::zero(), F::zero().less(F::one()));
-        let leak = if sweep.softness.leak > 0.0 { part.get(&batch.leak) } else { F::zero() };
         for _ in 0..MOST_ROUNDS {
-            let mut is_struck = F::one().less(F::zero());
+            let [mut is_struck, mut are_struck] = [F::one().less(F::zero()); 2];
             load = F::zero();
             for (place, point) in batch.points[..batch.point_count].iter_mut().enumerate() {
                 let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
@@ -189,10 +191,13 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
                     target = F::select(F::zero().less(rebound), rebound, target);
                     is_rigid = is_rigid | F::zero().less(rebound);
                 }
-                let firmness = F::select(is_rigid, F::one(), F::one() - leak);
-                let mass = part.get(&point.mass) * firmness;
-                let unloaded = old * firmness + mass * target;
-                let response = part.get(&batch.response).apply(point.spread(part, F::one()));
+                let (mut mass, mut kept) = (part.get(&point.mass), old);
+                if sweep.softness.leak > 0.0 {
+                    let firmness = F::select(is_rigid, F::one(), F::one() - part.get(&batch.leak));
+                    (mass, kept) = (mass * firmness, old * firmness);
+                }
+                let unloaded = kept + mass * target;
+                let response = part.get(&point.response);
                 let speed = point.along_normal(part, terms);
                 let mut relaxed = unloaded - mass * speed;
                 if sweep.push_out_share < 1.0 {
@@ -207,10 +212,12 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
                 terms += response * passed;
                 normal += point.spread(part, passed);
                 load = load + new;
-                is_struck = is_struck | (mass * F::splat(STRUCK)).less(passed.abs());
+                let is_hit = (mass * F::splat(STRUCK)).less(passed.abs());
+                (is_struck, are_struck) = (is_struck | is_hit, are_struck | is_struck & is_hit);
             }
-            is_unsettled = is_struck & part.get(&batch.points[1].gap).less(F::splat(NO_POINT));
-            if !sweep.settles_impacts || batch.point_count < 2 || F::bits(is_unsettled) == 0 {
+            // One point alone has nothing to disagree with.
+            is_unsettled = are_struck;
+            if !sweep.settles_impacts || F::bits(is_unsettled) == 0 {
                 break;
             }
         }

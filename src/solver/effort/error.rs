@@ -17,23 +17,40 @@ const SPARE: f64 = 0.375;
 /// A give that is growing counts as what it would be after this many seconds, which is about how long it takes to see.
 pub(in crate::solver) const HORIZON: f32 = 0.1;
 
-/// The give that shows is the sum of three. Their sizes were tuned on arches, towers and cranes, and do not follow from
+/// The give that shows in an island at rest is the sum of three. Their sizes were tuned on arches, towers and cranes, and do not follow from
 /// physics. The first is in metres: a pixel, from half a metre away.
 const FINEST: f32 = 5e-4;
 /// The second is the blur of what slides, in seconds of its motion.
 const BLUR: f32 = 0.004;
 /// The third is a share of a constraint's length. For the sag of a whole island, it grows with each constraint, up to a most.
 const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
-const MOST_SHARE: f32 = 0.01;
-/// For one contact's overlap, which its bodies hide, and for one joint's gap, which they do not.
-const OVERLAP_SHARE: f32 = 0.05;
-const GAP_SHARE: f32 = 0.002;
+/// Contacts have bodies that hide their overlap. The gaps of joints are in plain sight.
+const OVERLAP: Shares = Shares { island: 0.01, alone: 0.05, turmoil: 0.25 };
+const GAP: Shares = Shares { island: 0.005, alone: 0.002, turmoil: 0.07 };
 /// A length counts up to this many metres, since a viewer stands as near to a bridge as to a crate.
 const LONGEST: f32 = 1.0;
+
+/// No one can follow one body in a heap that is tumbling. So an island hides this many seconds of the mean speed at which its
+/// bodies slip on each other. From 0.1 to 1 s, heaps end alike and only cost differs.
+const TURMOIL: f32 = 0.5;
+/// A speed counts from the first of these, in m/s, which a structure that settles stays under. It counts up to the second, and
+/// the sum only beyond that of this many contacts, so that a blow on a structure hides nothing.
+const SLIP_SPEEDS: [f32; 2] = [0.1, 1.5];
+const FEW_CONTACTS: f32 = 3.0;
 
 /// What sags by x metres bounces with a period of 2π √(x / g). A level is held for two of those, in s/√m, since one that
 /// followed the bounce would pump it up.
 const HOLD: f32 = 4.0;
+
+/// The most give that is not seen, as shares of a constraint's length.
+#[derive(Clone, Copy)]
+struct Shares {
+    /// In the sag of a whole island, and of one constraint by itself.
+    island: f32,
+    alone: f32,
+    /// What a tumbling heap adds to those.
+    turmoil: f32,
+}
 
 /// How far the springs of a batch's lanes would give at level 0, and under what load.
 #[derive(Clone, Copy, Default)]
@@ -49,6 +66,8 @@ pub(in crate::solver) struct Give {
     pub length: Pack,
     /// How far one body moved against the other in the step.
     pub travel: Pack,
+    /// The same where they touch, for a contact that bore any load.
+    pub slip: Pack,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -59,8 +78,19 @@ struct Sums {
     largest_load: f64,
     /// The error of the worst constraint by itself.
     worst: [f32; 2],
-    /// The most give that any of them may have unseen, in metres.
+    /// The most give that any of them may have unseen at rest, in metres.
     visible: f32,
+    /// The give that its tumbling hides, in metres.
+    turmoil: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Depth {
+    Clear,
+    /// It is joined to a body that is `Inside`, as a limb that sticks out.
+    Fringe,
+    /// It has a contact with another dynamic body.
+    Inside,
 }
 
 /// Scratch memory.
@@ -68,6 +98,8 @@ struct Sums {
 pub(in crate::solver) struct Judge {
     /// By row. The rows that are not dynamic have one past the last island.
     pub island_of: Vec<u32>,
+    /// By row: how deep it lies in a heap. The rest of a chain that hangs into one is in plain sight.
+    depths: Vec<Depth>,
     /// By island.
     sums: Vec<Sums>,
     pub demands: Vec<Demand>,
@@ -81,6 +113,19 @@ impl Judge {
         (0..plan.islands.len()).for_each(|island| self.island_of[plan.rows_of(island)].fill(island as u32));
         refill(&mut self.is_rejected, plan.islands.len() + 1, false);
         refill(&mut self.demands, plan.islands.len(), Demand::default());
+    }
+
+    /// That of the deeper of a constraint's bodies.
+    #[inline]
+    fn depth(&self, batch: &Batch, lane: usize) -> Depth {
+        self.depths[batch.rows[0][lane] as usize].max(self.depths[batch.rows[1][lane] as usize])
+    }
+
+    #[inline]
+    fn deepen(&mut self, batch: &Batch, lane: usize, depth: Depth) {
+        for row in batch.rows.each_ref().map(|rows| rows[lane] as usize) {
+            self.depths[row] = self.depths[row].max(depth);
+        }
     }
 
     #[inline]
@@ -110,7 +155,7 @@ impl Solver {
 
         let judge = &mut self.judge;
         for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| is_adaptive(island, base)) {
-            let Sums { sag, support, largest_load, worst, visible } = judge.sums[index];
+            let Sums { sag, support, largest_load, worst, visible, turmoil } = judge.sums[index];
             // By Castigliano's theorem, these are how far the loads have moved, on average.
             let per_load = support.at_least(largest_load).inverse_or_zero();
             let [error, coming] = [0, 1].map(|when| (sag[when] * per_load).at_least(worst[when].into()));
@@ -119,7 +164,9 @@ impl Solver {
             judge.is_rejected[index] = may_rise && error.at_least(0.5 * coming) > INTOLERABLE * stiffness;
             // An impact's overlap falls only with the square root of the stiffness.
             let error = if judge.is_rejected[index] { coming * coming / stiffness } else { error };
-            let fine_level = next_level(island.demand, error, base.step / (HOLD * visible.sqrt()));
+            // A heap in turmoil has no bounce to pump up, and takes over the level of all that falls into it.
+            let fade = base.step / (HOLD * visible.sqrt()) + 0.5 * turmoil / (turmoil + visible);
+            let fine_level = next_level(island.demand, error, fade);
             // Each rejection leaves a level behind, so that an island which needs them again and again soon does not.
             let learned = u16::from((island.demand.level() + 1).min(island.urgent_level)) * Demand::PER_LEVEL;
             let fine_level = fine_level.max(learned);
@@ -137,21 +184,48 @@ impl Solver {
     fn add_up_errors(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let judge = &mut self.judge;
         refill(&mut judge.sums, plan.islands.len(), Sums::default());
-        let contacts = self.contacts.batches().iter().map(|batch| (&batch.plan, &batch.give, OVERLAP_SHARE));
-        for (batch, give, share) in
-            contacts.chain(self.joints.batches.iter().map(|batch| (&batch.plan, &batch.give, GAP_SHARE)))
+        refill(&mut judge.depths, judge.island_of.len(), Depth::Clear);
+        for batch in self.contacts.batches().iter() {
+            for lane in 0..batch.plan.items().len() {
+                let [a, b] = batch.plan.rows.each_ref().map(|rows| judge.island_of[rows[lane] as usize]);
+                let speed = (batch.give.slip.0[lane] / schedule.step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]);
+                judge.deepen(&batch.plan, lane, if a == b { Depth::Inside } else { Depth::Clear });
+                judge.sums[a.min(b) as usize].turmoil += if a == b { speed } else { 0.0 };
+            }
+        }
+        for batch in self.joints.batches.iter().map(|batch| &batch.plan) {
+            for lane in 0..batch.items().len() {
+                let [a, b] = batch.rows.each_ref().map(|rows| judge.island_of[rows[lane] as usize]);
+                if a == b && judge.depth(batch, lane) == Depth::Inside {
+                    judge.deepen(batch, lane, Depth::Fringe);
+                }
+            }
+        }
+        for (sums, island) in judge.sums.iter_mut().zip(plan.islands) {
+            let excess = (sums.turmoil - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
+            sums.turmoil = TURMOIL * excess / island.constraints.max(1) as f32;
+        }
+        let contacts = self.contacts.batches().iter().map(|batch| (&batch.plan, &batch.give, OVERLAP));
+        for (batch, give, shares) in
+            contacts.chain(self.joints.batches.iter().map(|batch| (&batch.plan, &batch.give, GAP)))
         {
             for lane in 0..batch.items().len() {
                 let [a, b] = batch.rows.each_ref().map(|rows| judge.island_of[rows[lane] as usize]);
+                let depth = judge.depth(batch, lane);
                 let (sums, count) =
                     (&mut judge.sums[a.min(b) as usize], plan.islands[a.min(b) as usize].constraints as f32);
                 let (distance, length) = (give.distance.0[lane], give.length.0[lane].at_most(LONGEST));
                 let (force, torque) = (f64::from(give.force.0[lane]), f64::from(give.torque.0[lane]));
-                let hidden = FINEST + BLUR * give.travel.0[lane] / schedule.step;
-                let visible = hidden + (SHARE_PER_CONSTRAINT * count).at_most(MOST_SHARE) * length;
+                let (hidden, turmoil) = (
+                    FINEST + BLUR * give.travel.0[lane] / schedule.step,
+                    sums.turmoil.at_most(shares.turmoil * length),
+                );
+                let visible = hidden + (SHARE_PER_CONSTRAINT * count).at_most(shares.island) * length;
+                let turmoil = if depth == Depth::Clear { 0.0 } else { turmoil };
+                let visible_sag = if depth == Depth::Inside { visible + turmoil } else { visible };
                 for (when, distance) in [distance, distance + give.growth.0[lane]].into_iter().enumerate() {
-                    sums.sag[when] += (force + torque) * f64::from(distance / visible);
-                    sums.worst[when] = sums.worst[when].at_least(distance / (hidden + share * length));
+                    sums.sag[when] += (force + torque) * f64::from(distance / visible_sag);
+                    sums.worst[when] = sums.worst[when].at_least(distance / (hidden + turmoil + shares.alone * length));
                 }
                 sums.visible = sums.visible.at_least(visible);
                 sums.largest_load = sums.largest_load.at_least(force + torque / f64::from(count));

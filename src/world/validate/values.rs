@@ -46,8 +46,7 @@ pub(super) fn check_bodies(world: &World) -> Check {
     ensure!(
         state.bodies.live_count() <= MAX_BODIES as usize + 1 && state.colliders.live_count() <= MAX_COLLIDERS as usize
     );
-    ensure!(state.targets.is_sorted_by(|first, second| first.body < second.body));
-    ensure!(state.targets.iter().all(|target| is_pose(&target.pose)));
+    ensure!(state.targets.values().all(|target| is_pose(&target.pose)));
     ensure!(world.failed.is_sorted() && world.forecast.is_valid(state));
     ensure!(state.materials.is_valid() && state.ignored.is_valid());
 

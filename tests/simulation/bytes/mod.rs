@@ -138,3 +138,22 @@ fn a_crowd_that_waits_for_its_pairs_replays_from_bytes() {
     let mut loaded = restored(&through_bytes(&stage.world.save()));
     assert_eq!(hashes(&mut loaded, 4), hashes(&mut stage.world, 4));
 }
+
+#[test]
+fn an_edit_of_terrain_under_sleepers_replays_from_bytes() {
+    let mut stage = Stage::new();
+    stage.enable_sleep();
+    let level = Heights { counts: [33; 2], heights: &[0.0; 33 * 33], materials: &[] };
+    let land = stage.add(shape(Geometry::heightfield(&level, [1.0; 2])).fixed());
+    // They fall for different times, so the tree that grew with them is unlike one that is built at once.
+    for n in 0..150 {
+        stage.add(cube().at([1 + 2 * (n * 7 % 15), 1 + n % 4, 1 + 2 * (n / 15)]));
+    }
+    stage.run_for(3.0);
+    let (land, mut loaded) = (stage.collider(land), restored(&through_bytes(&stage.world.save())));
+    let [original, loaded] = [&mut stage.world, &mut loaded].map(|world| {
+        world.set_heights(land, [2, 2], &Heights { counts: [20; 2], heights: &[-0.3; 400], materials: &[] }).unwrap();
+        hashes(world, 30)
+    });
+    assert_eq!(original, loaded);
+}

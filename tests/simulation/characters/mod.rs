@@ -3,6 +3,7 @@
 mod bodies;
 mod level;
 mod lifetime;
+mod momentum;
 mod wander;
 
 use crate::support::*;

@@ -1,0 +1,157 @@
+//! Fills the rows from the bodies' records when a step begins.
+
+use super::{AHEAD, Bodies, Constants, gyroscope, is_gyroscopic};
+use crate::api::Velocity;
+use crate::graph::ClusterPlan;
+use crate::jobs::Shared;
+use crate::math::{Quat, Quaternion, Real, Sym3, Vec3, Vector};
+use crate::simd::{LANES, Lanes, Pack, Part, Pass};
+use crate::solver::Schedule;
+use crate::solver::parallel::BODY_GRAIN;
+use crate::solver::records::Records;
+use crate::solver::sides::{Displacement, Spatial};
+use crate::state::Mover;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+impl Bodies {
+    pub fn load(&mut self, state: &mut Records, plan: ClusterPlan, schedule: &Schedule) {
+        self.is_contacts_turn = false;
+        let rows = 1 + plan.movers.len() + plan.ghosts.len();
+        self.constants.resize(rows.next_multiple_of(LANES), Constants::default());
+        for packs in [&mut self.velocities, &mut self.displacements, &mut self.warm_start] {
+            packs.resize(rows.next_multiple_of(LANES), Pack::ZERO);
+        }
+        let packs = [&mut self.velocities, &mut self.displacements, &mut self.warm_start];
+        let (packs, is_centred) = (packs.map(|packs| Shared::new(packs.as_chunks_mut().0)), AtomicBool::new(true));
+        let grain = schedule.team.grain(rows.div_ceil(LANES), BODY_GRAIN / LANES);
+        schedule.team.for_chunks(self.constants.as_chunks_mut().0, grain, |first, constants| {
+            let ([velocities, displacements, warm_start], own) = (packs, [[Pack::ZERO; LANES]; 2]);
+            let load =
+                Load { state, plan, schedule, velocities, displacements, warm_start, is_centred: &is_centred, own };
+            schedule.simd.pass_from(first, constants, load);
+        });
+        self.faded.clear();
+        if plan.islands.iter().any(|island| island.effort.faded > 0.0) {
+            self.faded.resize(rows, 0.0);
+            for (index, island) in plan.islands.iter().enumerate() {
+                self.faded[plan.rows_of(index)].fill(island.effort.faded);
+            }
+        }
+        state.is_centred = is_centred.into_inner() && plan.assemblies.is_empty();
+    }
+}
+
+struct Load<'a> {
+    state: &'a Records<'a>,
+    plan: ClusterPlan<'a>,
+    schedule: &'a Schedule,
+    velocities: Shared<'a, [Pack; LANES]>,
+    displacements: Shared<'a, [Pack; LANES]>,
+    warm_start: Shared<'a, [Pack; LANES]>,
+    is_centred: &'a AtomicBool,
+    /// For the batch in hand: the turn that takes each inverse inertia to world axes, and the inertia of each body that takes
+    /// its gyroscopic torque first.
+    own: [[Pack; LANES]; 2],
+}
+
+impl Pass<[Constants; LANES]> for Load<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, index: usize, constants: &mut [Constants; LANES], part: Part<F>) {
+        if part.first == 0 {
+            self.copy(index, constants);
+        }
+        let [x, y, z, w, has_gyroscope, ..] = part.read_rows(&self.own[0]);
+        let to_body = Quaternion::new(x, y, z, w).inverse().to_matrix();
+        let [xx, yy, zz, xy, xz, yz, along_x, along_y] = F::gather(
+            #[inline(always)]
+            |lane| &constants[part.first + lane].inverse_mass,
+        );
+        let (inverse, has_gyroscope) = (Sym3 { xx, yy, zz, xy, xz, yz }, F::zero().less(has_gyroscope));
+        let Sym3 { xx, yy, zz, xy, xz, yz } = inverse.in_basis(&to_body);
+        F::scatter(
+            [xx, yy, zz, xy, xz, yz, along_x, along_y],
+            #[inline(always)]
+            |lane, row| constants[part.first + lane].inverse_mass = row,
+        );
+        if F::bits(has_gyroscope) != 0 {
+            let [xx, yy, zz, xy, xz, yz, ..] = part.read_rows(&self.own[1]);
+            let mut velocity = Spatial::from_columns(part.read_rows(&self.velocities[index]));
+            let (tensor, spin) = (Sym3 { xx, yy, zz, xy, xz, yz }, to_body.apply(velocity.angular));
+            let (spin, has_changed) = gyroscope::precess([&tensor, &inverse], spin, self.schedule.step);
+            velocity.angular =
+                Vector::select(has_gyroscope & has_changed, to_body.apply_transposed(spin), velocity.angular);
+            part.write_rows(&mut self.velocities[index], velocity.columns());
+        }
+    }
+}
+
+impl Load<'_> {
+    #[inline(always)]
+    fn copy(&mut self, index: usize, constants: &mut [Constants; LANES]) {
+        let (state, plan) = (self.state, &self.plan);
+        self.warm_start[index] = [Pack::ZERO; LANES];
+        for (lane, constants) in constants.iter_mut().enumerate() {
+            let place = (index * LANES + lane).wrapping_sub(1);
+            if let (Some(&mover), Some(&body)) =
+                (plan.movers.get(place.wrapping_add(AHEAD)), plan.bodies.get(place.wrapping_add(AHEAD)))
+            {
+                state.movers.prefetch(mover);
+                state.bodies.prefetch(body);
+            }
+            let (mut velocity, mut displacement, mut rotation) =
+                (Spatial::default(), Displacement::NONE, Quat::IDENTITY);
+            let mut has_gyroscope = false;
+            *constants = Constants::default();
+            if let Some(&mover) = plan.movers.get(place).or_else(|| plan.ghosts.get(place - plan.movers.len())) {
+                let mover = &state.movers[mover];
+                if mover.inertia.centre != Vec3::ZERO && self.is_centred.load(Relaxed) {
+                    self.is_centred.store(false, Relaxed);
+                }
+                let Velocity { linear, angular } = mover.velocity;
+                velocity = Spatial { linear, angular };
+                constants.retained = Pack([1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0]);
+                if mover.is_dynamic {
+                    rotation = state.bodies[mover.body].pose.rotation;
+                    *constants = load_dynamic(mover, &mut rotation, self.schedule, &mut velocity);
+                    displacement = if mover.is_jointed() { displacement } else { Displacement::SUMMED };
+                    // Joints must have the last word on a body that has any.
+                    has_gyroscope = is_gyroscopic(mover) & mover.is_jointed();
+                    let Sym3 { xx, yy, zz, xy, xz, yz } = mover.inertia.tensor;
+                    self.own[1][lane] = Pack([xx, yy, zz, xy, xz, yz, 0.0, 0.0]);
+                }
+            }
+            let Quat { x, y, z, w } = rotation;
+            self.own[0][lane] = Pack([x, y, z, w, f32::from(has_gyroscope), 0.0, 0.0, 0.0]);
+            (self.velocities[index][lane], self.displacements[index][lane]) = (Pack(velocity.columns()), displacement);
+        }
+    }
+}
+
+/// The inverse inertia has yet to be turned by what this leaves in `rotation`.
+#[inline(always)]
+fn load_dynamic(mover: &Mover, rotation: &mut Quat, schedule: &Schedule, velocity: &mut Spatial<f32>) -> Constants {
+    let (inertia, settings, substep) = (&mover.inertia, &mover.settings, schedule.substep);
+    let (mut inverse_mass, mut inverse_inertia) = (Vec3::splat(inertia.inverse_mass), inertia.inverse_tensor);
+    let (mut gravity, mut twist) = (schedule.world.gravity * settings.gravity_scale, Vec3::ZERO);
+    if settings.locked_axes != 0 || mover.torque != Vec3::ZERO {
+        let [linear, angular] = settings.freedom();
+        (inverse_mass, gravity) = (inverse_mass.scaled(linear), gravity.scaled(linear));
+        *velocity = Spatial { linear: velocity.linear.scaled(linear), angular: velocity.angular.scaled(angular) };
+        let turned = mover.inverse_inertia(*rotation);
+        twist = turned.apply(mover.torque) * substep;
+        if settings.locks_rotation() {
+            (inverse_inertia, *rotation) = (turned, Quat::IDENTITY);
+        }
+    }
+    *rotation = std::hint::select_unpredictable(inertia.is_round, Quat::IDENTITY, *rotation);
+    let thickness = 2.0 * mover.inner_radius.at_most(mover.reach);
+    let retained = |damping: f32| 1.0 / (1.0 + substep * damping);
+    let (linear, angular) = (retained(settings.linear_damping), retained(settings.angular_damping));
+    let kick = Spatial { linear: (gravity + inverse_mass.scaled(mover.force)) * substep, angular: twist };
+    let Sym3 { xx, yy, zz, xy, xz, yz } = inverse_inertia;
+    Constants {
+        kick: Pack(kick.columns()),
+        retained: Pack([linear, linear, linear, angular, angular, angular, inverse_mass.z, thickness]),
+        inverse_mass: Pack([xx, yy, zz, xy, xz, yz, inverse_mass.x, inverse_mass.y]),
+    }
+}
