@@ -278,3 +278,22 @@ fn wheels_bear_only_on_solid_colliders_and_only_under_a_dynamic_chassis() {
         assert_share(stage.world.joint_reaction(mount).unwrap().force.y.into(), mass * GRAVITY, 0.01);
     }
 }
+
+#[test]
+fn the_springs_take_a_low_step_at_speed_wherever_in_a_step_it_comes() {
+    for (speed, rise) in [(12.0, 0.1), (30.0, 0.04)] {
+        for phase in 0..6 {
+            let mut stage = Stage::new();
+            let car = car_on_ground(&mut stage);
+            cruise(&mut stage, car, speed, 20.0);
+            let edge = stage.position(car).z + 10.0 + speed / 60.0 * f64::from(phase) / 6.0;
+            stage.add(cuboid([20.0, 2.0 * rise, 200.0]).at([0.0, 0.0, edge + 100.0]).fixed());
+            stage.watch(2.5, |stage| {
+                // A spring that is pressed by the rise gives its load at most this speed.
+                assert!(stage.velocity(car).y < 2.0 * rise * spring_rate().sqrt(), "{:?}", stage.velocity(car));
+                assert!(stage.pose(car).rotation.rotate(Vec3::Y).y > 0.99);
+            });
+            assert!(stage.position(car).z > edge + 10.0);
+        }
+    }
+}

@@ -25,9 +25,10 @@ const GRAIN: usize = 2;
 pub(crate) struct Caster(Polytope);
 
 impl Caster {
-    fn cast(&mut self, state: &State, broad: &BroadPhase, vehicle: &mut Vehicle) {
+    fn cast(&mut self, state: &State, broad: &BroadPhase, vehicle: &mut Vehicle, step: f32) {
         suspension::steer(vehicle);
-        (0..vehicle.wheels.len()).for_each(|wheel| suspension::find_ground(state, broad, vehicle, wheel, &mut self.0));
+        (0..vehicle.wheels.len())
+            .for_each(|wheel| suspension::find_ground(state, broad, vehicle, wheel, step, &mut self.0));
     }
 }
 
@@ -39,14 +40,14 @@ pub(crate) fn before_step(state: &mut State, broad: &BroadPhase, step: f32, team
         vehicles
             .iter_mut()
             .filter(|vehicle| is_driving(state, vehicle))
-            .for_each(|vehicle| caster.cast(state, broad, vehicle));
+            .for_each(|vehicle| caster.cast(state, broad, vehicle, step));
     });
     state.vehicles = vehicles;
     let were_awake = state.awake.len() as u32;
     for_each_awake(state, |state, vehicle| {
         // An earlier vehicle may have woken this one, by standing on what touches it.
         if state.awake_slot[state.bodies[vehicle.body].moving_part() as usize] >= were_awake {
-            scratch[0].cast(state, broad, vehicle);
+            scratch[0].cast(state, broad, vehicle, step);
         }
         vehicle.wheels.iter().for_each(|wheel| suspension::take_hold(state, wheel));
         let drive = drivetrain::run(vehicle, step);

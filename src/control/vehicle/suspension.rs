@@ -15,6 +15,8 @@ use std::f32::consts::TAU;
 const LEAST_UPRIGHT: f32 = 0.3;
 /// A cast starts this many radii above the top of the travel, to find ground that a hard landing has passed.
 const HEADROOM: f32 = 0.5;
+/// A plane that would lift a wheel by less than this many radii in a step is taken as it is.
+const LEAST_RISE: f32 = 0.02;
 
 pub(crate) fn add_wheel(state: &mut State, vehicle: usize, def: WheelDef) {
     let joint = foothold::add(state, state.vehicles[vehicle].body);
@@ -68,6 +70,7 @@ pub(super) fn find_ground(
     broad: &BroadPhase,
     vehicle: &mut Vehicle,
     index: usize,
+    step: f32,
     scratch: &mut Polytope,
 ) {
     let (wheel, chassis) = (&mut vehicle.wheels[index], state.bodies[vehicle.body].pose);
@@ -75,22 +78,30 @@ pub(super) fn find_ground(
     let up = chassis.rotation.rotate(vehicle.def.up);
     let axle = Quat::from_axis_angle(up, report.steer).rotate(up.cross(chassis.rotation.rotate(vehicle.def.forward)));
     let (top, headroom) = (chassis.to_world(def.position), HEADROOM * def.radius);
-    let probe = Probe {
-        shape: &Shape::Revolved(Revolved { radii: [def.radius; 2], half_length: 0.5 * def.width }),
-        pose: Pose { position: top + (up * headroom).to_f64(), rotation: Quat::from_arc(Vec3::Y, axle) },
-    };
+    let shape = &Shape::Revolved(Revolved { radii: [def.radius; 2], half_length: 0.5 * def.width });
     let filter = QueryFilter {
         mask: vehicle.def.mask,
         ignored_body: state.bodies.handle(vehicle.body),
         ..QueryFilter::default()
     };
-    let mut ground = None;
-    View::new(state, broad, &filter).sweep(&probe, -up, headroom + def.travel, scratch, |touch, length| {
-        let carries = touch.normal.dot(up) > LEAST_UPRIGHT && state.colliders[touch.collider].settings.is_solid();
-        if carries { touch.keep_if_nearer(&mut ground) } else { length }
-    });
+    let mut cast = |ahead: Vec3| {
+        let pose = Pose { position: top + (ahead + up * headroom).to_f64(), rotation: Quat::from_arc(Vec3::Y, axle) };
+        let mut ground = None;
+        View::new(state, broad, &filter).sweep(
+            &Probe { shape, pose },
+            -up,
+            headroom + def.travel,
+            scratch,
+            |touch, length| {
+                let carries =
+                    touch.normal.dot(up) > LEAST_UPRIGHT && state.colliders[touch.collider].settings.is_solid();
+                if carries { touch.keep_if_nearer(&mut ground) } else { length }
+            },
+        );
+        ground
+    };
 
-    let Some(ground) = ground else {
+    let Some(ground) = cast(Vec3::ZERO) else {
         *report = WheelState {
             extension: def.travel,
             spin: report.spin,
@@ -104,9 +115,21 @@ pub(super) fn find_ground(
     let (collider, material) = (&state.colliders[ground.collider].settings, ground.material(state));
     (report.ground_collider, report.ground_material) = (state.colliders.handle(ground.collider), material.into());
     // The cast's own point flickers between the tyre's two rims.
-    (report.ground_position, report.ground_normal) =
-        (top - (up * report.extension + ground.normal * def.radius).to_f64(), ground.normal);
-    wheel.heading = axle.cross(ground.normal).normalized();
+    report.ground_position = top - (up * report.extension + ground.normal * def.radius).to_f64();
+    report.ground_normal = ground.normal;
+
+    // The plane at a kerb's edge leans steeply, but the ground does not go on rising so. The chord to where the wheel will be
+    // when the step ends rises by as much as the ground does.
+    let velocity_of = |body: u32| foothold::velocity_at(state, body, report.ground_position);
+    let way = (velocity_of(vehicle.body) - velocity_of(state.colliders[ground.collider].body)) * step;
+    let ahead = way - up * way.dot(up);
+    let rise = -ahead.dot(ground.normal) / up.dot(ground.normal);
+    if rise > LEAST_RISE * def.radius {
+        let real_rise = cast(ahead).map_or(0.0, |later| ground.distance - later.distance).within(0.0, rise);
+        let chord = (ahead + up * real_rise).normalized();
+        report.ground_normal = (ground.normal - chord * ground.normal.dot(chord)).normalized();
+    }
+    wheel.heading = axle.cross(report.ground_normal).normalized();
     wheel.grip =
         (def.friction * state.materials.get(material).map_or(collider.friction, |material| material.friction)).sqrt();
 }
