@@ -108,8 +108,16 @@ pub(super) struct Staff {
 }
 
 enum Source {
-    Host { spawn: Spawn, token: u64 },
-    Own { bell: Arc<Bell>, threads: Mutex<Vec<JoinHandle<()>>> },
+    Host {
+        spawn: Spawn,
+        token: u64,
+    },
+    /// The threads are those of one process. A forked child has none of them.
+    Own {
+        bell: Arc<Bell>,
+        threads: Mutex<Vec<JoinHandle<()>>>,
+        process: u32,
+    },
 }
 
 /// What idle threads sleep on.
@@ -164,6 +172,7 @@ impl Staff {
             None => Source::Own {
                 bell: Arc::new(Bell { rings: Some(0).into(), ..Bell::default() }),
                 threads: Mutex::default(),
+                process: std::process::id(),
             },
         };
         Staff { crew, source, is_timed: AtomicBool::new(false), nanoseconds: AtomicU64::new(0) }
@@ -191,7 +200,8 @@ impl Staff {
                 spawn(*token, count as u32);
                 IS_RECRUITING.set(false);
             }
-            Source::Own { bell, threads } => {
+            Source::Own { process, .. } if *process != std::process::id() => {}
+            Source::Own { bell, threads, .. } => {
                 let mut threads = threads.lock();
                 // If the system has no thread to give, the step does without.
                 for _ in threads.len() + 1..self.crew.seats() {
@@ -210,7 +220,10 @@ impl Drop for Staff {
     fn drop(&mut self) {
         match &mut self.source {
             Source::Host { token, .. } => HOSTED.write().1.retain(|hosted| hosted.0 != *token),
-            Source::Own { bell, threads } => {
+            Source::Own { threads, process, .. } if *process != std::process::id() => {
+                threads.get_mut().drain(..).for_each(std::mem::forget)
+            }
+            Source::Own { bell, threads, .. } => {
                 bell.ring(|_| None);
                 threads.get_mut().drain(..).for_each(|thread| _ = thread.join());
             }

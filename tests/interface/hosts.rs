@@ -31,3 +31,8 @@ fn host_1_with_the_library_unloaded() {
 fn calls_are_refused_when_the_system_has_no_memory() {
     build_and_run(&mut compiler(), &root().join("tests/interface/hosts/scarcity.c"));
 }
+
+#[test]
+fn a_forked_child_steps_and_destroys_a_threaded_world() {
+    build_and_run(&mut compiler(), &root().join("tests/interface/hosts/fork.c"));
+}
