@@ -105,7 +105,10 @@ impl Crew {
                 let work = unsafe { *self.work.load(Relaxed).cast::<Work>() };
                 self.attempt(|| {
                     zone.get_or_insert_with(|| Zone::join(self.marker.as_ref().filter(|_| seat != 0)));
-                    work(seat, block);
+                    match &self.marker {
+                        Some(marker) => marker.profiler.run_block(block, &|| work(seat, block)),
+                        None => work(seat, block),
+                    }
                 });
                 done += 1;
             }
