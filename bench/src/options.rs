@@ -6,7 +6,7 @@ use std::path::PathBuf;
 const USAGE: &str = "\
 usage: cargo xtask bench [options]
   --scenes a,b      scenes or sets; a scaling scene may take one size, as in awake:10000 (default speed,games)
-  --engines a,b     (default dolmen and the four peers)
+  --engines a,b     (default dolmen and the four peers, PhysX with both its solvers)
   --threads 1,2     run with each of these counts (default 1)
   --repeats N       interleave N runs, and keep each step's least time (default 1)
   --library FILE    the shared library of dolmen to measure (default: build it)

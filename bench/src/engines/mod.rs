@@ -1,4 +1,4 @@
-//! One adapter per engine. A plain name is the engine at its default settings, but that `physx` has the TGS solver.
+//! One adapter per engine. A plain name is the engine at its default settings.
 //! The suffixed names are described where each adapter is declared.
 //!
 //! The `unsafe` blocks are calls across each engine's C interface, with handles that the adapter made and still owns.
@@ -22,7 +22,7 @@ fn boxed<E: Engine + 'static>(config: Config) -> Box<dyn Engine> {
 }
 
 /// The engines that a comparison runs unless it is told otherwise, and that dolmen's ratios are taken against.
-pub const PEERS: [&str; 4] = ["rapier", "box3d", "jolt", "physx"];
+pub const PEERS: [&str; 5] = ["rapier", "box3d", "jolt", "physx", "physx-tgs"];
 
 pub const ALL: &[(&str, Factory)] = &[
     ("dolmen", boxed::<dolmen::Dolmen>),
@@ -41,7 +41,7 @@ pub const ALL: &[(&str, Factory)] = &[
     #[cfg(feature = "jolt")]
     ("jolt-tuned", boxed::<jolt::Jolt<true>>),
     #[cfg(feature = "physx")]
-    ("physx", boxed::<physx::PhysX<true>>),
+    ("physx", boxed::<physx::PhysX<false>>),
     #[cfg(feature = "physx")]
-    ("physx-pgs", boxed::<physx::PhysX<false>>),
+    ("physx-tgs", boxed::<physx::PhysX<true>>),
 ];

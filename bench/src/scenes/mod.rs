@@ -13,9 +13,11 @@ mod ragdolls;
 mod scaling;
 mod selftest;
 mod sleepy_world;
+mod small;
 mod stacks;
 mod structures;
 mod tumbler;
+mod varied;
 
 use crate::sim::Run;
 
@@ -43,6 +45,14 @@ pub const ALL: &[Entry] = &[
     entry("games", "debris", debris::debris),
     entry("games", "tumbler", tumbler::tumbler),
     entry("games", "props", props::props),
+    entry("small", "room", small::room),
+    entry("small", "brawl", small::brawl),
+    entry("small", "yard", small::yard),
+    entry("varied", "bulldozer", varied::bulldozer),
+    entry("varied", "skittles", varied::skittles),
+    entry("varied", "curtain", varied::curtain),
+    entry("varied", "warehouse", varied::warehouse),
+    entry("varied", "stampede", varied::stampede),
     entry("scaling", "ten_bodies", scaling::ten_bodies),
     entry("scaling", "awake", scaling::awake),
     entry("scaling", "million", scaling::million),

@@ -19,7 +19,7 @@ pub fn terrain() -> Body {
     Body::new(Shape::Mesh { points, triangles }, Vec3::ZERO).kind(Kind::Static)
 }
 
-fn add_ragdoll(scene: &mut Scene, frame: Pose, group: u32) {
+pub fn add_ragdoll(scene: &mut Scene, frame: Pose, group: u32) {
     let limb = |scene: &mut Scene, from: Vec3, to: Vec3, radius| {
         let shape = Shape::Capsule { half_length: from.distance(to) / 2.0, radius };
         let q = frame.q * Quat::from_rotation_arc(Vec3::Y, (to - from).normalize());
