@@ -52,7 +52,13 @@ impl Options {
             return Ok(folder.clone());
         }
         let (mut command, mut folder) = (cargo(), self.build_folder.clone());
-        command.args(if self.has_shared { &["build"][..] } else { &["rustc", "--lib", "--crate-type", "staticlib"] });
+        // Cargo drops link-time optimization when it also builds the `rlib`.
+        command.args([
+            "rustc",
+            "--lib",
+            "--crate-type",
+            if self.has_shared { "cdylib,staticlib" } else { "staticlib" },
+        ]);
         command.args(["--locked", "--package", "dolmen", "--profile", &self.profile, "--target-dir"]).arg(&folder);
         if self.is_cross {
             command.args(["--target", &self.target.triple]);
