@@ -4,7 +4,7 @@
 //! kept, beside the corners of the side. That serves a visitor that moves, whose load will soon be elsewhere anyway.
 
 use super::Contact;
-use super::clip::{CROSSING, STEEPEST, VERTEX_OF_B, vertex_id};
+use super::clip::{ABSENT, CROSSING, STEEPEST, VERTEX_OF_B, flat_cross, vertex_id};
 use super::facing::SKIN;
 use super::floors::{Floor, GENTLE, Meeting};
 use super::job::Job;
@@ -14,7 +14,6 @@ use crate::simd::{Kernel, LANES, Lanes, Pack, Part, Simd};
 
 /// A side with more corners than this is left to the clipper.
 const MOST_CORNERS: usize = 8;
-const ABSENT: f32 = 1e9;
 
 #[derive(Clone, Copy, Default)]
 struct Batch {
@@ -170,14 +169,14 @@ impl Cut<'_> {
                 (Vector::<F>::broadcast(self.corners[(index + 1) % count] - from), Vector::broadcast(from));
             let (mut shares, mut is_cut) = ([zero, one], zero.less(one));
             for (edge, (along, corner)) in edges.iter().zip(triangle).enumerate() {
-                let (inside, inward) = (cross(*along, from - corner), cross(*along, way));
+                let (inside, inward) = (flat_cross(*along, from - corner), flat_cross(*along, way));
                 let share = -inside / inward;
                 shares = [
                     F::select(zero.less(inward), share.at_least(shares[0]), shares[0]),
                     F::select(inward.less(zero), share.at_most(shares[1]), shares[1]),
                 ];
                 is_cut = is_cut & zero.less_or_equal(inside.at_least(inside + inward));
-                is_within[edge] = is_within[edge] & cross(way, corner - from).less_or_equal(zero);
+                is_within[edge] = is_within[edge] & flat_cross(way, corner - from).less_or_equal(zero);
             }
             is_cut = is_cut & shares[0].less_or_equal(shares[1]);
             for share in shares {
@@ -206,10 +205,4 @@ impl Cut<'_> {
             part.set(under, F::select(is_hidden | joins, *gap, absent));
         }
     }
-}
-
-/// Positive if the second points to the left of the first.
-#[inline(always)]
-fn cross<F: Real>(a: Vector<F>, b: Vector<F>) -> F {
-    a.x * b.y - a.y * b.x
 }

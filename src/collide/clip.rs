@@ -2,13 +2,15 @@
 
 use super::{Closest, Contact, ConvexPair, nearest_on_segments};
 use crate::geometry::{Core, Face};
-use crate::math::{Point, Real};
+use crate::math::{Point, Real, Vector};
 
 /// The id of the closest point, when it is no corner of the overlap.
 const CLOSEST_ID: u32 = 0;
 
 /// A face that is steeper to the normal than this cosine cannot say where a point above it lands.
 pub(super) const STEEPEST: f64 = 0.05;
+/// The gap that a lane gives a point which is not there. It is beyond any real one.
+pub(super) const ABSENT: f32 = 1e9;
 
 #[derive(Clone, Copy)]
 struct Corner {
@@ -331,4 +333,10 @@ pub(super) fn is_vertex_of_b(id: u32) -> bool {
 #[inline(always)]
 pub(super) fn edge_id(from: u32, to: u32) -> u32 {
     (from.min(to) << 16 ^ from.max(to)).wrapping_mul(0x9E37_79B1).rotate_left(13)
+}
+
+/// Seen along z. It is positive if the second points to the left of the first.
+#[inline(always)]
+pub(super) fn flat_cross<F: Real>(a: Vector<F>, b: Vector<F>) -> F {
+    a.x * b.y - a.y * b.x
 }

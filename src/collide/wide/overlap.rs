@@ -3,13 +3,11 @@
 //! Everything is seen along the normal, which is z, from A's closest point.
 
 use super::faces::Quad;
-use crate::collide::clip::{CROSSING, STEEPEST, VERTEX_OF_A, VERTEX_OF_B};
+use crate::collide::clip::{ABSENT, CROSSING, STEEPEST, VERTEX_OF_A, VERTEX_OF_B, flat_cross};
 use crate::math::{Real, Vector};
 
 /// Where each side of the incident face enters and leaves the reference face, the corners of that, and the closest point.
 const CANDIDATES: usize = 13;
-/// The gap of a candidate that is not there.
-pub(super) const ABSENT: f32 = 1e9;
 /// More than any scanned hull has vertices.
 const NUMBERS: f32 = 128.0;
 
@@ -55,11 +53,6 @@ pub(super) struct Limits<F> {
 }
 
 #[inline(always)]
-fn cross<F: Real>(a: Vector<F>, b: Vector<F>) -> F {
-    a.x * b.y - a.y * b.x
-}
-
-#[inline(always)]
 fn flat_square<F: Real>(vector: Vector<F>) -> F {
     vector.x * vector.x + vector.y * vector.y
 }
@@ -99,7 +92,7 @@ impl<F: Real> Prism<F> {
 
     #[inline(always)]
     fn outside(&self, side: usize, point: Vector<F>) -> F {
-        cross(self.sides[side].0, point - self.corners[side])
+        flat_cross(self.sides[side].0, point - self.corners[side])
     }
 
     #[inline(always)]

@@ -7,7 +7,8 @@ use crate::state::{Character, State};
 
 /// A body loses a tenth of its speed to a character that it outweighs by this many times.
 const HEAVY: f32 = 9.0;
-/// How fast a walker lets such ground add to its speed, in m/s². It is about how fast people set off.
+/// How fast a walker lets such ground add to its speed, in m/s². It is tuned: at 10, a block that tumbles
+/// underfoot speeds a walker up by a quarter.
 const ADAPTING: f32 = 1.5;
 
 impl Character {

@@ -24,7 +24,8 @@ const FINEST: f32 = 5e-4;
 const BLUR: f32 = 0.004;
 /// The third is a share of a constraint's length. For the sag of a whole island, it grows with each constraint, up to a most.
 const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
-/// Contacts have bodies that hide their overlap. The gaps of joints are in plain sight.
+/// Contacts have bodies that hide their overlap. The gaps of joints are in plain sight. All six are tuned. In heaps of
+/// ragdolls, a joint's `turmoil` from 0.03 to 0.1 left gaps under 60 mm, and 0.15 twice that.
 const OVERLAP: Shares = Shares { island: 0.01, alone: 0.05, turmoil: 0.25 };
 const GAP: Shares = Shares { island: 0.005, alone: 0.002, turmoil: 0.07 };
 /// A length counts up to this many metres, since a viewer stands as near to a bridge as to a crate.
@@ -34,7 +35,7 @@ const LONGEST: f32 = 1.0;
 /// bodies slip on each other. From 0.1 to 1 s, heaps end alike and only cost differs.
 const TURMOIL: f32 = 0.5;
 /// A speed counts from the first of these, in m/s, which a structure that settles stays under. It counts up to the second, and
-/// the sum only beyond that of this many contacts, so that a blow on a structure hides nothing.
+/// the sum only beyond that of this many contacts, so that a blow on a structure hides nothing. All three are tuned.
 const SLIP_SPEEDS: [f32; 2] = [0.1, 1.5];
 const FEW_CONTACTS: f32 = 3.0;
 
@@ -130,7 +131,14 @@ impl Judge {
 
     #[inline]
     pub fn island(&self, batch: &Batch, lane: usize) -> usize {
-        self.island_of[batch.rows[0][lane] as usize].min(self.island_of[batch.rows[1][lane] as usize]) as usize
+        let [a, b] = self.islands(batch, lane);
+        a.min(b) as usize
+    }
+
+    /// Those of a constraint's bodies. They are the same only if both are dynamic.
+    #[inline]
+    fn islands(&self, batch: &Batch, lane: usize) -> [u32; 2] {
+        batch.rows.each_ref().map(|rows| self.island_of[rows[lane] as usize])
     }
 }
 
@@ -187,7 +195,7 @@ impl Solver {
         refill(&mut judge.depths, judge.island_of.len(), Depth::Clear);
         for batch in self.contacts.batches().iter() {
             for lane in 0..batch.plan.items().len() {
-                let [a, b] = batch.plan.rows.each_ref().map(|rows| judge.island_of[rows[lane] as usize]);
+                let [a, b] = judge.islands(&batch.plan, lane);
                 let speed = (batch.give.slip.0[lane] / schedule.step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]);
                 judge.deepen(&batch.plan, lane, if a == b { Depth::Inside } else { Depth::Clear });
                 judge.sums[a.min(b) as usize].turmoil += if a == b { speed } else { 0.0 };
@@ -195,7 +203,7 @@ impl Solver {
         }
         for batch in self.joints.batches.iter().map(|batch| &batch.plan) {
             for lane in 0..batch.items().len() {
-                let [a, b] = batch.rows.each_ref().map(|rows| judge.island_of[rows[lane] as usize]);
+                let [a, b] = judge.islands(batch, lane);
                 if a == b && judge.depth(batch, lane) == Depth::Inside {
                     judge.deepen(batch, lane, Depth::Fringe);
                 }
@@ -210,7 +218,7 @@ impl Solver {
             contacts.chain(self.joints.batches.iter().map(|batch| (&batch.plan, &batch.give, GAP)))
         {
             for lane in 0..batch.items().len() {
-                let [a, b] = batch.rows.each_ref().map(|rows| judge.island_of[rows[lane] as usize]);
+                let [a, b] = judge.islands(batch, lane);
                 let depth = judge.depth(batch, lane);
                 let (sums, count) =
                     (&mut judge.sums[a.min(b) as usize], plan.islands[a.min(b) as usize].constraints as f32);
