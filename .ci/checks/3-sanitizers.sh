@@ -23,10 +23,14 @@ run_c_tests() {
 }
 
 check_valgrind() {
-    need cc:build-essential valgrind:valgrind
+    need cc:build-essential
+    # Valgrind needs the loader's symbols. Debian 12's own, 3.19, cannot decode a form of `vmovq` that LLVM emits.
+    dpkg -s libc6-dbg &>/dev/null || install_packages libc6-dbg
+    from_conda valgrind=3.27
     cargo build --release --package dolmen
     local runner="valgrind -q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite --fair-sched=yes"
-    run_c_tests "$target/valgrind" "$runner --show-possibly-lost=no" "$target/release/libdolmen.a"
+    runner+=" --show-possibly-lost=no --num-callers=40 --suppressions=tests/platforms/valgrind.supp"
+    run_c_tests "$target/valgrind" "$runner" "$target/release/libdolmen.a"
 }
 
 # sanitize SANITIZER RUNTIME CARGO_ARGUMENT...
