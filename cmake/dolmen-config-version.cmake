@@ -11,3 +11,9 @@ elseif(PACKAGE_FIND_VERSION_RANGE)
 elseif(PACKAGE_VERSION VERSION_EQUAL PACKAGE_FIND_VERSION)
     set(PACKAGE_VERSION_EXACT TRUE)
 endif()
+
+# So that find_package goes on to a package for the right processor. A project with no language has no pointer size.
+if(CMAKE_SIZEOF_VOID_P AND NOT CMAKE_SIZEOF_VOID_P EQUAL @POINTER_SIZE@)
+    set(PACKAGE_VERSION "${PACKAGE_VERSION}, for pointers of @POINTER_SIZE@ bytes")
+    set(PACKAGE_VERSION_UNSUITABLE TRUE)
+endif()

@@ -1,8 +1,10 @@
 # Defines dolmen::dolmen and dolmen::static for the files that `cargo xtask install` lays out under `prefix`.
+# In a package, that is three folders above dolmen_DIR.
 # Without a shared library, dolmen::dolmen is the static one. Further arguments go to add_library.
 function(_dolmen_import prefix has_shared)
     add_library(dolmen::static STATIC IMPORTED ${ARGN})
-    if(MSVC)
+    # MSVC is false for a Clang that has MSVC's binary interface and GCC's options.
+    if(MSVC OR CMAKE_C_SIMULATE_ID STREQUAL "MSVC" OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
         set(library "${prefix}/lib/dolmen_static.lib")
     else()
         set(library "${prefix}/lib/libdolmen.a")

@@ -1659,6 +1659,12 @@ uint32_t DOLMEN_CALL dolmen_version(void);
 // The `DOLMEN_SIMULATION_VERSION` of the library that is loaded.
 uint32_t DOLMEN_CALL dolmen_simulation_version(void);
 
+// Raises a fault inside the library and catches it, as a call does before it returns `DOLMEN_ERROR_INTERNAL`. If your
+// build has dropped the library's unwind tables, this aborts the process, so call it in a test on each platform.
+//
+// Errors: `DOLMEN_ERROR_UNSUPPORTED` where nothing can unwind, as on `wasm32-unknown-unknown`.
+DolmenStatus DOLMEN_CALL dolmen_check_unwinding(void);
+
 // Copies up to `capacity` of the process's live worlds to `out`, and their number to `out_count`. `out_total`, which
 // may be null, gets the number that there are.
 //
@@ -1808,7 +1814,8 @@ DolmenStatus DOLMEN_CALL dolmen_geometry_create_compound(const DolmenCompoundChi
 // than the fraction `concavity` of the volume of the whole mesh's hull; 0.01 suits most. It takes up to seconds.
 //
 // Errors: those of `dolmen_geometry_create_mesh`; `DOLMEN_ERROR_BAD_GEOMETRY` for a flat mesh;
-// `DOLMEN_ERROR_OUT_OF_RANGE` unless `max_parts` is 4 to 1,024 and `concavity` is 0 to 1.
+// `DOLMEN_ERROR_OUT_OF_RANGE` unless `max_parts` is 4 to 1,024 and `concavity` is 0 to 1; `DOLMEN_ERROR_UNSUPPORTED`
+// without the Cargo feature `decomposition`.
 DolmenStatus DOLMEN_CALL dolmen_geometry_create_decomposition(const DolmenVec3 *points,
                                                               uint32_t point_count,
                                                               const uint32_t *indices,

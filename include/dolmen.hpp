@@ -549,6 +549,10 @@ inline uint32_t simulation_version() noexcept {
     return dolmen_simulation_version();
 }
 
+inline Status check_unwinding() noexcept {
+    return dolmen_check_unwinding();
+}
+
 inline Result<List<DolmenWorld>> list_worlds(Span<DolmenWorld> out) noexcept {
     uint32_t out_count{};
     uint32_t out_total{};

@@ -1,12 +1,10 @@
 # shellcheck shell=bash
 # Other processors and systems. docs/platforms.md says what these show.
-CHECKS+=(same_bits other_targets workflows)
+CHECKS+=(same_bits workflows)
 
 ARM=aarch64-unknown-linux-gnu
 WINDOWS=x86_64-pc-windows-gnu
 WASM=wasm32-unknown-unknown
-# Nothing here can run or link these.
-OTHER_TARGETS=(x86_64-pc-windows-msvc aarch64-apple-darwin aarch64-apple-ios aarch64-linux-android)
 # The C programs that meet the platform's threads, floating-point mode and calling convention.
 PORTABLE_PROGRAMS=(float_mode job_system messages round_trips snapshots threads)
 C_TEST_FLAGS=(-std=c99 -Wall -Wextra -Werror -Iinclude -Iexamples_c -D_POSIX_C_SOURCE=200809L)
@@ -15,7 +13,7 @@ C_TEST_FLAGS=(-std=c99 -Wall -Wextra -Werror -Iinclude -Iexamples_c -D_POSIX_C_S
 cross_cargo() (
     need_rust_target "$1"
     export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    cargo "${@:2}" --profile cross --target "$1" --target-dir "$target/cross"
+    cargo "$2" --profile cross --target "$1" --target-dir "$target/cross" "${@:3}"
 )
 
 on_arm() { qemu-aarch64 -L /usr/aarch64-linux-gnu "$@"; }
@@ -56,11 +54,6 @@ check_same_bits() {
         x86_64-w64-mingw32-gcc "${build[@]}" "$built/$WINDOWS/dolmen.dll" -static -o "$built/$WINDOWS/$name.exe"
         wine "$built/$WINDOWS/$name.exe"
     done
-}
-
-check_other_targets() {
-    local name
-    for name in "${OTHER_TARGETS[@]}"; do cross_cargo "$name" check --package dolmen; done
 }
 
 check_workflows() {

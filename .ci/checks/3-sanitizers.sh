@@ -27,7 +27,7 @@ check_valgrind() {
     # Valgrind needs the loader's symbols. Debian 12's own, 3.19, cannot decode a form of `vmovq` that LLVM emits.
     dpkg -s libc6-dbg &>/dev/null || install_packages libc6-dbg
     from_conda valgrind=3.27
-    cargo build --release --package dolmen
+    cargo build --release --package dolmen --features decomposition
     local runner="valgrind -q --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite --fair-sched=yes"
     runner+=" --show-possibly-lost=no --num-callers=40 --suppressions=tests/platforms/valgrind.supp"
     run_c_tests "$target/valgrind" "$runner" "$target/release/libdolmen.a"
@@ -42,7 +42,7 @@ sanitize() {
     runtime=$(echo "$(rustc --print target-libdir)"/librustc-*_rt."$2".a)
     [[ -f $runtime ]] || cannot_run "a Rust toolchain with the sanitizers' runtimes, such as rustup's"
     RUSTC_BOOTSTRAP=1 RUSTFLAGS="-Zsanitizer=$1 --cfg sanitized" cargo rustc --package dolmen --lib \
-        --config 'profile.cross.package."*".opt-level=0' \
+        --features decomposition --config 'profile.cross.package."*".opt-level=0' \
         --crate-type staticlib --profile cross --target "$host" --target-dir "$target/$2" "${@:3}"
     run_c_tests "$target/$2" env "$target/$2/$host/cross/libdolmen.a" -Wl,--whole-archive "$runtime" \
         -Wl,--no-whole-archive -lstdc++

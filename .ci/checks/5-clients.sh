@@ -1,20 +1,21 @@
 # shellcheck shell=bash disable=SC2154
 # The library as its users get it. Each client is built outside the checkout, and must print the hash that
 # tests/clients/scene.c prints on the archive's shared library.
-CHECKS+=(archive examples from_source windows_clients abi)
+CHECKS+=(archive old_systems small_stacks examples from_source windows_clients abi)
 
 STRICT=(-Wall -Wextra -Werror -pedantic)
 QUIET=(--log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF)
 
 # Sets $work to a new folder that holds the clients, $prefix to the archive unpacked there, and $expected to the hash.
-# DIST_OPTIONS can save the release build: `--profile dev`, say.
+# shellcheck disable=SC2120
+# Its arguments go to `cargo xtask dist`. DIST_OPTIONS can save the release build: `--profile dev`, say.
 unpack_archive() {
     need cc:build-essential c++:build-essential cmake:cmake make:make
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
     cp -r tests/clients "$work/"
     # shellcheck disable=SC2086
-    cargo xtask dist ${DIST_OPTIONS:-}
+    cargo xtask dist ${DIST_OPTIONS:-} "$@"
     unpack "$(rustc --print host-tuple)"
     cc -std=c99 "${STRICT[@]}" -I"$prefix/include" "$work/clients/scene.c" -L"$prefix/lib" -ldolmen -lm -o "$work/scene"
     expected=$(LD_LIBRARY_PATH=$prefix/lib "$work/scene")
@@ -46,7 +47,22 @@ cmake_clients() {
     for name in scene_shared scene_static scene_cpp; do
         same_hash "$1: $name" ${runner:+"$runner"} "$build/$name${runner:+.exe}"
     done
-    ${runner:+"$runner"} "$build/allocator${runner:+.exe}"
+    for name in allocator unwinding_shared unwinding_static; do
+        ${runner:+"$runner"} "$build/$name${runner:+.exe}"
+    done
+}
+
+# configure CMAKE_OPTION... prints what CMake says of tests/clients/toolchains, on one line.
+configure() (
+    set -o pipefail
+    cmake -S tests/clients/toolchains -B "$(mktemp -d -p "$work")" "$@" 2>&1 | tr -s '\n ' ' '
+)
+
+# configure_says TEXT CMAKE_OPTION...
+configure_says() {
+    local said
+    said=$(configure "${@:2}") || true
+    [[ $said == *"$1"* ]] || { echo "expected \"$1\" from CMake, which said: $said" >&2 && return 1; }
 }
 
 # beside_rust C_COMPILER TARGET SYSTEM_LIBRARY... The order of the two libraries must not matter.
@@ -65,6 +81,7 @@ check_archive() {
     need pkg-config:pkgconf clang++:clang nm:binutils
     unpack_archive
     cmake_clients find_package -DCMAKE_PREFIX_PATH="$prefix"
+    configure_says "for pointers of 8 bytes" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_C_FLAGS=-m32
 
     local name flags
     for name in dolmen dolmen-static; do
@@ -86,6 +103,43 @@ check_archive() {
     nm --extern-only --defined-only --format=just-symbols "$prefix/lib/libdolmen.a" >"$work/symbols"
     if grep -v '^dolmen_' "$work/symbols"; then return 1; fi
     grep -q '^libm ' "$prefix/share/doc/dolmen/THIRD-PARTY-NOTICES.txt"
+    grep -q '^parry3d ' "$prefix/share/doc/dolmen/THIRD-PARTY-NOTICES.txt"
+}
+
+# The oldest glibc and CMake that the manual names.
+check_old_systems() {
+    local old=$target/tools/glibc
+    local sysroot=$old/x86_64-conda-linux-gnu/sysroot
+    [[ -d $sysroot ]] || { is_ci && micromamba create -qy -p "$old" -c conda-forge sysroot_linux-64=2.17 libgcc; } ||
+        cannot_run "glibc 2.17, from conda-forge's sysroot_linux-64"
+    unpack_archive --sysroot "$sysroot"
+    local build=(cc "${STRICT[@]}" --sysroot="$sysroot" -B"$sysroot/usr/lib64" -L"$sysroot/usr/lib64" -I"$prefix/include")
+    build+=(-L"$old/lib" "-Wl,-rpath-link,$old/lib:$sysroot/lib64" -o "$work/old")
+    local run=("$sysroot/lib64/ld-linux-x86-64.so.2" --library-path "$sysroot/lib64:$old/lib:$prefix/lib" "$work/old")
+    local library
+    for library in libdolmen.so.1 libdolmen.a; do
+        "${build[@]}" tests/clients/scene.c "$prefix/lib/$library" -lm -lpthread -ldl
+        same_hash "glibc 2.17: $library" "${run[@]}"
+        "${build[@]}" tests/clients/unwinding.c "$prefix/lib/$library" -lm -lpthread -ldl
+        "${run[@]}"
+    done
+
+    from_conda cmake=3.20
+    cmake_clients "CMake 3.20" -DCMAKE_PREFIX_PATH="$prefix"
+    cmake --install "$work/CMake 3.20" --prefix "$work/installed"
+    ls "$work"/installed/lib*/libdolmen.so.1
+    grep -o 'install([^)]*)' docs/embedding.md | grep -qFf - tests/clients/CMakeLists.txt
+}
+
+# Each program's own frames count too.
+check_small_stacks() {
+    unpack_archive
+    local source
+    for source in tests/clients/large_calls.c $(cat abi/1.0.0/programs.txt); do
+        cc -O1 "${STRICT[@]}" -I"$prefix/include" -Iexamples_c -Itests/interface/programs -Wl,--wrap=main "$source" \
+            tests/clients/small_stack.c -L"$prefix/lib" -ldolmen -lm -pthread -o "$work/${source##*/}"
+        LD_LIBRARY_PATH=$prefix/lib "$work/${source##*/}" >/dev/null
+    done
 }
 
 # The copy that is in the archive, against both libraries. The game loop runs on a virtual display.
@@ -97,6 +151,24 @@ check_examples() {
     ctest --test-dir "$work/examples" --output-on-failure --no-tests=error
     SDL_VIDEODRIVER=x11 SDL_RENDER_DRIVER=software xvfb-run -a "$work/examples/game_loop" "$target/game_loop.bmp"
 }
+
+# rust_client BUILD_FOLDER. A Rust program gets few crates, and nothing that changes its own code.
+rust_client() (
+    local tree=(cargo tree --locked --edges normal --prefix none --format '{p} {f}')
+    (($("${tree[@]}" --package dolmen | cut -d' ' -f1,2 | sort -u | wc -l) <= 30))
+    # A plain `cargo build` makes the whole C library.
+    "${tree[@]}" >"$work/crates"
+    grep -q '^dolmen .* decomposition' "$work/crates"
+    if grep '^glam .*scalar-math' "$work/crates"; then return 1; fi
+
+    cd "$work/clients/rust" || return
+    mv Cargo.toml.in Cargo.toml
+    cp ../../crate/Cargo.lock .
+    cargo build --release --target-dir "$1"
+    readelf --dynamic "$1/release/libgame.so" >"$work/dynamic"
+    if grep libdolmen "$work/dynamic"; then return 1; fi
+    echo "a Rust library that depends on dolmen keeps its own name"
+)
 
 # These builds are not optimized, which is quicker and must give the same bits. They keep their dependencies in
 # $target/clients, and compile dolmen itself afresh.
@@ -121,9 +193,19 @@ check_from_source() {
     cmake_clients add_subdirectory -DFROM_FOLDER="$work/FetchContent/_deps/dolmen-src" \
         -DDOLMEN_CARGO_TARGET_DIR="$built"
 
-    cd "$work/dolmen-$(version)" || return
+    local source=(-DFROM_FOLDER="$PWD") apple=(-DFROM_FOLDER="$PWD" -DAS_APPLE=ON)
+    configure_says "built for i686-unknown-linux-gnu" "${source[@]}" -DCMAKE_C_FLAGS=-m32
+    configure_says "has 64-bit pointers" "${source[@]}" -DDOLMEN_RUST_TARGET=armv7-linux-androideabi
+    configure_says "built for aarch64-" "${apple[@]}" -DCMAKE_OSX_ARCHITECTURES=arm64
+    configure_says "with lipo" "${apple[@]}" "-DCMAKE_OSX_ARCHITECTURES=arm64;x86_64"
+    configure_says "but CMAKE_OSX_ARCHITECTURES is arm64" "${apple[@]}" -DCMAKE_OSX_ARCHITECTURES=arm64 \
+        -DDOLMEN_RUST_TARGET=x86_64-apple-darwin
+
+    mv "$work/dolmen-$(version)" "$work/crate"
+    rust_client "$built"
+    cd "$work/crate" || return
     rm "$built/release/libdolmen.a"
-    cargo build --release --target-dir "$built"
+    cargo build --release --features decomposition --target-dir "$built"
     local name
     for name in scene allocator; do
         cc "${STRICT[@]}" -Iinclude "$work/clients/$name.c" "$built/release/libdolmen.a" -lm -lpthread -ldl -o "$name"
@@ -136,7 +218,7 @@ check_windows_clients() {
     need x86_64-w64-mingw32-g++:g++-mingw-w64-x86-64 clang:clang
     need_wine
     unpack_archive
-    cross_cargo "$WINDOWS" build --package dolmen
+    cross_cargo "$WINDOWS" build --package dolmen --features decomposition
     cargo xtask dist --target "$WINDOWS" --from "$target/cross/$WINDOWS/cross"
     unpack "$WINDOWS"
     local runner=wine
@@ -144,12 +226,8 @@ check_windows_clients() {
     cmake_clients Windows -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_PREFIX_PATH="$prefix" \
         -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++
 
-    # Rust's copy of LLD acts as lld-link, which reads what MSVC's linker does.
-    clang --target=x86_64-pc-windows-msvc -ffreestanding -Xclang -fdefault-calling-conv=vectorcall "${STRICT[@]}" \
-        -I"$prefix/include" -c tests/clients/msvc.c -o "$work/msvc.obj"
-    "$(rustc --print target-libdir)/../bin/rust-lld" -flavor link /nodefaultlib /entry:start /subsystem:console \
-        "$work/msvc.obj" "$prefix/lib/dolmen.lib" /out:"$work/msvc.exe"
-    wine "$work/msvc.exe"
+    stand_in_for_msvc_runtime
+    run_msvc_client "$prefix/lib/dolmen.lib"
     echo "a program for MSVC links with the import library and runs"
 
     need_rust_target "$WINDOWS"

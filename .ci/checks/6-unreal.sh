@@ -4,6 +4,6 @@ CHECKS+=(unreal)
 
 check_unreal() {
     need clang++:clang c++:build-essential mcs:mono-mcs mono:mono-runtime
-    cargo build --release --package dolmen
+    cargo build --release --package dolmen --features decomposition
     cargo xtask unreal "${target:?}/release/libdolmen.so" "$target/unreal"
 }

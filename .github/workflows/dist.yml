@@ -22,9 +22,11 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The older the runner's glibc, the more systems can load the library.
-          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-22.04 }
-          - { target: aarch64-unknown-linux-gnu, runner: ubuntu-22.04-arm }
+          - { target: x86_64-unknown-linux-gnu, runner: ubuntu-24.04, sysroot: sysroot_linux-64 }
+          - target: aarch64-unknown-linux-gnu
+            runner: ubuntu-24.04
+            package: gcc-aarch64-linux-gnu
+            sysroot: sysroot_linux-aarch64
           - { target: x86_64-pc-windows-msvc, runner: windows-2022 }
           - { target: x86_64-pc-windows-gnu, runner: ubuntu-24.04, package: gcc-mingw-w64-x86-64 }
           - { target: aarch64-apple-darwin, runner: macos-15 }
@@ -46,7 +48,13 @@ jobs:
         run: |
           linker=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin/${{ matrix.ndk }}-clang
           echo "CARGO_TARGET_$(tr 'a-z-' 'A-Z_' <<<"$TRIPLE")_LINKER=$linker" >>"$GITHUB_ENV"
-      - run: cargo xtask dist --target "$TRIPLE"
+      - if: matrix.sysroot
+        name: Link against glibc 2.17
+        run: |
+          "$CONDA/bin/conda" create -qy -p "$RUNNER_TEMP/glibc" --override-channels -c conda-forge ${{ matrix.sysroot }}=2.17
+          echo "SYSROOT=$RUNNER_TEMP/glibc/${TRIPLE/unknown/conda}/sysroot" >>"$GITHUB_ENV"
+          echo "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc" >>"$GITHUB_ENV"
+      - run: cargo xtask dist --target "$TRIPLE" ${SYSROOT:+--sysroot "$SYSROOT"}
       - uses: actions/upload-artifact@v4
         with:
           name: dolmen-${{ matrix.target }}

@@ -222,7 +222,7 @@ pub unsafe extern "C" fn dolmen_geometry_create_compound(
 /// than the fraction `concavity` of the volume of the whole mesh's hull; 0.01 suits most. It takes up to seconds.
 ///
 /// Errors: those of `dolmen_geometry_create_mesh`; `ERROR_BAD_GEOMETRY` for a flat mesh; `ERROR_OUT_OF_RANGE` unless
-/// `max_parts` is 4 to 1,024 and `concavity` is 0 to 1.
+/// `max_parts` is 4 to 1,024 and `concavity` is 0 to 1; `ERROR_UNSUPPORTED` without the Cargo feature `decomposition`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_geometry_create_decomposition(
     points: *const Vec3,
@@ -236,8 +236,18 @@ pub unsafe extern "C" fn dolmen_geometry_create_decomposition(
     call(|| {
         let points = get_slice("points", points, point_count)?;
         let triangles = get_slice("indices", indices.cast::<[u32; 3]>(), triangle_count)?;
-        put_geometry(out, || Geometry::decomposition(points, triangles, max_parts, concavity))
+        put_geometry(out, || decompose(points, triangles, max_parts, concavity))
     })
+}
+
+#[cfg(feature = "decomposition")]
+fn decompose(points: &[Vec3], triangles: &[[u32; 3]], max_parts: u32, concavity: f32) -> Result<Geometry> {
+    Geometry::decomposition(points, triangles, max_parts, concavity)
+}
+
+#[cfg(not(feature = "decomposition"))]
+fn decompose(_: &[Vec3], _: &[[u32; 3]], _: u32, _: f32) -> Result<Geometry> {
+    Err(Error::new(Cause::Unsupported, "the library was built without the Cargo feature `decomposition`"))
 }
 
 /// Makes a shape with each coordinate multiplied by a factor, as a collider's `scale` does; use it for a compound's

@@ -9,6 +9,8 @@ use super::pointers::OutArray;
 use super::snapshot::SNAPSHOTS;
 use super::status::Status;
 use crate::api::{GeometryHandle, SIMULATION_VERSION, SnapshotHandle, WorldHandle};
+use crate::error::{Cause, Error};
+use std::panic::{catch_unwind, resume_unwind};
 
 /// The release that this header belongs to, as 10,000 major + 100 minor + patch.
 pub const VERSION: u32 = 10000;
@@ -24,6 +26,23 @@ pub extern "C" fn dolmen_version() -> u32 {
 #[unsafe(no_mangle)]
 pub extern "C" fn dolmen_simulation_version() -> u32 {
     SIMULATION_VERSION
+}
+
+/// Raises a fault inside the library and catches it, as a call does before it returns `DOLMEN_ERROR_INTERNAL`. If your
+/// build has dropped the library's unwind tables, this aborts the process, so call it in a test on each platform.
+///
+/// Errors: `DOLMEN_ERROR_UNSUPPORTED` where nothing can unwind, as on `wasm32-unknown-unknown`.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_check_unwinding() -> Status {
+    #[inline(never)]
+    fn raise() {
+        // Unlike `panic!`, this prints nothing.
+        resume_unwind(Box::new(()))
+    }
+    call(|| match cfg!(panic = "unwind") && catch_unwind(raise).is_err() {
+        true => Ok(()),
+        false => Err(Error::new(Cause::Unsupported, "this build cannot unwind, so a bug in dolmen ends the program")),
+    })
 }
 
 /// Copies up to `capacity` of the process's live worlds to `out`, and their number to `out_count`. `out_total`, which

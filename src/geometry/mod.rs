@@ -4,11 +4,13 @@ mod check;
 mod compound;
 mod convex;
 mod crease;
+#[cfg(feature = "decomposition")]
 mod decomposition;
 mod fingerprint;
 mod heightfield;
 mod hull;
 mod info;
+#[cfg(feature = "decomposition")]
 mod lids;
 mod mass;
 mod mesh;

@@ -13,7 +13,8 @@ pub fn run(arguments: &[String]) -> Result {
     comparison.args(["run", "--release", "--manifest-path=bench/Cargo.toml", "--config=bench/.cargo/config.toml"]);
     comparison.arg("--target-dir").arg(target.join("bench")).arg("--").args(arguments);
     if !["--library", "--show", "--help"].into_iter().any(has) {
-        execute(cargo().args(["build", "--release", "--package=dolmen", "--target-dir"]).arg(&target))?;
+        let build = ["build", "--release", "--package=dolmen", "--features=decomposition", "--target-dir"];
+        execute(cargo().args(build).arg(&target))?;
         comparison.arg("--library").arg(target.join(format!("release/libdolmen{}", consts::DLL_SUFFIX)));
     }
     execute(&mut comparison)

@@ -9,7 +9,8 @@ const EXAMPLES: [&str; 3] = ["stack", "chain", "pile"];
 
 pub fn run(arguments: &[String]) -> Result {
     let (host, target) = (Target::host()?, target_folder());
-    execute(cargo().args(["build", "--release", "--package", "dolmen", "--target-dir"]).arg(&target))?;
+    let build = ["build", "--release", "--package", "dolmen", "--features", "decomposition", "--target-dir"];
+    execute(cargo().args(build).arg(&target))?;
 
     let examples = if arguments.is_empty() { &EXAMPLES.map(String::from) } else { arguments };
     for example in examples {

@@ -39,7 +39,12 @@ impl Snapshot {
         let mut writer = Writer::default();
         writer.omits_surfaces = check::within("flags", flags, 0, SNAPSHOT_OMIT_SURFACES)? != 0;
         memory::check_room_for("the encoding", self.footprint, 3)?;
-        let world = self.to_world();
+        self.encode(self.to_world(), writer)
+    }
+
+    /// Making a world takes half of the stack that a call may use, so this frame must not be under it.
+    #[inline(never)]
+    fn encode(&self, world: Box<World>, mut writer: Writer) -> Result<Vec<u8>> {
         let logical = LogicalWorld::of(&world);
         // Under another version's number, our private section would be misread by that version.
         let private = (self.simulation_version == SIMULATION_VERSION).then(|| PrivateWorld::of(world));
@@ -59,14 +64,21 @@ impl Snapshot {
                 record.geometry.iter().chain(record.original()).for_each(|geometry| geometry.offer_to(&mut reader));
             }
         }
-        let Sections { simulation_version, logical, private } = Sections::read(reader)?;
         let mut world = World::blank();
-        let (state, pairs, step) = logical.unpack_into(&mut world)?;
+        let simulation_version = Self::decode(reader, &mut world)?;
+        Ok(Snapshot { simulation_version, ..world.save() })
+    }
+
+    /// Returns the simulation version. It is apart for the same reason as `encode`.
+    #[inline(never)]
+    fn decode(reader: Reader, world: &mut World) -> Result<u32> {
+        let Sections { simulation_version, logical, private } = Sections::read(reader)?;
+        let (state, pairs, step) = logical.unpack_into(world)?;
         match private {
-            Some(private) => private.unpack_into(&mut world, state)?,
+            Some(private) => private.unpack_into(world, state)?,
             None => world.rebuild(state, &pairs, step)?,
         }
-        Ok(Snapshot { simulation_version, ..world.save() })
+        Ok(simulation_version)
     }
 }
 

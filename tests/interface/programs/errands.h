@@ -138,7 +138,7 @@ static uint64_t run_errands(void) {
 }
 
 /* A refused call changed nothing if the same calls end in the same state as with plenty. */
-static void compare_shortage_with_plenty(void) {
+static inline void compare_shortage_with_plenty(void) {
     is_short = 1;
     const uint64_t hash = run_errands();
     is_short = 0;

@@ -15,6 +15,10 @@ use std::path::Path;
 /// Sections that only Rust's own link-time optimizer reads.
 const BITCODE: [&str; 4] = [".llvmbc", ".llvmcmd", "__LLVM,__bitcode", "__LLVM,__cmdline"];
 
+/// What unwinding calls for each Rust frame, as Mach-O spells it. An Apple program may have only three such routines,
+/// and C++ and Objective-C take two. So ours keeps its name, and gives way to that of another Rust library.
+const APPLE_PERSONALITY: &str = "_rust_eh_personality";
+
 /// The bytes of a static library that offers only `functions`. It works in the folder `scratch`.
 pub fn static_library(built: &Path, functions: &[String], target: &Target, scratch: &Path) -> Result<Vec<u8>> {
     match target.system {
@@ -31,7 +35,8 @@ fn prelink(built: &Path, functions: &[String], scratch: &Path) -> Result<Vec<u8>
     let object = scratch.join("dolmen.o");
     let mut link = linker("gnu")?;
     // Left in groups, some sections would give way to another library's of the same name, whose symbols are not ours.
-    link.args(["--relocatable", "--gc-sections", "--force-group-allocation"]);
+    // `--gc-sections` would drop the unwind tables here. Each function keeps its section, for the host's linker to drop.
+    link.args(["--relocatable", "--force-group-allocation"]);
     execute(link.args(functions.iter().map(|name| format!("-u{name}"))).arg(built).arg("-o").arg(&object))?;
     let mut copy = objcopy()?;
     copy.args(BITCODE[..2].iter().flat_map(|name| ["-R", name]));
@@ -50,11 +55,14 @@ fn rename(library: &Path, indexed: &[u8], target: &Target, scratch: &Path) -> Re
     // The parts of a MinGW import stub are named after the folder that they were built in.
     let is_import = |name: &str| name.contains("_dll_imports_");
     let names = names.iter().filter(|name| is_from_rust(name) && !is_import(name));
+    let is_apple = matches!(target.system, System::MacOs | System::Ios);
+    let names = names.filter(|name| !is_apple || *name != APPLE_PERSONALITY);
     let (list, renamed) = (scratch.join("renames.txt"), scratch.join("renamed.a"));
     fs::write(&list, names.map(|name| format!("{name} {name}.dolmen\n")).collect::<String>())?;
-    let bitcode = if matches!(target.system, System::MacOs | System::Ios) { &BITCODE[2..] } else { &BITCODE[..2] };
+    let bitcode = if is_apple { &BITCODE[2..] } else { &BITCODE[..2] };
     let mut copy = objcopy()?;
     copy.args(bitcode.iter().flat_map(|name| ["-R", name]));
+    copy.args(is_apple.then(|| format!("--weaken-symbol={APPLE_PERSONALITY}")));
     execute(copy.arg("--redefine-syms").args([&list, library, &renamed]))?;
     Ok(fs::read(renamed)?)
 }

@@ -6,6 +6,7 @@ mod notices;
 mod options;
 mod plugins;
 mod prefix;
+mod runtime;
 mod target;
 mod toolchain;
 

@@ -47,7 +47,7 @@ pub fn write_to(folder: &Path, target: &Target) -> Result {
 /// Their metadata. Macros and build scripts leave no code of their own in the library.
 fn linked_packages(target: &Target) -> Result<Vec<Value>> {
     let tree = ["tree", "--locked", "--package", "dolmen", "--edges", "normal,no-proc-macro", "--prefix", "none"];
-    let tree = output_of(cargo().args(tree).args(["--target", &target.triple]))?;
+    let tree = output_of(cargo().args(tree).args(["--all-features", "--target", &target.triple]))?;
     let metadata = ["metadata", "--locked", "--format-version", "1", "--filter-platform", &target.triple];
     let metadata: Value = serde_json::from_str(&output_of(cargo().args(metadata))?)?;
     let is_linked = |package: &&Value| {

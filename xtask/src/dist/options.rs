@@ -1,6 +1,6 @@
 //! What to build, and the build itself.
 
-use super::target::Target;
+use super::target::{System, Target};
 use crate::{Result, cargo, execute, target_folder};
 use std::path::{PathBuf, absolute};
 
@@ -10,12 +10,14 @@ const USAGE: &str = "the options are
   --profile NAME       a Cargo profile; the default is release
   --target-dir FOLDER  where Cargo builds
   --from FOLDER        build nothing, and take the libraries that Cargo left in this folder
+  --sysroot FOLDER     link Linux's shared library against the glibc in this folder
   --static-only        leave out the shared library, which needs the target's linker";
 
 pub struct Options {
     pub prefix: Option<PathBuf>,
     pub target: Target,
     pub has_shared: bool,
+    pub sysroot: Option<PathBuf>,
     is_cross: bool,
     profile: String,
     build_folder: PathBuf,
@@ -25,7 +27,7 @@ pub struct Options {
 impl Options {
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let (mut prefix, mut triple, mut from, mut is_static_only) = (None, None, None, false);
-        let (mut profile, mut build_folder) = ("release".to_string(), target_folder());
+        let (mut profile, mut build_folder, mut sysroot) = ("release".to_string(), target_folder(), None);
         let mut arguments = arguments.iter();
         while let Some(option) = arguments.next() {
             let mut value = || arguments.next().cloned().ok_or(format!("{option} needs a value"));
@@ -35,6 +37,7 @@ impl Options {
                 "--profile" => profile = value()?,
                 "--target-dir" => build_folder = absolute(value()?)?,
                 "--from" => from = Some(absolute(value()?)?),
+                "--sysroot" => sysroot = Some(absolute(value()?)?),
                 "--static-only" => is_static_only = true,
                 "--help" => return Err(USAGE.into()),
                 _ => return Err(format!("{option} is unknown; {USAGE}").into()),
@@ -43,7 +46,10 @@ impl Options {
         let is_cross = triple.is_some();
         let target = triple.map_or_else(Target::host, |triple| Ok(Target::new(triple)))?;
         let has_shared = !is_static_only && target.shared_library().is_some();
-        Ok(Options { prefix, target, has_shared, is_cross, profile, build_folder, from })
+        if sysroot.is_some() && target.system != System::Linux {
+            return Err("--sysroot is only for Linux".into());
+        }
+        Ok(Options { prefix, target, has_shared, sysroot, is_cross, profile, build_folder, from })
     }
 
     /// The folder that holds Cargo's libraries, which are built first unless they were given.
@@ -59,6 +65,7 @@ impl Options {
             "--crate-type",
             if self.has_shared { "cdylib,staticlib" } else { "staticlib" },
         ]);
+        command.args(["--features", "decomposition"]);
         command.args(["--locked", "--package", "dolmen", "--profile", &self.profile, "--target-dir"]).arg(&folder);
         if self.is_cross {
             command.args(["--target", &self.target.triple]);

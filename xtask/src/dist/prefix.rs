@@ -1,9 +1,9 @@
 //! The usual folders of a C library. No file names its own place, so the whole can be moved.
 
-use super::isolate;
 use super::options::Options;
 use super::target::{System, Target};
 use super::toolchain::linker;
+use super::{isolate, runtime};
 use crate::declarations::Header;
 use crate::files::{copy, write};
 use crate::{Result, execute, root, target_folder, version};
@@ -18,7 +18,7 @@ pub fn fill(prefix: &Path, built: &Path, options: &Options) -> Result {
     fs::remove_dir_all(scratch)?;
     outcome?;
     copy(&root().join("include"), &prefix.join("include"))?;
-    add_cmake_package(&prefix.join("lib/cmake/dolmen"))?;
+    add_cmake_package(&prefix.join("lib/cmake/dolmen"), &options.target)?;
     add_pkg_config(&prefix.join("lib/pkgconfig"), options)
 }
 
@@ -32,7 +32,12 @@ fn add_libraries(prefix: &Path, built: &Path, options: &Options, scratch: &Path)
     write(&prefix.join(path), isolate::static_library(&built.join(name), &functions, target, scratch)?)?;
 
     let Some((name, path)) = target.shared_library().filter(|_| options.has_shared) else { return Ok(()) };
-    copy(&built.join(name), &prefix.join(path))?;
+    let shared = if options.sysroot.is_some() { scratch } else { built }.join(name);
+    if let Some(sysroot) = &options.sysroot {
+        runtime::link_against(sysroot, &prefix.join(target.static_library().1), target, &shared)?;
+    }
+    runtime::warn_of_needs(&shared, target)?;
+    copy(&shared, &prefix.join(path))?;
     match target.system {
         System::Linux => add_link(&prefix.join(path), name),
         System::Msvc => add_import_library(prefix, &functions, target, scratch),
@@ -66,10 +71,11 @@ fn add_import_library(prefix: &Path, functions: &[String], target: &Target, scra
     copy(&library, &prefix.join("lib/dolmen.lib"))
 }
 
-fn add_cmake_package(folder: &Path) -> Result {
+fn add_cmake_package(folder: &Path, target: &Target) -> Result {
+    let pointer_size = target.pointer_size()?.to_string();
     for name in ["dolmen-config.cmake", "dolmen-config-version.cmake", "dolmen-targets.cmake"] {
         let text = fs::read_to_string(root().join("cmake").join(name))?;
-        write(&folder.join(name), text.replace("@VERSION@", &version()?))?;
+        write(&folder.join(name), text.replace("@VERSION@", &version()?).replace("@POINTER_SIZE@", &pointer_size))?;
     }
     Ok(())
 }

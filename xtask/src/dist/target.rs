@@ -22,7 +22,7 @@ pub struct Target {
 
 impl Target {
     pub fn host() -> Result<Self> {
-        toolchain::ask("host-tuple").map(Self::new)
+        toolchain::ask(&["host-tuple"]).map(Self::new)
     }
 
     pub fn new(triple: String) -> Self {
@@ -65,6 +65,13 @@ impl Target {
             System::Msvc | System::MinGw => &["-lws2_32", "-luserenv", "-lntdll", "-lbcrypt", "-ldbghelp"],
             System::MacOs | System::Ios | System::Wasm => &[],
         }
+    }
+
+    /// In bytes.
+    pub fn pointer_size(&self) -> Result<u32> {
+        let settings = toolchain::ask(&["cfg", "--target", &self.triple])?;
+        let bits = settings.lines().find_map(|line| line.strip_prefix("target_pointer_width="));
+        Ok(bits.ok_or("rustc names no pointer width")?.trim_matches('"').parse::<u32>()? / 8)
     }
 
     /// The processor, as a Windows linker names it.

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use std::process::Command;
 
 /// What `rustc --print` says.
-pub fn ask(question: &str) -> Result<String> {
-    Ok(output_of(Command::new(env::var_os("RUSTC").unwrap_or("rustc".into())).args(["--print", question]))?
+pub fn ask(question: &[&str]) -> Result<String> {
+    Ok(output_of(Command::new(env::var_os("RUSTC").unwrap_or("rustc".into())).arg("--print").args(question))?
         .trim()
         .into())
 }
 
 pub fn sysroot() -> Result<PathBuf> {
-    Ok(ask("sysroot")?.into())
+    Ok(ask(&["sysroot"])?.into())
 }
 
 /// `flavor` is `gnu` for ELF, or `link` for Windows.
@@ -29,7 +29,7 @@ pub fn objcopy() -> Result<Command> {
 
 /// A Linux distribution's Rust may lack the tool, and leave it to LLVM's package under the `usual` name.
 fn tool(name: &str, usual: &str) -> Result<Command> {
-    let path = PathBuf::from(ask("target-libdir")?).with_file_name("bin").join(name);
+    let path = PathBuf::from(ask(&["target-libdir"])?).with_file_name("bin").join(name);
     if !path.with_extension(env::consts::EXE_EXTENSION).exists() {
         return Ok(Command::new(usual));
     }

@@ -219,6 +219,16 @@ namespace Dolmen
 
     public static unsafe partial class Library
     {
+        /// <summary>Raises a fault inside the library and catches it, as a call does before it returns
+        /// <c>Status.Internal</c>. If your build has dropped the library's unwind tables, this aborts the
+        /// process, so call it in a test on each platform.</summary>
+        /// <exception cref="DolmenException"><c>Status.Unsupported</c> where nothing can unwind, as on
+        /// <c>wasm32-unknown-unknown</c>.</exception>
+        public static void CheckUnwinding()
+        {
+            Native.Check(Native.dolmen_check_unwinding());
+        }
+
         /// <summary>Copies up to a span's length of the process's live worlds to <c>results</c>, and their
         /// number to the return value. <c>total</c> gets the number that there are.</summary>
         public static int ListWorlds(Span<World> results, out int total)

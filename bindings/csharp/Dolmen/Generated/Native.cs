@@ -43,6 +43,9 @@ namespace Dolmen
         internal static extern uint dolmen_simulation_version();
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_check_unwinding();
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_list_worlds(World* @out, uint capacity, uint* outCount, uint* outTotal);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

@@ -1,0 +1,42 @@
+# Sets `result` to the Rust target that suits the C compiler, or to nothing if that is Rust's own. A target that was
+# `given` is only checked.
+function(_dolmen_rust_target result rustc given)
+    execute_process(COMMAND "${rustc}" --print host-tuple
+        OUTPUT_VARIABLE host OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    set(target "${given}")
+    if(NOT given)
+        if(CMAKE_CROSSCOMPILING)
+            message(FATAL_ERROR "To cross-compile dolmen, set DOLMEN_RUST_TARGET, to aarch64-linux-android for example.")
+        endif()
+        set(target "${host}")
+        if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+            string(REGEX REPLACE "^x86_64" i686 target "${target}")
+        endif()
+    endif()
+
+    if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+        list(LENGTH CMAKE_OSX_ARCHITECTURES count)
+        if(count GREATER 1)
+            message(FATAL_ERROR "Dolmen builds for one of CMAKE_OSX_ARCHITECTURES at a time. For a universal program, "
+                "join the libraries of two archives with lipo, and use find_package.")
+        endif()
+        string(REGEX REPLACE "^arm64$" aarch64 processor "${CMAKE_OSX_ARCHITECTURES}")
+        if(NOT given)
+            string(REGEX MATCH "-.*" system "${target}")
+            set(target "${processor}${system}")
+        elseif(NOT target MATCHES "^${processor}-")
+            message(FATAL_ERROR "DOLMEN_RUST_TARGET is ${target}, but CMAKE_OSX_ARCHITECTURES is ${CMAKE_OSX_ARCHITECTURES}.")
+        endif()
+    endif()
+
+    execute_process(COMMAND "${rustc}" --print cfg --target "${target}"
+        OUTPUT_VARIABLE settings COMMAND_ERROR_IS_FATAL ANY)
+    math(EXPR bits "8 * ${CMAKE_SIZEOF_VOID_P}")
+    if(NOT settings MATCHES "target_pointer_width=.${bits}")
+        message(FATAL_ERROR "The C compiler has ${bits}-bit pointers, and ${target} does not. Set DOLMEN_RUST_TARGET.")
+    endif()
+    if(NOT given AND target STREQUAL host)
+        set(target "")
+    endif()
+    set(${result} "${target}" PARENT_SCOPE)
+endfunction()
