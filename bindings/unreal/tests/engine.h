@@ -22,10 +22,12 @@ enum { INDEX_NONE = -1 };
 #define ensure(...) @
 #define verify(...) @
 #define PI @
+#define UE_DOUBLE_INV_SQRT_2 (0.7071067811865475244)
 #define TEXT(Text) u##Text
 #define UE_ARRAY_COUNT(Array) (sizeof(Array) / sizeof((Array)[0]))
 const TCHAR* UTF8_TO_TCHAR(const char*);
 const char* TCHAR_TO_UTF8(const TCHAR*);
+bool IsInGameThread();
 template <typename T> std::remove_reference_t<T>&& MoveTemp(T&&);
 
 template <typename... TArguments> void LogTexts(int Category, const TCHAR* Format, const TArguments*...);
@@ -61,6 +63,7 @@ template <typename T> struct TArray {
     int32 Add(const T&);
     void Reset();
     bool IsValidIndex(int32) const;
+    int32 Find(const T&) const;
     template <typename TOther> bool Contains(const TOther& Item) const { return *begin() == Item; }
     T& operator[](int32);
     const T& operator[](int32) const;
@@ -70,6 +73,7 @@ template <typename T> struct TArray {
 private:
     T* Items;
 };
+template <typename T> struct TArrayView {};
 template <typename T> struct TSet {
     int32 Num() const;
     void Add(const T&);
@@ -145,6 +149,7 @@ struct FTransform {
     FQuat GetRotation() const;
     FVector GetScale3D() const;
     FVector TransformPosition(const FVector&) const;
+    FTransform GetRelativeTransform(const FTransform&) const;
 };
 struct FColor {
     explicit FColor(uint32);
@@ -160,10 +165,10 @@ template <typename... TParameters> struct TMulticastDelegate {
     bool Remove(FDelegateHandle);
     int32 RemoveAll(const void*);
 };
-template <typename TParameter> struct TDynamicMulticastDelegate {
-    template <typename T> void AddUniqueDynamic(T*, void (T::*)(TParameter));
+template <typename... TParameters> struct TDynamicMulticastDelegate {
+    template <typename T> void AddUniqueDynamic(T*, void (T::*)(TParameters...));
     bool IsBound() const;
-    void Broadcast(TParameter) const;
+    void Broadcast(TParameters...) const;
 };
 #define DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(Name, Type, Parameter) \
     class Name : public TDynamicMulticastDelegate<Type> {}
@@ -333,6 +338,9 @@ public:
 #include "UObject/WeakObjectPtrTemplates.h"
 enum ECollisionChannel : int { ECC_WorldStatic, ECC_WorldDynamic, ECC_Pawn, ECC_Visibility };
 enum ECollisionResponse : int { ECR_Ignore, ECR_Overlap, ECR_Block };
+enum ERadialImpulseFalloff : int { RIF_Constant, RIF_Linear };
+enum ELinearConstraintMotion : int { LCM_Free, LCM_Limited, LCM_Locked };
+enum EAngularConstraintMotion : int { ACM_Free, ACM_Limited, ACM_Locked };
 enum class ETeleportType : uint8 { None };
 namespace ECollisionEnabled { enum Type : int {}; }
 namespace EComponentMobility { enum Type : int { Movable }; }
@@ -349,7 +357,7 @@ struct FDetachmentTransformRules {
 // header Engine Engine/EngineBaseTypes.h
 #include "Async/TaskGraphInterfaces.h"
 enum ELevelTick { LEVELTICK_All };
-enum ETickingGroup : int { TG_PrePhysics, TG_StartPhysics, TG_EndPhysics };
+enum ETickingGroup : int { TG_PrePhysics, TG_StartPhysics, TG_EndPhysics, TG_PostPhysics };
 struct FTickFunction {
     TEnumAsByte<ETickingGroup> TickGroup;
     uint8 bCanEverTick : 1, bAllowTickOnDedicatedServer : 1;
@@ -388,6 +396,7 @@ public:
     FActorComponentTickFunction PrimaryComponentTick;
     AActor* GetOwner() const;
     bool IsRegistered() const;
+    void SetTickGroup(ETickingGroup);
     bool IsPhysicsStateCreated() const;
     virtual void AddTickPrerequisiteActor(AActor*);
     virtual void BeginPlay();
@@ -422,13 +431,13 @@ public:
 
 // header Engine Components/PrimitiveComponent.h
 #include "Components/SceneComponent.h"
-struct FBodyInstance {
-    class UPhysicalMaterial* GetSimplePhysicalMaterial() const;
-};
+#include "PhysicsEngine/BodyInstance.h"
 class UPrimitiveComponent : public USceneComponent {
 public:
     FBodyInstance BodyInstance;
     TDynamicMulticastDelegate<UPrimitiveComponent*> OnComponentCollisionSettingsChangedEvent;
+    TDynamicMulticastDelegate<UPrimitiveComponent*, AActor*, UPrimitiveComponent*, FVector, const struct FHitResult&>
+        OnComponentHit;
     virtual class UBodySetup* GetBodySetup();
     virtual void SetSimulatePhysics(bool);
     virtual ECollisionChannel GetCollisionObjectType() const;
@@ -445,7 +454,93 @@ public:
 
 // header Engine Components/SkinnedMeshComponent.h
 #include "Components/PrimitiveComponent.h"
-class USkinnedMeshComponent : public UPrimitiveComponent {};
+enum class EVisibilityBasedAnimTickOption : uint8 { AlwaysTickPoseAndRefreshBones };
+class USkinnedMeshComponent : public UPrimitiveComponent {
+public:
+    EVisibilityBasedAnimTickOption VisibilityBasedAnimTickOption;
+    int32 GetNumBones() const;
+    int32 GetBoneIndex(FName) const;
+    FName GetBoneName(int32) const;
+    FName GetParentBone(FName) const;
+    FTransform GetBoneTransform(int32) const;
+    class UPhysicsAsset* GetPhysicsAsset() const;
+};
+
+// header Engine Components/SkeletalMeshComponent.h
+#include "Components/SkinnedMeshComponent.h"
+namespace EAnimationMode { enum Type : int { AnimationBlueprint }; }
+class USkeletalMeshComponent : public USkinnedMeshComponent {
+public:
+    class USkeletalMesh* GetSkeletalMeshAsset() const;
+    UClass* GetAnimClass();
+    virtual void SetAnimInstanceClass(UClass*);
+    EAnimationMode::Type GetAnimationMode() const;
+    void SetAnimationMode(EAnimationMode::Type);
+};
+
+// header Engine Engine/SkeletalMesh.h
+#include "UObject/UObjectGlobals.h"
+class USkeletalMesh : public UObject {};
+
+// header Engine Animation/PoseSnapshot.h
+#include "CoreMinimal.h"
+struct FPoseSnapshot {
+    TArray<FTransform> LocalTransforms;
+    TArray<FName> BoneNames;
+    FName SkeletalMeshName;
+    bool bIsValid = false;
+};
+
+// header Engine Animation/AnimInstance.h
+#include "UObject/UObjectGlobals.h"
+struct FAnimInstanceProxy;
+class UAnimInstance : public UObject {
+public:
+    class USkeletalMeshComponent* GetSkelMeshComponent() const;
+
+protected:
+    virtual FAnimInstanceProxy* CreateAnimInstanceProxy();
+};
+
+// header Engine Animation/AnimInstanceProxy.h
+struct FAnimInstanceProxy {
+    FAnimInstanceProxy(class UAnimInstance*);
+    virtual ~FAnimInstanceProxy();
+
+protected:
+    virtual void PreEvaluateAnimation(UAnimInstance*);
+    virtual bool Evaluate(struct FPoseContext&);
+};
+
+// header Engine Animation/AnimNodeBase.h
+#include "CoreMinimal.h"
+struct FCompactPoseBoneIndex {};
+struct FMeshPoseBoneIndex { int32 GetInt() const; };
+struct FBoneContainer { FMeshPoseBoneIndex MakeMeshPoseIndex(const FCompactPoseBoneIndex&) const; };
+struct FCompactPose {
+    TArray<FCompactPoseBoneIndex> ForEachBoneIndex() const;
+    const FBoneContainer& GetBoneContainer() const;
+    FTransform& operator[](const FCompactPoseBoneIndex&);
+};
+struct FPoseContext {
+    FCompactPose Pose;
+    void ResetToRefPose();
+};
+
+// header Engine InstancedStaticMeshDelegates.h
+#include "CoreMinimal.h"
+class UInstancedStaticMeshComponent;
+struct FInstancedStaticMeshDelegates {
+    struct FInstanceIndexUpdateData {};
+    static TMulticastDelegate<UInstancedStaticMeshComponent*, TArrayView<const FInstanceIndexUpdateData>>
+        OnInstanceIndexUpdated;
+};
+
+// header Engine Engine/HitResult.h
+#include "CoreMinimal.h"
+struct FHitResult {
+    FVector ImpactPoint, ImpactNormal, TraceStart, TraceEnd;
+};
 
 // header Engine GameFramework/Actor.h
 #include "Components/ActorComponent.h"
@@ -453,6 +548,8 @@ class AActor : public UObject {
 public:
     class USceneComponent* GetRootComponent() const;
     const TSet<UActorComponent*>& GetComponents() const;
+    FVector GetActorLocation() const;
+    virtual FVector GetVelocity() const;
     virtual bool CheckStillInWorld();
 };
 
@@ -461,6 +558,25 @@ public:
 class APawn : public AActor {
 public:
     virtual FVector ConsumeMovementInputVector();
+};
+
+// header Engine GameFramework/Character.h
+#include "GameFramework/Pawn.h"
+class ACharacter : public APawn {
+public:
+    class UCharacterMovementComponent* GetCharacterMovement() const;
+};
+
+// header Engine GameFramework/CharacterMovementComponent.h
+#include "Components/ActorComponent.h"
+class UCharacterMovementComponent : public UActorComponent {
+public:
+    uint8 bEnablePhysicsInteraction : 1, bPushForceScaledToMass : 1;
+    float PushForceFactor;
+    FVector GetGravityDirection() const;
+    FVector GetCurrentAcceleration() const;
+    virtual float GetMaxAcceleration() const;
+    virtual float GetMaxSpeed() const;
 };
 
 // header Engine Engine/Engine.h
@@ -482,6 +598,7 @@ public:
     TObjectPtr<class ULevel> PersistentLevel;
     TArray<FVector> ViewLocationsRenderedLastFrame;
     float GetGravityZ() const;
+    float GetDeltaSeconds() const;
     template <typename T> T* GetSubsystem() const;
 };
 
@@ -492,8 +609,18 @@ public:
     class UBodySetup* GetBodySetup() const;
 };
 
-// header Engine PhysicsEngine/BodySetup.h
+// header Engine PhysicsEngine/BodyInstance.h
 #include "Engine/EngineTypes.h"
+struct FBodyInstance {
+    FVector COMNudge;
+    float LinearDamping, AngularDamping;
+    uint8 bEnableGravity : 1;
+    class UPhysicalMaterial* GetSimplePhysicalMaterial() const;
+};
+
+// header Engine PhysicsEngine/BodySetup.h
+#include "PhysicsEngine/BodyInstance.h"
+namespace EBodyCollisionResponse { enum Type : int { BodyCollision_Disabled }; }
 namespace Chaos { class FTriangleMeshImplicitObject; }
 enum ECollisionTraceFlag : int { CTF_UseComplexAsSimple };
 struct FKShapeElem {
@@ -503,11 +630,13 @@ struct FKShapeElem {
 struct FKBoxElem : FKShapeElem { float X, Y, Z; };
 struct FKSphereElem : FKShapeElem { float Radius; };
 struct FKSphylElem : FKShapeElem { float Radius, Length; };
+struct FKTaperedCapsuleElem : FKShapeElem { float Radius0, Radius1, Length; };
 struct FKConvexElem : FKShapeElem { TArray<FVector> VertexData; };
 struct FKAggregateGeom {
     TArray<FKBoxElem> BoxElems;
     TArray<FKSphereElem> SphereElems;
     TArray<FKSphylElem> SphylElems;
+    TArray<FKTaperedCapsuleElem> TaperedCapsuleElems;
     TArray<FKConvexElem> ConvexElems;
 };
 class UBodySetup : public UObject {
@@ -517,6 +646,57 @@ public:
     TArray<TRefCountPtr<Chaos::FTriangleMeshImplicitObject>> TriMeshGeometries;
     TEnumAsByte<ECollisionTraceFlag> GetCollisionTraceFlag() const;
     virtual void CreatePhysicsMeshes();
+    FName BoneName;
+    FBodyInstance DefaultInstance;
+    TObjectPtr<UPhysicalMaterial> PhysMaterial;
+    TEnumAsByte<EBodyCollisionResponse::Type> CollisionReponse;
+    virtual float CalculateMass(const class UPrimitiveComponent*) const;
+};
+
+// header Engine PhysicsEngine/SkeletalBodySetup.h
+#include "PhysicsEngine/BodySetup.h"
+class USkeletalBodySetup : public UBodySetup {};
+
+// header Engine PhysicsEngine/PhysicsAsset.h
+#include "UObject/UObjectGlobals.h"
+class UPhysicsAsset : public UObject {
+public:
+    TArray<TObjectPtr<class USkeletalBodySetup>> SkeletalBodySetups;
+    TArray<TObjectPtr<class UPhysicsConstraintTemplate>> ConstraintSetup;
+    bool IsCollisionEnabled(int32, int32) const;
+};
+
+// header Engine PhysicsEngine/PhysicsConstraintTemplate.h
+#include "Engine/EngineTypes.h"
+namespace EConstraintFrame { enum Type : int { Frame1, Frame2 }; }
+struct FConstraintProfileProperties {
+    float LinearBreakThreshold, AngularBreakThreshold;
+    uint8 bDisableCollision : 1, bLinearBreakable : 1, bAngularBreakable : 1;
+};
+struct FConstraintInstance {
+    FName ConstraintBone1, ConstraintBone2;
+    FRotator AngularRotationOffset;
+    FConstraintProfileProperties ProfileInstance;
+    FTransform GetRefFrame(EConstraintFrame::Type) const;
+    ELinearConstraintMotion GetLinearXMotion() const, GetLinearYMotion() const, GetLinearZMotion() const;
+    EAngularConstraintMotion GetAngularTwistMotion() const, GetAngularSwing1Motion() const,
+        GetAngularSwing2Motion() const;
+    float GetLinearLimit() const, GetAngularTwistLimit() const, GetAngularSwing1Limit() const,
+        GetAngularSwing2Limit() const;
+};
+class UPhysicsConstraintTemplate : public UObject {
+public:
+    FConstraintInstance DefaultInstance;
+};
+
+// header Engine PhysicsEngine/RadialForceComponent.h
+#include "Components/SceneComponent.h"
+class URadialForceComponent : public USceneComponent {
+public:
+    float Radius, ImpulseStrength;
+    TEnumAsByte<ERadialImpulseFalloff> Falloff;
+    uint32 bImpulseVelChange : 1, bIgnoreOwningActor : 1;
+    virtual void FireImpulse();
 };
 
 // header Engine PhysicsEngine/PhysicsSettings.h

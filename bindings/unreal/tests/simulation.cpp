@@ -5,7 +5,9 @@
 #include "DolmenCharacters.h"
 #include "DolmenColliderSet.h"
 #include "DolmenJoints.h"
-#include "DolmenQueries.h"
+#include "DolmenPushes.h"
+#include "DolmenRagdoll.h"
+#include "DolmenVehicles.h"
 
 #include <cstdio>
 #include <future>
@@ -778,6 +780,217 @@ void BadInputIsLoggedAndChangesNothing() {
     ExpectedRefusals = 4;
 }
 
+void InstancesComeAndGoWithoutDisturbingTheRest() {
+    FGame Game;
+    FColliderPlan Plan;
+    Plan.Shape = MakeBoxShape({50, 50, 50});
+    Plan.Options.bReportContacts = true;
+    Plan.Instances = {{{At(0, 0, -50)}, Named("first")}};
+    FColliderSet Set;
+    Set.Update(Game.Scene, Plan);
+    Game.AddLitre(At(0, 0, 5));
+    Game.Run(2);
+    Game.Events.clear();
+    Plan.Instances.push_back({{At(500, 0, 0)}, Named("second")});
+    Plan.Instances.push_back({{At(900, 0, 70)}, Named("third")});
+    Set.Update(Game.Scene, Plan);
+    EXPECT_NEAR(Game.Probe(500, 0), 50, 0.01);
+    // The engine fills a gap with the last instance.
+    Plan.Instances.erase(Plan.Instances.begin() + 1);
+    Set.Update(Game.Scene, Plan);
+    Game.Run(0.1);
+    EXPECT(std::isnan(Game.Probe(500, 0)) && Game.Events.empty());
+    EXPECT_NEAR(Game.Probe(900, 0), 120, 0.01);
+}
+
+void ATaperedCapsuleHasItsFirstRadiusOnTop() {
+    FGame Game;
+    Game.AddStatic(MakeTaperedCapsuleShape(30, 10, 100));
+    EXPECT_NEAR(Game.Probe(0, 0), 80, 0.01);
+    EXPECT_NEAR(TraceLine(Game.Scene, {0, 0, -500}, {}, {}, false).at(0).ImpactPoint.Z, -60, 0.01);
+    Game.AddStatic(MakeTaperedCapsuleShape(5, 40, 20), At(500, 0, 0));
+    EXPECT_NEAR(Game.Probe(500, 0), 30, 0.01);
+}
+
+void ADynamicMeshKeepsItsHollow() {
+    // A trough, 100 cm wide and 50 cm deep, whose hull would have a lid.
+    FTriangleSoup Trough;
+    Trough.Points = {{-50, -50, 50}, {0, -50, 0}, {50, -50, 50}, {-50, 50, 50}, {0, 50, 0}, {50, 50, 50}};
+    Trough.Indices = {0, 1, 3, 1, 4, 3, 1, 2, 4, 2, 5, 4};
+    FGame Game;
+    Game.AddFloor();
+    FBodyOptions Upright;
+    Upright.Mass = 50;
+    Upright.LockedAxes = DOLMEN_LOCK_ANGULAR_X | DOLMEN_LOCK_ANGULAR_Y;
+    Game.Add("trough", MakeMeshShape(Trough, true), At(0, 0, 20), Upright);
+    Game.Add("ball", MakeSphereShape(10), At(0, 0, 100));
+    Game.Run(3);
+    EXPECT_NEAR(Game.Shown["trough"].Location.Z, 0, 0.3);
+    EXPECT_NEAR(Game.Shown["ball"].Location.Z, 10 * std::sqrt(2), 0.5);
+}
+
+void ARadialPushActsOnceOnEachCentreInReach() {
+    FGame Game(0);
+    Game.AddFloor();
+    const DolmenBody Near = Game.Add("near", MakeBoxShape({10, 5, 5}), At(100, 0, 300));
+    AddCollider(Game.Scene, Near, MakeBoxShape({10, 5, 5}), {}, {}, Named("near"));
+    const DolmenBody Far = Game.AddLitre(At(0, -300, 300));
+    const DolmenBody Beyond = Game.Add("beyond", MakeBoxShape({50, 5, 5}), At(-420, 0, 300));
+    FRadialPush Push = {{0, 0, 300}, 400, 1000};
+    Push.bFallsOff = true;
+    EXPECT(PushRadially(Game.Scene, FSceneFilter(), Push) == 2);
+    EXPECT_NEAR(GetBodyVelocity(Game.Scene, Near).Linear, {750.0 / 4, 0, 0}, 0.01);
+    EXPECT_NEAR(GetBodyVelocity(Game.Scene, Far).Linear, {0, -250, 0}, 0.01);
+    EXPECT_NEAR(GetBodyVelocity(Game.Scene, Beyond).Linear, {}, 0);
+
+    FSceneFilter Filter;
+    Filter.Ignores = [](const FObjectOwner& Owner) { return Owner.Name == "litre"; };
+    SetLinearVelocity(Game.Scene, Near, {});
+    Push = {{0, 0, 300}, 400, -600, true, false, true};
+    EXPECT(PushRadially(Game.Scene, Filter, Push) == 1);
+    Game.Frame();
+    EXPECT_NEAR(GetBodyVelocity(Game.Scene, Near).Linear, {-600 * Step, 0, 0}, 0.01);
+}
+
+/** How far a character gets a crate along X in two seconds. As in the engine, its sweep stops at what is shown. */
+double WalkInto(double Mass, double MaxForce, double Seconds) {
+    FGame Game;
+    Game.AddFloor();
+    FBodyOptions Heavy;
+    Heavy.Mass = Mass;
+    const DolmenBody Crate = Game.Add("crate", MakeBoxShape({100, 100, 50}), At(135, 0, 50), Heavy);
+    const DolmenBody Capsule =
+        Game.Add("walker", MakeCapsuleShape(34, 88), At(0, 0, 90), OfKind(DOLMEN_BODY_KINEMATIC));
+    double X = 0;
+    for (long Count = std::lround(2 / Seconds); Count > 0; --Count) {
+        const double Face = Game.Shown["crate"].Location.X - 100;
+        X += 300 * Seconds;
+        if (X > Face - 34.1) {
+            X = Face - 34.1;
+            PushAside(Game.Scene, Crate,
+                {{X, 0, 90}, {0, 0, 1}, {300, 0, 0}, {Face, 0, 50}, {-1, 0, 0}, MaxForce, Seconds});
+        }
+        MoveBody(Game.Scene, Capsule, At(X, 0, 90), false);
+        Game.Frame(Seconds);
+    }
+    return Game.Shown["crate"].Location.X - 135;
+}
+
+void AnEnginesCharacterPushesAsFarAsItsStrengthGoes() {
+    EXPECT(WalkInto(50, 0, Step) < 5);
+    for (const double Seconds : {Step / 4, Step, 2 * Step}) {
+        EXPECT_NEAR(WalkInto(50, 750000, Seconds), 600, 60);
+        // Friction holds 0.6 of the weight, which is more than it has.
+        EXPECT(WalkInto(2000, 750000, Seconds) < 10);
+    }
+
+    FGame Game(0);
+    const DolmenBody Litre = Game.AddLitre();
+    PushAside(Game.Scene, Litre, {{0, 0, 90}, {0, 0, 1}, {300, 0, 0}, {1, 0, 5}, {0, 0, 1}, 750000, Step});
+    EXPECT_NEAR(GetBodyVelocity(Game.Scene, Litre).Linear, {}, 0);
+    PushAside(Game.Scene, Litre, {{-40, 0, 0}, {0, 0, 1}, {300, 0, 0}, {-5, 4, 0}, {1, 0, 0}, 750000, Step});
+    const FBodyVelocity Velocity = GetBodyVelocity(Game.Scene, Litre);
+    EXPECT_NEAR(Velocity.Linear.X - 4 * Velocity.Angular.Z * Pi / 180, 300, 0.1);
+}
+
+/** A root with no body, a fixed shoulder, an arm that lies along X, and a finger with no body. */
+FRagdollPlan PlanArm() {
+    FRagdollPlan Plan;
+    Plan.Bones = {{-1, At(0, 0, 0)}, {0, At(0, 0, 150)}, {1, At(20, 0, 150)}, {2, At(80, 0, 150)}};
+    Plan.Limbs.resize(2);
+    Plan.Limbs[0].Bone = 1;
+    Plan.Limbs[0].Shape = MakeSphereShape(25);
+    Plan.Limbs[1].Bone = 2;
+    Plan.Limbs[1].Shape = MakeCompoundShape({{MakeCapsuleShape(5, 30), {{30, 0, 0}, About({0, 1, 0}, 90)}}});
+    Plan.Limbs[1].Body.Mass = 3;
+    Plan.Limbs[0].Owner = Plan.Limbs[1].Owner = Named("limb");
+    Plan.Links.resize(1);
+    Plan.Links[0].ParentBone = 1;
+    Plan.Links[0].ChildBone = 2;
+    Plan.Links[0].InParent = At(20, 0, 0);
+    Plan.Links[0].Ranges = {0, 0, 0, 0, 30, 60};
+    return Plan;
+}
+
+void ARagdollHangsAtItsLimitsAndCarriesItsOtherBones() {
+    FGame Game;
+    FRagdollPlan Plan = PlanArm();
+    Plan.Limbs[0].Body.Kind = DOLMEN_BODY_KINEMATIC;
+    Plan.Links[0].bCollideConnected = true;
+    Plan.IgnoredPairs = {{1, 2}, {1, 99}};
+    FRagdoll Ragdoll;
+    EXPECT(Ragdoll.Create(Game.Scene, Plan));
+    Game.Run(2);
+    // It swings down about Y, which is Unreal's second swing.
+    EXPECT_NEAR(Ragdoll.GetShownPoses(Game.Scene)[3].Location, {20 + 60 * std::cos(Pi / 6), 0, 120}, 0.5);
+    EXPECT(Ragdoll.BodyOf(3).id == Ragdoll.BodyOf(2).id && Ragdoll.BodyOf(0).id == Ragdoll.BodyOf(1).id);
+
+    // Friction holds the arm out once it passes the torque of its weight.
+    Plan.Friction = 1.1 * Gravity * 30;
+    EXPECT(Ragdoll.Create(Game.Scene, Plan));
+    Game.Run(1);
+    EXPECT_NEAR(Ragdoll.GetShownPoses(Game.Scene)[3].Location.Z, 150, 1);
+    Ragdoll.Destroy(Game.Scene);
+    EXPECT(std::isnan(Game.Probe(0, 0)) && !Ragdoll.Create(Game.Scene, {}));
+}
+
+void ARagdollKeepsItsSpeedAndComesToRest() {
+    FGame Game;
+    Game.AddFloor();
+    FRagdollPlan Plan = PlanArm();
+    Plan.Limbs[0].Shape = MakeBoxShape({15, 15, 15});
+    Plan.Velocity = {0, 200, 0};
+    Plan.Friction = 500;
+    FRagdoll Ragdoll;
+    EXPECT(Ragdoll.Create(Game.Scene, Plan));
+    Game.Run(0.25);
+    EXPECT_NEAR(Ragdoll.GetShownPoses(Game.Scene)[0].Location.Y, 50, 200 * Step + 0.1);
+    Game.Run(6);
+    const std::vector<FPose> Poses = Ragdoll.GetShownPoses(Game.Scene);
+    EXPECT_NEAR(Poses[1].Location.Z, 15, 0.5);
+    EXPECT_NEAR(Norm(Poses[2].Location - Poses[1].Location), 20, 0.1);
+    EXPECT(Game.EventsOf(ESceneEvent::Sleep).size() == 2);
+}
+
+void AVehicleDrivesAlongXAndSteersRight() {
+    FGame Game;
+    Game.AddFloor();
+    FBodyOptions Heavy;
+    Heavy.Mass = 1500;
+    const DolmenBody Car = Game.Add("car", MakeBoxShape({200, 90, 25}), At(0, 0, 70), Heavy);
+    FVehicleOptions Options;
+    Options.TorqueCurve = {200, 300};
+    Options.GearRatios = {3.2, 2};
+    for (const FVec Mount : {FVec{130, -80, -20}, {130, 80, -20}, {-130, -80, -20}, {-130, 80, -20}}) {
+        Options.Wheels.push_back({Mount});
+        Options.Wheels.back().MaxSteer = Mount.X > 0 ? 30 : 0;
+    }
+    EXPECT(SetVehicle(Game.Scene, Car, Options));
+    Game.Run(3);
+    const FWheelReading Wheel = ReadWheel(Game.Scene, Car, 3).value();
+    EXPECT(Wheel.bIsGrounded && Wheel.Ground->Name == "floor");
+    EXPECT_NEAR(Wheel.Load, 1500 * Gravity / 4, 4000);
+    EXPECT_NEAR((GetBodyPose(Game.Scene, Car) * Wheel.Hub).Location, {-130, 80, 33}, 0.5);
+
+    DriveVehicle(Game.Scene, Car, {0.4});
+    Game.Run(2);
+    const double Speed = ReadGauges(Game.Scene, Car).Speed;
+    EXPECT(Speed > 200);
+    EXPECT_NEAR(GetBodyVelocity(Game.Scene, Car).Linear.X, Speed, 5);
+    EXPECT_NEAR(ReadGauges(Game.Scene, Car).Rpm, Speed / 33 * 3.2 * 3.6 * 30 / Pi, 60);
+    DriveVehicle(Game.Scene, Car, {0.05, 0, 0, 0.5});
+    Game.Run(2);
+    const double Turning = GetBodyVelocity(Game.Scene, Car).Angular.Z * Pi / 180;
+    EXPECT_NEAR(ReadGauges(Game.Scene, Car).Speed / Turning, 260 / std::tan(Pi / 12), 100);
+
+    Options.Wheels.pop_back();
+    EXPECT(SetVehicle(Game.Scene, Car, Options) && ReadWheel(Game.Scene, Car, 2) && !ReadWheel(Game.Scene, Car, 3));
+    Options.GearRatios.assign(13, 1);
+    EXPECT(!SetVehicle(Game.Scene, Car, Options) && !HasVehicle(Game.Scene, Car));
+    DriveVehicle(Game.Scene, Car, {1});
+    ExpectedRefusals = 1;
+}
+
 } // namespace
 
 int main() {
@@ -817,7 +1030,15 @@ int main() {
                             BadInputIsLoggedAndChangesNothing,
                             NamesSolverParameters,
                             ReadsAndEditsNeedNotWait,
-                            ComponentsKeepTheirCollidersThroughChanges}) {
+                            ComponentsKeepTheirCollidersThroughChanges,
+                            InstancesComeAndGoWithoutDisturbingTheRest,
+                            ATaperedCapsuleHasItsFirstRadiusOnTop,
+                            ADynamicMeshKeepsItsHollow,
+                            ARadialPushActsOnceOnEachCentreInReach,
+                            AnEnginesCharacterPushesAsFarAsItsStrengthGoes,
+                            ARagdollHangsAtItsLimitsAndCarriesItsOtherBones,
+                            ARagdollKeepsItsSpeedAndComesToRest,
+                            AVehicleDrivesAlongXAndSteersRight}) {
         Refusals = ExpectedRefusals = 0;
         Log.clear();
         Test();

@@ -4,7 +4,8 @@
 
 /// The engine's types that Blueprints can hold, of those that the plugin uses.
 const BLUEPRINT_TYPES: &str = "void bool int32 double FName FVector FRotator FTransform FCollisionProfileName \
-    ECollisionChannel TArray TMap TObjectPtr TEnumAsByte AActor UPhysicalMaterial USceneComponent UStaticMesh";
+    ECollisionChannel TArray TMap TObjectPtr TEnumAsByte AActor UPhysicalMaterial USceneComponent UStaticMesh \
+    ERadialImpulseFalloff FPoseSnapshot UPhysicsAsset URadialForceComponent";
 /// Properties that the plugin's components inherit, with names that it might be tempted to use.
 const INHERITED: &str = "bVisible bHiddenInGame bIsActive bAutoActivate bReplicates Mobility DetailMode AttachParent \
     RelativeLocation RelativeRotation ComponentVelocity ComponentTags PhysicsVolume";

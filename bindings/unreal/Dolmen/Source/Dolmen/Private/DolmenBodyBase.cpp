@@ -5,6 +5,7 @@
 #include "DolmenRuntime.h"
 #include "GameFramework/Actor.h"
 #include "Simulation/DolmenBodies.h"
+#include "Simulation/DolmenPushes.h"
 
 UDolmenBodyBase* UDolmenBodyBase::FindBody(USceneComponent* Component) {
     const AActor* Actor = Component ? Component->GetOwner() : nullptr;
@@ -55,6 +56,16 @@ void UDolmenBodyBase::AddForce(FVector Force) {
 
 void UDolmenBodyBase::AddImpulse(FVector Impulse) {
     if (FDolmenRuntime* Runtime = Prepare()) Sim::AddImpulse(Runtime->Scene, NativeBody, DolmenConvert::ToSim(Impulse));
+}
+
+void UDolmenBodyBase::AddRadialImpulse(FVector Origin, double Radius, double Strength, ERadialImpulseFalloff Falloff,
+                                       bool bVelChange) {
+    constexpr bool bIsForce = false;
+    if (FDolmenRuntime* Runtime = Prepare()) {
+        const Sim::FVec Center = DolmenConvert::ToSim(Origin);
+        Sim::PushRadially(Runtime->Scene, NativeBody,
+                          {Center, Radius, Strength, bIsForce, Falloff == RIF_Linear, bVelChange});
+    }
 }
 
 bool UDolmenBodyBase::IsAwake() const {

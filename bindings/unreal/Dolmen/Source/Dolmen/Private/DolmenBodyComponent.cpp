@@ -31,13 +31,7 @@ bool UDolmenBodyComponent::SetSettings(const FDolmenBodySettings& NewSettings) {
     FDolmenRuntime* Runtime = NativeBody.id ? FDolmenRuntime::Find(*this) : nullptr;
     if (!Runtime) return true;
 
-    // Triangles must give way to hulls before the body is dynamic, and may come back only after.
-    const bool bBecomesDynamic = Settings.Kind == EDolmenBodyKind::Dynamic && Old.Kind != EDolmenBodyKind::Dynamic;
-    if (bBecomesDynamic) {
-        FreeMovedComponent();
-        Runtime->Collision.MarkTreeDirty(*GetMovedComponent());
-        Runtime->Collision.Flush();
-    }
+    if (Settings.Kind == EDolmenBodyKind::Dynamic && Old.Kind != EDolmenBodyKind::Dynamic) FreeMovedComponent();
     const bool bIsAccepted = Sim::SetBodyOptions(Runtime->Scene, NativeBody, MakeBodyOptions(Settings));
     if (!bIsAccepted) Settings = Old;
     Runtime->Collision.MarkTreeDirty(*GetMovedComponent());

@@ -8,6 +8,7 @@
 #include "DolmenColliderComponent.h"
 #include "DolmenHost.h"
 #include "DolmenSubsystem.h"
+#include "DolmenWheelComponent.h"
 #include "Engine/World.h"
 #include "GameFramework/Actor.h"
 #include "LandscapeHeightfieldCollisionComponent.h"
@@ -27,6 +28,12 @@ bool IsSamePlacement(const Sim::FColliderPlacement& A, const Sim::FColliderPlace
            Sim::AngleBetween(A.Pose.Rotation, B.Pose.Rotation) < 1e-4;
 }
 
+// A tyre's mesh would rest on the ground, and carry the chassis in place of the suspension.
+bool IsUnderWheel(const USceneComponent& Component) {
+    const USceneComponent* Parent = Component.GetAttachParent();
+    return Parent && (Cast<UDolmenWheelComponent>(Parent) || IsUnderWheel(*Parent));
+}
+
 } // namespace
 
 FDolmenCollision::FDolmenCollision(UDolmenSubsystem& InSubsystem, Sim::FScene& InScene)
@@ -34,12 +41,14 @@ FDolmenCollision::FDolmenCollision(UDolmenSubsystem& InSubsystem, Sim::FScene& I
       bUseLevelCollision(GetDefault<UDolmenSettings>()->bUseLevelCollision) {
     UActorComponent::GlobalCreatePhysicsDelegate.AddRaw(this, &FDolmenCollision::HandlePhysicsState);
     UActorComponent::GlobalDestroyPhysicsDelegate.AddRaw(this, &FDolmenCollision::HandlePhysicsState);
+    FInstancedStaticMeshDelegates::OnInstanceIndexUpdated.AddRaw(this, &FDolmenCollision::HandleInstances);
     FCoreUObjectDelegates::GetPostGarbageCollect().AddRaw(&Shapes, &FDolmenShapeCache::Trim);
 }
 
 FDolmenCollision::~FDolmenCollision() {
     UActorComponent::GlobalCreatePhysicsDelegate.RemoveAll(this);
     UActorComponent::GlobalDestroyPhysicsDelegate.RemoveAll(this);
+    FInstancedStaticMeshDelegates::OnInstanceIndexUpdated.RemoveAll(this);
     FCoreUObjectDelegates::GetPostGarbageCollect().RemoveAll(&Shapes);
     for (const auto& Entry : Sources) {
         USceneComponent* Component = Cast<USceneComponent>(Entry.Key.ResolveObjectPtrEvenIfGarbage());
@@ -70,6 +79,12 @@ DolmenCollider FDolmenCollision::FindCollider(const USceneComponent& Component) 
 
 void FDolmenCollision::HandlePhysicsState(UActorComponent* Component) {
     if (Component->GetWorld() == Subsystem.GetWorld() || Sources.Contains(FObjectKey(Component))) MarkDirty(*Component);
+}
+
+void FDolmenCollision::HandleInstances(UInstancedStaticMeshComponent* Component,
+                                       TArrayView<const FInstancedStaticMeshDelegates::FInstanceIndexUpdateData>) {
+    // A mesh that is filled on a loading thread is announced again when its physics state is made.
+    if (IsInGameThread()) HandlePhysicsState(Component);
 }
 
 void FDolmenCollision::HandleMove(USceneComponent* Component, EUpdateTransformFlags, ETeleportType Teleport) {
@@ -114,7 +129,12 @@ Sim::FColliderPlan FDolmenCollision::MakePlan(USceneComponent& Component, UScene
     UDolmenBodyBase* Body = UDolmenBodyBase::FindBody(&Component);
     if (Body && !Body->NativeBody.id) return {};
     const UDolmenBodyComponent* Rigid = Cast<UDolmenBodyComponent>(Body);
-    const bool bMustBeSolid = Rigid && Rigid->Settings.Kind == EDolmenBodyKind::Dynamic;
+    if (Rigid && IsUnderWheel(Component)) return {};
+    const bool bIsDynamic = Rigid && Rigid->Settings.Kind == EDolmenBodyKind::Dynamic;
+    const bool bMustBeSolid = bIsDynamic && !Rigid->Settings.bKeepTriangles;
+    if (bIsDynamic && Primitive) {
+        Primitive->OnComponentHit.AddUniqueDynamic(&Subsystem, &UDolmenSubsystem::HandleComponentHit);
+    }
 
     Sim::FColliderPlan Plan;
     if (Collider) {

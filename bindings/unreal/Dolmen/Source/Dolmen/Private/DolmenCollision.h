@@ -3,6 +3,7 @@
 
 #include "DolmenMaterials.h"
 #include "DolmenShapeCache.h"
+#include "InstancedStaticMeshDelegates.h"
 #include "Simulation/DolmenColliderSet.h"
 
 class UActorComponent;
@@ -39,6 +40,8 @@ private:
     };
 
     void HandlePhysicsState(UActorComponent* Component);
+    void HandleInstances(UInstancedStaticMeshComponent* Component,
+                         TArrayView<const FInstancedStaticMeshDelegates::FInstanceIndexUpdateData> Updates);
     void HandleMove(USceneComponent* Component, EUpdateTransformFlags Flags, ETeleportType Teleport);
     void Refresh(FObjectKey Key);
     Sim::FColliderPlan MakePlan(USceneComponent& Component, USceneComponent*& OutFrame);

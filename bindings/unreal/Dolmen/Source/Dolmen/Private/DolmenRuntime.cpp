@@ -5,6 +5,7 @@
 #include "DolmenDebugDraw.h"
 #include "DolmenHost.h"
 #include "DolmenJointComponent.h"
+#include "DolmenRagdollComponent.h"
 #include "DolmenSubsystem.h"
 #include "Engine/Level.h"
 #include "Engine/World.h"
@@ -116,6 +117,7 @@ bool FDolmenRuntime::BeginFrame(double Seconds, bool bInBackground) {
     if (Sim::Norm(FindGravity(Subsystem.Settings) - Scene.GetSettings().Gravity) > 0.0)
         ApplySettings(Subsystem.Settings);
     Collision.Flush();
+    Walkers.BeginFrame();
     std::function<void()> BeforeStep;
     if (Subsystem.OnBeforeStep.IsBound()) {
         BeforeStep = [this, StepSeconds = Scene.GetSettings().StepSeconds] {
@@ -159,6 +161,7 @@ void FDolmenRuntime::Broadcast(const Sim::FSceneEvent& Event) {
         Contact.Impulse = Event.Impulse;
         if (Side == 0) BroadcastContact(&Subsystem, Event.Kind, Contact);
         BroadcastContact(Cast<UDolmenColliderComponent>(Contact.Own.Component.Get()), Event.Kind, Contact);
+        BroadcastContact(Cast<UDolmenRagdollComponent>(Contact.Own.Component.Get()), Event.Kind, Contact);
         BroadcastContact(Contact.Own.Body.Get(), Event.Kind, Contact);
     }
 }

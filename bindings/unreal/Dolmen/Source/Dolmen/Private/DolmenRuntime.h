@@ -2,6 +2,7 @@
 #pragma once
 
 #include "DolmenCollision.h"
+#include "DolmenWalkers.h"
 #include "Engine/EngineBaseTypes.h"
 
 struct FDolmenWorldSettings;
@@ -23,6 +24,7 @@ public:
 
     Sim::FScene Scene;
     FDolmenCollision Collision;
+    FDolmenWalkers Walkers;
     uint32 LastCollisionGroup = 0;
 
 private:

@@ -9,6 +9,7 @@
 #include "LandscapeHeightfieldCollisionComponent.h"
 #include "PhysicalMaterials/PhysicalMaterial.h"
 #include "PhysicsEngine/BodySetup.h"
+#include "PhysicsEngine/PhysicsAsset.h"
 
 namespace {
 
@@ -27,6 +28,11 @@ Sim::FSharedShape ReadSimpleCollision(const FKAggregateGeom& Geometry) {
         if (!CollisionEnabledHasPhysics(Capsule.GetCollisionEnabled())) continue;
         const double HalfHeight = Capsule.Length * 0.5 + Capsule.Radius;
         Parts.push_back({Sim::MakeCapsuleShape(Capsule.Radius, HalfHeight), ToSim(Capsule.GetTransform())});
+    }
+    for (const FKTaperedCapsuleElem& Capsule : Geometry.TaperedCapsuleElems) {
+        if (!CollisionEnabledHasPhysics(Capsule.GetCollisionEnabled())) continue;
+        Parts.push_back({Sim::MakeTaperedCapsuleShape(Capsule.Radius0, Capsule.Radius1, Capsule.Length),
+                         ToSim(Capsule.GetTransform())});
     }
     for (const FKConvexElem& Convex : Geometry.ConvexElems) {
         if (!CollisionEnabledHasPhysics(Convex.GetCollisionEnabled())) continue;
@@ -118,7 +124,8 @@ Sim::FSharedShape FDolmenShapeCache::Get(UBodySetup& Setup, bool bMustBeSolid) {
 Sim::FSharedShape FDolmenShapeCache::GetFromSetup(UBodySetup& Setup, EDolmenShapeKind Kind, bool bMustBeSolid) {
     if (bMustBeSolid && Kind == EDolmenShapeKind::ComplexCollision) Kind = EDolmenShapeKind::ConvexHull;
     // A shape component, a spline mesh or a procedural mesh changes its own setup in place.
-    if (!Cast<UStaticMesh>(Setup.GetOuter())) return ReadBodySetup(Setup, Kind);
+    const bool bIsAsset = Cast<UStaticMesh>(Setup.GetOuter()) || Cast<UPhysicsAsset>(Setup.GetOuter());
+    if (!bIsAsset) return ReadBodySetup(Setup, Kind);
     return FindOrMake(FShapeKey(Kind, FObjectKey(&Setup), 0.0, 0.0, 0.0), [&] { return ReadBodySetup(Setup, Kind); });
 }
 

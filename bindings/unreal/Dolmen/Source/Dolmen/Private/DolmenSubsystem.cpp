@@ -4,7 +4,8 @@
 #include "DolmenRuntime.h"
 #include "Engine/World.h"
 #include "GameFramework/Actor.h"
-#include "Simulation/DolmenQueries.h"
+#include "PhysicsEngine/RadialForceComponent.h"
+#include "Simulation/DolmenPushes.h"
 
 namespace {
 
@@ -62,6 +63,11 @@ bool TakeFirstHit(const TArray<FDolmenHitResult>& Hits, FDolmenHitResult& OutHit
     return Hits.Num() > 0;
 }
 
+int32 PushAround(const UDolmenSubsystem& Subsystem, const FDolmenQueryParams& Params, const Sim::FRadialPush& Push) {
+    FDolmenRuntime* Runtime = FDolmenRuntime::FindFlushed(Subsystem);
+    return Runtime ? Sim::PushRadially(Runtime->Scene, MakeSceneFilter(Params), Push) : 0;
+}
+
 } // namespace
 
 bool UDolmenSubsystem::SetSettings(const FDolmenWorldSettings& NewSettings) {
@@ -105,6 +111,29 @@ bool UDolmenSubsystem::Overlap(const FDolmenShape& Shape, FVector Location, FRot
     return OutHits.Num() > 0;
 }
 
+int32 UDolmenSubsystem::AddRadialImpulse(FVector Origin, double Radius, double Strength, ERadialImpulseFalloff Falloff,
+                                         bool bVelChange, const FDolmenQueryParams& Params) {
+    constexpr bool bIsForce = false;
+    return PushAround(*this, Params,
+                      {DolmenConvert::ToSim(Origin), Radius, Strength, bIsForce, Falloff == RIF_Linear, bVelChange});
+}
+
+int32 UDolmenSubsystem::AddRadialForce(FVector Origin, double Radius, double Strength, ERadialImpulseFalloff Falloff,
+                                       bool bAccelChange, const FDolmenQueryParams& Params) {
+    constexpr bool bIsForce = true;
+    return PushAround(*this, Params,
+                      {DolmenConvert::ToSim(Origin), Radius, Strength, bIsForce, Falloff == RIF_Linear, bAccelChange});
+}
+
+int32 UDolmenSubsystem::FireImpulse(URadialForceComponent* Source) {
+    if (!Source) return 0;
+    Source->FireImpulse();
+    FDolmenQueryParams Params;
+    if (Source->bIgnoreOwningActor) Params.IgnoredActors.Add(Source->GetOwner());
+    return AddRadialImpulse(Source->GetComponentLocation(), Source->Radius, Source->ImpulseStrength, Source->Falloff,
+                            Source->bImpulseVelChange != 0, Params);
+}
+
 void UDolmenSubsystem::RefreshCollision(USceneComponent* Component) {
     if (!Runtime.IsValid() || !Component) return;
     Runtime->Collision.Materials.Refresh();
@@ -144,4 +173,9 @@ bool UDolmenSubsystem::DoesSupportWorldType(const EWorldType::Type WorldType) co
 
 void UDolmenSubsystem::HandleCollisionSettingsChanged(UPrimitiveComponent* ChangedComponent) {
     if (Runtime.IsValid() && ChangedComponent) Runtime->Collision.MarkDirty(*ChangedComponent);
+}
+
+void UDolmenSubsystem::HandleComponentHit(UPrimitiveComponent* HitComponent, AActor* OtherActor, UPrimitiveComponent*,
+                                          FVector, const FHitResult& Hit) {
+    if (Runtime.IsValid()) Runtime->Walkers.HandleHit(Runtime->Scene, HitComponent, OtherActor, Hit);
 }

@@ -73,6 +73,11 @@ public:
     UFUNCTION(BlueprintCallable, Category = "Dolmen")
     void AddImpulse(FVector Impulse);
 
+    /** Away from the origin, if its centre of mass is within the radius. In kg cm/s, or with Vel Change in cm/s. */
+    UFUNCTION(BlueprintCallable, Category = "Dolmen")
+    void AddRadialImpulse(FVector Origin, double Radius, double Strength, ERadialImpulseFalloff Falloff,
+                          bool bVelChange);
+
     UFUNCTION(BlueprintPure, Category = "Dolmen")
     bool IsAwake() const;
 

@@ -33,6 +33,10 @@ struct DOLMEN_API FDolmenBodySettings {
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Body")
     bool bUsePrimitiveCollision = true;
 
+    /** Whether complex collision stays triangles while it is dynamic. Their convex hull is cheaper, and is solid. */
+    UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Body")
+    bool bKeepTriangles = false;
+
     /** With 0 it follows from the volume and the physical materials' densities. */
     UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Body", meta = (ClampMin = "0", Units = "kg"))
     double Mass = 0.0;

@@ -3,12 +3,14 @@
 #include "CoreMinimal.h"
 #include "DolmenSettings.h"
 #include "DolmenTypes.h"
+#include "Engine/HitResult.h"
 #include "Subsystems/WorldSubsystem.h"
 #include "dolmen.h"
 #include "DolmenSubsystem.generated.h"
 
 class FDolmenRuntime;
 class UPrimitiveComponent;
+class URadialForceComponent;
 
 DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FDolmenStepSignature, double, StepSeconds);
 
@@ -76,8 +78,25 @@ public:
                  TArray<FDolmenHitResult>& OutHits);
 
     /**
+     * Strikes each dynamic body whose centre of mass is within the radius, in kg cm/s or with Vel Change in cm/s. It
+     * returns their number.
+     */
+    UFUNCTION(BlueprintCallable, Category = "Dolmen", meta = (AutoCreateRefTerm = "Params"))
+    int32 AddRadialImpulse(FVector Origin, double Radius, double Strength, ERadialImpulseFalloff Falloff,
+                           bool bVelChange, const FDolmenQueryParams& Params);
+
+    /** The same for the length of this frame, in kg cm/s² or with Accel Change in cm/s². */
+    UFUNCTION(BlueprintCallable, Category = "Dolmen", meta = (AutoCreateRefTerm = "Params"))
+    int32 AddRadialForce(FVector Origin, double Radius, double Strength, ERadialImpulseFalloff Falloff,
+                         bool bAccelChange, const FDolmenQueryParams& Params);
+
+    /** Fires one of Unreal's Radial Force components, at Chaos's bodies and at Dolmen's of any object type. */
+    UFUNCTION(BlueprintCallable, Category = "Dolmen")
+    int32 FireImpulse(URadialForceComponent* Source);
+
+    /**
      * Takes the collision of a component, and of those under it, anew. Call it after a change that Unreal does not
-     * announce: to the instances of a mesh, the size of a shape component, a physical material or an attachment.
+     * announce: to an instance's transform, the size of a shape component, a physical material or an attachment.
      */
     UFUNCTION(BlueprintCallable, Category = "Dolmen")
     void RefreshCollision(USceneComponent* Component);
@@ -102,6 +121,10 @@ private:
 
     UFUNCTION()
     void HandleCollisionSettingsChanged(UPrimitiveComponent* ChangedComponent);
+
+    UFUNCTION()
+    void HandleComponentHit(UPrimitiveComponent* HitComponent, AActor* OtherActor, UPrimitiveComponent* OtherComp,
+                            FVector NormalImpulse, const FHitResult& Hit);
 
     FDolmenWorldSettings Settings;
     TSharedPtr<FDolmenRuntime> Runtime;

@@ -21,7 +21,9 @@ enum class EDolmenShapeKind : uint8 {
     Cone,
     /** The boxes, spheres, capsules and convex hulls of a static mesh. */
     SimpleCollision,
-    /** The triangles of a static mesh. A dynamic body and a query take their convex hull. */
+    /**
+     * The triangles of a static mesh. A query takes their convex hull, as does a dynamic body without Keep Triangles.
+     */
     ComplexCollision,
     /** The convex hull of a static mesh's triangles. */
     ConvexHull,
@@ -87,7 +89,7 @@ struct DOLMEN_API FDolmenObject {
     UPROPERTY(BlueprintReadOnly, Category = "Dolmen")
     TObjectPtr<AActor> Actor = nullptr;
 
-    /** The primitive, collider or character component that gave the shape. */
+    /** The primitive, collider, character or ragdoll component that gave the shape. */
     UPROPERTY(BlueprintReadOnly, Category = "Dolmen")
     TObjectPtr<USceneComponent> Component = nullptr;
 
@@ -95,7 +97,7 @@ struct DOLMEN_API FDolmenObject {
     UPROPERTY(BlueprintReadOnly, Category = "Dolmen")
     TObjectPtr<UDolmenBodyBase> Body = nullptr;
 
-    /** The instance of an instanced mesh, or -1. */
+    /** The instance of an instanced mesh, the index of a ragdoll's bone, or -1. */
     UPROPERTY(BlueprintReadOnly, Category = "Dolmen")
     int32 Item = -1;
 

@@ -1,9 +1,10 @@
-// Draws the selected actor's colliders, characters and joints in the editor's viewports.
+// Draws the selected actor's colliders, characters, wheels and joints in the editor's viewports.
 
 #include "ComponentVisualizer.h"
 #include "DolmenCharacterComponent.h"
 #include "DolmenColliderComponent.h"
 #include "DolmenJointComponent.h"
+#include "DolmenWheelComponent.h"
 #include "Editor/UnrealEdEngine.h"
 #include "Engine/StaticMesh.h"
 #include "Modules/ModuleManager.h"
@@ -31,6 +32,16 @@ public:
             const FTransform& Feet = Character->GetComponentTransform();
             const FVector Center = Feet.GetLocation() + Feet.GetRotation().GetAxisZ() * Capsule.HalfHeight;
             DrawShape(*PDI, Capsule, FTransform(Feet.GetRotation(), Center, FVector(1.0, 1.0, 1.0)));
+        } else if (const UDolmenWheelComponent* Wheel = Cast<UDolmenWheelComponent>(Component)) {
+            FDolmenShape Tyre;
+            Tyre.Kind = EDolmenShapeKind::Cylinder;
+            Tyre.Radius = Wheel->Settings.Radius;
+            Tyre.HalfHeight = Wheel->Settings.Width / 2.0;
+            // A quarter turn about X lays it along the axle.
+            const FTransform OntoAxle(FQuat(UE_DOUBLE_INV_SQRT_2, 0.0, 0.0, UE_DOUBLE_INV_SQRT_2), FVector::ZeroVector,
+                                      FVector(1.0, 1.0, 1.0));
+            const FTransform& Hub = Wheel->GetComponentTransform();
+            DrawShape(*PDI, Tyre, OntoAxle * FTransform(Hub.GetRotation(), Hub.GetLocation(), FVector(1.0, 1.0, 1.0)));
         } else if (const UDolmenJointComponent* Joint = Cast<UDolmenJointComponent>(Component)) {
             const FTransform& Own = Joint->GetComponentTransform();
             const FTransform Connected = Joint->ConnectedFrame * Own;
@@ -84,6 +95,7 @@ public:
         if (!GUnrealEd) return;
         Classes = {UDolmenColliderComponent::StaticClass()->GetFName(),
                    UDolmenCharacterComponent::StaticClass()->GetFName(),
+                   UDolmenWheelComponent::StaticClass()->GetFName(),
                    UDolmenJointComponent::StaticClass()->GetFName()};
         const TSharedPtr<FComponentVisualizer> Visualizer = MakeShared<FDolmenVisualizer>();
         for (const FName& Class : Classes) GUnrealEd->RegisterComponentVisualizer(Class, Visualizer);

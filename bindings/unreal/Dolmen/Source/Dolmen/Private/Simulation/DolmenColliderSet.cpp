@@ -2,6 +2,8 @@
 
 #include "DolmenBodies.h"
 
+#include <utility>
+
 namespace DolmenSimulation {
 namespace {
 
@@ -11,32 +13,42 @@ bool IsHidden(const FColliderPlan::FInstance& Instance) {
     return std::min({std::abs(Scale.X), std::abs(Scale.Y), std::abs(Scale.Z)}) < 1e-4;
 }
 
+bool IsSame(const FColliderPlacement& A, const FColliderPlacement& B) {
+    return Norm(A.Pose.Location - B.Pose.Location) == 0 && Norm(A.Scale - B.Scale) == 0 &&
+           AngleBetween(A.Pose.Rotation, B.Pose.Rotation) < 1e-9;
+}
+
 } // namespace
 
 void FColliderSet::Update(FScene& Scene, const FColliderPlan& Plan) {
-    if (CanKeepColliders(Scene, Plan)) {
-        if (bOwnsBody) MoveBody(Scene, Body, Plan.Pose, false);
-        for (size_t Index = 0; Index < Colliders.size(); ++Index) {
-            SetColliderOptions(Scene, Colliders[Index], Plan.Options, Plan.Instances[Index].Owner);
-            PlaceCollider(Scene, Colliders[Index], Plan.Shape, Plan.Instances[Index].Placement);
-        }
-        return;
+    if (!CanKeepColliders(Scene, Plan)) {
+        Clear(Scene);
+        if (!Plan.Shape || Plan.Instances.empty()) return;
+        FBodyOptions Options;
+        Options.Kind = Plan.bIsMovable ? DOLMEN_BODY_KINEMATIC : DOLMEN_BODY_STATIC;
+        bOwnsBody = !Plan.Body.id;
+        Body = bOwnsBody ? AddBody(Scene, Plan.Pose, Options, nullptr) : Plan.Body;
+        bIsMovable = Plan.bIsMovable;
+        Shape = Plan.Shape;
+        Density = Plan.Options.Density;
+    } else if (bOwnsBody) {
+        MoveBody(Scene, Body, Plan.Pose, false);
     }
 
-    Clear(Scene);
-    if (!Plan.Shape || Plan.Instances.empty()) return;
-    FBodyOptions Options;
-    Options.Kind = Plan.bIsMovable ? DOLMEN_BODY_KINEMATIC : DOLMEN_BODY_STATIC;
-    bOwnsBody = !Plan.Body.id;
-    Body = bOwnsBody ? AddBody(Scene, Plan.Pose, Options, nullptr) : Plan.Body;
-    bIsMovable = Plan.bIsMovable;
-    Shape = Plan.Shape;
-    Density = Plan.Options.Density;
-    for (const FColliderPlan::FInstance& Instance : Plan.Instances) {
-        if (IsHidden(Instance)) continue;
-        const DolmenCollider Collider =
-            AddCollider(Scene, Body, Shape, Instance.Placement, Plan.Options, Instance.Owner);
-        if (Collider.id) Colliders.push_back(Collider);
+    for (; Placed.size() > Plan.Instances.size(); Placed.pop_back()) RemoveCollider(Scene, Placed.back().Collider);
+    Placed.resize(Plan.Instances.size());
+    for (size_t Index = 0; Index < Placed.size(); ++Index) {
+        const FColliderPlan::FInstance& Instance = Plan.Instances[Index];
+        auto& [Collider, Placement] = Placed[Index];
+        if (IsHidden(Instance)) {
+            RemoveCollider(Scene, std::exchange(Collider, DolmenCollider{}));
+        } else if (!Collider.id) {
+            Collider = AddCollider(Scene, Body, Shape, Instance.Placement, Plan.Options, Instance.Owner);
+        } else {
+            SetColliderOptions(Scene, Collider, Plan.Options, Instance.Owner);
+            if (!IsSame(Placement, Instance.Placement)) PlaceCollider(Scene, Collider, Shape, Instance.Placement);
+        }
+        Placement = Instance.Placement;
     }
 }
 
@@ -44,7 +56,7 @@ void FColliderSet::Clear(FScene& Scene) {
     if (bOwnsBody) {
         RemoveBody(Scene, Body);
     } else {
-        for (const DolmenCollider Collider : Colliders) RemoveCollider(Scene, Collider);
+        for (const FPlaced& Instance : Placed) RemoveCollider(Scene, Instance.Collider);
     }
     *this = {};
 }
@@ -52,8 +64,7 @@ void FColliderSet::Clear(FScene& Scene) {
 bool FColliderSet::CanKeepColliders(FScene& Scene, const FColliderPlan& Plan) const {
     const bool bKeepsBody = bOwnsBody ? !Plan.Body.id && Plan.bIsMovable == bIsMovable : Plan.Body.id == Body.id;
     return bKeepsBody && Scene.Records.Bodies.Find(Body.id) && Plan.Shape.Geometry == Shape.Geometry &&
-           Plan.Options.Density == Density && Plan.Instances.size() == Colliders.size() &&
-           std::none_of(Plan.Instances.begin(), Plan.Instances.end(), IsHidden);
+           Plan.Options.Density == Density;
 }
 
 } // namespace DolmenSimulation

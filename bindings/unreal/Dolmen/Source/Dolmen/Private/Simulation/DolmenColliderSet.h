@@ -30,9 +30,15 @@ public:
 
     /** Null if the colliders are on another body. */
     DolmenBody GetOwnBody() const { return bOwnsBody ? Body : DolmenBody{}; }
-    DolmenCollider GetFirstCollider() const { return Colliders.empty() ? DolmenCollider{} : Colliders[0]; }
+    DolmenCollider GetFirstCollider() const { return Placed.empty() ? DolmenCollider{} : Placed[0].Collider; }
 
 private:
+    struct FPlaced {
+        /** Null while the instance is hidden. */
+        DolmenCollider Collider = {};
+        FColliderPlacement Placement;
+    };
+
     bool CanKeepColliders(FScene& Scene, const FColliderPlan& Plan) const;
 
     DolmenBody Body = {};
@@ -40,7 +46,7 @@ private:
     bool bIsMovable = false;
     FSharedShape Shape;
     double Density = 0;
-    std::vector<DolmenCollider> Colliders;
+    std::vector<FPlaced> Placed;
 };
 
 } // namespace DolmenSimulation

@@ -42,7 +42,7 @@ void KeepHit(std::vector<FSceneHit>& Hits, FScene& Scene, const DolmenHit& Hit, 
     if (!PassesFilter(Record, Filter)) return;
     const double Distance = Hit.distance / Unit::Length;
     Hits.push_back({Record ? Record->Owner : nullptr, Path.Start + Path.Direction * Distance, FromSI(Hit.position),
-                    FromSI(Hit.normal, 1), Distance, Hit.material, Hit.is_overlapping != 0});
+                    FromSI(Hit.normal, 1), Distance, Hit.material, Hit.is_overlapping != 0, Hit.body});
 }
 
 template <typename TReadAll>

@@ -26,6 +26,7 @@ struct FSceneHit {
     double Distance = 0;
     uint32_t Material = DOLMEN_NO_MATERIAL;
     bool bStartsOverlapping = false;
+    DolmenBody Body = {};
 };
 
 /** Each gives its hits nearest first: all of them if `bAll`, and otherwise at most one. */

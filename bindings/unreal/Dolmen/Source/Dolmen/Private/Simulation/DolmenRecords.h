@@ -38,6 +38,7 @@ struct FBodyRecord {
     /** In kg, or 0 to go by density. */
     double Mass = 0;
     FVec CenterOffset;
+    bool bIsChassis = false;
 
     // A step in the background writes these.
     FPose Previous, Current;

@@ -59,6 +59,19 @@ FSharedShape MakeCapsuleShape(double Radius, double HalfHeight) {
     return CreateUprightShape(dolmen_geometry_create_capsule, Radius, std::max(HalfHeight - Radius, 0.0));
 }
 
+FSharedShape MakeTaperedCapsuleShape(double TopRadius, double BottomRadius, double Length) {
+    // The library refuses a ball that holds the other, and rounding must not bring that about.
+    if (Length <= std::abs(TopRadius - BottomRadius) + 0.01) {
+        FSharedShape Ball = MakeSphereShape(std::max(TopRadius, BottomRadius));
+        Ball.Center.Z = std::copysign(Length / 2, TopRadius - BottomRadius);
+        return Ball;
+    }
+    FSharedShape Shape = CreateShape(dolmen_geometry_create_tapered_capsule, ToSI(BottomRadius, Unit::Length),
+                                     ToSI(TopRadius, Unit::Length), ToSI(Length / 2, Unit::Length));
+    Shape.bIsStoodUp = true;
+    return Shape;
+}
+
 FSharedShape MakeCylinderShape(double Radius, double HalfHeight) {
     return CreateUprightShape(dolmen_geometry_create_cylinder, Radius, HalfHeight);
 }

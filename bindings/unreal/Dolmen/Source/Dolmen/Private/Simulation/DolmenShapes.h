@@ -53,6 +53,8 @@ FSharedShape MakeBoxShape(const FVec& HalfExtent);
 FSharedShape MakeSphereShape(double Radius);
 /** The half height includes the cap, as a capsule component's does. */
 FSharedShape MakeCapsuleShape(double Radius, double HalfHeight);
+/** Two balls whose centres are `Length` apart, and what lies between them. */
+FSharedShape MakeTaperedCapsuleShape(double TopRadius, double BottomRadius, double Length);
 FSharedShape MakeCylinderShape(double Radius, double HalfHeight);
 FSharedShape MakeConeShape(double Radius, double HalfHeight);
 FSharedShape MakeHullShape(const std::vector<FVec>& Points);

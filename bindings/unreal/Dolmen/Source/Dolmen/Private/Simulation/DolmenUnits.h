@@ -43,6 +43,10 @@ inline FVec operator+(const FVec& A, const FVec& B) { return {A.X + B.X, A.Y + B
 inline FVec operator-(const FVec& A, const FVec& B) { return {A.X - B.X, A.Y - B.Y, A.Z - B.Z}; }
 inline FVec operator*(const FVec& A, const FVec& B) { return {A.X * B.X, A.Y * B.Y, A.Z * B.Z}; }
 inline FVec operator*(const FVec& A, double Factor) { return {A.X * Factor, A.Y * Factor, A.Z * Factor}; }
+inline double Dot(const FVec& A, const FVec& B) { return A.X * B.X + A.Y * B.Y + A.Z * B.Z; }
+inline FVec Cross(const FVec& A, const FVec& B) {
+    return {A.Y * B.Z - A.Z * B.Y, A.Z * B.X - A.X * B.Z, A.X * B.Y - A.Y * B.X};
+}
 inline double Norm(const FVec& A) { return std::sqrt(A.X * A.X + A.Y * A.Y + A.Z * A.Z); }
 
 /** B first and then A, as for `FQuat`. */
