@@ -49,6 +49,16 @@ check_csharp() {
         cc -std=c11 -fsyntax-only -I"$prefix/include" "$work/layout.c"
         [[ $(grep -c '^_Static_assert(sizeof(Dolmen' "$work/layout.c") == "$structs" ]]
     done
+
+    # Each line of each release's surface must still be there.
+    dotnet exec --runtimeconfig bindings/csharp/Tests/runtimeconfig.json "$built/UnityTests/release/UnityTests.dll" \
+        --surface >"$ArtifactsPath/surface.txt"
+    for folder in abi/*/; do
+        [[ -s ${folder}csharp.txt ]]
+        if grep -vFxf "$ArtifactsPath/surface.txt" "${folder}csharp.txt"; then
+            echo "those lines of ${folder}csharp.txt were changed or removed" >&2 && return 1
+        fi
+    done
 }
 
 # From the sources in the packed Unity package, so that it is known to hold them.

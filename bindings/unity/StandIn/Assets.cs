@@ -1,3 +1,6 @@
+using System.Linq;
+using N = System.Numerics;
+
 namespace UnityEngine
 {
     public sealed class Mesh : Object
@@ -5,6 +8,43 @@ namespace UnityEngine
         public Vector3[] vertices { get; set; }
         public int[] triangles { get; set; }
         public bool isReadable => true;
+
+        public Bounds bounds
+        {
+            get
+            {
+                N.Vector3 low = vertices.Select(vertex => vertex.Value).Aggregate(N.Vector3.Min);
+                N.Vector3 high = vertices.Select(vertex => vertex.Value).Aggregate(N.Vector3.Max);
+                return new Bounds { center = new((low + high) / 2), size = new(high - low) };
+            }
+        }
+    }
+
+    public class ScriptableObject : Object
+    {
+        public static T CreateInstance<T>() where T : ScriptableObject => System.Activator.CreateInstance<T>();
+    }
+
+    public class Renderer : Component
+    {
+        public bool isPartOfStaticBatch { get; internal set; }
+    }
+
+    public static class StaticBatchingUtility
+    {
+        // As Unity does, it gives every filter one mesh of them all, in the world's space.
+        public static void Combine(GameObject staticBatchRoot)
+        {
+            MeshFilter[] filters = staticBatchRoot.GetComponentsInChildren<MeshFilter>(false);
+            Vector3[] corners = filters.SelectMany(filter => filter.sharedMesh.triangles.Select(
+                index => filter.transform.TransformPoint(filter.sharedMesh.vertices[index]))).ToArray();
+            Mesh combined = new() { vertices = corners, triangles = Enumerable.Range(0, corners.Length).ToArray() };
+            foreach (MeshFilter filter in filters)
+            {
+                filter.sharedMesh = combined;
+                filter.GetComponent<Renderer>().isPartOfStaticBatch = true;
+            }
+        }
     }
 
     public sealed class MeshFilter : Component

@@ -16,7 +16,15 @@ namespace UnityEngine
     public sealed class MinAttribute : Attribute { public MinAttribute(float min) { } }
     public sealed class RangeAttribute : Attribute { public RangeAttribute(float min, float max) { } }
     public sealed class AddComponentMenu : Attribute { public AddComponentMenu(string menuName) { } }
-    public sealed class RequireComponent : Attribute { public RequireComponent(Type requiredComponent) { } }
+    public sealed class ContextMenu : Attribute { public ContextMenu(string itemName) { } }
+    public sealed class CreateAssetMenuAttribute : Attribute { public string menuName { get; set; } }
+
+    public sealed class RequireComponent : Attribute
+    {
+        public Type m_Type0, m_Type1, m_Type2;
+
+        public RequireComponent(Type requiredComponent) => m_Type0 = requiredComponent;
+    }
 
     public class DefaultExecutionOrder : Attribute
     {

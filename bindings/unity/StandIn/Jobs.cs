@@ -19,6 +19,8 @@ namespace Unity.Collections
             Player.NativeArrays++;
         }
 
+        public int Length => items.Length;
+
         public T this[int index] { get => items[index]; set => items[index] = value; }
 
         public static void Copy(T[] src, NativeArray<T> dst, int length) => Array.Copy(src, dst.items, length);
@@ -53,6 +55,9 @@ namespace UnityEngine.Jobs
 
         public Vector3 position { get => Target.position; set => Target.position = value; }
         public Quaternion rotation { get => Target.rotation; set => Target.rotation = value; }
+        public Vector3 localPosition => Target.localPosition;
+        public Quaternion localRotation => Target.localRotation;
+        public Vector3 localScale => Target.localScale;
     }
 
     public struct TransformAccessArray : IDisposable

@@ -55,6 +55,11 @@ namespace UnityEngine
         public bool TryGetComponent<T>(out T component) => gameObject.TryGetComponent(out component);
         public T GetComponent<T>() => gameObject.GetComponent<T>();
 
+        public T GetComponentInParent<T>(bool includeInactive) =>
+            TryGetComponent(out T found) || transform.parent is null
+                ? found
+                : transform.parent.GetComponentInParent<T>(includeInactive);
+
         public void GetComponentsInChildren<T>(List<T> results)
         {
             results.Clear();
@@ -79,8 +84,6 @@ namespace UnityEngine
 
     public class MonoBehaviour : Behaviour { }
 
-    public class Collider : Component { }
-
     public sealed class GameObject : Object
     {
         private readonly List<Component> components = new();
@@ -94,6 +97,8 @@ namespace UnityEngine
 
         public Transform transform { get; }
         public int layer { get; set; }
+        public bool isStatic { get; set; }
+        public SceneManagement.Scene scene => default;
         public bool activeSelf { get; private set; } = true;
         public bool activeInHierarchy =>
             activeSelf && (transform.parent is null || transform.parent.Owner.activeInHierarchy);
@@ -111,6 +116,9 @@ namespace UnityEngine
         }
 
         public T GetComponent<T>() => TryGetComponent(out T component) ? component : default;
+
+        public T[] GetComponentsInChildren<T>(bool includeInactive) =>
+            Below<T>().Where(found => includeInactive || (found as Component).Owner.activeInHierarchy).ToArray();
 
         public bool TryGetComponent<T>(out T component)
         {
@@ -163,6 +171,8 @@ namespace UnityEngine
 
         public Vector3 TransformPoint(Vector3 point) => position + (rotation * Vector3.Scale(lossyScale, point));
 
+        public bool IsChildOf(Transform parent) => this == parent || (this.parent?.IsChildOf(parent) ?? false);
+
         public void SetPositionAndRotation(Vector3 position, Quaternion rotation) =>
             (this.position, this.rotation) = (position, rotation);
 
@@ -175,5 +185,16 @@ namespace UnityEngine
             SetPositionAndRotation(keptPosition, keptRotation);
             Owner.Below<MonoBehaviour>().ForEach(script => Player.Send(script, "OnTransformParentChanged"));
         }
+    }
+}
+
+namespace UnityEngine.SceneManagement
+{
+    public struct Scene
+    {
+        public bool IsValid() => true;
+
+        public GameObject[] GetRootGameObjects() =>
+            Player.Objects.Where(made => made != null && made.transform.parent is null).ToArray();
     }
 }

@@ -39,6 +39,10 @@ namespace StandIn
             {
                 script.Update?.Invoke();
             }
+            foreach (Running script in running)
+            {
+                script.LateUpdate?.Invoke();
+            }
         }
 
         public static void Unload()
@@ -47,6 +51,8 @@ namespace StandIn
             Objects.Clear();
             Messages.Clear();
             Lines.Clear();
+            Array.Clear(Physics.Ignored, 0, Physics.Ignored.Length);
+            UnityEditor.AssetDatabase.Assets.Clear();
             Time.timeAsDouble = Time.fixedTimeAsDouble = 0;
         }
 
@@ -66,7 +72,7 @@ namespace StandIn
             }
             else if (!runs && entry != null)
             {
-                entry.Start = entry.FixedUpdate = entry.Update = null;
+                entry.Start = entry.FixedUpdate = entry.Update = entry.LateUpdate = null;
                 running = running.Where(candidate => candidate != entry).ToArray();
                 Send(script, "OnDisable");
             }
@@ -88,10 +94,14 @@ namespace StandIn
         {
             internal readonly MonoBehaviour Script;
             internal readonly int Order;
-            internal Action Start, FixedUpdate, Update;
+            internal Action Start, FixedUpdate, Update, LateUpdate;
 
-            internal Running(MonoBehaviour script) => (Script, Order, Start, FixedUpdate, Update) =
-                (script, OrderOf(script), Find(script, "Start"), Find(script, "FixedUpdate"), Find(script, "Update"));
+            internal Running(MonoBehaviour script)
+            {
+                (Script, Order, Start) = (script, OrderOf(script), Find(script, "Start"));
+                (FixedUpdate, Update) = (Find(script, "FixedUpdate"), Find(script, "Update"));
+                LateUpdate = Find(script, "LateUpdate");
+            }
         }
     }
 }

@@ -23,6 +23,7 @@ namespace UnityEngine
     public static class Debug
     {
         public static void Log(object message) => Player.Messages.Add(message.ToString());
+        public static void LogWarning(object message, Object context) => Log(message);
         public static void LogException(Exception exception, Object context) => Player.Errors.Add(exception);
     }
 

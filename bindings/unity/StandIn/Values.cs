@@ -21,6 +21,12 @@ namespace UnityEngine
         public Vector3 normalized => magnitude > 1e-5f ? this * (1 / magnitude) : zero;
         internal N.Vector3 Value => new(x, y, z);
 
+        public float this[int index]
+        {
+            get => index == 0 ? x : index == 1 ? y : z;
+            set => (x, y, z) = (index == 0 ? value : x, index == 1 ? value : y, index == 2 ? value : z);
+        }
+
         public static Vector3 operator +(Vector3 a, Vector3 b) => new(a.Value + b.Value);
         public static Vector3 operator -(Vector3 a, Vector3 b) => new(a.Value - b.Value);
         public static Vector3 operator -(Vector3 a) => new(-a.Value);
@@ -49,7 +55,17 @@ namespace UnityEngine
         public static Quaternion Inverse(Quaternion rotation) => new(N.Quaternion.Conjugate(rotation.Value));
         public static Quaternion AngleAxis(float angle, Vector3 axis) =>
             new(N.Quaternion.CreateFromAxisAngle(axis.normalized.Value, angle * Mathf.Deg2Rad));
+        public static bool operator ==(Quaternion a, Quaternion b) => N.Quaternion.Dot(a.Value, b.Value) > 0.999999f;
+        public static bool operator !=(Quaternion a, Quaternion b) => !(a == b);
         public bool Equals(Quaternion other) => Value == other.Value;
+        public override bool Equals(object other) => other is Quaternion rotation && Equals(rotation);
+        public override int GetHashCode() => Value.GetHashCode();
+    }
+
+    public struct Bounds
+    {
+        public Vector3 center { get; set; }
+        public Vector3 size { get; set; }
     }
 
     public struct Matrix4x4
@@ -91,6 +107,7 @@ namespace UnityEngine
     {
         public const float Deg2Rad = MathF.PI / 180;
 
+        public static float Abs(float f) => Math.Abs(f);
         public static float Min(float a, float b) => Math.Min(a, b);
         public static float Max(float a, float b) => Math.Max(a, b);
         public static float Clamp(float value, float min, float max) => Min(Max(value, min), max);
@@ -102,5 +119,4 @@ namespace UnityEngine
     public struct Ray { }
     public struct ContactPoint { }
     public class Event { }
-    public class Joint : Component { }
 }

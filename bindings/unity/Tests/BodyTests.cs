@@ -102,6 +102,43 @@ namespace Dolmen.Tests
             Assert.Near(4000, body.World.Core.GetMass(body.Id).Mass, 0.1);
         }
 
+        public static void EachForceModeMeansWhatItDoesInUnity()
+        {
+            foreach ((ForceMode mode, float seconds, bool heedsMass) in new[]
+            {
+                (ForceMode.Force, Step, true),
+                (ForceMode.Acceleration, Step, false),
+                (ForceMode.Impulse, 1, true),
+                (ForceMode.VelocityChange, 1, false),
+            })
+            {
+                DolmenBody body = Cube(0, 0);
+                body.GetComponent<DolmenBoxCollider>().Size = new Vector3(1, 2, 3);
+                (body.Mass, body.GravityScale, body.Rotation) = (12, 0, Quaternion.AngleAxis(90, Vector3.up));
+                // Its own z lies along the world's x, and its inertia about that is 12 (1 + 4) / 12.
+                body.AddRelativeForce(Vector3.forward * 6, mode);
+                body.AddTorque(Vector3.right * 2, mode);
+                Play(Step);
+                Near(Vector3.right * (6 * seconds / (heedsMass ? 12 : 1)), body.Velocity, 1e-4);
+                Near(Vector3.right * (2 * seconds / (heedsMass ? 5 : 1)), body.AngularVelocity, 1e-4);
+                UnityEngine.Object.Destroy(body.gameObject);
+            }
+        }
+
+        public static void ABodyTurnsAboutTheCentreOfMassThatItIsGiven()
+        {
+            DolmenBody body = Cube(0, 0);
+            (body.GravityScale, body.CenterOfMass) = (0, Vector3.right * 2);
+            body.AddForceAtPosition(Vector3.up, Vector3.right * 2, ForceMode.Impulse);
+            Near(Vector3.zero, body.AngularVelocity, 1e-5);
+            (body.Velocity, body.AngularVelocity) = (Vector3.zero, Vector3.up * MathF.PI);
+            Play(1);
+            Near(Vector3.right * 2, body.WorldCenterOfMass, 1e-3);
+            Near(Vector3.right * 4, body.Position, 0.01);
+            body.AutomaticCenterOfMass = true;
+            Near(Vector3.zero, body.CenterOfMass, 1e-5);
+        }
+
         public static void AKinematicBodyCarriesALoadByItsTransformOrByMoveTo()
         {
             foreach (bool follows in new[] { true, false })

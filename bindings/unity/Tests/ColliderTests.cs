@@ -120,6 +120,173 @@ namespace Dolmen.Tests
             Near(new Vector3(5, 0.5f, 0), hit.Point, 1e-4);
         }
 
+        public static void ABatchedObjectKeepsItsOwnMesh()
+        {
+            Mesh mesh = new() { vertices = new Vector3[] { new(0, 0, 0), new(0, 0, 2), new(2, 0, 0) } };
+            mesh.triangles = new[] { 0, 1, 2 };
+            GameObject level = At(0, 0);
+            DolmenMeshCollider Tile(float x, bool isActive)
+            {
+                GameObject tile = At(x, 1, 0, level.transform).AddComponent<Renderer>().gameObject;
+                tile.AddComponent<MeshFilter>().sharedMesh = mesh;
+                tile.SetActive(isActive);
+                return tile.AddComponent<DolmenMeshCollider>();
+            }
+            // One is batched by a script after it was enabled, one by a build, and one before it had a collider.
+            Tile(10, true);
+            DolmenMeshCollider built = Tile(20, false), late = Tile(30, false);
+            built.enabled = late.enabled = false;
+            built.gameObject.isStatic = true;
+            new StaticMeshes().OnProcessScene(level.scene, null);
+            built.gameObject.SetActive(true);
+            late.gameObject.SetActive(true);
+            StaticBatchingUtility.Combine(level);
+            built.enabled = late.enabled = true;
+            Assert.Near(1, HeightAt(10.5f, 0.5f), 1e-5);
+            Assert.Near(1, HeightAt(20.5f, 0.5f), 1e-5);
+            Assert.Near(-1, HeightAt(40.5f, 0.5f), 0);
+            Assert.That(TakeError().Message.Contains("batching"));
+        }
+
+        public static void ACastWithNoDirectionFindsNothingAndAShortOneStillAims()
+        {
+            DolmenWorld world = Ground().World;
+            DolmenHit[] hits = new DolmenHit[1];
+            DolmenShape ball = DolmenShape.Sphere(Vector3.up, 0.5f);
+            Assert.That(!world.Raycast(Vector3.up, Vector3.zero, out _) && !world.Cast(ball, Vector3.zero, out _));
+            Assert.Equal(0, world.RaycastAll(Vector3.up, Vector3.zero, hits) + world.CastAll(ball, Vector3.zero, hits));
+            Assert.That(!world.Raycast(Vector3.up, Vector3.down, out _, -1));
+            Assert.That(world.Raycast(Vector3.up, Vector3.down * 1e-7f, out _));
+        }
+
+        public static void OnlyCastsSkipIgnoreRaycastAndOnlyByDefault()
+        {
+            DolmenBoxCollider ground = Ground();
+            ground.gameObject.layer = 2;
+            DolmenShape ball = DolmenShape.Sphere(Vector3.up, 2);
+            Assert.That(!ground.World.Raycast(Vector3.up, Vector3.down, out _));
+            Assert.That(!ground.World.Cast(ball, Vector3.down, out _));
+            Assert.That(ground.World.Raycast(Vector3.up, Vector3.down, out _, layerMask: ~0));
+            Assert.Equal(1, ground.World.Overlap(ball, new DolmenHit[1]));
+        }
+
+        public static void ABodyThatGrowsFromNothingHasItsCollider()
+        {
+            Ground();
+            DolmenBody cube = Cube(0, 1);
+            for (int step = 0; step <= 32; step++)
+            {
+                cube.transform.localScale = Vector3.one * (step / 16f);
+                Play(Step);
+            }
+            Play(2);
+            Assert.Near(1, cube.Position.y, 0.01);
+            Assert.Near(2, HeightAt(cube.Position.x, cube.Position.z), 0.01);
+        }
+
+        public static void AColliderFollowsItsTransformAndThoseAbove()
+        {
+            GameObject holder = At(0, 0);
+            DolmenBoxCollider box = At(0, 1, 0, holder.transform).AddComponent<DolmenBoxCollider>();
+            DolmenBody sleeper = Cube(0, 2);
+            Play(2);
+            Assert.That(!sleeper.IsAwake);
+            holder.transform.position = new Vector3(10, 0, 0);
+            holder.transform.localScale = new Vector3(1, 4, 1);
+            Play(1);
+            Assert.Near(6, HeightAt(10, 0), 1e-4);
+            Assert.That(sleeper.Position.y < 0, "what lay on it falls");
+
+            box.transform.localPosition = new Vector3(5, 1, 0);
+            box.World.SyncTransforms();
+            Assert.Near(6, HeightAt(15, 0), 1e-4);
+            box.World.WatchTransforms = false;
+            box.transform.localPosition = Vector3.zero;
+            Play(Step);
+            Assert.Near(6, HeightAt(15, 0), 1e-4);
+        }
+
+        public static void AColliderMovesWithinItsBodyAndLetsItSleep()
+        {
+            Ground();
+            DolmenBody body = Cube(0, 3);
+            DolmenBoxCollider arm = At(1, 3, 0, body).AddComponent<DolmenBoxCollider>();
+            Play(3);
+            Assert.That(!body.IsAwake);
+            arm.transform.localPosition = new Vector3(4, 0, 0);
+            Play(Step);
+            Near(new Vector3(2, 0, 0), body.CenterOfMass, 1e-3);
+        }
+
+        public static void EachOfManyCollidersIsWatchedAsOthersComeAndGo()
+        {
+            GameObject[] boxes = Enumerable.Range(0, 150).Select(index => At(2 * index, 0)).ToArray();
+            Array.ForEach(boxes, box => box.AddComponent<DolmenBoxCollider>());
+            Play(Step);
+            for (int index = 0; index < boxes.Length; index++)
+            {
+                boxes[index].SetActive(index % 3 != 0);
+                boxes[index].transform.position += Vector3.up * (index / 10f);
+            }
+            Play(Step);
+            for (int index = 0; index < boxes.Length; index++)
+            {
+                Assert.Near(index % 3 == 0 ? -1 : 0.5 + (index / 10.0), HeightAt(2 * index, 0), 1e-4);
+            }
+        }
+
+        public static void TheLayerMatrixAppliesAndMayChangeInPlay()
+        {
+            Ground().gameObject.layer = 8;
+            DolmenBody ghost = Cube(0, 0.5f), solid = Cube(3, 0.5f);
+            DolmenCharacter walker = At(6, 0).AddComponent<DolmenCharacter>();
+            ghost.gameObject.layer = walker.gameObject.layer = 31;
+            ghost.World.UsesLayerMatrix = false;
+            Physics.IgnoreLayerCollision(8, 31);
+            Play(2);
+            Assert.That(ghost.Position.y > 0 && walker.IsGrounded);
+            ghost.World.UsesLayerMatrix = true;
+            Play(1);
+            Assert.That(ghost.Position.y < -3 && walker.Position.y < -3 && solid.Position.y > 0);
+            Physics.IgnoreLayerCollision(0, 8);
+            Play(1);
+            Assert.That(solid.Position.y < -3);
+        }
+
+        public static void AMaterialIsSharedAndItsEditsReachItsColliders()
+        {
+            DolmenMaterial ice = ScriptableObject.CreateInstance<DolmenMaterial>();
+            (ice.Friction, ice.FrictionCombine) = (0.1f, Combine.Minimum);
+            DolmenBoxCollider ground = Ground();
+            DolmenBody cube = Cube(0, 0.5f);
+            double Slowing()
+            {
+                cube.Velocity = Vector3.right * 8;
+                Play(0.5f);
+                return (8 - cube.Velocity.x) / (0.5 * G);
+            }
+            ground.Material = cube.GetComponent<DolmenCollider>().Material = ice;
+            Assert.Near(0.1, Slowing(), 0.01);
+            ice.Friction = 0.3f;
+            cube.GetComponent<DolmenCollider>().Material = null;
+            Assert.Near(0.3, Slowing(), 0.01);
+            uint number = ground.World.Core.GetDef(ground.Id).Material;
+            ground.Material = null;
+            Assert.Near(0.6, Slowing(), 0.02);
+            ground.World.Core.GetMaterial(number, out bool isDefined);
+            Assert.That(!isDefined);
+        }
+
+        public static void ANumberedMaterialFromAScriptIsLeftAlone()
+        {
+            DolmenBoxCollider ground = Ground();
+            ColliderDef def = ground.World.Core.GetDef(ground.Id);
+            def.Material = 7;
+            ground.World.Core.SetDef(ground.Id, def);
+            ground.Density = 5;
+            Assert.Equal(7u, ground.World.Core.GetDef(ground.Id).Material);
+        }
+
         public static void GizmosOutlineTheShapes()
         {
             DolmenBoxCollider box = At(0, 0).AddComponent<DolmenBoxCollider>();

@@ -49,6 +49,50 @@ namespace Dolmen.Tests
             Assert.That(TakeError() is InvalidOperationException && cube.World == null);
         }
 
+        public static void AContactStaysOnceAStepWithItsWeightUntilItSleeps()
+        {
+            DolmenBoxCollider ground = Ground();
+            DolmenBody cube = Cube(0, 1);
+            (cube.Mass, cube.AllowSleep) = (3, false);
+            List<DolmenCollision> stays = new(), felt = new();
+            cube.CollisionStayed += stays.Add;
+            cube.CollisionEntered += _ => Assert.Equal(0, stays.Count);
+            Play(2);
+            ground.CollisionStayed += felt.Add;
+            stays.Clear();
+            Play(1);
+            Assert.That(stays.Count == 64 && felt.Count == 64 && stays[63].Other.Collider == ground);
+            Assert.Near(3 * G * Step, stays[63].Impulse, 0.01);
+            Near(Vector3.up, stays[63].Normal, 1e-3);
+            Near(Vector3.down, felt[63].Normal, 1e-3);
+            cube.AllowSleep = true;
+            Play(2);
+            stays.Clear();
+            felt.Clear();
+            Play(1);
+            Assert.Equal(0, stays.Count + felt.Count);
+        }
+
+        public static void BothSidesStayInATriggerFromItsEnterToItsExit()
+        {
+            DolmenBoxCollider zone = At(0, 0).AddComponent<DolmenBoxCollider>();
+            zone.IsTrigger = true;
+            DolmenBody cube = Cube(-3, 0);
+            (cube.GravityScale, cube.Velocity) = (0, Vector3.right * 4);
+            int inZone = 0, ofCube = 0;
+            zone.TriggerStayed += stay => inZone += stay.Other.Actor == cube ? 1 : 0;
+            cube.TriggerStayed += stay => ofCube += stay.Other.Collider == zone ? 1 : 0;
+            Play(2);
+            // They overlap for 2 m, which is 32 steps.
+            Assert.Near(32, inZone, 1);
+            Assert.Equal(inZone, ofCube);
+
+            cube.Position = Vector3.zero;
+            zone.TriggerEntered += enter => UnityEngine.Object.Destroy(enter.Other.GameObject);
+            Play(1);
+            Assert.That(ofCube < inZone, "what was destroyed hears no more");
+        }
+
         public static void ListeningLateStillGivesAnExit()
         {
             Ground();

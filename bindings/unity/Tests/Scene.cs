@@ -9,16 +9,15 @@ namespace Dolmen.Tests
         internal const float Step = 1f / 64;
         internal const float G = 9.81f;
 
-        // Every test must also log no error, and leave nothing behind.
-        internal static int Main(string[] arguments) => Harness.Run(arguments, () =>
+        internal static int Main(string[] arguments)
         {
-            Player.Unload();
-            Lifetime.Begin();
-            Exception[] errors = Player.Errors.ToArray();
-            Player.Errors.Clear();
-            Assert.That(errors.Length == 0, string.Join("\n", (object[])errors));
-            Assert.Equal(0, Player.NativeArrays);
-        });
+            if (arguments.Length == 1 && arguments[0] == "--surface")
+            {
+                Console.WriteLine(string.Join("\n", Surface.Of(typeof(DolmenWorld).Assembly)));
+                return 0;
+            }
+            return Harness.Run(arguments, CleanUp);
+        }
 
         internal static void Play(float seconds)
         {
@@ -64,6 +63,17 @@ namespace Dolmen.Tests
             Exception error = Player.Errors[0];
             Player.Errors.Clear();
             return error;
+        }
+
+        // Every test must also log no error, and leave nothing behind.
+        private static void CleanUp()
+        {
+            Player.Unload();
+            Lifetime.Begin();
+            Exception[] errors = Player.Errors.ToArray();
+            Player.Errors.Clear();
+            Assert.That(errors.Length == 0, string.Join("\n", (object[])errors));
+            Assert.Equal(0, Player.NativeArrays);
         }
     }
 }

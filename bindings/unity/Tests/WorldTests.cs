@@ -79,6 +79,11 @@ namespace Dolmen.Tests
             DolmenHit[] hits = new DolmenHit[4];
             int landings = 0, frame = 0;
             ball.CollisionEntered += _ => landings++;
+            ball.CollisionStayed += _ => { };
+            ball.TriggerStayed += _ => { };
+            ground.Material = ScriptableObject.CreateInstance<DolmenMaterial>();
+            Transform drifter = At(30, 9).AddComponent<DolmenSphereCollider>().transform;
+            DolmenVehicle car = VehicleTests.Car(-20);
             ball.Struck += _ => ball.Velocity = Vector3.up * 2;
             Assert.NoGarbage(() =>
             {
@@ -87,6 +92,9 @@ namespace Dolmen.Tests
                 walker.transform.rotation = Quaternion.AngleAxis(frame, Vector3.up);
                 lift.transform.position += Vector3.up * 0.01f;
                 ground.Friction = 0.5f + (frame % 2 * 0.1f);
+                drifter.position += Vector3.up * 0.01f;
+                car.Steering = MathF.Sin(frame);
+                child.AddForce(Vector3.up, ForceMode.Acceleration);
                 child.LinearDamping = frame % 2;
                 child.AddForce(Vector3.up, child.Position);
                 hinge.SetAxis(new AxisSettings { Axis = JointAxis.AngularX, Drive = Drive.Speed, TargetSpeed = frame });

@@ -6,7 +6,7 @@ namespace Dolmen
     /// <summary>A body or a character. It has the colliders on its object and below, as far as the next actor. Forces
     /// do nothing while it is disabled.</summary>
     [DisallowMultipleComponent]
-    public abstract class DolmenActor : DolmenEntity
+    public abstract partial class DolmenActor : DolmenEntity
     {
         private static readonly List<DolmenPart> descendants = new();
 
@@ -108,43 +108,6 @@ namespace Dolmen
                 }
                 keptVelocity = value.Linear;
                 keptAngularVelocity = value.Angular;
-            }
-        }
-
-        /// <summary>Adds a force in newtons, which acts all through the next step, at a point or else at the centre of
-        /// mass.</summary>
-        public void AddForce(Vector3 force, Vector3? point = null)
-        {
-            if (IsReady)
-            {
-                Core.ApplyForce(Handle, force, point);
-            }
-        }
-
-        /// <summary>Adds a torque in N m, which acts all through the next step.</summary>
-        public void AddTorque(Vector3 torque)
-        {
-            if (IsReady)
-            {
-                Core.ApplyTorque(Handle, torque);
-            }
-        }
-
-        /// <summary>Applies an impulse in N s at once, at a point or else at the centre of mass.</summary>
-        public void AddImpulse(Vector3 impulse, Vector3? point = null)
-        {
-            if (IsReady)
-            {
-                Core.ApplyImpulse(Handle, impulse, point);
-            }
-        }
-
-        /// <summary>Applies an angular impulse in N m s at once.</summary>
-        public void AddAngularImpulse(Vector3 impulse)
-        {
-            if (IsReady)
-            {
-                Core.ApplyAngularImpulse(Handle, impulse);
             }
         }
 

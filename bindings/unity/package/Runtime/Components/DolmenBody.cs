@@ -12,6 +12,12 @@ namespace Dolmen
         [SerializeField, Min(0), Tooltip("In kg, or 0 to have it follow from the colliders' densities.")]
         private float mass = 1;
 
+        [SerializeField, Tooltip("Whether the centre of mass follows from the colliders.")]
+        private bool automaticCenterOfMass = true;
+
+        [SerializeField, Tooltip("Otherwise it is here, in the object's axes and without its scale.")]
+        private Vector3 centerOfMass;
+
         [SerializeField, Min(0), Tooltip("The rate at which speed decays, in 1/s.")]
         private float linearDamping;
 
@@ -38,7 +44,7 @@ namespace Dolmen
         private bool followsTransform = true;
 
         private Chore massChore;
-        private float fittedMass;
+        private (float, Vector3?) fitted;
         private bool isFollowing;
         private Watch followed;
 
@@ -47,6 +53,28 @@ namespace Dolmen
 
         /// <summary>In kg, or 0 to have it follow from the colliders' densities.</summary>
         public float Mass { get => mass; set => Change(ref mass, value); }
+
+        /// <summary>Whether the centre of mass follows from the colliders.</summary>
+        public bool AutomaticCenterOfMass
+        {
+            get => automaticCenterOfMass;
+            set => Change(ref automaticCenterOfMass, value);
+        }
+
+        /// <summary>In the object's axes, without its scale. Setting it turns off <see cref="AutomaticCenterOfMass"/>.
+        /// </summary>
+        public Vector3 CenterOfMass
+        {
+            get => automaticCenterOfMass && IsReady ? (Vector3)Core.GetMass(Handle).Center : centerOfMass;
+            set
+            {
+                automaticCenterOfMass = false;
+                Change(ref centerOfMass, value);
+            }
+        }
+
+        /// <summary>Where the last step left the centre of mass.</summary>
+        public Vector3 WorldCenterOfMass => Position + (Rotation * CenterOfMass);
 
         /// <summary>The rate at which speed decays, in 1/s.</summary>
         public float LinearDamping { get => linearDamping; set => Change(ref linearDamping, value); }
@@ -72,6 +100,8 @@ namespace Dolmen
         /// <summary>Whether each step carries a kinematic body to where its transform has been put. If not, the
         /// transform follows the body, which moves by its velocity or by <see cref="MoveTo"/>.</summary>
         public bool FollowsTransform { get => followsTransform; set => Change(ref followsTransform, value); }
+
+        private Vector3? OwnCenter => automaticCenterOfMass ? null : centerOfMass;
 
         /// <summary>Has the next step carry a kinematic body to a pose, pushing and dragging what it touches.</summary>
         public void MoveTo(Vector3 position, Quaternion rotation)
@@ -113,7 +143,7 @@ namespace Dolmen
             BodyDef def = BodyDef.Default;
             def.Pose = pose;
             Describe(ref def);
-            fittedMass = 0;
+            fitted = default;
             return world.AddBody(def);
         }
 
@@ -122,12 +152,12 @@ namespace Dolmen
             BodyDef def = Core.GetDef(Handle);
             if (def.Kind == BodyKind.Dynamic && kind != BodyKind.Dynamic)
             {
-                // A mesh that it refused may now join.
+                // A terrain that it refused may now join.
                 MarkDescendants();
             }
             Describe(ref def);
             Core.SetDef(Handle, def);
-            if (mass != fittedMass)
+            if ((mass, OwnCenter) != fitted)
             {
                 CollidersChanged();
             }
@@ -177,9 +207,9 @@ namespace Dolmen
             if (Home is not null)
             {
                 Velocity velocity = Core.GetVelocity(Handle);
-                Shapes.FitMass(Core, Handle, mass);
+                Shapes.FitMass(Core, Handle, mass, OwnCenter);
                 Core.SetVelocity(Handle, velocity);
-                fittedMass = mass;
+                fitted = (mass, OwnCenter);
             }
         }
     }

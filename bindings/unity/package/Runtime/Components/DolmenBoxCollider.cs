@@ -18,6 +18,9 @@ namespace Dolmen
         /// <summary>The whole edge lengths, before the transform's scale.</summary>
         public Vector3 Size { get => size; set => Reshape(ref size, value); }
 
+        private protected override void Fit(Mesh mesh) =>
+            (Center, Size) = (mesh.bounds.center, Shapes.Solid(mesh.bounds.size));
+
         private protected override Geometry CreateGeometry() => Shapes.Box(size);
 
         private protected override void Place(ref ColliderDef def, in Frame owner, Vector3 scale) =>

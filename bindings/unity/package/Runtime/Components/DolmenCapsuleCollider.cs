@@ -30,6 +30,12 @@ namespace Dolmen
         /// <summary>The axis that it lies along.</summary>
         public LocalAxis Direction { get => direction; set => Reshape(ref direction, value); }
 
+        private protected override void Fit(Mesh mesh)
+        {
+            Center = mesh.bounds.center;
+            (Direction, Radius, Height) = Shapes.CapsuleIn(Shapes.Solid(mesh.bounds.size));
+        }
+
         private protected override Geometry CreateGeometry() => Shapes.Capsule(radius, height);
 
         private protected override void Place(ref ColliderDef def, in Frame owner, Vector3 scale) =>

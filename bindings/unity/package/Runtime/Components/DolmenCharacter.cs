@@ -118,11 +118,12 @@ namespace Dolmen
         private protected override void Configure()
         {
             Home.Router.Add(capsule, new DolmenTarget(null, this));
+            Home.Router.Listen(capsule, WantedStays);
             outline = null;
             TrackTransform();
             Core.SetCharacterDef(Handle, Describe());
             ColliderDef def = Core.GetDef(capsule);
-            Filter(ref def, collidesWith, ColliderOptions.None);
+            Filter(ref def, Home, collidesWith, ColliderOptions.None);
             Core.SetDef(capsule, def);
             SendInput(null);
         }

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using UnityEngine;
 
 namespace Dolmen
@@ -7,8 +8,16 @@ namespace Dolmen
     /// The transform's scale applies exactly, so a stretched sphere is an ellipsoid.</summary>
     public abstract class DolmenCollider : DolmenEntity
     {
+        // A scale of 0 leaves a shape this thick, in metres, so that it keeps its contacts and can grow again.
+        private const float LeastThickness = 1e-4f;
+
+        private readonly List<ColliderWatcher.Node> watched = new();
+
         [SerializeField, Tooltip("A trigger has no mass and stops nothing, but reports what enters and leaves it.")]
         private bool isTrigger;
+
+        [SerializeField, Tooltip("If there is one, it replaces the friction and restitution below.")]
+        private DolmenMaterial material;
 
         [SerializeField, Min(0), Tooltip("A pair takes the geometric mean.")]
         private float friction = 0.6f;
@@ -27,6 +36,8 @@ namespace Dolmen
         private DolmenActor actor;
         private BodyId body;
         private bool isShapeCurrent;
+        private float leastScale;
+        private MaterialTable.Entry heldMaterial;
         private Vec3[] outline;
 
         private protected DolmenCollider()
@@ -42,6 +53,9 @@ namespace Dolmen
 
         /// <summary>A trigger has no mass and stops nothing, but reports what enters and leaves it.</summary>
         public bool IsTrigger { get => isTrigger; set => Change(ref isTrigger, value); }
+
+        /// <summary>If not null, it replaces <see cref="Friction"/> and <see cref="Restitution"/>.</summary>
+        public DolmenMaterial Material { get => material; set => Change(ref material, value); }
 
         /// <summary>The coefficient of friction. A pair takes the geometric mean.</summary>
         public float Friction { get => friction; set => Change(ref friction, value); }
@@ -59,6 +73,12 @@ namespace Dolmen
 
         private protected override Stage Stage => Stage.Collider;
 
+        // Static batching replaces a filter's mesh with one that holds many objects, in the world's space.
+        private protected bool IsBatched => TryGetComponent(out Renderer drawn) && drawn.isPartOfStaticBatch;
+
+        private protected Mesh UnbatchedMesh =>
+            TryGetComponent(out MeshFilter filter) && !IsBatched ? filter.sharedMesh : null;
+
         // The pose of the shape's owner in the world.
         private protected virtual Frame Pose => Frame.Of(transform);
 
@@ -74,6 +94,22 @@ namespace Dolmen
                 throw new InvalidOperationException("Both colliders must be enabled, and in one world.");
             }
             Core.SetPairIgnored(Handle, other.Handle, isIgnored);
+        }
+
+        /// <summary>Sizes it to the mesh of the object's <c>MeshFilter</c>, as adding it in the editor does. It returns
+        /// false if there is no such mesh.</summary>
+        public bool FitToMesh()
+        {
+            Mesh mesh = UnbatchedMesh;
+            if (mesh != null)
+            {
+                Fit(mesh);
+            }
+            return mesh != null;
+        }
+
+        private protected virtual void Fit(Mesh mesh)
+        {
         }
 
         // A handle for the caller to dispose.
@@ -116,7 +152,8 @@ namespace Dolmen
             try
             {
                 def.Geometry = geometry;
-                Describe(ref def, owner);
+                leastScale = geometry.IsNull ? leastScale : Shapes.ScaleToSpan(geometry, LeastThickness);
+                Describe(ref def, world, owner);
                 if (Home is null)
                 {
                     Add(world, owner, def);
@@ -131,6 +168,9 @@ namespace Dolmen
                 ReleaseGeometry(geometry);
             }
             isShapeCurrent = true;
+            Home.Router.Listen(Handle, WantedStays | (owner is null ? Stays.None : owner.WantedStays));
+            Home.Watcher.Watch(this, owner is null ? null : owner.transform, watched);
+            ApplyMaterial();
             owner?.CollidersChanged();
             return true;
         }
@@ -138,6 +178,8 @@ namespace Dolmen
         private protected override void Remove()
         {
             Home.Router.Retire(Handle);
+            Home.Watcher.Unwatch(this, watched);
+            Home.Materials.Swap(ref heldMaterial, null);
             if (actor is null)
             {
                 Core.RemoveBody(body);
@@ -166,15 +208,28 @@ namespace Dolmen
             Outlines.Draw(outline, Matrix4x4.TRS(transform.position, transform.rotation, transform.lossyScale));
         }
 
-        private void Describe(ref ColliderDef def, DolmenActor owner)
+        private void Describe(ref ColliderDef def, DolmenWorld world, DolmenActor owner)
         {
             def.Friction = friction;
             def.Restitution = restitution;
             def.Density = owner is DolmenCharacter ? 0 : density;
             ColliderOptions options = owner is null ? ColliderOptions.None : owner.WantedEvents;
-            Filter(ref def, collidesWith, options | (isTrigger ? ColliderOptions.Sensor : 0));
+            Filter(ref def, world, collidesWith, options | (isTrigger ? ColliderOptions.Sensor : 0));
             Frame pose = owner is null ? Placement.Identity : Placement.Within(Frame.Of(owner.transform), Pose);
-            Place(ref def, pose, transform.lossyScale);
+            Place(ref def, pose, Placement.AtLeast(transform.lossyScale, leastScale));
+        }
+
+        // A number that a script gave it through the library stays until the asset changes.
+        private void ApplyMaterial()
+        {
+            MaterialTable.Entry before = heldMaterial;
+            Home.Materials.Swap(ref heldMaterial, material);
+            if (heldMaterial != before)
+            {
+                ColliderDef def = Core.GetDef(Handle);
+                def.Material = heldMaterial?.Number ?? Library.NoMaterial;
+                Core.SetDef(Handle, def);
+            }
         }
 
         private void Add(DolmenWorld world, DolmenActor owner, in ColliderDef def)
@@ -211,6 +266,10 @@ namespace Dolmen
                 Core.SetPose(body, Placement.Widen(Pose));
             }
         }
+
+        // The editor calls this when the component is added.
+        [ContextMenu("Fit to Mesh")]
+        private protected void Reset() => FitToMesh();
 
         private void OnDrawGizmosSelected() => DrawOutline();
     }

@@ -21,7 +21,7 @@ namespace Dolmen
         /// <summary>The other side.</summary>
         public DolmenTarget Other { get; }
 
-        /// <summary>Where they met, on entering a collision or being struck.</summary>
+        /// <summary>Where they met, on entering or staying in a collision, or being struck.</summary>
         public Vector3 Point { get; }
 
         /// <summary>The way that the other side pushes this one there.</summary>
@@ -30,7 +30,8 @@ namespace Dolmen
         /// <summary>On being struck, how fast they were closing, in m/s.</summary>
         public float Speed { get; }
 
-        /// <summary>On being struck, all that the step applied along the normal, in N s.</summary>
+        /// <summary>On being struck or staying in a collision, all that the step applied along the normal, in
+        /// N s.</summary>
         public float Impulse { get; }
     }
 }

@@ -10,6 +10,8 @@ namespace Dolmen
         private Action<DolmenCollision> entered;
         private Action<DolmenCollision> exited;
         private Action<DolmenCollision> struck;
+        private Action<DolmenCollision> stayed;
+        private Action<DolmenCollision> stayedInTrigger;
 
         private protected DolmenEntity()
         {
@@ -20,6 +22,13 @@ namespace Dolmen
         {
             add => Listen(ref entered, entered + value);
             remove => Listen(ref entered, entered - value);
+        }
+
+        /// <summary>They touch after a step, and are not asleep.</summary>
+        public event Action<DolmenCollision> CollisionStayed
+        {
+            add => Listen(ref stayed, stayed + value);
+            remove => Listen(ref stayed, stayed - value);
         }
 
         /// <summary>They no longer touch, or one was disabled or destroyed.</summary>
@@ -39,6 +48,13 @@ namespace Dolmen
         /// <summary>A collider has come to overlap a trigger. Both hear of it.</summary>
         public event Action<DolmenCollision> TriggerEntered;
 
+        /// <summary>It overlaps the trigger after a step, awake or asleep.</summary>
+        public event Action<DolmenCollision> TriggerStayed
+        {
+            add => Listen(ref stayedInTrigger, stayedInTrigger + value);
+            remove => Listen(ref stayedInTrigger, stayedInTrigger - value);
+        }
+
         /// <summary>It no longer does, or one was disabled or destroyed.</summary>
         public event Action<DolmenCollision> TriggerExited;
 
@@ -47,14 +63,17 @@ namespace Dolmen
             (entered == null && exited == null ? 0 : ColliderOptions.ContactEvents)
             | (struck == null ? 0 : ColliderOptions.HitEvents);
 
-        internal void Raise(EventKind kind, in DolmenCollision collision)
+        internal Stays WantedStays =>
+            (stayed == null ? 0 : Stays.Contacts) | (stayedInTrigger == null ? 0 : Stays.Overlaps);
+
+        internal void Raise(EventKind kind, bool isStay, in DolmenCollision collision)
         {
             Action<DolmenCollision> handlers = kind switch
             {
-                EventKind.ContactBegin => entered,
+                EventKind.ContactBegin => isStay ? stayed : entered,
                 EventKind.ContactEnd => exited,
                 EventKind.Hit => struck,
-                EventKind.SensorEnter => TriggerEntered,
+                EventKind.SensorEnter => isStay ? stayedInTrigger : TriggerEntered,
                 EventKind.SensorLeave => TriggerExited,
                 _ => null,
             };
@@ -71,20 +90,21 @@ namespace Dolmen
         private protected virtual void ListenersChanged() => MarkChanged();
 
         // Leaves alone the options that only a script can have set.
-        private protected void Filter(ref ColliderDef def, LayerMask collidesWith, ColliderOptions options)
+        private protected void Filter(ref ColliderDef def, DolmenWorld world, LayerMask collidesWith,
+            ColliderOptions options)
         {
             const ColliderOptions Managed =
                 ColliderOptions.Sensor | ColliderOptions.ContactEvents | ColliderOptions.HitEvents;
             def.Flags = (def.Flags & ~Managed) | options | WantedEvents;
             def.Category = 1ul << gameObject.layer;
-            def.Mask = (uint)collidesWith.value;
+            def.Mask = (uint)collidesWith.value & world.Layers.Row(gameObject.layer);
         }
 
         private void Listen(ref Action<DolmenCollision> handlers, Action<DolmenCollision> value)
         {
-            ColliderOptions before = WantedEvents;
+            (ColliderOptions, Stays) before = (WantedEvents, WantedStays);
             handlers = value;
-            if (WantedEvents != before)
+            if ((WantedEvents, WantedStays) != before)
             {
                 ListenersChanged();
             }

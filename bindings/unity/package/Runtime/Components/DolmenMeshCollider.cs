@@ -7,7 +7,7 @@ namespace Dolmen
     /// <summary>What a mesh collider makes of its mesh.</summary>
     public enum MeshShape
     {
-        /// <summary>The front of each triangle. It has no mass, and cannot be on a dynamic body.</summary>
+        /// <summary>The front of each triangle. On a dynamic body, hulls are cheaper.</summary>
         Triangles,
 
         /// <summary>The same, with both sides.</summary>
@@ -30,10 +30,13 @@ namespace Dolmen
         [SerializeField, Tooltip("It must have Read/Write enabled. If empty, the Mesh Filter's is used.")]
         private Mesh mesh;
 
-        [SerializeField, Tooltip("A dynamic body needs Hull or Hulls.")]
+        [SerializeField, Tooltip("Hull or Hulls is cheaper on a dynamic body.")]
         private MeshShape shape;
 
         private SharedShapes<(Mesh, MeshShape)>.Share share;
+
+        // The filter's mesh from before a script batched it.
+        private Mesh beforeBatching;
 
         /// <summary>If null, the mesh of the object's <c>MeshFilter</c> is used. After changing the mesh itself, call
         /// <see cref="Refresh"/>.</summary>
@@ -42,7 +45,7 @@ namespace Dolmen
         /// <summary>What to make of the mesh.</summary>
         public MeshShape Shape { get => shape; set => Reshape(ref shape, value); }
 
-        private Mesh Source => mesh == null && TryGetComponent(out MeshFilter filter) ? filter.sharedMesh : mesh;
+        private Mesh Source => mesh != null ? mesh : IsBatched ? beforeBatching : UnbatchedMesh;
 
         /// <inheritdoc/>
         public override void Refresh()
@@ -54,10 +57,22 @@ namespace Dolmen
             base.Refresh();
         }
 
+        // Before the editor batches a scene.
+        internal void KeepFilterMesh() => mesh = Source;
+
+        private protected override void Fit(Mesh source) => Mesh = source;
+
+        private protected override void Enabled() => beforeBatching = IsBatched ? beforeBatching : UnbatchedMesh;
+
         private protected override Geometry CreateGeometry() => Cook(Source, shape);
 
         private protected override Geometry AcquireGeometry()
         {
+            Enabled();
+            if (Source == null && IsBatched)
+            {
+                throw new InvalidOperationException("Static batching has replaced the filter's mesh. Set Mesh.");
+            }
             SharedShapes<(Mesh, MeshShape)>.Share next = shared.Acquire((Source, shape));
             Disabled();
             share = next;

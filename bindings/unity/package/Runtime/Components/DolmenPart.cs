@@ -40,8 +40,7 @@ namespace Dolmen
 
         private protected abstract Stage Stage { get; }
 
-        /// <summary>Reads again what this does not watch: its transform, scale and layer, and any mesh or terrain.
-        /// </summary>
+        /// <summary>Reads its transform and layer again now, and any mesh or terrain.</summary>
         public virtual void Refresh() => MarkChanged();
 
         internal void MarkChanged()

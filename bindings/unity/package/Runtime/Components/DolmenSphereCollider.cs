@@ -18,6 +18,12 @@ namespace Dolmen
         /// <summary>Before the transform's scale.</summary>
         public float Radius { get => radius; set => Reshape(ref radius, value); }
 
+        private protected override void Fit(Mesh mesh)
+        {
+            Vector3 size = Shapes.Solid(mesh.bounds.size);
+            (Center, Radius) = (mesh.bounds.center, Mathf.Max(size.x, Mathf.Max(size.y, size.z)) / 2);
+        }
+
         private protected override Geometry CreateGeometry() => Geometry.CreateSphere(radius);
 
         private protected override void Place(ref ColliderDef def, in Frame owner, Vector3 scale) =>

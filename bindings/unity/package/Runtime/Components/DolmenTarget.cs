@@ -22,16 +22,16 @@ namespace Dolmen
         public GameObject GameObject =>
             Collider != null ? Collider.gameObject : Collider is null && Actor != null ? Actor.gameObject : null;
 
-        internal static void Receive(in DolmenTarget self, in DolmenTarget other, in WorldEvent happening)
+        internal static void Receive(in DolmenTarget self, in DolmenTarget other, in WorldEvent happening, bool isStay)
         {
             DolmenCollision collision = new(self, other, happening);
             if (self.Collider != null)
             {
-                self.Collider.Raise(happening.Kind, collision);
+                self.Collider.Raise(happening.Kind, isStay, collision);
             }
             if (self.Actor != null)
             {
-                self.Actor.Raise(happening.Kind, collision);
+                self.Actor.Raise(happening.Kind, isStay, collision);
             }
         }
     }

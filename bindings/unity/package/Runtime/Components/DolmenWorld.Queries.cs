@@ -5,7 +5,8 @@ namespace Dolmen
 {
     public sealed partial class DolmenWorld
     {
-        private const int AllLayers = ~0;
+        // The square of a shorter one loses precision in a float.
+        private const float ShortestDirection = 1e-18f;
 
         private Hit[] found;
 
@@ -16,9 +17,13 @@ namespace Dolmen
             Vector3 direction,
             out DolmenHit hit,
             float maxDistance = float.PositiveInfinity,
-            int layerMask = AllLayers,
-            bool seesTriggers = false) =>
-            Resolve(Core.CastRay(Aim(origin, direction, maxDistance), Filter(layerMask, seesTriggers)), out hit);
+            int layerMask = Physics.DefaultRaycastLayers,
+            bool seesTriggers = false)
+        {
+            hit = default;
+            return Aim(ref direction, ref maxDistance) && Resolve(
+                Core.CastRay(new WorldRay(origin, direction, maxDistance), Filter(layerMask, seesTriggers)), out hit);
+        }
 
         /// <summary>Finds where a ray first hits each collider, nearest first, and gives the number that fitted.
         /// </summary>
@@ -27,10 +32,16 @@ namespace Dolmen
             Vector3 direction,
             Span<DolmenHit> hits,
             float maxDistance = float.PositiveInfinity,
-            int layerMask = AllLayers,
-            bool seesTriggers = false) =>
-            Resolve(
-                Core.CastRayAll(Aim(origin, direction, maxDistance), ref found, Filter(layerMask, seesTriggers)), hits);
+            int layerMask = Physics.DefaultRaycastLayers,
+            bool seesTriggers = false)
+        {
+            if (!Aim(ref direction, ref maxDistance))
+            {
+                return 0;
+            }
+            WorldRay ray = new(origin, direction, maxDistance);
+            return Resolve(Core.CastRayAll(ray, ref found, Filter(layerMask, seesTriggers)), hits);
+        }
 
         /// <summary>Finds the first thing that a shape meets as it moves. What it overlaps from the start is a hit at
         /// 0.</summary>
@@ -39,13 +50,14 @@ namespace Dolmen
             Vector3 direction,
             out DolmenHit hit,
             float maxDistance = float.PositiveInfinity,
-            int layerMask = AllLayers,
+            int layerMask = Physics.DefaultRaycastLayers,
             bool seesTriggers = false)
         {
+            hit = default;
             using Geometry geometry = shape.CreateGeometry();
             QueryFilter filter = Filter(layerMask, seesTriggers);
-            return Resolve(
-                Core.CastShape(geometry, shape.Pose, direction.normalized, Reach(maxDistance), filter), out hit);
+            return Aim(ref direction, ref maxDistance)
+                && Resolve(Core.CastShape(geometry, shape.Pose, direction, maxDistance, filter), out hit);
         }
 
         /// <summary>Finds where a moving shape first meets each collider, nearest first, and gives the number that
@@ -55,20 +67,20 @@ namespace Dolmen
             Vector3 direction,
             Span<DolmenHit> hits,
             float maxDistance = float.PositiveInfinity,
-            int layerMask = AllLayers,
+            int layerMask = Physics.DefaultRaycastLayers,
             bool seesTriggers = false)
         {
             using Geometry geometry = shape.CreateGeometry();
             QueryFilter filter = Filter(layerMask, seesTriggers);
-            return Resolve(
-                Core.CastShapeAll(geometry, shape.Pose, direction.normalized, Reach(maxDistance), ref found, filter),
-                hits);
+            return Aim(ref direction, ref maxDistance)
+                ? Resolve(Core.CastShapeAll(geometry, shape.Pose, direction, maxDistance, ref found, filter), hits)
+                : 0;
         }
 
         /// <summary>Finds the colliders that a shape touches, deepest first, and gives the number that
         /// fitted.</summary>
         public int Overlap(
-            in DolmenShape shape, Span<DolmenHit> hits, int layerMask = AllLayers, bool seesTriggers = false)
+            in DolmenShape shape, Span<DolmenHit> hits, int layerMask = Physics.AllLayers, bool seesTriggers = false)
         {
             using Geometry geometry = shape.CreateGeometry();
             return Resolve(Core.Overlap(geometry, shape.Pose, ref found, Filter(layerMask, seesTriggers)), hits);
@@ -79,7 +91,7 @@ namespace Dolmen
             Vector3 point,
             out DolmenHit hit,
             float maxDistance = float.PositiveInfinity,
-            int layerMask = AllLayers,
+            int layerMask = Physics.AllLayers,
             bool seesTriggers = false) =>
             Resolve(Core.FindClosestPoint(point, Reach(maxDistance), Filter(layerMask, seesTriggers)), out hit);
 
@@ -89,8 +101,14 @@ namespace Dolmen
         // The library takes no infinity. Floats cannot place anything this far out.
         private static float Reach(float distance) => Math.Min(distance, (float)Library.MaxOffset);
 
-        private static WorldRay Aim(Vector3 origin, Vector3 direction, float distance) =>
-            new(origin, direction.normalized, Reach(distance));
+        // As in Unity's own casts, one with no direction finds nothing. `normalized` would lose a short direction too.
+        private static bool Aim(ref Vector3 direction, ref float distance)
+        {
+            float length = direction.magnitude;
+            direction = new Vector3(direction.x / length, direction.y / length, direction.z / length);
+            distance = Reach(distance);
+            return length > ShortestDirection && distance >= 0;
+        }
 
         private static QueryFilter Filter(int layerMask, bool seesTriggers)
         {

@@ -21,8 +21,12 @@ namespace Dolmen
         [SerializeField, Tooltip("Whether it steps after each FixedUpdate. If not, call Step and Interpolate.")]
         private bool autoStep = true;
 
-        [SerializeField, Tooltip("Whether moving a body's transform teleports the body. It costs a read of each.")]
+        [SerializeField]
+        [Tooltip("Whether bodies and colliders follow edits of their transforms. It costs a read of each.")]
         private bool watchTransforms = true;
+
+        [SerializeField, Tooltip("Whether the Layer Collision Matrix in the project's Physics settings applies.")]
+        private bool usesLayerMatrix = true;
 
         [SerializeField, Tooltip("In m/s².")]
         private Vector3 gravity = new(0, -9.81f, 0);
@@ -90,8 +94,11 @@ namespace Dolmen
         /// <c>Update</c>.</summary>
         public bool AutoStep { get => autoStep; set => autoStep = value; }
 
-        /// <summary>Whether moving a body's transform teleports the body.</summary>
+        /// <summary>Whether moving a body's transform teleports the body, and colliders follow theirs.</summary>
         public bool WatchTransforms { get => watchTransforms; set => watchTransforms = value; }
+
+        /// <summary>Whether Unity's layer collision matrix applies. It is read before each step.</summary>
+        public bool UsesLayerMatrix { get => usesLayerMatrix; set => usesLayerMatrix = value; }
 
         /// <summary>In m/s².</summary>
         public Vector3 Gravity { get => gravity; set => Change(ref gravity, value); }
@@ -137,6 +144,12 @@ namespace Dolmen
 
         internal TransformSync Transforms { get; private set; }
 
+        internal ColliderWatcher Watcher { get; private set; }
+
+        internal MaterialTable Materials { get; private set; }
+
+        internal LayerMatrix Layers { get; private set; }
+
         /// <summary>Reads a parameter of the solver.</summary>
         public double GetParam(Param param) => solverSettings.Get(solverSettings.Describe(param));
 
@@ -158,6 +171,14 @@ namespace Dolmen
         /// <summary>Moves every transform to its body, after bodies were moved through <see cref="Core"/>, as by
         /// restoring a snapshot.</summary>
         public void ReadPoses() => Transforms.Reread(Core);
+
+        /// <summary>Has bodies and colliders take up the edits of their transforms now, for a query that cannot wait
+        /// until the next step.</summary>
+        public void SyncTransforms()
+        {
+            Transforms.Read(Core, true);
+            Watcher.Poll();
+        }
 
         internal static DolmenWorld Above(Transform transform)
         {
@@ -183,10 +204,11 @@ namespace Dolmen
             try
             {
                 Transforms.Read(world, watchTransforms);
+                NoticeEdits();
                 world.Step(seconds);
                 Transforms.Record(world, fraction);
                 Span<JointId> broke = world.ListBrokenJoints(ref broken);
-                Router.Deliver(world);
+                Router.Deliver(world, seconds);
                 foreach (JointId joint in broke)
                 {
                     Joints.GetValueOrDefault(joint)?.Break();
@@ -224,6 +246,7 @@ namespace Dolmen
             finally
             {
                 Transforms.Dispose();
+                Watcher.Dispose();
                 core.Dispose();
                 core = default;
                 isProfiling = false;
@@ -238,11 +261,33 @@ namespace Dolmen
 
         private static void EndStage(string stage, ulong zone) => Profiler.EndSample();
 
+        private bool Ignores(int layer, int other) => usesLayerMatrix && Physics.GetIgnoreLayerCollision(layer, other);
+
+        // Unity announces neither kind.
+        private void NoticeEdits()
+        {
+            if (watchTransforms)
+            {
+                Watcher.Poll();
+            }
+            if (Layers.Poll())
+            {
+                foreach (DolmenPart part in Parts)
+                {
+                    part.MarkChanged();
+                }
+            }
+            Lifetime.Backlog.Run();
+        }
+
         private void OnEnable()
         {
             core = World.Create(WorldDef.Default);
             Router = new EventRouter<DolmenTarget>(DolmenTarget.Receive);
             Transforms = new TransformSync();
+            Watcher = new ColliderWatcher();
+            Materials = new MaterialTable(core);
+            Layers = new LayerMatrix(Ignores);
             chore ??= new Chore(Stage.World, this, ApplySettings);
             if (stepper == null)
             {

@@ -39,6 +39,21 @@ namespace Dolmen
                 Vector3.Transform((Vector3)outer.Position - parent.Position, inverse), inverse * outer.Rotation);
         }
 
+        // The same far from the origin, where positions must be subtracted before they are rounded.
+        internal static Frame Within(in WorldPose parent, in WorldPose outer)
+        {
+            (Point from, Point to) = (parent.Position, outer.Position);
+            Vec3 offset = new((float)(to.X - from.X), (float)(to.Y - from.Y), (float)(to.Z - from.Z));
+            return Within(new Frame(default, parent.Rotation), new Frame(offset, outer.Rotation));
+        }
+
+        // Keeps each factor's sign.
+        internal static Vec3 AtLeast(Vec3 scale, float least)
+        {
+            float Widen(float factor) => MathF.Abs(factor) < least ? (factor < 0 ? -least : least) : factor;
+            return new Vec3(Widen(scale.X), Widen(scale.Y), Widen(scale.Z));
+        }
+
         // The frame and scale of a shape whose y lies along `axis` of an object with that pose in its body.
         internal static void Shape(ref ColliderDef def, in Frame owner, Vec3 scale, Vec3 center, LocalAxis axis)
         {

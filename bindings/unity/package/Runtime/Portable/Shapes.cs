@@ -13,6 +13,32 @@ namespace Dolmen
         internal static Geometry Capsule(float radius, float height) =>
             Geometry.CreateCapsule(radius, MathF.Max(0, (height / 2) - radius));
 
+        // The scale, up to 1, at which a shape's longest side has this length.
+        internal static float ScaleToSpan(Geometry geometry, float length)
+        {
+            GeometryInfo info = geometry.GetInfo();
+            Vector3 size = (Vector3)info.Upper - info.Lower;
+            return Math.Clamp(length / MathF.Max(size.X, MathF.Max(size.Y, size.Z)), 2 * (float)Library.MinSize, 1);
+        }
+
+        // The axis, radius and height of a capsule that spans a box along its longest side. A tie goes to y.
+        internal static (LocalAxis, float, float) CapsuleIn(Vec3 size) =>
+            size.Y >= size.X && size.Y >= size.Z ? (LocalAxis.Y, MathF.Max(size.X, size.Z) / 2, size.Y)
+            : size.X >= size.Z ? (LocalAxis.X, MathF.Max(size.Y, size.Z) / 2, size.X)
+            : (LocalAxis.Z, MathF.Max(size.X, size.Y) / 2, size.Z);
+
+        // The same for a cylinder, whose axis crosses the two sides that are most alike, so that a wheel fits too.
+        internal static (LocalAxis, float, float) CylinderIn(Vec3 size)
+        {
+            float x = MathF.Abs(size.Y - size.Z), y = MathF.Abs(size.X - size.Z), z = MathF.Abs(size.X - size.Y);
+            return y <= x && y <= z ? (LocalAxis.Y, MathF.Max(size.X, size.Z) / 2, size.Y)
+                : x <= z ? (LocalAxis.X, MathF.Max(size.Y, size.Z) / 2, size.X)
+                : (LocalAxis.Z, MathF.Max(size.X, size.Y) / 2, size.Z);
+        }
+
+        // A flat mesh gets a millimetre.
+        internal static Vec3 Solid(Vec3 size) => Vector3.Max(size, new Vector3(0.001f));
+
         // Where a shape along y lies when it joins two points.
         internal static Frame Between(Vec3 start, Vec3 end)
         {
@@ -44,15 +70,17 @@ namespace Dolmen
             return ends.ToArray();
         }
 
-        // Keeps the centre and the spread that the colliders give. A mass of 0 leaves it to their densities.
-        internal static void FitMass(World world, BodyId body, float mass)
+        // Keeps the spread that the colliders give. A mass of 0 and a null centre leave those to them too.
+        internal static void FitMass(World world, BodyId body, float mass, Vec3? center)
         {
             world.SetMass(body, null);
-            if (mass > 0)
+            if (mass > 0 || center.HasValue)
             {
                 MassProperties fitted = world.GetMass(body);
+                mass = mass > 0 ? mass : fitted.Mass;
                 fitted.Inertia = (Vector3)fitted.Inertia * (mass / fitted.Mass);
                 fitted.Mass = mass;
+                fitted.Center = center ?? fitted.Center;
                 world.SetMass(body, fitted);
             }
         }
