@@ -26,6 +26,17 @@ replay() {
     mv "$target/cross/ours" "$target/cross/theirs"
 }
 
+# unwind_on_arm FOLDER_OF_CARGOS_LIBRARIES
+unwind_on_arm() {
+    local name prefix=$target/cross/$ARM/prefix
+    cargo xtask install --prefix "$prefix" --target $ARM --from "$1"
+    for name in libdolmen.so.1 libdolmen.a; do
+        aarch64-linux-gnu-gcc "${C_TEST_FLAGS[@]}" tests/clients/unwinding.c "$prefix/lib/$name" -Wl,-rpath,"$prefix/lib" \
+            -lm -pthread -o "$prefix/unwinding"
+        on_arm "$prefix/unwinding"
+    done
+}
+
 check_same_bits() {
     need qemu-aarch64:qemu-user aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu node:nodejs
     [[ -e /usr/aarch64-linux-gnu/include/stdio.h ]] || install_packages libc6-dev-arm64-cross
@@ -54,6 +65,7 @@ check_same_bits() {
         x86_64-w64-mingw32-gcc "${build[@]}" "$built/$WINDOWS/dolmen.dll" -static -o "$built/$WINDOWS/$name.exe"
         wine "$built/$WINDOWS/$name.exe"
     done
+    unwind_on_arm "$built/$ARM/cross/deps"
 }
 
 check_workflows() {

@@ -4,6 +4,8 @@ using Dolmen;
 
 const int Cubes = 3, Steps = 128;
 
+Library.CheckUnwinding();
+
 WorldDef worldDef = WorldDef.Default;
 worldDef.Gravity.Y = -8;
 using World world = World.Create(worldDef);
