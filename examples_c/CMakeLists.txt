@@ -4,7 +4,7 @@
 #
 # It uses an installed dolmen if CMAKE_PREFIX_PATH leads to one, and otherwise builds the one in this checkout.
 cmake_minimum_required(VERSION 3.20)
-project(dolmen_examples C)
+project(dolmen_examples C CXX)
 
 find_package(dolmen 1.0 QUIET HINTS "${CMAKE_CURRENT_SOURCE_DIR}/../../../..")
 if(NOT dolmen_FOUND)
@@ -15,14 +15,15 @@ endif()
 
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
 if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Werror -pedantic)
     link_libraries(m)
 endif()
 
-# Each .c file here becomes two programs, one on the shared library and one on the static.
+# Each source file here becomes two programs, one on the shared library and one on the static.
 enable_testing()
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 foreach(source ${sources})
     get_filename_component(example ${source} NAME_WE)
     add_executable(${example} ${source})

@@ -109,6 +109,9 @@
 // This build of the library cannot do that.
 #define DOLMEN_ERROR_UNSUPPORTED 20
 
+// A file could not be made or written.
+#define DOLMEN_ERROR_FILE 21
+
 // The release that this header belongs to, as 10,000 major + 100 minor + patch.
 #define DOLMEN_VERSION 10000
 
@@ -331,8 +334,13 @@
 
 // Pulls the second frame's origin toward a target in the world, as a mouse does; `body_a` must be null. The
 // drive of `DOLMEN_AXIS_X` acts in every direction. It starts as a critically damped spring of 5 Hz with the force
-// to give the body 1,000 m/s^2, and with the target where the point is.
+// to give the body 1,000 m/s^2, and with the target where the point is. Given a target rotation, it holds that too.
 #define DOLMEN_JOINT_DRAG 12
+
+// Keeps the second frame's origin on a path that is fixed in the first frame; see `dolmen_joint_set_path`. The axes are
+// those of the path where the origin is: `DOLMEN_AXIS_X` is the distance along it, and y is its up. Rotation starts
+// free, and limits of 0 on the angular axes have the body turn with the path.
+#define DOLMEN_JOINT_PATH 13
 
 // The second frame's motion along the x of the first.
 #define DOLMEN_AXIS_X 0
@@ -409,6 +417,12 @@
 
 // The most compounds that lie one inside another.
 #define DOLMEN_MAX_COMPOUND_DEPTH 8
+
+// The most points in a path.
+#define DOLMEN_MAX_PATH_POINTS 65536
+
+// The most bones in a ragdoll.
+#define DOLMEN_MAX_BONES 256
 
 // The farthest that a position may be from the origin along any axis, in metres.
 #define DOLMEN_MAX_COORDINATE 1e9
@@ -648,6 +662,42 @@
 // In place of the index of a triangle or child: the shape has none.
 #define DOLMEN_NO_INDEX 4294967295
 
+// A bone of no special kind, such as one of a tail. It swings 35 degrees any way.
+#define DOLMEN_BONE_OTHER 0
+
+// The pelvis, or a bone of the spine.
+#define DOLMEN_BONE_SPINE 1
+
+// The head, on its neck.
+#define DOLMEN_BONE_HEAD 2
+
+// It hangs from a shoulder.
+#define DOLMEN_BONE_UPPER_ARM 3
+
+// It hinges forward at an elbow.
+#define DOLMEN_BONE_FOREARM 4
+
+// It hangs from a wrist.
+#define DOLMEN_BONE_HAND 5
+
+// It hangs from a hip.
+#define DOLMEN_BONE_THIGH 6
+
+// It hinges backward at a knee.
+#define DOLMEN_BONE_SHIN 7
+
+// It points forward from an ankle.
+#define DOLMEN_BONE_FOOT 8
+
+// Only its limits and a little friction hold the bone.
+#define DOLMEN_RAGDOLL_LIMP 0
+
+// Springs turn the bone toward its target, relative to its parent. Nothing holds a powered root up.
+#define DOLMEN_RAGDOLL_POWERED 1
+
+// The bone is kinematic, and goes to its target in the world.
+#define DOLMEN_RAGDOLL_KEYFRAMED 2
+
 // Nothing is measured, and the report is all zero. The default.
 #define DOLMEN_REPORT_OFF 0
 
@@ -675,6 +725,16 @@
 
 // The most wheels on one vehicle.
 #define DOLMEN_VEHICLE_MAX_WHEELS 64
+
+// The wheels that have a `max_steer` turn.
+#define DOLMEN_STEERING_WHEELS 0
+
+// The wheels of each side run in one track. Steering slows the inner one: it stands still at a half, and runs backward
+// as fast as the outer one runs forward at full steering.
+#define DOLMEN_STEERING_TRACKS 1
+
+// As `DOLMEN_STEERING_WHEELS`, and a rider keeps the vehicle up and leans it into turns, as on a motorcycle.
+#define DOLMEN_STEERING_LEAN 2
 
 // Goes up with each release in which the same calls can give other bits. Peers in lockstep, and a recorded replay,
 // need the same number; nothing else about the build matters.
@@ -912,6 +972,12 @@ typedef struct DolmenMass {
     DolmenQuat inertia_rotation;
 } DolmenMass;
 
+// What a body is called in messages and in the testbed.
+typedef struct DolmenName {
+    // UTF-8, ending in a zero byte.
+    char text[64];
+} DolmenName;
+
 // A shape's place in a body, its material and what it collides with.
 typedef struct DolmenColliderDef {
     // The size of this struct in the caller's build.
@@ -1020,6 +1086,11 @@ typedef struct DolmenContactEdit {
     float spinning_resistance;
     // The velocity relative to the first collider at which friction carries the second: m/s in world axes.
     DolmenVec3 surface_velocity;
+    // Multiplies the first body's inverse mass and inertia in this contact alone, by 0 to 1,000,000. At 0 the contact
+    // does not move it. Anything but 1 makes or destroys momentum.
+    float inverse_mass_scale_a;
+    // The same factor for the second body.
+    float inverse_mass_scale_b;
 } DolmenContactEdit;
 
 // May change a contact, and returns 0 to refuse it. A step calls it from any of its threads, in no set order and
@@ -1177,6 +1248,15 @@ typedef struct DolmenAxisDef {
     float friction;
 } DolmenAxisDef;
 
+// A point that a path goes through, in the first frame of its joint.
+typedef struct DolmenPathPoint {
+    // Metres.
+    DolmenVec3 position;
+    // The path's y here is as near to this unit vector as it can be. At 0, the path rolls evenly between the points
+    // that have one.
+    DolmenVec3 up;
+} DolmenPathPoint;
+
 // A character's size and what it can do. Its feet are at its body's origin, and up is its body's y.
 typedef struct DolmenCharacterDef {
     // The size of this struct in the caller's build.
@@ -1185,7 +1265,7 @@ typedef struct DolmenCharacterDef {
     float radius;
     // Metres, from twice `radius` to 1,000. Default 1.8.
     float height;
-    // Metres, from twice `radius` to `height`. Default 1.2.
+    // Metres, from twice `radius` to `height`. Default 0, for two thirds of `height` or as near as `radius` allows.
     float crouch_height;
     // kg, from 0.001 to 1e9. Default 80.
     float mass;
@@ -1201,6 +1281,9 @@ typedef struct DolmenCharacterDef {
     float air_acceleration;
     // Whether ground that turns also turns the character about its up. Default 1.
     uint32_t turns_with_ground;
+    // Two characters that both have this above 0 do not block each other. Where they overlap, each moves away at up to
+    // this speed, in m/s. Default 0.
+    float separation_speed;
 } DolmenCharacterDef;
 
 // What a character tries to do. It holds until it is changed.
@@ -1239,6 +1322,75 @@ typedef struct DolmenCharacterState {
     // 1 while it pushes or is pushed, and until it has its own pace again.
     uint32_t is_hindered;
 } DolmenCharacterState;
+
+// What all the bones of a ragdoll share.
+typedef struct DolmenRagdollDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // Of the whole, in kg from 0.001 to 1e9. The bones share it by their volumes. Default 75.
+    float mass;
+    // Of each collider. Default 1.
+    uint64_t category;
+    // Default all bits.
+    uint64_t mask;
+    // From the feet to the head as the skeleton is given, of unit length. Default y.
+    DolmenVec3 up;
+    // The way that it then faces, of unit length and at right angles to `up`. Default z.
+    DolmenVec3 forward;
+    // The friction in a limp joint, as a share of the torque that holds its limb level on Earth. Default 0.03.
+    float joint_friction;
+    // Whether its bones collide, but for those that are joined or that touch as the skeleton is given. Default 1.
+    uint32_t has_self_collision;
+} DolmenRagdollDef;
+
+// One bone of a skeleton that stands in a T or an A. Its own axes may point any way.
+typedef struct DolmenBoneDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // The index of an earlier bone, or for the first `DOLMEN_NO_INDEX`, the default.
+    uint32_t parent;
+    // In the world, with its origin at the joint to its parent. It becomes the pose of the bone's body.
+    DolmenPose pose;
+    // For its body and its collider. Default 0.
+    uint64_t user_data;
+    // Where its capsule ends, in metres and its own axes. Default 0, for at the child that is most in line with it, or
+    // for a last bone as its kind suggests.
+    DolmenVec3 tip;
+    // Of its capsule, in metres up to 1,000. Default 0, for what suits its kind and the skeleton's size.
+    float radius;
+    // A `DOLMEN_BONE_*` constant, which picks the joint to its parent and that joint's limits. Default other.
+    uint32_t kind;
+    // Must be 0.
+    uint32_t reserved;
+} DolmenBoneDef;
+
+// What moves a bone of a ragdoll.
+typedef struct DolmenRagdollDrive {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // A `DOLMEN_RAGDOLL_*` constant. Default limp.
+    uint32_t mode;
+    // Of a powered bone's spring, for the whole limb that it carries, in Hz up to 1,000. Default 15.
+    float frequency;
+    // Up to 100. Default 1.
+    float damping_ratio;
+    // Multiplies the torque that holds the limb level on Earth, to give the most that the spring applies. Default 20.
+    float strength;
+} DolmenRagdollDrive;
+
+// Where a bone of a ragdoll is, and what it is made of.
+typedef struct DolmenBoneState {
+    // Null if it has been removed. The bone then keeps its target's place on its parent.
+    DolmenBody body;
+    // To its parent. Null for the root, or if it has been removed.
+    DolmenJoint joint;
+    // In the world.
+    DolmenPose pose;
+    // In its parent. The identity for the root.
+    DolmenFrame local;
+    // As in its def.
+    uint32_t parent;
+} DolmenBoneState;
 
 // The axes, engine and gearbox of a vehicle. The defaults suit a car of about 1,500 kg.
 typedef struct DolmenVehicleDef {
@@ -1283,8 +1435,17 @@ typedef struct DolmenVehicleDef {
     uint32_t has_anti_lock;
     // Whether the engine eases off before a wheel spins. Default 1.
     uint32_t has_traction_control;
-    // Must be 0.
-    uint32_t reserved;
+    // A `DOLMEN_STEERING_*` constant. Default wheels.
+    uint32_t steering_kind;
+    // The drag coefficient times the frontal area, in m^2, against still air of 1.2 kg/m^3. A car has about 0.7.
+    // Default 0.
+    float drag_area;
+    // The same for the force that presses it down as it moves forward, in m^2. Default 0.
+    float downforce_area;
+    // A rider steers no harder than this lean allows, in radians from 0.01 to 1.2. Default 0.7.
+    float max_lean;
+    // How quickly a rider corrects the lean, in Hz up to 100. At 0 the vehicle falls over. Default 2.
+    float balance_frequency;
 } DolmenVehicleDef;
 
 // How a tyre's grip follows its slip: it rises to its whole at `peak_slip`, and falls to `sliding_grip` of that by
@@ -1335,6 +1496,10 @@ typedef struct DolmenWheelDef {
     DolmenSlipCurve longitudinal;
     // Slip is the tangent of the angle between the wheel and its path. Default 0.1, 0.6, 0.85.
     DolmenSlipCurve lateral;
+    // Of the spring, in N/m, for a load that varies. Default 0, which has `frequency` decide.
+    float stiffness;
+    // Of the damper, in N s/m. Default 0, which has `damping_ratio` decide.
+    float damping;
 } DolmenWheelDef;
 
 // What the driver does. It holds until it is set again.
@@ -1390,6 +1555,71 @@ typedef struct DolmenWheelState {
     float lateral_slip;
 } DolmenWheelState;
 
+// What is done to one wheel, on top of what the driver does. It holds until it is set again.
+typedef struct DolmenWheelInput {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // N m; positive drives forward. Default 0.
+    float torque;
+    // N m. Default 0.
+    float brake_torque;
+    // Radians about `up`, up to half a turn each way. Default 0.
+    float steer;
+} DolmenWheelInput;
+
+// A liquid or a gas, which buoys and drags the solid colliders of dynamic bodies. The defaults are those of still
+// water. For wind, give it a `density` of 1.2, a `flow` and no surface.
+typedef struct DolmenFluidDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // kg/m^3, up to 1,000,000. Default 1,000.
+    float density;
+    // It acts on colliders whose category shares a bit with this. Default all bits.
+    uint64_t mask;
+    // A point of the surface. In a sensor, the surface is at the sensor's top instead. Default the origin.
+    DolmenPoint surface_position;
+    // Of unit length, out of the surface. Buoyancy acts along it. Default 0, for against gravity.
+    DolmenVec3 surface_normal;
+    // Whether it has a surface. Default 1.
+    uint32_t has_surface;
+    // Its velocity, in m/s and world axes. Default 0.
+    DolmenVec3 flow;
+    // The drag coefficient of a flat face that meets the flow squarely. A ball comes to half of it. Default 1.
+    float pressure_drag;
+    // The coefficient for flow along a face. Default 0.02.
+    float skin_drag;
+    // The damping ratio of a floating body that bobs, for the waves that it would make. Default 0.25.
+    float wave_damping;
+    // Below about this speed, in m/s, drag is in proportion to the speed and not to its square. Raise it for mud.
+    // Default 0.05.
+    float viscous_speed;
+    // Must be 0.
+    uint32_t reserved;
+} DolmenFluidDef;
+
+// A blast, which strikes the faces of dynamic bodies that are turned toward it.
+typedef struct DolmenExplosionDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // Nothing farther than this many metres feels it. Default 5.
+    float radius;
+    // Its centre. Default the origin.
+    DolmenPoint position;
+    // It strikes colliders whose category shares a bit with this. Default all bits.
+    uint64_t mask;
+    // Static and kinematic colliders whose category shares a bit with this shield what is behind them. Default all
+    // bits.
+    uint64_t shield_mask;
+    // At the centre, in N s for each m^2 that a body shows to it. A negative one pulls. Default 2,000.
+    float impulse_per_area;
+    // At distance d, that is multiplied by the factor (1 - d / `radius`) to this power, from 0 to 100. Default 1.
+    float falloff;
+    // The most speed that it gives a body, in m/s. Default 100.
+    float max_speed;
+    // Must be 0.
+    uint32_t reserved;
+} DolmenExplosionDef;
+
 // What became of a recorded edit that added something, or that failed.
 typedef struct DolmenCommandOutcome {
     // How many edits the buffer had recorded before this one.
@@ -1416,6 +1646,28 @@ typedef struct DolmenMovedBody {
     uint32_t has_failed;
 } DolmenMovedBody;
 
+// A move of a shape that slides along what it meets.
+typedef struct DolmenSlideDef {
+    // The size of this struct in the caller's build.
+    uint32_t struct_size;
+    // Metres, in world axes. Default 0.
+    DolmenVec3 motion;
+    // Of unit length, or 0, the default, to slide along every surface alike.
+    DolmenVec3 up;
+    // With an `up`, the shape keeps its level pace on a slope of up to this many radians, and does not slip down it. A
+    // steeper one is not climbed. From 0 to 1.5. Default pi/4.
+    float max_slope;
+    // The gap that the shape keeps from what it meets, in metres from 0.00001 to 1. Default 0.001.
+    float skin;
+} DolmenSlideDef;
+
+// Returns 0 to hide a collider from a query. `user_data` is the collider's own. A query calls it on its own thread, in
+// no set order and perhaps more than once for a collider. It may read worlds but not change them, and must not throw.
+typedef uint32_t (DOLMEN_CALL *DolmenQueryCallback)(uint64_t context,
+                                                    DolmenBody body,
+                                                    DolmenCollider collider,
+                                                    uint64_t user_data);
+
 // Which colliders a query sees.
 typedef struct DolmenQueryFilter {
     // The size of this struct in the caller's build.
@@ -1428,6 +1680,17 @@ typedef struct DolmenQueryFilter {
     DolmenBody ignored_body;
     // Unless this is null, the default, the query sees no other collider.
     DolmenCollider only_collider;
+    // Nor does it see these `ignored_count` bodies. Default null.
+    const DolmenBody *ignored_bodies;
+    // Has the last word on each collider that the other fields let through. Default null, for none.
+    DolmenQueryCallback callback;
+    // Passed to `callback`. Default 0.
+    uint64_t context;
+    // The length of `ignored_bodies`. Default 0.
+    uint32_t ignored_count;
+    // Whether a list of hits has one for each triangle and child that is met, and not only one for each collider.
+    // Default 0.
+    uint32_t lists_every_piece;
 } DolmenQueryFilter;
 
 // A line from a point.
@@ -1461,6 +1724,39 @@ typedef struct DolmenHit {
     // The collider's own.
     uint64_t user_data;
 } DolmenHit;
+
+// How a slide ended.
+typedef struct DolmenSlide {
+    // Of the shape's origin.
+    DolmenPoint position;
+    // The motion that was asked for, less what the surfaces took from it, in metres. Over the time step, it is the
+    // velocity to go on with.
+    DolmenVec3 motion;
+    // Of unit length, out of the most level surface that is under the shape. Zero if there is none, or no `up`.
+    DolmenVec3 ground_normal;
+    // A `DOLMEN_FOOTING_*` constant.
+    uint32_t footing;
+    // 1 if the shape could not get out of something that it overlapped.
+    uint32_t is_stuck;
+} DolmenSlide;
+
+// A box along the world's axes.
+typedef struct DolmenBounds {
+    DolmenPoint lower;
+    DolmenPoint upper;
+} DolmenBounds;
+
+// What replaying a part of a recording has done.
+typedef struct DolmenReplay {
+    // The number of bytes that it took. The next call starts after them.
+    uint32_t used;
+    // Whether a step comes next. If not, the recording has ended.
+    uint32_t has_step;
+    // The length of that step, in seconds.
+    float step;
+    // Whether the world is no longer the one that was recorded.
+    uint32_t has_diverged;
+} DolmenReplay;
 
 // The last step, over the awake islands. A field is 0 unless the report level covers it.
 typedef struct DolmenStepReport {
@@ -2110,6 +2406,67 @@ DolmenStatus DOLMEN_CALL dolmen_body_apply_angular_impulse(DolmenWorld world,
 // Errors: `DOLMEN_ERROR_INCOMPATIBLE` if the body is not kinematic.
 DolmenStatus DOLMEN_CALL dolmen_body_set_target_pose(DolmenWorld world, DolmenBody body, const DolmenPose *pose);
 
+// Sets the velocity of a body's centre of mass, in m/s and world axes, and leaves its spin alone.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_set_linear_velocity(DolmenWorld world, DolmenBody body, const DolmenVec3 *linear);
+
+// Sets a body's spin, in rad/s and world axes, and leaves the velocity of its centre of mass alone.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_set_angular_velocity(DolmenWorld world,
+                                                          DolmenBody body,
+                                                          const DolmenVec3 *angular);
+
+// Scales a body's mass and inertia so that it has this many `kilograms`. It is then given outright, as by
+// `dolmen_body_set_mass`.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_set_total_mass(DolmenWorld world, DolmenBody body, float kilograms);
+
+// Reads where a point that is given in a body's own axes, in metres, is in the world.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_get_world_point(DolmenWorld world,
+                                                     DolmenBody body,
+                                                     const DolmenVec3 *local,
+                                                     DolmenPoint *out);
+
+// Reads where a point of the world is in a body's own axes, in metres.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_get_local_point(DolmenWorld world,
+                                                     DolmenBody body,
+                                                     const DolmenPoint *point,
+                                                     DolmenVec3 *out);
+
+// Turns a vector, of any unit, from a body's axes into the world's.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_get_world_vector(DolmenWorld world,
+                                                      DolmenBody body,
+                                                      const DolmenVec3 *local,
+                                                      DolmenVec3 *out);
+
+// Turns a vector, of any unit, from the world's axes into a body's.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_get_local_vector(DolmenWorld world,
+                                                      DolmenBody body,
+                                                      const DolmenVec3 *vector,
+                                                      DolmenVec3 *out);
+
+// Names a body, for messages and the testbed. `name` is UTF-8, ends in a zero byte, and is cut to 63 bytes. Like user
+// data, a name is in snapshots but not in the hash.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_set_name(DolmenWorld world, DolmenBody body, const char *name);
+
+// Reads what a body is called, which is empty if it has no name.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_get_name(DolmenWorld world, DolmenBody body, DolmenName *out);
+
 // Fills the `size` bytes of a def with the defaults.
 //
 // Errors: the common ones.
@@ -2498,6 +2855,56 @@ DolmenStatus DOLMEN_CALL dolmen_joint_get_drag(DolmenWorld world,
                                                DolmenPoint *out_target,
                                                float *out_max_force);
 
+// Joins two bodies as they stand, with the frames at poses in the world in place of the def's. `pose_b` may be null,
+// for both to be at `pose`. `out` may be null.
+//
+// Errors: as `dolmen_world_add_joint`; `DOLMEN_ERROR_OUT_OF_RANGE` if a pose is beyond `DOLMEN_MAX_OFFSET` from its
+// body, or from the origin for a null one.
+DolmenStatus DOLMEN_CALL dolmen_world_add_joint_at(DolmenWorld world,
+                                                   const DolmenJointDef *def,
+                                                   const DolmenPose *pose,
+                                                   const DolmenPose *pose_b,
+                                                   DolmenJoint *out);
+
+// Gives a path joint a smooth curve through `count` points of its first frame, and wakes the bodies. The second body
+// joins it where it is nearest. An open path limits `DOLMEN_AXIS_X` to its length, and a closed one frees it to count
+// laps.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a joint of another kind; `DOLMEN_ERROR_BAD_GEOMETRY` unless two points
+// differ, or three for a closed path.
+DolmenStatus DOLMEN_CALL dolmen_joint_set_path(DolmenWorld world,
+                                               DolmenJoint joint,
+                                               const DolmenPathPoint *points,
+                                               uint32_t count,
+                                               uint32_t is_closed);
+
+// Copies up to `capacity` of the points of a joint's path to `out`, and their number to `out_count`. `out_total`, which
+// may be null, gets the number that there are.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a joint of another kind.
+DolmenStatus DOLMEN_CALL dolmen_joint_get_path(DolmenWorld world,
+                                               DolmenJoint joint,
+                                               DolmenPathPoint *out,
+                                               uint32_t capacity,
+                                               uint32_t *out_count,
+                                               uint32_t *out_total);
+
+// Reads the length of a joint's path in metres, or 0 until it has one. `out_is_closed` gets 1 or 0.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a joint of another kind.
+DolmenStatus DOLMEN_CALL dolmen_joint_get_path_length(DolmenWorld world,
+                                                      DolmenJoint joint,
+                                                      float *out,
+                                                      uint32_t *out_is_closed);
+
+// Reads the place and the axes of a joint's path, in the world, at `distance` metres along it.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a joint of another kind.
+DolmenStatus DOLMEN_CALL dolmen_joint_get_path_pose(DolmenWorld world,
+                                                    DolmenJoint joint,
+                                                    float distance,
+                                                    DolmenPose *out);
+
 // Fills the `size` bytes of a def with the defaults.
 //
 // Errors: the common ones.
@@ -2564,6 +2971,94 @@ DolmenStatus DOLMEN_CALL dolmen_character_get_state(DolmenWorld world,
                                                     DolmenBody character,
                                                     DolmenCharacterState *out,
                                                     uint32_t out_size);
+
+// Moves one character by its input for `dt` seconds, as a step would, while all else stands still and stops it as the
+// level does. It pushes nothing and reports no events. A client uses it to take its own inputs again after a
+// correction.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a character.
+DolmenStatus DOLMEN_CALL dolmen_character_move(DolmenWorld world, DolmenBody character, float dt);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_ragdoll_def_init(DolmenRagdollDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_bone_def_init(DolmenBoneDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_ragdoll_drive_init(DolmenRagdollDrive *def, uint32_t size);
+
+// Builds a limp ragdoll from `count` bones: for each a body with a capsule, and a joint to its parent. Each part is an
+// ordinary one, and can be changed or removed. `out`, which may be null, gets the first bone's body, which names the
+// ragdoll.
+//
+// Errors: `DOLMEN_ERROR_BAD_GEOMETRY` if the bones are all in one place.
+DolmenStatus DOLMEN_CALL dolmen_world_add_ragdoll(DolmenWorld world,
+                                                  const DolmenRagdollDef *def,
+                                                  const DolmenBoneDef *bones,
+                                                  uint32_t count,
+                                                  DolmenBody *out);
+
+// Removes every body that a ragdoll still has. Removing only its first bone's leaves the rest as plain bodies.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a ragdoll's first.
+DolmenStatus DOLMEN_CALL dolmen_world_remove_ragdoll(DolmenWorld world, DolmenBody ragdoll);
+
+// Copies the first bodies of up to `capacity` ragdolls to `out`, and their number to `out_count`. `out_total`, which
+// may be null, gets the number that there are.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_world_list_ragdolls(DolmenWorld world,
+                                                    DolmenBody *out,
+                                                    uint32_t capacity,
+                                                    uint32_t *out_count,
+                                                    uint32_t *out_total);
+
+// Reads a ragdoll's pose. Up to `capacity` bones of `element_size` bytes go to `out` in the order of the skeleton, and
+// their number to `out_count`. `out_total`, which may be null, gets the number that there are.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a ragdoll's first.
+DolmenStatus DOLMEN_CALL dolmen_ragdoll_get_bones(DolmenWorld world,
+                                                  DolmenBody ragdoll,
+                                                  DolmenBoneState *out,
+                                                  uint32_t element_size,
+                                                  uint32_t capacity,
+                                                  uint32_t *out_count,
+                                                  uint32_t *out_total);
+
+// Reads what moves a bone, given by its index.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a ragdoll's first.
+DolmenStatus DOLMEN_CALL dolmen_ragdoll_get_drive(DolmenWorld world,
+                                                  DolmenBody ragdoll,
+                                                  uint32_t bone,
+                                                  DolmenRagdollDrive *out,
+                                                  uint32_t out_size);
+
+// Sets what moves a bone and all that hang from it, so with `bone` 0 the whole ragdoll. Each keeps its velocity. The
+// springs are made for the masses that the bodies have now.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a ragdoll's first.
+DolmenStatus DOLMEN_CALL dolmen_ragdoll_set_drive(DolmenWorld world,
+                                                  DolmenBody ragdoll,
+                                                  uint32_t bone,
+                                                  const DolmenRagdollDrive *drive);
+
+// Gives each of the `count` bones the pose in the world that it is to have when the next step ends. A keyframed bone
+// goes there. A powered one turns toward it as seen from its parent's, at the speed that the last two targets imply.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that is not a ragdoll's first; `DOLMEN_ERROR_OUT_OF_RANGE` unless
+// `count` is that of its bones.
+DolmenStatus DOLMEN_CALL dolmen_ragdoll_set_targets(DolmenWorld world,
+                                                    DolmenBody ragdoll,
+                                                    const DolmenPose *poses,
+                                                    uint32_t count);
 
 // Fills the `size` bytes of a def with the defaults.
 //
@@ -2663,6 +3158,90 @@ DolmenStatus DOLMEN_CALL dolmen_vehicle_get_wheel_state(DolmenWorld world,
                                                         uint32_t wheel,
                                                         DolmenWheelState *out,
                                                         uint32_t out_size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_wheel_input_init(DolmenWheelInput *def, uint32_t size);
+
+// Reads what is done to one wheel.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that has no vehicle; `DOLMEN_ERROR_OUT_OF_RANGE` for a wheel that it
+// lacks.
+DolmenStatus DOLMEN_CALL dolmen_vehicle_get_wheel_input(DolmenWorld world,
+                                                        DolmenBody body,
+                                                        uint32_t wheel,
+                                                        DolmenWheelInput *out,
+                                                        uint32_t out_size);
+
+// Drives, brakes or steers one wheel on top of what the driver does, and wakes the vehicle if that is a change.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a body that has no vehicle; `DOLMEN_ERROR_OUT_OF_RANGE` for a wheel that it
+// lacks.
+DolmenStatus DOLMEN_CALL dolmen_vehicle_set_wheel_input(DolmenWorld world,
+                                                        DolmenBody body,
+                                                        uint32_t wheel,
+                                                        const DolmenWheelInput *input);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_fluid_def_init(DolmenFluidDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_explosion_def_init(DolmenExplosionDef *def, uint32_t size);
+
+// Fills the world with a fluid, as air or a sea. `def` may be null, to empty it. A change wakes every body.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_world_set_fluid(DolmenWorld world, const DolmenFluidDef *def);
+
+// Reads the fluid that fills the world, or the defaults if none does. `out_is_defined` gets 1 or 0.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_world_get_fluid(DolmenWorld world,
+                                                DolmenFluidDef *out,
+                                                uint32_t out_size,
+                                                uint32_t *out_is_defined);
+
+// Fills a sensor with a fluid, which acts on the bodies that overlap it and moves with it. `def` may be null, to empty
+// it. A change wakes those bodies.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a collider that is not a sensor.
+DolmenStatus DOLMEN_CALL dolmen_collider_set_fluid(DolmenWorld world,
+                                                   DolmenCollider collider,
+                                                   const DolmenFluidDef *def);
+
+// Reads the fluid that fills a sensor, or the defaults if none does. `out_is_defined` gets 1 or 0.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_collider_get_fluid(DolmenWorld world,
+                                                   DolmenCollider collider,
+                                                   DolmenFluidDef *out,
+                                                   uint32_t out_size,
+                                                   uint32_t *out_is_defined);
+
+// Puts one body in a fluid of its own, as in the wave that is under it. `def` may be null, to take it out. A change
+// wakes it.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_set_fluid(DolmenWorld world, DolmenBody body, const DolmenFluidDef *def);
+
+// Reads the fluid that a body has to itself, or the defaults if it has none. `out_is_defined` gets 1 or 0.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_get_fluid(DolmenWorld world,
+                                               DolmenBody body,
+                                               DolmenFluidDef *out,
+                                               uint32_t out_size,
+                                               uint32_t *out_is_defined);
+
+// Strikes the dynamic bodies near a blast at once, each by the area that it shows to it, and wakes them.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_world_apply_explosion(DolmenWorld world, const DolmenExplosionDef *def);
 
 // Makes a command buffer, which stands in for the world in every call that adds, removes or changes a body, collider,
 // joint, character, vehicle or material, or sets the world's def, solver or parameters. It records the edit, even
@@ -2778,6 +3357,11 @@ DolmenStatus DOLMEN_CALL dolmen_world_set_relative_poses(DolmenWorld world,
 // Fills the `size` bytes of a def with the defaults.
 //
 // Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_slide_def_init(DolmenSlideDef *def, uint32_t size);
+
+// Fills the `size` bytes of a def with the defaults.
+//
+// Errors: the common ones.
 DolmenStatus DOLMEN_CALL dolmen_query_filter_init(DolmenQueryFilter *def, uint32_t size);
 
 // Finds the closest hit along a ray. A miss has a null body. A ray that starts inside a solid shape does not hit that
@@ -2810,9 +3394,9 @@ DolmenStatus DOLMEN_CALL dolmen_world_cast_ray_any(DolmenWorld world,
                                                    const DolmenQueryFilter *filter,
                                                    uint32_t *out);
 
-// Finds where a ray first hits each collider, nearest first. Up to `capacity` hits of `element_size` bytes go to `out`,
-// and their number to `out_count`. `out_total`, which may be null, gets the number that there are. `filter` may be
-// null.
+// Finds where a ray first hits each collider, or each piece if the filter asks for that, nearest first. Up to
+// `capacity` hits of `element_size` bytes go to `out`, and their number to `out_count`. `out_total`, which may be null,
+// gets the number that there are. `filter` may be null.
 //
 // Errors: the common ones.
 DolmenStatus DOLMEN_CALL dolmen_world_cast_ray_all(DolmenWorld world,
@@ -2894,6 +3478,76 @@ DolmenStatus DOLMEN_CALL dolmen_world_find_closest_point(DolmenWorld world,
                                                          const DolmenQueryFilter *filter,
                                                          DolmenHit *out,
                                                          uint32_t out_size);
+
+// Moves a solid shape by the def's motion, and slides it along what it meets: collide and slide, for a controller of
+// your own. It first leaves whatever it overlaps, and it sees no sensors. `out_slide`, of `out_size` bytes, gets where
+// it ends. The hits are what stopped it, each with the metres that it had come, and then what else it ends up touching.
+// Up to `capacity` of them, of `element_size` bytes, go to `out`, and their number to `out_count`. `out_total`, which
+// may be null, gets the number that there are. `filter` may be null.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+DolmenStatus DOLMEN_CALL dolmen_world_cast_shape_sliding(DolmenWorld world,
+                                                         DolmenGeometry geometry,
+                                                         const DolmenPose *pose,
+                                                         const DolmenSlideDef *def,
+                                                         const DolmenQueryFilter *filter,
+                                                         DolmenSlide *out_slide,
+                                                         uint32_t out_size,
+                                                         DolmenHit *out,
+                                                         uint32_t element_size,
+                                                         uint32_t capacity,
+                                                         uint32_t *out_count,
+                                                         uint32_t *out_total);
+
+// Finds the colliders whose bounds overlap a box. It tests no shapes, so it is the cheapest search. Up to `capacity` of
+// them go to `out`, and their number to `out_count`. `out_total`, which may be null, gets the number that there are.
+// `filter` may be null.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_world_overlap_bounds(DolmenWorld world,
+                                                     const DolmenBounds *bounds,
+                                                     const DolmenQueryFilter *filter,
+                                                     DolmenCollider *out,
+                                                     uint32_t capacity,
+                                                     uint32_t *out_count,
+                                                     uint32_t *out_total);
+
+// Reads a box around a collider, which is tight for a convex shape.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_collider_get_bounds(DolmenWorld world, DolmenCollider collider, DolmenBounds *out);
+
+// Reads the box around those of all a body's colliders. For one that has none, it is its origin.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_get_bounds(DolmenWorld world, DolmenBody body, DolmenBounds *out);
+
+// Writes a world as it is to a new file, and from then on every edit, step and restore, with what the contact callback
+// answers. Each step is written before it runs, so the file outlasts a crash. `path` is UTF-8, and ends in a zero byte.
+// The testbed and `dolmen_world_replay` play the file back.
+//
+// Errors: `DOLMEN_ERROR_FILE` if the file cannot be made; `DOLMEN_ERROR_INCOMPATIBLE` if the world is being recorded
+// already.
+DolmenStatus DOLMEN_CALL dolmen_world_start_recording(DolmenWorld world, const char *path);
+
+// Ends a recording, if there is one, and closes its file.
+//
+// Errors: `DOLMEN_ERROR_FILE` or `DOLMEN_ERROR_OUT_OF_MEMORY` if the file lacks its end for that reason. The recording
+// is ended even so.
+DolmenStatus DOLMEN_CALL dolmen_world_stop_recording(DolmenWorld world);
+
+// Makes the calls of a recording from the start of its `count` bytes up to its next step, which you then take. Call it
+// again with the bytes that it has not used. The start of a recording makes this the world that was recorded. It
+// replaces the contact callback by one that answers as the recorded one did. A recording that was cut short ends at its
+// last whole part.
+//
+// Errors: `DOLMEN_ERROR_DAMAGED`; `DOLMEN_ERROR_NEWER_FORMAT`; `DOLMEN_ERROR_INCOMPATIBLE` for a recording of another
+// simulation version. The parts before the one that is refused have been played.
+DolmenStatus DOLMEN_CALL dolmen_world_replay(DolmenWorld world,
+                                             const uint8_t *bytes,
+                                             uint32_t count,
+                                             DolmenReplay *out,
+                                             uint32_t out_size);
 
 // Picks what the coming steps measure, by a `DOLMEN_REPORT_*` constant. It changes no result.
 //
@@ -3007,6 +3661,30 @@ DolmenStatus DOLMEN_CALL dolmen_geometry_create_from_bytes(const uint8_t *bytes,
 //
 // Errors: `DOLMEN_ERROR_BUSY` if another thread is saving into the snapshot.
 DolmenStatus DOLMEN_CALL dolmen_snapshot_get_simulation_version(DolmenSnapshot snapshot, uint32_t *out);
+
+// Turns the poses, velocities and sleep of `count` bodies into bytes that load on any platform, with the inputs and the
+// state of their characters and vehicles. Copies up to `capacity` bytes to `out`, and their number to `out_count`.
+// `out_total`, which may be null, gets the number needed; fewer do not load.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_world_get_body_states(DolmenWorld world,
+                                                      const DolmenBody *bodies,
+                                                      uint32_t count,
+                                                      uint8_t *out,
+                                                      uint32_t capacity,
+                                                      uint32_t *out_count,
+                                                      uint32_t *out_total);
+
+// Gives `count` bodies what the `byte_count` bytes from `dolmen_world_get_body_states` hold of as many, in the same
+// order. Those may have been in another world, with other handles.
+//
+// Errors: `DOLMEN_ERROR_DAMAGED`; `DOLMEN_ERROR_NEWER_FORMAT`; `DOLMEN_ERROR_INCOMPATIBLE` if the bytes are of more or
+// fewer bodies, or of other characters or numbers of wheels.
+DolmenStatus DOLMEN_CALL dolmen_world_set_body_states(DolmenWorld world,
+                                                      const DolmenBody *bodies,
+                                                      uint32_t count,
+                                                      const uint8_t *bytes,
+                                                      uint32_t byte_count);
 
 // Fills the `size` bytes of a def with the defaults.
 //

@@ -207,11 +207,14 @@ using Point = DolmenPoint;
 using Pose = DolmenPose;
 using Velocity = DolmenVelocity;
 using Mass = DolmenMass;
+using Name = DolmenName;
 using ContactEdit = DolmenContactEdit;
 using Event = DolmenEvent;
 using ContactPoint = DolmenContactPoint;
 using Reaction = DolmenReaction;
+using PathPoint = DolmenPathPoint;
 using CharacterState = DolmenCharacterState;
+using BoneState = DolmenBoneState;
 using SlipCurve = DolmenSlipCurve;
 using VehicleState = DolmenVehicleState;
 using WheelState = DolmenWheelState;
@@ -219,6 +222,9 @@ using CommandOutcome = DolmenCommandOutcome;
 using MovedBody = DolmenMovedBody;
 using Ray = DolmenRay;
 using Hit = DolmenHit;
+using Slide = DolmenSlide;
+using Bounds = DolmenBounds;
+using Replay = DolmenReplay;
 using StepReport = DolmenStepReport;
 using IslandReport = DolmenIslandReport;
 using IterationReport = DolmenIterationReport;
@@ -233,6 +239,7 @@ using ContactCallback = DolmenContactCallback;
 using SpawnCallback = DolmenSpawnCallback;
 using BeginStageCallback = DolmenBeginStageCallback;
 using EndStageCallback = DolmenEndStageCallback;
+using QueryCallback = DolmenQueryCallback;
 
 struct WorldDef : DolmenWorldDef {
     WorldDef() noexcept : DolmenWorldDef() { dolmen_world_def_init(this, sizeof(DolmenWorldDef)); }
@@ -279,6 +286,21 @@ struct CharacterInput : DolmenCharacterInput {
     CharacterInput(const DolmenCharacterInput &def) noexcept : DolmenCharacterInput(def) {}
 };
 
+struct RagdollDef : DolmenRagdollDef {
+    RagdollDef() noexcept : DolmenRagdollDef() { dolmen_ragdoll_def_init(this, sizeof(DolmenRagdollDef)); }
+    RagdollDef(const DolmenRagdollDef &def) noexcept : DolmenRagdollDef(def) {}
+};
+
+struct BoneDef : DolmenBoneDef {
+    BoneDef() noexcept : DolmenBoneDef() { dolmen_bone_def_init(this, sizeof(DolmenBoneDef)); }
+    BoneDef(const DolmenBoneDef &def) noexcept : DolmenBoneDef(def) {}
+};
+
+struct RagdollDrive : DolmenRagdollDrive {
+    RagdollDrive() noexcept : DolmenRagdollDrive() { dolmen_ragdoll_drive_init(this, sizeof(DolmenRagdollDrive)); }
+    RagdollDrive(const DolmenRagdollDrive &def) noexcept : DolmenRagdollDrive(def) {}
+};
+
 struct VehicleDef : DolmenVehicleDef {
     VehicleDef() noexcept : DolmenVehicleDef() { dolmen_vehicle_def_init(this, sizeof(DolmenVehicleDef)); }
     VehicleDef(const DolmenVehicleDef &def) noexcept : DolmenVehicleDef(def) {}
@@ -292,6 +314,26 @@ struct WheelDef : DolmenWheelDef {
 struct VehicleInput : DolmenVehicleInput {
     VehicleInput() noexcept : DolmenVehicleInput() { dolmen_vehicle_input_init(this, sizeof(DolmenVehicleInput)); }
     VehicleInput(const DolmenVehicleInput &def) noexcept : DolmenVehicleInput(def) {}
+};
+
+struct WheelInput : DolmenWheelInput {
+    WheelInput() noexcept : DolmenWheelInput() { dolmen_wheel_input_init(this, sizeof(DolmenWheelInput)); }
+    WheelInput(const DolmenWheelInput &def) noexcept : DolmenWheelInput(def) {}
+};
+
+struct FluidDef : DolmenFluidDef {
+    FluidDef() noexcept : DolmenFluidDef() { dolmen_fluid_def_init(this, sizeof(DolmenFluidDef)); }
+    FluidDef(const DolmenFluidDef &def) noexcept : DolmenFluidDef(def) {}
+};
+
+struct ExplosionDef : DolmenExplosionDef {
+    ExplosionDef() noexcept : DolmenExplosionDef() { dolmen_explosion_def_init(this, sizeof(DolmenExplosionDef)); }
+    ExplosionDef(const DolmenExplosionDef &def) noexcept : DolmenExplosionDef(def) {}
+};
+
+struct SlideDef : DolmenSlideDef {
+    SlideDef() noexcept : DolmenSlideDef() { dolmen_slide_def_init(this, sizeof(DolmenSlideDef)); }
+    SlideDef(const DolmenSlideDef &def) noexcept : DolmenSlideDef(def) {}
 };
 
 struct QueryFilter : DolmenQueryFilter {
@@ -315,6 +357,7 @@ class Collider;
 class Joint;
 class Character;
 class Vehicle;
+class Ragdoll;
 
 class GeometryRef : public detail::Handle<DolmenGeometry> {
 public:
@@ -392,9 +435,17 @@ public:
     Status remove_joint(DolmenJoint joint) const noexcept;
     Result<List<DolmenJoint>> list_joints(Span<DolmenJoint> out) const noexcept;
     Result<List<DolmenJoint>> list_broken_joints(Span<DolmenJoint> out) const noexcept;
+    Result<Joint> add_joint_at(const JointDef &def, const Pose &pose,
+            const std::optional<Pose> &pose_b = {}) const noexcept;
     Result<Character> add_character(const CharacterDef &def, const Pose &pose) const noexcept;
     Result<List<DolmenBody>> list_characters(Span<DolmenBody> out) const noexcept;
+    Result<Ragdoll> add_ragdoll(const RagdollDef &def, Span<const BoneDef> bones) const noexcept;
+    Status remove_ragdoll(DolmenBody ragdoll) const noexcept;
+    Result<List<DolmenBody>> list_ragdolls(Span<DolmenBody> out) const noexcept;
     Result<List<DolmenBody>> list_vehicles(Span<DolmenBody> out) const noexcept;
+    Status set_fluid(const std::optional<FluidDef> &def) const noexcept;
+    Result<std::tuple<FluidDef, bool>> get_fluid() const noexcept;
+    Status apply_explosion(const ExplosionDef &def) const noexcept;
     Result<World> create_commands() const noexcept;
     Status submit() const noexcept;
     Status apply_commands() const noexcept;
@@ -423,6 +474,13 @@ public:
             const std::optional<QueryFilter> &filter = {}) const noexcept;
     Result<Hit> find_closest_point(const Point &point, float max_distance,
             const std::optional<QueryFilter> &filter = {}) const noexcept;
+    Result<std::tuple<Slide, List<Hit>>> cast_shape_sliding(DolmenGeometry geometry, const Pose &pose,
+            const SlideDef &def, const std::optional<QueryFilter> &filter, Span<Hit> out) const noexcept;
+    Result<List<DolmenCollider>> overlap_bounds(const Bounds &bounds, const std::optional<QueryFilter> &filter,
+            Span<DolmenCollider> out) const noexcept;
+    Status start_recording(const char *path) const noexcept;
+    Status stop_recording() const noexcept;
+    Result<Replay> replay(Span<const uint8_t> bytes) const noexcept;
     Status set_report_level(uint32_t level) const noexcept;
     Result<uint32_t> get_report_level() const noexcept;
     Result<StepReport> get_step_report() const noexcept;
@@ -431,6 +489,8 @@ public:
     Result<Snapshot> save() const noexcept;
     Status save_into(DolmenSnapshot snapshot) const noexcept;
     Status restore(DolmenSnapshot snapshot) const noexcept;
+    Result<List<uint8_t>> get_body_states(Span<const DolmenBody> bodies, Span<uint8_t> out) const noexcept;
+    Status set_body_states(Span<const DolmenBody> bodies, Span<const uint8_t> bytes) const noexcept;
     Result<List<DrawLine>> draw_lines(const std::optional<DrawDef> &def, Span<DrawLine> out) const noexcept;
     Result<List<DrawTriangle>> draw_triangles(const std::optional<DrawDef> &def, Span<DrawTriangle> out) const noexcept;
     Result<List<DrawInstance>> draw_instances(const std::optional<DrawDef> &def, Span<DrawInstance> out) const noexcept;
@@ -461,12 +521,24 @@ public:
     Status apply_impulse(const Vec3 &impulse, const std::optional<Point> &point = {}) const noexcept;
     Status apply_angular_impulse(const Vec3 &impulse) const noexcept;
     Status set_target_pose(const Pose &pose) const noexcept;
+    Status set_linear_velocity(const Vec3 &linear) const noexcept;
+    Status set_angular_velocity(const Vec3 &angular) const noexcept;
+    Status set_total_mass(float kilograms) const noexcept;
+    Result<Point> get_world_point(const Vec3 &local) const noexcept;
+    Result<Vec3> get_local_point(const Point &point) const noexcept;
+    Result<Vec3> get_world_vector(const Vec3 &local) const noexcept;
+    Result<Vec3> get_local_vector(const Vec3 &vector) const noexcept;
+    Status set_name(const char *name) const noexcept;
+    Result<Name> get_name() const noexcept;
     Result<Collider> add_collider(const ColliderDef &def) const noexcept;
     Result<List<DolmenCollider>> list_colliders(Span<DolmenCollider> out) const noexcept;
     Result<List<ContactPoint>> get_contacts(Span<ContactPoint> out) const noexcept;
     Result<List<DolmenJoint>> list_joints(Span<DolmenJoint> out) const noexcept;
     Status set_vehicle(const VehicleDef &def) const noexcept;
     Status remove_vehicle() const noexcept;
+    Status set_fluid(const std::optional<FluidDef> &def) const noexcept;
+    Result<std::tuple<FluidDef, bool>> get_fluid() const noexcept;
+    Result<Bounds> get_bounds() const noexcept;
 };
 
 class Collider : public detail::InWorld<DolmenCollider> {
@@ -483,6 +555,9 @@ public:
     Result<Geometry> get_geometry() const noexcept;
     Status set_enabled(bool is_enabled) const noexcept;
     Result<List<DolmenCollider>> list_sensor_overlaps(Span<DolmenCollider> out) const noexcept;
+    Status set_fluid(const std::optional<FluidDef> &def) const noexcept;
+    Result<std::tuple<FluidDef, bool>> get_fluid() const noexcept;
+    Result<Bounds> get_bounds() const noexcept;
 };
 
 class Joint : public detail::InWorld<DolmenJoint> {
@@ -509,6 +584,10 @@ public:
     Result<Quat> get_target_rotation() const noexcept;
     Status set_drag(const Point &target, float max_force) const noexcept;
     Result<std::tuple<Point, float>> get_drag() const noexcept;
+    Status set_path(Span<const PathPoint> points, bool is_closed) const noexcept;
+    Result<List<PathPoint>> get_path(Span<PathPoint> out) const noexcept;
+    Result<std::tuple<float, bool>> get_path_length() const noexcept;
+    Result<Pose> get_path_pose(float distance) const noexcept;
 };
 
 class Character : public Body {
@@ -520,6 +599,7 @@ public:
     Result<CharacterInput> get_input() const noexcept;
     Status set_input(const CharacterInput &input) const noexcept;
     Result<CharacterState> get_state() const noexcept;
+    Status move(float dt) const noexcept;
 };
 
 class Vehicle : public Body {
@@ -534,6 +614,18 @@ public:
     Status set_input(const VehicleInput &input) const noexcept;
     Result<VehicleState> get_state() const noexcept;
     Result<WheelState> get_wheel_state(uint32_t wheel) const noexcept;
+    Result<WheelInput> get_wheel_input(uint32_t wheel) const noexcept;
+    Status set_wheel_input(uint32_t wheel, const WheelInput &input) const noexcept;
+};
+
+class Ragdoll : public Body {
+public:
+    using Body::Body;
+
+    Result<List<BoneState>> get_bones(Span<BoneState> out) const noexcept;
+    Result<RagdollDrive> get_drive(uint32_t bone) const noexcept;
+    Status set_drive(uint32_t bone, const RagdollDrive &drive) const noexcept;
+    Status set_targets(Span<const Pose> poses) const noexcept;
 };
 
 inline Status set_allocator(DolmenAllocateCallback allocate = {}, DolmenDeallocateCallback deallocate = {},
@@ -926,6 +1018,52 @@ inline Status Body::set_target_pose(const Pose &pose) const noexcept {
     return dolmen_body_set_target_pose(world_, handle_, &pose);
 }
 
+inline Status Body::set_linear_velocity(const Vec3 &linear) const noexcept {
+    return dolmen_body_set_linear_velocity(world_, handle_, &linear);
+}
+
+inline Status Body::set_angular_velocity(const Vec3 &angular) const noexcept {
+    return dolmen_body_set_angular_velocity(world_, handle_, &angular);
+}
+
+inline Status Body::set_total_mass(float kilograms) const noexcept {
+    return dolmen_body_set_total_mass(world_, handle_, kilograms);
+}
+
+inline Result<Point> Body::get_world_point(const Vec3 &local) const noexcept {
+    DolmenPoint out{};
+    Status status = dolmen_body_get_world_point(world_, handle_, &local, &out);
+    return {status, out};
+}
+
+inline Result<Vec3> Body::get_local_point(const Point &point) const noexcept {
+    DolmenVec3 out{};
+    Status status = dolmen_body_get_local_point(world_, handle_, &point, &out);
+    return {status, out};
+}
+
+inline Result<Vec3> Body::get_world_vector(const Vec3 &local) const noexcept {
+    DolmenVec3 out{};
+    Status status = dolmen_body_get_world_vector(world_, handle_, &local, &out);
+    return {status, out};
+}
+
+inline Result<Vec3> Body::get_local_vector(const Vec3 &vector) const noexcept {
+    DolmenVec3 out{};
+    Status status = dolmen_body_get_local_vector(world_, handle_, &vector, &out);
+    return {status, out};
+}
+
+inline Status Body::set_name(const char *name) const noexcept {
+    return dolmen_body_set_name(world_, handle_, name);
+}
+
+inline Result<Name> Body::get_name() const noexcept {
+    DolmenName out{};
+    Status status = dolmen_body_get_name(world_, handle_, &out);
+    return {status, out};
+}
+
 inline Result<Collider> Body::add_collider(const ColliderDef &def) const noexcept {
     DolmenCollider out{};
     Status status = dolmen_body_add_collider(world_, handle_, &def, &out);
@@ -1196,6 +1334,40 @@ inline Result<std::tuple<Point, float>> Joint::get_drag() const noexcept {
     return {status, {out_target, out_max_force}};
 }
 
+inline Result<Joint> WorldRef::add_joint_at(const JointDef &def, const Pose &pose,
+        const std::optional<Pose> &pose_b) const noexcept {
+    DolmenJoint out{};
+    Status status = dolmen_world_add_joint_at(handle_, &def, &pose, detail::pointer(pose_b), &out);
+    return {status, Joint(handle_, out)};
+}
+
+inline Status Joint::set_path(Span<const PathPoint> points, bool is_closed) const noexcept {
+    if (!detail::fits(points.size()))
+        return detail::bad_length("dolmen_joint_set_path: points is too long");
+    return dolmen_joint_set_path(world_, handle_, points.data(), detail::count(points.size()), is_closed ? 1u : 0u);
+}
+
+inline Result<List<PathPoint>> Joint::get_path(Span<PathPoint> out) const noexcept {
+    uint32_t out_count{};
+    uint32_t out_total{};
+    Status status = dolmen_joint_get_path(world_, handle_, out.data(), detail::count(out.size()), &out_count,
+            &out_total);
+    return {status, List<PathPoint>(out.data(), out_count, out_total)};
+}
+
+inline Result<std::tuple<float, bool>> Joint::get_path_length() const noexcept {
+    float out{};
+    uint32_t out_is_closed{};
+    Status status = dolmen_joint_get_path_length(world_, handle_, &out, &out_is_closed);
+    return {status, {out, out_is_closed != 0}};
+}
+
+inline Result<Pose> Joint::get_path_pose(float distance) const noexcept {
+    DolmenPose out{};
+    Status status = dolmen_joint_get_path_pose(world_, handle_, distance, &out);
+    return {status, out};
+}
+
 inline Result<Character> WorldRef::add_character(const CharacterDef &def, const Pose &pose) const noexcept {
     DolmenBody out{};
     Status status = dolmen_world_add_character(handle_, &def, &pose, &out);
@@ -1234,6 +1406,53 @@ inline Result<CharacterState> Character::get_state() const noexcept {
     DolmenCharacterState out{};
     Status status = dolmen_character_get_state(world_, handle_, &out, sizeof(DolmenCharacterState));
     return {status, out};
+}
+
+inline Status Character::move(float dt) const noexcept {
+    return dolmen_character_move(world_, handle_, dt);
+}
+
+inline Result<Ragdoll> WorldRef::add_ragdoll(const RagdollDef &def, Span<const BoneDef> bones) const noexcept {
+    if (!detail::fits(bones.size()))
+        return detail::bad_length("dolmen_world_add_ragdoll: bones is too long");
+    DolmenBody out{};
+    Status status = dolmen_world_add_ragdoll(handle_, &def, bones.data(), detail::count(bones.size()), &out);
+    return {status, Ragdoll(handle_, out)};
+}
+
+inline Status WorldRef::remove_ragdoll(DolmenBody ragdoll) const noexcept {
+    return dolmen_world_remove_ragdoll(handle_, ragdoll);
+}
+
+inline Result<List<DolmenBody>> WorldRef::list_ragdolls(Span<DolmenBody> out) const noexcept {
+    uint32_t out_count{};
+    uint32_t out_total{};
+    Status status = dolmen_world_list_ragdolls(handle_, out.data(), detail::count(out.size()), &out_count, &out_total);
+    return {status, List<DolmenBody>(out.data(), out_count, out_total)};
+}
+
+inline Result<List<BoneState>> Ragdoll::get_bones(Span<BoneState> out) const noexcept {
+    uint32_t out_count{};
+    uint32_t out_total{};
+    Status status = dolmen_ragdoll_get_bones(world_, handle_, out.data(), sizeof(DolmenBoneState),
+            detail::count(out.size()), &out_count, &out_total);
+    return {status, List<BoneState>(out.data(), out_count, out_total)};
+}
+
+inline Result<RagdollDrive> Ragdoll::get_drive(uint32_t bone) const noexcept {
+    DolmenRagdollDrive out{};
+    Status status = dolmen_ragdoll_get_drive(world_, handle_, bone, &out, sizeof(DolmenRagdollDrive));
+    return {status, out};
+}
+
+inline Status Ragdoll::set_drive(uint32_t bone, const RagdollDrive &drive) const noexcept {
+    return dolmen_ragdoll_set_drive(world_, handle_, bone, &drive);
+}
+
+inline Status Ragdoll::set_targets(Span<const Pose> poses) const noexcept {
+    if (!detail::fits(poses.size()))
+        return detail::bad_length("dolmen_ragdoll_set_targets: poses is too long");
+    return dolmen_ragdoll_set_targets(world_, handle_, poses.data(), detail::count(poses.size()));
 }
 
 inline Status Body::set_vehicle(const VehicleDef &def) const noexcept {
@@ -1293,6 +1512,53 @@ inline Result<WheelState> Vehicle::get_wheel_state(uint32_t wheel) const noexcep
     DolmenWheelState out{};
     Status status = dolmen_vehicle_get_wheel_state(world_, handle_, wheel, &out, sizeof(DolmenWheelState));
     return {status, out};
+}
+
+inline Result<WheelInput> Vehicle::get_wheel_input(uint32_t wheel) const noexcept {
+    DolmenWheelInput out{};
+    Status status = dolmen_vehicle_get_wheel_input(world_, handle_, wheel, &out, sizeof(DolmenWheelInput));
+    return {status, out};
+}
+
+inline Status Vehicle::set_wheel_input(uint32_t wheel, const WheelInput &input) const noexcept {
+    return dolmen_vehicle_set_wheel_input(world_, handle_, wheel, &input);
+}
+
+inline Status WorldRef::set_fluid(const std::optional<FluidDef> &def) const noexcept {
+    return dolmen_world_set_fluid(handle_, detail::pointer(def));
+}
+
+inline Result<std::tuple<FluidDef, bool>> WorldRef::get_fluid() const noexcept {
+    DolmenFluidDef out{};
+    uint32_t out_is_defined{};
+    Status status = dolmen_world_get_fluid(handle_, &out, sizeof(DolmenFluidDef), &out_is_defined);
+    return {status, {out, out_is_defined != 0}};
+}
+
+inline Status Collider::set_fluid(const std::optional<FluidDef> &def) const noexcept {
+    return dolmen_collider_set_fluid(world_, handle_, detail::pointer(def));
+}
+
+inline Result<std::tuple<FluidDef, bool>> Collider::get_fluid() const noexcept {
+    DolmenFluidDef out{};
+    uint32_t out_is_defined{};
+    Status status = dolmen_collider_get_fluid(world_, handle_, &out, sizeof(DolmenFluidDef), &out_is_defined);
+    return {status, {out, out_is_defined != 0}};
+}
+
+inline Status Body::set_fluid(const std::optional<FluidDef> &def) const noexcept {
+    return dolmen_body_set_fluid(world_, handle_, detail::pointer(def));
+}
+
+inline Result<std::tuple<FluidDef, bool>> Body::get_fluid() const noexcept {
+    DolmenFluidDef out{};
+    uint32_t out_is_defined{};
+    Status status = dolmen_body_get_fluid(world_, handle_, &out, sizeof(DolmenFluidDef), &out_is_defined);
+    return {status, {out, out_is_defined != 0}};
+}
+
+inline Status WorldRef::apply_explosion(const ExplosionDef &def) const noexcept {
+    return dolmen_world_apply_explosion(handle_, &def);
 }
 
 inline Result<World> WorldRef::create_commands() const noexcept {
@@ -1450,6 +1716,53 @@ inline Result<Hit> WorldRef::find_closest_point(const Point &point, float max_di
     return {status, out};
 }
 
+inline Result<std::tuple<Slide, List<Hit>>> WorldRef::cast_shape_sliding(DolmenGeometry geometry, const Pose &pose,
+        const SlideDef &def, const std::optional<QueryFilter> &filter, Span<Hit> out) const noexcept {
+    DolmenSlide out_slide{};
+    uint32_t out_count{};
+    uint32_t out_total{};
+    Status status = dolmen_world_cast_shape_sliding(handle_, geometry, &pose, &def, detail::pointer(filter), &out_slide,
+            sizeof(DolmenSlide), out.data(), sizeof(DolmenHit), detail::count(out.size()), &out_count, &out_total);
+    return {status, {out_slide, List<Hit>(out.data(), out_count, out_total)}};
+}
+
+inline Result<List<DolmenCollider>> WorldRef::overlap_bounds(const Bounds &bounds,
+        const std::optional<QueryFilter> &filter, Span<DolmenCollider> out) const noexcept {
+    uint32_t out_count{};
+    uint32_t out_total{};
+    Status status = dolmen_world_overlap_bounds(handle_, &bounds, detail::pointer(filter), out.data(),
+            detail::count(out.size()), &out_count, &out_total);
+    return {status, List<DolmenCollider>(out.data(), out_count, out_total)};
+}
+
+inline Result<Bounds> Collider::get_bounds() const noexcept {
+    DolmenBounds out{};
+    Status status = dolmen_collider_get_bounds(world_, handle_, &out);
+    return {status, out};
+}
+
+inline Result<Bounds> Body::get_bounds() const noexcept {
+    DolmenBounds out{};
+    Status status = dolmen_body_get_bounds(world_, handle_, &out);
+    return {status, out};
+}
+
+inline Status WorldRef::start_recording(const char *path) const noexcept {
+    return dolmen_world_start_recording(handle_, path);
+}
+
+inline Status WorldRef::stop_recording() const noexcept {
+    return dolmen_world_stop_recording(handle_);
+}
+
+inline Result<Replay> WorldRef::replay(Span<const uint8_t> bytes) const noexcept {
+    if (!detail::fits(bytes.size()))
+        return detail::bad_length("dolmen_world_replay: bytes is too long");
+    DolmenReplay out{};
+    Status status = dolmen_world_replay(handle_, bytes.data(), detail::count(bytes.size()), &out, sizeof(DolmenReplay));
+    return {status, out};
+}
+
 inline Status WorldRef::set_report_level(uint32_t level) const noexcept {
     return dolmen_world_set_report_level(handle_, level);
 }
@@ -1537,6 +1850,26 @@ inline Result<uint32_t> SnapshotRef::get_simulation_version() const noexcept {
     uint32_t out{};
     Status status = dolmen_snapshot_get_simulation_version(handle_, &out);
     return {status, out};
+}
+
+inline Result<List<uint8_t>> WorldRef::get_body_states(Span<const DolmenBody> bodies,
+        Span<uint8_t> out) const noexcept {
+    if (!detail::fits(bodies.size()))
+        return detail::bad_length("dolmen_world_get_body_states: bodies is too long");
+    uint32_t out_count{};
+    uint32_t out_total{};
+    Status status = dolmen_world_get_body_states(handle_, bodies.data(), detail::count(bodies.size()), out.data(),
+            detail::count(out.size()), &out_count, &out_total);
+    return {status, List<uint8_t>(out.data(), out_count, out_total)};
+}
+
+inline Status WorldRef::set_body_states(Span<const DolmenBody> bodies, Span<const uint8_t> bytes) const noexcept {
+    if (!detail::fits(bodies.size()))
+        return detail::bad_length("dolmen_world_set_body_states: bodies is too long");
+    if (!detail::fits(bytes.size()))
+        return detail::bad_length("dolmen_world_set_body_states: bytes is too long");
+    return dolmen_world_set_body_states(handle_, bodies.data(), detail::count(bodies.size()), bytes.data(),
+            detail::count(bytes.size()));
 }
 
 inline Result<List<DrawLine>> WorldRef::draw_lines(const std::optional<DrawDef> &def,

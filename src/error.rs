@@ -32,6 +32,8 @@ pub enum Cause {
     OutOfMemory,
     /// This build cannot do what a call from C asks.
     Unsupported,
+    /// A file could not be made or written.
+    File,
     /// A pointer from C is null.
     NullPointer,
     /// An array from C is not aligned for its elements.
@@ -49,10 +51,18 @@ pub enum Cause {
 }
 
 /// A refused call. It changed nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Error {
     cause: Cause,
     message: String,
+    /// The id of the body, collider or joint that it concerns, or 0. A world uses it to add the body's name.
+    subject: u64,
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.cause, &self.message) == (other.cause, &other.message)
+    }
 }
 
 /// The result of a call that can be refused.
@@ -62,7 +72,16 @@ impl Error {
     /// The message names the argument, its value and what was expected.
     #[cold]
     pub(crate) fn new(cause: Cause, message: impl fmt::Display) -> Self {
-        Error { cause, message: message.to_string() }
+        Error { cause, message: message.to_string(), subject: 0 }
+    }
+
+    /// Gives it a subject, unless it has one.
+    pub(crate) fn about(self, id: u64) -> Self {
+        Error { subject: if self.subject == 0 { id } else { self.subject }, ..self }
+    }
+
+    pub(crate) fn subject(&self) -> u64 {
+        self.subject
     }
 
     /// The kind of fault.

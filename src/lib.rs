@@ -8,6 +8,7 @@ mod control;
 mod error;
 #[allow(unsafe_code)]
 mod ffi;
+mod forces;
 mod geometry;
 mod graph;
 #[allow(unsafe_code)]
@@ -30,4 +31,4 @@ pub use error::{Cause, Error, Result};
 pub use geometry::{Child, Geometry, Heights};
 pub use jobs::{Profiler, run_worker};
 pub use math::{Frame, Point, Pose, Quat, Vec3};
-pub use world::{CommandBuffer, Edit, Outcome, Snapshot, World, WorldView};
+pub use world::{CommandBuffer, Edit, Outcome, RecordedWorld, Snapshot, World, WorldView};

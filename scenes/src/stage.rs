@@ -111,6 +111,13 @@ impl Stage {
         body
     }
 
+    /// Lists a body that was added to the world past the stage.
+    pub fn adopt(&mut self, body: Body) -> Body {
+        self.bodies.push(body);
+        self.starts.insert(body, self.pose(body));
+        body
+    }
+
     /// Gives a body one more collider. The part's pose is taken in the body's axes.
     #[track_caller]
     pub fn attach(&mut self, body: Body, part: Part) -> Collider {

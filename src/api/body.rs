@@ -1,9 +1,11 @@
 //! The description of a body.
 
+use super::text::{c_text, rust_text};
 use super::{Body, check};
 use super::{MAX_INERTIA, MAX_MASS, MAX_OFFSET, MIN_INERTIA, MIN_MASS};
 use crate::error::Result;
 use crate::math::{Pose, Quat, Vec3};
+use std::ffi::c_char;
 
 /// A body that forces, contacts and joints move.
 pub const BODY_DYNAMIC: u32 = 0;
@@ -173,4 +175,30 @@ pub struct MovedBody {
     pub is_awake: u32,
     /// 1 if the step disabled the body, because its state turned non-finite or left the range of positions.
     pub has_failed: u32,
+}
+
+/// What a body is called in messages and in the testbed.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Name {
+    /// UTF-8, ending in a zero byte.
+    pub(crate) text: [c_char; 64],
+}
+
+impl Name {
+    /// It keeps the whole characters that fit in 63 bytes, up to any zero byte.
+    pub fn new(text: &str) -> Self {
+        Name { text: c_text(text.split('\0').next().unwrap_or_default()) }
+    }
+
+    /// Empty for a body that has no name.
+    pub fn as_str(&self) -> &str {
+        rust_text(&self.text)
+    }
+}
+
+impl Default for Name {
+    fn default() -> Self {
+        Name::new("")
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::{Body, Collider, check};
 use crate::error::Result;
-use crate::math::{Point, Vec3};
+use crate::math::{Point, Real, Vec3};
 
 /// Nothing is under the character's feet.
 pub const FOOTING_AIR: u32 = 0;
@@ -21,7 +21,7 @@ pub struct CharacterDef {
     pub radius: f32,
     /// Metres, from twice `radius` to 1,000. Default 1.8.
     pub height: f32,
-    /// Metres, from twice `radius` to `height`. Default 1.2.
+    /// Metres, from twice `radius` to `height`. Default 0, for two thirds of `height` or as near as `radius` allows.
     pub crouch_height: f32,
     /// kg, from 0.001 to 1e9. Default 80.
     pub mass: f32,
@@ -37,6 +37,9 @@ pub struct CharacterDef {
     pub air_acceleration: f32,
     /// Whether ground that turns also turns the character about its up. Default 1.
     pub turns_with_ground: u32,
+    /// Two characters that both have this above 0 do not block each other. Where they overlap, each moves away at up to this
+    /// speed, in m/s. Default 0.
+    pub separation_speed: f32,
 }
 
 impl Default for CharacterDef {
@@ -45,7 +48,7 @@ impl Default for CharacterDef {
             struct_size: size_of::<Self>() as u32,
             radius: 0.3,
             height: 1.8,
-            crouch_height: 1.2,
+            crouch_height: 0.0,
             mass: 80.0,
             max_slope: std::f32::consts::FRAC_PI_4,
             step_height: 0.3,
@@ -53,6 +56,7 @@ impl Default for CharacterDef {
             push_force: 800.0,
             air_acceleration: 8.0,
             turns_with_ground: 1,
+            separation_speed: 0.0,
         }
     }
 }
@@ -61,7 +65,10 @@ impl CharacterDef {
     pub(crate) fn checked(&self) -> Result<Self> {
         check::within("def.radius", self.radius, 0.01, 100.0)?;
         check::within("def.height", self.height, 2.0 * self.radius, 1e3)?;
-        check::within("def.crouch_height", self.crouch_height, 2.0 * self.radius, self.height)?;
+        if self.crouch_height != 0.0 {
+            check::within("def.crouch_height", self.crouch_height, 2.0 * self.radius, self.height)?;
+        }
+        check::within("def.separation_speed", self.separation_speed, 0.0, 1e3)?;
         check::within("def.mass", self.mass, 1e-3, 1e9)?;
         check::within("def.max_slope", self.max_slope, 0.0, 1.5)?;
         check::within("def.step_height", self.step_height, 0.0, self.height)?;
@@ -70,6 +77,10 @@ impl CharacterDef {
         check::not_negative("def.air_acceleration", self.air_acceleration)?;
         check::flag("def.turns_with_ground", self.turns_with_ground)?;
         Ok(CharacterDef { struct_size: size_of::<Self>() as u32, ..*self })
+    }
+
+    pub(crate) fn crouched_height(&self) -> f32 {
+        if self.crouch_height == 0.0 { (self.height / 1.5).at_least(2.0 * self.radius) } else { self.crouch_height }
     }
 }
 

@@ -102,6 +102,19 @@ pub(crate) fn direction(name: impl Display, direction: Vec3) -> Result<Vec3> {
     Ok(if normalise { direction.normalized() } else { direction })
 }
 
+pub(crate) fn direction_or_zero(name: impl Display, vector: Vec3) -> Result<Vec3> {
+    if vector == Vec3::ZERO { Ok(vector) } else { direction(name, vector) }
+}
+
+/// For a unit `forward` that goes with a unit `up`.
+pub(crate) fn square_to_up(forward: Vec3, up: Vec3) -> Result<()> {
+    if up.dot(forward).abs() <= 1e-3 {
+        return Ok(());
+    }
+    let message = format_args!("def.forward is {:?}; expected it at right angles to def.up", forward.to_array());
+    Err(Error::new(Cause::Incompatible, message))
+}
+
 #[inline]
 pub(crate) fn rotation(name: impl Display, rotation: Quat) -> Result<Quat> {
     let Quat { x, y, z, w } = rotation;
@@ -141,5 +154,5 @@ pub(crate) fn bad_handle(name: impl Display, id: u64, wanted: u32) -> Error {
         Some(other) if kind != 0 => (Cause::WrongHandleKind, format!("of the wrong kind ({other})")),
         _ => (Cause::WrongHandleKind, "of the wrong kind (not a handle)".to_string()),
     };
-    Error::new(cause, format_args!("{name} is {id:#x}, which is {fault}; expected a live {noun}"))
+    Error::new(cause, format_args!("{name} is {id:#x}, which is {fault}; expected a live {noun}")).about(id)
 }

@@ -36,8 +36,12 @@ pub const JOINT_PULLEY: u32 = 10;
 pub const JOINT_WHEEL: u32 = 11;
 /// Pulls the second frame's origin toward a target in the world, as a mouse does; `body_a` must be null. The
 /// drive of `DOLMEN_AXIS_X` acts in every direction. It starts as a critically damped spring of 5 Hz with the force
-/// to give the body 1,000 m/s², and with the target where the point is.
+/// to give the body 1,000 m/s², and with the target where the point is. Given a target rotation, it holds that too.
 pub const JOINT_DRAG: u32 = 12;
+/// Keeps the second frame's origin on a path that is fixed in the first frame; see `dolmen_joint_set_path`. The axes are those
+/// of the path where the origin is: `DOLMEN_AXIS_X` is the distance along it, and y is its up. Rotation starts free, and limits
+/// of 0 on the angular axes have the body turn with the path.
+pub const JOINT_PATH: u32 = 13;
 
 /// Which bodies a joint holds, where and how. Its limits and drives are set axis by axis.
 #[repr(C)]
@@ -107,7 +111,7 @@ impl Default for JointDef {
 
 impl JointDef {
     pub(crate) fn checked(&self) -> Result<Self> {
-        check::constant("def.kind", self.kind, JOINT_DRAG + 1, "DOLMEN_JOINT_")?;
+        check::constant("def.kind", self.kind, JOINT_PATH + 1, "DOLMEN_JOINT_")?;
         check::point("def.anchor_a", self.anchor_a)?;
         check::point("def.anchor_b", self.anchor_b)?;
         check::within("def.ratio", self.ratio, if self.kind == JOINT_PULLEY { 1e-6 } else { -1e6 }, 1e6)?;
@@ -131,4 +135,15 @@ pub struct Reaction {
     pub force: Vec3,
     /// N m, about the origin of the second frame.
     pub torque: Vec3,
+}
+
+/// A point that a path goes through, in the first frame of its joint.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PathPoint {
+    /// Metres.
+    pub position: Vec3,
+    /// The path's y here is as near to this unit vector as it can be. At 0, the path rolls evenly between the points that
+    /// have one.
+    pub up: Vec3,
 }

@@ -24,6 +24,10 @@ pub const MAX_HEIGHTFIELD_SIDE: u32 = 32_769;
 pub const MAX_COMPOUND_PARTS: u32 = 1_048_576;
 /// The most compounds that lie one inside another.
 pub const MAX_COMPOUND_DEPTH: u32 = 8;
+/// The most points in a path.
+pub const MAX_PATH_POINTS: u32 = 65_536;
+/// The most bones in a ragdoll.
+pub const MAX_BONES: u32 = 256;
 
 /// The farthest that a position may be from the origin along any axis, in metres.
 pub const MAX_COORDINATE: f64 = 1e9;

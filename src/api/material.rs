@@ -16,6 +16,7 @@ pub const COMBINE_MULTIPLY: u32 = 3;
 pub const COMBINE_MAXIMUM: u32 = 4;
 
 pub(crate) const MOST_FRICTION: f32 = 1e6;
+pub(crate) const MOST_MASS_SCALE: f32 = 1e6;
 pub(crate) const FASTEST_SURFACE: f32 = 1e6;
 
 /// A surface, for all colliders, triangles, cells and children that have its number.
@@ -70,10 +71,7 @@ impl MaterialDef {
         check::constant("def.friction_combine", self.friction_combine, 5, "DOLMEN_COMBINE_")?;
         check::constant("def.restitution_combine", self.restitution_combine, 5, "DOLMEN_COMBINE_")?;
         check::vector_within("def.surface_velocity", self.surface_velocity, FASTEST_SURFACE)?;
-        let one_way = match check::vector("def.one_way", self.one_way)? {
-            none if none == Vec3::ZERO => none,
-            direction => check::direction("def.one_way", direction)?,
-        };
+        let one_way = check::direction_or_zero("def.one_way", check::vector("def.one_way", self.one_way)?)?;
         Ok(MaterialDef { struct_size: size_of::<Self>() as u32, one_way, ..*self })
     }
 }
@@ -158,6 +156,11 @@ pub struct ContactEdit {
     pub spinning_resistance: f32,
     /// The velocity relative to the first collider at which friction carries the second: m/s in world axes.
     pub surface_velocity: Vec3,
+    /// Multiplies the first body's inverse mass and inertia in this contact alone, by 0 to 1,000,000. At 0 the contact does
+    /// not move it. Anything but 1 makes or destroys momentum.
+    pub inverse_mass_scale_a: f32,
+    /// The same factor for the second body.
+    pub inverse_mass_scale_b: f32,
 }
 
 /// Returns whether the contact is to be kept.

@@ -42,3 +42,18 @@ impl Difference {
         [rust_text(&self.first_value), rust_text(&self.second_value)]
     }
 }
+
+/// What replaying a part of a recording has done.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The number of bytes that it took. The next call starts after them.
+    pub used: u32,
+    /// Whether a step comes next. If not, the recording has ended.
+    pub has_step: u32,
+    /// The length of that step, in seconds.
+    pub step: f32,
+    /// Whether the world is no longer the one that was recorded.
+    pub has_diverged: u32,
+}

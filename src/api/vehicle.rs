@@ -1,7 +1,7 @@
 //! A vehicle: a body on wheels that are cast against the ground.
 
 use super::{Collider, check};
-use crate::error::{Cause, Error, Result};
+use crate::error::Result;
 use crate::math::{Point, Pose, Vec3};
 
 /// The points of a torque curve.
@@ -10,6 +10,14 @@ pub const VEHICLE_TORQUE_POINTS: u32 = 8;
 pub const VEHICLE_MAX_GEARS: u32 = 12;
 /// The most wheels on one vehicle.
 pub const VEHICLE_MAX_WHEELS: u32 = 64;
+
+/// The wheels that have a `max_steer` turn.
+pub const STEERING_WHEELS: u32 = 0;
+/// The wheels of each side run in one track. Steering slows the inner one: it stands still at a half, and runs backward as fast
+/// as the outer one runs forward at full steering.
+pub const STEERING_TRACKS: u32 = 1;
+/// As `DOLMEN_STEERING_WHEELS`, and a rider keeps the vehicle up and leans it into turns, as on a motorcycle.
+pub const STEERING_LEAN: u32 = 2;
 
 /// The axes, engine and gearbox of a vehicle. The defaults suit a car of about 1,500 kg.
 #[repr(C)]
@@ -56,8 +64,16 @@ pub struct VehicleDef {
     pub has_anti_lock: u32,
     /// Whether the engine eases off before a wheel spins. Default 1.
     pub has_traction_control: u32,
-    /// Must be 0.
-    pub(crate) reserved: u32,
+    /// A `DOLMEN_STEERING_*` constant. Default wheels.
+    pub steering_kind: u32,
+    /// The drag coefficient times the frontal area, in m², against still air of 1.2 kg/m³. A car has about 0.7. Default 0.
+    pub drag_area: f32,
+    /// The same for the force that presses it down as it moves forward, in m². Default 0.
+    pub downforce_area: f32,
+    /// A rider steers no harder than this lean allows, in radians from 0.01 to 1.2. Default 0.7.
+    pub max_lean: f32,
+    /// How quickly a rider corrects the lean, in Hz up to 100. At 0 the vehicle falls over. Default 2.
+    pub balance_frequency: f32,
 }
 
 impl Default for VehicleDef {
@@ -83,7 +99,11 @@ impl Default for VehicleDef {
             differential_lock: 0.0,
             has_anti_lock: 1,
             has_traction_control: 1,
-            reserved: 0,
+            steering_kind: STEERING_WHEELS,
+            drag_area: 0.0,
+            downforce_area: 0.0,
+            max_lean: 0.7,
+            balance_frequency: 2.0,
         }
     }
 }
@@ -91,11 +111,7 @@ impl Default for VehicleDef {
 impl VehicleDef {
     pub(crate) fn checked(&self) -> Result<Self> {
         let (up, forward) = (check::direction("def.up", self.up)?, check::direction("def.forward", self.forward)?);
-        if up.dot(forward).abs() > 1e-3 {
-            let message =
-                format_args!("def.forward is {:?}; expected it at right angles to def.up", forward.to_array());
-            return Err(Error::new(Cause::Incompatible, message));
-        }
+        check::square_to_up(forward, up)?;
         for (point, &torque) in self.torque_curve.iter().enumerate() {
             check::within(format_args!("def.torque_curve[{point}]"), torque, 0.0, 1e9)?;
         }
@@ -121,7 +137,11 @@ impl VehicleDef {
         check::flag("def.is_automatic", self.is_automatic)?;
         check::flag("def.has_anti_lock", self.has_anti_lock)?;
         check::flag("def.has_traction_control", self.has_traction_control)?;
-        check::within("def.reserved", self.reserved, 0, 0)?;
+        check::constant("def.steering_kind", self.steering_kind, STEERING_LEAN + 1, "DOLMEN_STEERING_")?;
+        check::within("def.drag_area", self.drag_area, 0.0, 1e6)?;
+        check::within("def.downforce_area", self.downforce_area, 0.0, 1e6)?;
+        check::within("def.max_lean", self.max_lean, 0.01, 1.2)?;
+        check::within("def.balance_frequency", self.balance_frequency, 0.0, 100.0)?;
         Ok(VehicleDef { struct_size: size_of::<Self>() as u32, up, forward, ..*self })
     }
 }
@@ -186,6 +206,10 @@ pub struct WheelDef {
     pub longitudinal: SlipCurve,
     /// Slip is the tangent of the angle between the wheel and its path. Default 0.1, 0.6, 0.85.
     pub lateral: SlipCurve,
+    /// Of the spring, in N/m, for a load that varies. Default 0, which has `frequency` decide.
+    pub stiffness: f32,
+    /// Of the damper, in N s/m. Default 0, which has `damping_ratio` decide.
+    pub damping: f32,
 }
 
 impl Default for WheelDef {
@@ -208,6 +232,8 @@ impl Default for WheelDef {
             rolling_resistance: 0.012,
             longitudinal: SlipCurve { peak_slip: 0.1, sliding_slip: 0.5, sliding_grip: 0.8 },
             lateral: SlipCurve { peak_slip: 0.1, sliding_slip: 0.6, sliding_grip: 0.85 },
+            stiffness: 0.0,
+            damping: 0.0,
         }
     }
 }
@@ -228,6 +254,8 @@ impl WheelDef {
         check::within("def.hand_brake_torque", self.hand_brake_torque, 0.0, 1e12)?;
         check::within("def.friction", self.friction, 0.0, 1e3)?;
         check::within("def.rolling_resistance", self.rolling_resistance, 0.0, 1.0)?;
+        check::within("def.stiffness", self.stiffness, 0.0, 1e12)?;
+        check::within("def.damping", self.damping, 0.0, 1e12)?;
         self.longitudinal.check("def.longitudinal")?;
         self.lateral.check("def.lateral")?;
         Ok(WheelDef { struct_size: size_of::<Self>() as u32, ..*self })
@@ -273,6 +301,35 @@ impl VehicleInput {
         check::within("input.steering", self.steering, -1.0, 1.0)?;
         check::within("input.gear", self.gear, -1, gear_count as i32)?;
         Ok(VehicleInput { struct_size: size_of::<Self>() as u32, ..*self })
+    }
+}
+
+/// What is done to one wheel, on top of what the driver does. It holds until it is set again.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WheelInput {
+    /// The size of this struct in the caller's build.
+    pub(crate) struct_size: u32,
+    /// N m; positive drives forward. Default 0.
+    pub torque: f32,
+    /// N m. Default 0.
+    pub brake_torque: f32,
+    /// Radians about `up`, up to half a turn each way. Default 0.
+    pub steer: f32,
+}
+
+impl Default for WheelInput {
+    fn default() -> Self {
+        WheelInput { struct_size: size_of::<Self>() as u32, torque: 0.0, brake_torque: 0.0, steer: 0.0 }
+    }
+}
+
+impl WheelInput {
+    pub(crate) fn checked(&self) -> Result<Self> {
+        check::within("input.torque", self.torque, -1e9, 1e9)?;
+        check::within("input.brake_torque", self.brake_torque, 0.0, 1e12)?;
+        check::within("input.steer", self.steer, -std::f32::consts::PI, std::f32::consts::PI)?;
+        Ok(WheelInput { struct_size: size_of::<Self>() as u32, ..*self })
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) use impact::{Course, Goal, MovingPair};
 pub(crate) use job::{Bearing, Floor, Request};
 pub(crate) use motion::Motion;
 pub(crate) use penetration::Polytope;
-pub(crate) use ray::cast_ray;
+pub(crate) use ray::{ShapeHit, cast_ray, cast_ray_through};
 pub(crate) use round::nearest_on_segments;
 pub(crate) use sweep::{MovingShapes, Strike};
 pub(crate) use transform::Transform;

@@ -1,6 +1,6 @@
 //! Ray casts against one shape, in its frame. A ray that starts inside a solid misses it.
 
-use crate::geometry::{BoxSweep, Crease, Hull, Label, Revolved, Shape, Tapered, Triangle};
+use crate::geometry::{BoxSweep, Child, Crease, Hull, Label, Revolved, Shape, Tapered, Triangle};
 use crate::math::{Point, Real, Vec3, Vector};
 use crate::simd::{Baseline, Pack, Part};
 
@@ -35,13 +35,11 @@ fn cast_at_parts(shape: &Shape, sweep: &BoxSweep, length: f32) -> Option<ShapeHi
     };
     if let Shape::Compound(compound) = shape {
         compound.cast(sweep, length, |index, child, length| {
-            let (BoxSweep { origin, direction, .. }, rotation) = (sweep.in_frame(&child.frame), child.frame.rotation);
-            let outside = |hit: ShapeHit| ShapeHit {
-                normal: rotation.rotate(hit.normal),
-                label: hit.label.within(index, child),
-                ..hit
-            };
-            keep(cast_ray(child.geometry.shape(), origin, direction, length).map(outside), length)
+            let BoxSweep { origin, direction, .. } = sweep.in_frame(&child.frame);
+            keep(
+                cast_ray(child.geometry.shape(), origin, direction, length).map(|hit| hit.within(index, child)),
+                length,
+            )
         });
     } else {
         let ray = Ray { origin: sweep.origin.to_f64(), direction: sweep.direction.to_f64() };
@@ -49,6 +47,46 @@ fn cast_at_parts(shape: &Shape, sweep: &BoxSweep, length: f32) -> Option<ShapeHi
         shape.triangles_along(sweep, length, |triangle, length| keep(ray.triangle(triangle, &tangents), length));
     }
     best
+}
+
+/// Visits the hit on each triangle and each convex child, in no set order.
+pub(crate) fn cast_ray_through(
+    shape: &Shape,
+    origin: Vec3,
+    direction: Vec3,
+    length: f32,
+    visit: &mut dyn FnMut(ShapeHit),
+) {
+    let sweep = &BoxSweep { origin, direction, half: Vec3::ZERO };
+    match shape {
+        Shape::Compound(compound) => compound.cast(sweep, length, |index, child, _| {
+            let BoxSweep { origin, direction, .. } = sweep.in_frame(&child.frame);
+            cast_ray_through(child.geometry.shape(), origin, direction, length, &mut |hit| {
+                visit(hit.within(index, child))
+            });
+            length
+        }),
+        Shape::Mesh(_) | Shape::Heightfield(_) => {
+            let ray = Ray { origin: origin.to_f64(), direction: direction.to_f64() };
+            let tangents = ray.direction.normalized().tangents();
+            shape.triangles_along(sweep, length, |triangle, _| {
+                ray.triangle(triangle, &tangents)
+                    .into_iter()
+                    .filter(|hit| hit.distance <= length)
+                    .for_each(&mut *visit);
+                length
+            });
+        }
+        _ => cast_ray(shape, origin, direction, length).into_iter().for_each(visit),
+    }
+}
+
+impl ShapeHit {
+    /// The same hit, as the compound that holds `child` at `index` knows it.
+    #[inline]
+    fn within(self, index: u32, child: &Child) -> Self {
+        ShapeHit { normal: child.frame.rotation.rotate(self.normal), label: self.label.within(index, child), ..self }
+    }
 }
 
 struct Ray {

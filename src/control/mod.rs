@@ -2,4 +2,5 @@
 
 pub(crate) mod character;
 pub(crate) mod foothold;
+pub(crate) mod ragdoll;
 pub(crate) mod vehicle;

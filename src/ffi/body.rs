@@ -1,10 +1,13 @@
 //! Bodies.
 
 use super::call::{call, edit, read};
-use super::pointers::{Def, OutArray, get, get_def, get_if_given, get_partial_def, put, put_def, put_if_wanted};
+use super::pointers::{
+    Def, OutArray, get, get_def, get_if_given, get_partial_def, get_text, put, put_def, put_if_wanted,
+};
 use super::status::Status;
-use crate::api::{Body, BodyDef, Mass, Velocity, WorldHandle, check};
+use crate::api::{Body, BodyDef, Mass, Name, Velocity, WorldHandle, check};
 use crate::math::{Point, Pose, Vec3};
+use std::ffi::c_char;
 
 // SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
 unsafe impl Def for BodyDef {}
@@ -241,4 +244,105 @@ pub unsafe extern "C" fn dolmen_body_apply_angular_impulse(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_body_set_target_pose(world: WorldHandle, body: Body, pose: *const Pose) -> Status {
     edit(world, |world| world.set_target_pose(body, &get("pose", pose)?))
+}
+
+/// Sets the velocity of a body's centre of mass, in m/s and world axes, and leaves its spin alone.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_linear_velocity(
+    world: WorldHandle,
+    body: Body,
+    linear: *const Vec3,
+) -> Status {
+    edit(world, |world| world.set_linear_velocity(body, get("linear", linear)?))
+}
+
+/// Sets a body's spin, in rad/s and world axes, and leaves the velocity of its centre of mass alone.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_angular_velocity(
+    world: WorldHandle,
+    body: Body,
+    angular: *const Vec3,
+) -> Status {
+    edit(world, |world| world.set_angular_velocity(body, get("angular", angular)?))
+}
+
+/// Scales a body's mass and inertia so that it has this many `kilograms`. It is then given outright, as by `dolmen_body_set_mass`.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_body_set_total_mass(world: WorldHandle, body: Body, kilograms: f32) -> Status {
+    edit(world, |world| world.set_total_mass(body, kilograms))
+}
+
+/// Reads where a point that is given in a body's own axes, in metres, is in the world.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_world_point(
+    world: WorldHandle,
+    body: Body,
+    local: *const Vec3,
+    out: *mut Point,
+) -> Status {
+    read(world, |world| put("out", out, world.world_point(body, get("local", local)?)?))
+}
+
+/// Reads where a point of the world is in a body's own axes, in metres.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_local_point(
+    world: WorldHandle,
+    body: Body,
+    point: *const Point,
+    out: *mut Vec3,
+) -> Status {
+    read(world, |world| put("out", out, world.local_point(body, get("point", point)?)?))
+}
+
+/// Turns a vector, of any unit, from a body's axes into the world's.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_world_vector(
+    world: WorldHandle,
+    body: Body,
+    local: *const Vec3,
+    out: *mut Vec3,
+) -> Status {
+    read(world, |world| put("out", out, world.world_vector(body, get("local", local)?)?))
+}
+
+/// Turns a vector, of any unit, from the world's axes into a body's.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_local_vector(
+    world: WorldHandle,
+    body: Body,
+    vector: *const Vec3,
+    out: *mut Vec3,
+) -> Status {
+    read(world, |world| put("out", out, world.local_vector(body, get("vector", vector)?)?))
+}
+
+/// Names a body, for messages and the testbed. `name` is UTF-8, ends in a zero byte, and is cut to 63 bytes. Like user data, a
+/// name is in snapshots but not in the hash.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_set_name(world: WorldHandle, body: Body, name: *const c_char) -> Status {
+    edit(world, |world| world.set_body_name(body, &Name::new(&get_text("name", name)?)))
+}
+
+/// Reads what a body is called, which is empty if it has no name.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_get_name(world: WorldHandle, body: Body, out: *mut Name) -> Status {
+    read(world, |world| put("out", out, world.body_name(body)?))
 }

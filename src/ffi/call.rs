@@ -23,6 +23,7 @@ pub(super) fn call<F: FnOnce() -> Result<()>>(body: F) -> Status {
 /// Runs the body of an exported function that reads a world or a view.
 #[inline(always)]
 pub(super) fn read<F: FnOnce(&World) -> Result<()>>(world: WorldHandle, body: F) -> Status {
+    let body = |world: &World| body(world).map_err(|error| world.with_name(error));
     guard(type_name::<F>(), || match Id::unpack(world.id).kind {
         ViewHandle::KIND => VIEWS.read("world", ViewHandle::from_id(world.id), |view| body(&view.world())),
         _ => WORLDS.read("world", world, |world| body(world)),

@@ -119,3 +119,12 @@ pub unsafe extern "C" fn dolmen_character_get_state(
 ) -> Status {
     read(world, |world| Out::sized("out", out, "out_size", out_size)?.put(world.character_state(character)?))
 }
+
+/// Moves one character by its input for `dt` seconds, as a step would, while all else stands still and stops it as the level
+/// does. It pushes nothing and reports no events. A client uses it to take its own inputs again after a correction.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a body that is not a character.
+#[unsafe(no_mangle)]
+pub extern "C" fn dolmen_character_move(world: WorldHandle, character: Body, dt: f32) -> Status {
+    edit(world, |world| world.move_character(character, dt))
+}

@@ -2,7 +2,7 @@
 
 use super::call::{call, edit, read, write};
 use super::messages::{as_callback, refuse_inside_callback};
-use super::pointers::{Def, Out, OutArray, get_partial_def, put, put_def};
+use super::pointers::{Def, OutArray, get_partial_def_if_given, put, put_def, put_optional};
 use super::status::Status;
 use crate::api::*;
 use crate::error::Result;
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn dolmen_material_pair_def_init(def: *mut MaterialPairDef
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dolmen_world_set_material(world: WorldHandle, number: u32, def: *const MaterialDef) -> Status {
     edit(world, |world| {
-        let def = (!def.is_null()).then(|| get_partial_def("def", def)).transpose()?;
+        let def = get_partial_def_if_given("def", def)?;
         world.set_material(number, def.as_ref())
     })
 }
@@ -67,7 +67,7 @@ pub unsafe extern "C" fn dolmen_world_set_material_pair(
     def: *const MaterialPairDef,
 ) -> Status {
     edit(world, |world| {
-        let def = (!def.is_null()).then(|| get_partial_def("def", def)).transpose()?;
+        let def = get_partial_def_if_given("def", def)?;
         world.set_material_pair(first, second, def.as_ref())
     })
 }
@@ -85,12 +85,6 @@ pub unsafe extern "C" fn dolmen_world_get_material_pair(
     out_is_defined: *mut u32,
 ) -> Status {
     read(world, |world| put_optional(world.material_pair(first, second)?, out, out_size, out_is_defined))
-}
-
-unsafe fn put_optional<T: Def>(def: Option<T>, out: *mut T, out_size: u32, out_is_defined: *mut u32) -> Result<()> {
-    let is_defined = Out::new("out_is_defined", out_is_defined)?;
-    put_def("out", out, "out_size", out_size, def.unwrap_or_default())?;
-    is_defined.put(def.is_some().into())
 }
 
 /// Has two colliders pass through each other, unseen if one is a sensor, or meet again. It wakes what that concerns.

@@ -1,10 +1,12 @@
 //! Joints.
 
 use super::call::{call, edit, read};
-use super::pointers::{Def, Out, OutArray, get, get_def, get_partial_def, put, put_def, put_if_wanted};
+use super::pointers::{
+    Def, Out, OutArray, get, get_def, get_if_given, get_partial_def, get_slice, put, put_def, put_if_wanted,
+};
 use super::status::Status;
-use crate::api::{AxisDef, Body, Joint, JointDef, Reaction, WorldHandle, check};
-use crate::math::{Point, Quat};
+use crate::api::{AxisDef, Body, Joint, JointDef, MAX_PATH_POINTS, PathPoint, Reaction, WorldHandle, check};
+use crate::math::{Point, Pose, Quat};
 
 // SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
 unsafe impl Def for JointDef {}
@@ -325,4 +327,92 @@ pub unsafe extern "C" fn dolmen_joint_get_drag(
         outs.0.put(target)?;
         outs.1.put(max_force)
     })
+}
+
+/// Joins two bodies as they stand, with the frames at poses in the world in place of the def's. `pose_b` may be null, for both to
+/// be at `pose`. `out` may be null.
+///
+/// Errors: as `dolmen_world_add_joint`; `ERROR_OUT_OF_RANGE` if a pose is beyond `MAX_OFFSET` from its body, or from the
+/// origin for a null one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_add_joint_at(
+    world: WorldHandle,
+    def: *const JointDef,
+    pose: *const Pose,
+    pose_b: *const Pose,
+    out: *mut Joint,
+) -> Status {
+    edit(world, |world| {
+        put_if_wanted(
+            out,
+            world.add_joint_at(&get_def("def", def)?, &get("pose", pose)?, get_if_given(pose_b).as_ref())?,
+        )
+    })
+}
+
+/// Gives a path joint a smooth curve through `count` points of its first frame, and wakes the bodies. The second body joins it
+/// where it is nearest. An open path limits `AXIS_X` to its length, and a closed one frees it to count laps.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a joint of another kind; `ERROR_BAD_GEOMETRY` unless two points differ, or three
+/// for a closed path.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_set_path(
+    world: WorldHandle,
+    joint: Joint,
+    points: *const PathPoint,
+    count: u32,
+    is_closed: u32,
+) -> Status {
+    edit(world, |world| {
+        check::count("points", count as usize, MAX_PATH_POINTS)?;
+        world.set_joint_path(joint, get_slice("points", points, count)?, check::flag("is_closed", is_closed)?)
+    })
+}
+
+/// Copies up to `capacity` of the points of a joint's path to `out`, and their number to `out_count`. `out_total`, which may be
+/// null, gets the number that there are.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a joint of another kind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_path(
+    world: WorldHandle,
+    joint: Joint,
+    out: *mut PathPoint,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| {
+        OutArray::new("out", out, capacity)?.put_list(world.joint_path(joint)?.0.iter().copied(), out_count, out_total)
+    })
+}
+
+/// Reads the length of a joint's path in metres, or 0 until it has one. `out_is_closed` gets 1 or 0.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a joint of another kind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_path_length(
+    world: WorldHandle,
+    joint: Joint,
+    out: *mut f32,
+    out_is_closed: *mut u32,
+) -> Status {
+    read(world, |world| {
+        let (out, is_closed) = (Out::new("out", out)?, Out::new("out_is_closed", out_is_closed)?);
+        out.put(world.joint_path_length(joint)?)?;
+        is_closed.put(world.joint_path(joint)?.1.into())
+    })
+}
+
+/// Reads the place and the axes of a joint's path, in the world, at `distance` metres along it.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a joint of another kind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_joint_get_path_pose(
+    world: WorldHandle,
+    joint: Joint,
+    distance: f32,
+    out: *mut Pose,
+) -> Status {
+    read(world, |world| put("out", out, world.joint_path_pose(joint, distance)?))
 }

@@ -31,11 +31,15 @@ mod jobs;
 mod joint;
 
 mod character;
+mod ragdoll;
 mod vehicle;
+
+mod forces;
 
 mod background;
 mod batch;
 mod query;
+mod recording;
 mod report;
 mod snapshot;
 

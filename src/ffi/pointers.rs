@@ -5,6 +5,8 @@
 
 use crate::api::{Partial, check};
 use crate::error::{Cause, Error, Result};
+use std::borrow::Cow;
+use std::ffi::{CStr, c_char};
 use std::ptr;
 
 /// No struct of ours will grow this large, so a larger size is a mistake, such as an uninitialized def.
@@ -66,6 +68,11 @@ pub(super) unsafe fn get_partial_def<T: Def>(name: &str, pointer: *const T) -> R
     Ok(def)
 }
 
+/// As [`get_partial_def`], for a pointer that may be null.
+pub(super) unsafe fn get_partial_def_if_given<T: Def>(name: &str, pointer: *const T) -> Result<Option<T>> {
+    (!pointer.is_null()).then(|| get_partial_def(name, pointer)).transpose()
+}
+
 impl<T: Def> Partial for T {
     #[inline]
     fn over(&self, old: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -86,6 +93,29 @@ impl<T: Def> Partial for T {
 #[inline]
 pub(super) unsafe fn get_def_or_default<T: Def>(name: &str, pointer: *const T) -> Result<T> {
     if pointer.is_null() { Ok(T::default()) } else { get_def(name, pointer) }
+}
+
+/// Copies an array of defs, which are as far apart as the first says that it is long.
+pub(super) unsafe fn get_defs<T: Def>(name: &str, pointer: *const T, count: u32, most: u32) -> Result<Vec<T>> {
+    check::count(name, count as usize, most)?;
+    let stride = if count == 0 { 0 } else { get(name, pointer.cast::<u32>())? };
+    let def_at = |index: usize| {
+        let def = pointer.byte_add(index * stride as usize);
+        match get(name, def.cast::<u32>())? {
+            size if size == stride => get_def(name, def),
+            size => Err(Error::new(
+                Cause::BadSize,
+                format_args!("{name}[{index}].struct_size is {size}; expected {stride}, as the first has"),
+            )),
+        }
+    };
+    (0..count as usize).map(def_at).collect()
+}
+
+/// Borrows the caller's text, which ends in a zero byte. What is not UTF-8 is replaced.
+pub(super) unsafe fn get_text<'a>(name: &str, pointer: *const c_char) -> Result<Cow<'a, str>> {
+    non_null(name, pointer)?;
+    Ok(CStr::from_ptr(pointer).to_string_lossy())
 }
 
 /// Borrows the caller's array. An empty one may be null.
@@ -151,6 +181,18 @@ pub(super) unsafe fn put_def<T: Def>(name: &str, pointer: *mut T, size_name: &st
     Out::sized(name, pointer, size_name, size)?.put(def)?;
     pointer.cast::<u32>().write_unaligned(size);
     Ok(())
+}
+
+/// As [`put_def`], with the defaults for a def that is not there.
+pub(super) unsafe fn put_optional<T: Def>(
+    def: Option<T>,
+    out: *mut T,
+    out_size: u32,
+    out_is_defined: *mut u32,
+) -> Result<()> {
+    let is_defined = Out::new("out_is_defined", out_is_defined)?;
+    put_def("out", out, "out_size", out_size, def.unwrap_or_default())?;
+    is_defined.put(def.is_some().into())
 }
 
 /// Checked room for one result.

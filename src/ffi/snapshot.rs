@@ -1,11 +1,11 @@
 //! Snapshots, and portable bytes.
 
-use super::call::{WORLDS, call, write};
+use super::call::{WORLDS, call, edit, read, write};
 use super::geometry::{find_geometry, put_geometry};
 use super::pointers::{Out, OutArray, get_slice};
 use super::registry::Registry;
 use super::status::Status;
-use crate::api::{Difference, GeometryHandle, SnapshotHandle, WorldHandle};
+use crate::api::{Body, Difference, GeometryHandle, SnapshotHandle, WorldHandle};
 use crate::geometry::Geometry;
 use crate::world::Snapshot;
 
@@ -162,5 +162,44 @@ pub unsafe extern "C" fn dolmen_geometry_create_from_bytes(
 pub unsafe extern "C" fn dolmen_snapshot_get_simulation_version(snapshot: SnapshotHandle, out: *mut u32) -> Status {
     call(|| {
         Out::new("out", out)?.put(SNAPSHOTS.read("snapshot", snapshot, |snapshot| Ok(snapshot.simulation_version()))?)
+    })
+}
+
+/// Turns the poses, velocities and sleep of `count` bodies into bytes that load on any platform, with the inputs and the state of
+/// their characters and vehicles. Copies up to `capacity` bytes to `out`, and their number to `out_count`. `out_total`, which may
+/// be null, gets the number needed; fewer do not load.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_get_body_states(
+    world: WorldHandle,
+    bodies: *const Body,
+    count: u32,
+    out: *mut u8,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| {
+        let out = OutArray::new("out", out, capacity)?;
+        out.put_bytes(&world.body_states(get_slice("bodies", bodies, count)?)?, out_count, out_total)
+    })
+}
+
+/// Gives `count` bodies what the `byte_count` bytes from `dolmen_world_get_body_states` hold of as many, in the same order. Those
+/// may have been in another world, with other handles.
+///
+/// Errors: `ERROR_DAMAGED`; `ERROR_NEWER_FORMAT`; `ERROR_INCOMPATIBLE` if the bytes are of more or fewer bodies, or of
+/// other characters or numbers of wheels.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_set_body_states(
+    world: WorldHandle,
+    bodies: *const Body,
+    count: u32,
+    bytes: *const u8,
+    byte_count: u32,
+) -> Status {
+    edit(world, |world| {
+        world.set_body_states(get_slice("bodies", bodies, count)?, get_slice("bytes", bytes, byte_count)?)
     })
 }

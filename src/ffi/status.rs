@@ -47,6 +47,8 @@ pub const ERROR_NEWER_FORMAT: i32 = 18;
 pub const ERROR_OUT_OF_MEMORY: i32 = 19;
 /// This build of the library cannot do that.
 pub const ERROR_UNSUPPORTED: i32 = 20;
+/// A file could not be made or written.
+pub const ERROR_FILE: i32 = 21;
 
 pub(super) fn of(cause: Cause) -> Status {
     match cause {
@@ -67,6 +69,7 @@ pub(super) fn of(cause: Cause) -> Status {
         Cause::NewerFormat => ERROR_NEWER_FORMAT,
         Cause::OutOfMemory => ERROR_OUT_OF_MEMORY,
         Cause::Unsupported => ERROR_UNSUPPORTED,
+        Cause::File => ERROR_FILE,
         Cause::Busy => ERROR_BUSY,
         Cause::Internal => ERROR_INTERNAL,
         Cause::Poisoned => ERROR_POISONED,

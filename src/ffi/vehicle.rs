@@ -3,7 +3,7 @@
 use super::call::{call, edit, read};
 use super::pointers::{Def, Out, OutArray, get_def, get_partial_def, put_def, put_if_wanted};
 use super::status::Status;
-use crate::api::{Body, VehicleDef, VehicleInput, VehicleState, WheelDef, WheelState, WorldHandle};
+use crate::api::{Body, VehicleDef, VehicleInput, VehicleState, WheelDef, WheelInput, WheelState, WorldHandle};
 
 // SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
 unsafe impl Def for VehicleDef {}
@@ -173,4 +173,42 @@ pub unsafe extern "C" fn dolmen_vehicle_get_wheel_state(
     out_size: u32,
 ) -> Status {
     read(world, |world| Out::sized("out", out, "out_size", out_size)?.put(world.wheel_state(body, wheel)?))
+}
+
+// SAFETY: it is `#[repr(C)]`, starts with its size, and holds only numbers.
+unsafe impl Def for WheelInput {}
+
+/// Fills the `size` bytes of a def with the defaults.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_wheel_input_init(def: *mut WheelInput, size: u32) -> Status {
+    call(|| put_def("def", def, "size", size, WheelInput::default()))
+}
+
+/// Reads what is done to one wheel.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a body that has no vehicle; `ERROR_OUT_OF_RANGE` for a wheel that it lacks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_vehicle_get_wheel_input(
+    world: WorldHandle,
+    body: Body,
+    wheel: u32,
+    out: *mut WheelInput,
+    out_size: u32,
+) -> Status {
+    read(world, |world| put_def("out", out, "out_size", out_size, world.wheel_input(body, wheel)?))
+}
+
+/// Drives, brakes or steers one wheel on top of what the driver does, and wakes the vehicle if that is a change.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a body that has no vehicle; `ERROR_OUT_OF_RANGE` for a wheel that it lacks.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_vehicle_set_wheel_input(
+    world: WorldHandle,
+    body: Body,
+    wheel: u32,
+    input: *const WheelInput,
+) -> Status {
+    edit(world, |world| world.set_wheel_input(body, wheel, &get_partial_def("input", input)?))
 }

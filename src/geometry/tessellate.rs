@@ -1,4 +1,4 @@
-//! Shapes as triangles, for drawing.
+//! Shapes as triangles, for drawing and for the forces on their surfaces.
 
 use super::shape::turned;
 use super::{Convex, Core, Geometry, Shape, Tapered};
@@ -6,9 +6,10 @@ use crate::api::DrawTriangle;
 use crate::math::{Aabb, Quat, Vec3};
 use std::f32::consts::TAU;
 
-/// The facets around a round shape. A multiple of 4, so that there are corners on the axes.
-const SEGMENTS: usize = 24;
-const QUARTER: usize = SEGMENTS / 4;
+/// The facets around a round shape. Multiples of 4, so that there are corners on the axes. With the fewer, a ball floats
+/// within a hundredth of its width of the right depth.
+const DRAWN_SEGMENTS: usize = 24;
+const FORCE_SEGMENTS: usize = 12;
 /// A plane is drawn this far from its origin, in metres.
 const PLANE_REACH: f32 = 1000.0;
 const WHITE: u32 = 0xff_ff_ff;
@@ -34,20 +35,29 @@ impl Shape {
             return polygon(Vec3::Y * up, 4, corner, visit);
         }
         self.pieces_in(bounds, &mut |piece| {
-            convex(&piece.convex, &mut |triangle| {
+            convex::<DRAWN_SEGMENTS>(&piece.convex, &mut |triangle| {
                 let corners = triangle.corners.map(|corner| piece.frame.to_parent(corner));
                 let normals = triangle.normals.map(|normal| piece.frame.rotation.rotate(normal));
                 visit(DrawTriangle { corners, normals, ..triangle });
             });
         });
     }
+
+    /// The corners of coarser triangles, counter-clockwise from outside, for a shape that has bounds.
+    pub fn facets(&self, visit: &mut dyn FnMut([Vec3; 3])) {
+        self.pieces_in(&self.bounds(Quat::IDENTITY), &mut |piece| {
+            convex::<FORCE_SEGMENTS>(&piece.convex, &mut |triangle| {
+                visit(triangle.corners.map(|corner| piece.frame.to_parent(corner)))
+            });
+        });
+    }
 }
 
-fn convex(piece: &Convex, visit: Visit) {
+fn convex<const SEGMENTS: usize>(piece: &Convex, visit: Visit) {
     match piece.core {
-        Core::Point => capsule(piece.rounding, 0.0, visit),
-        Core::Segment { half_length } => capsule(piece.rounding, half_length, visit),
-        Core::Tapered(shape) => tapered(&shape, visit),
+        Core::Point => capsule::<SEGMENTS>(piece.rounding, 0.0, visit),
+        Core::Segment { half_length } => capsule::<SEGMENTS>(piece.rounding, half_length, visit),
+        Core::Tapered(shape) => tapered::<SEGMENTS>(&shape, visit),
         Core::Cuboid { half } => {
             for axis in 0..3 {
                 let [normal, u, v] = [0, 1, 2].map(|turn| [Vec3::X, Vec3::Y, Vec3::Z][(axis + turn) % 3]);
@@ -69,9 +79,9 @@ fn convex(piece: &Convex, visit: Visit) {
             let (base, top) = ((shape.radii[0], -half), (shape.radii[1], half));
             let (down, out, up) = ((0.0, -1.0), (side.x, side.y), (0.0, 1.0));
             let rings = [((0.0, -half), down), (base, down), (base, out), (top, out), (top, up), ((0.0, half), up)];
-            revolve(rings.into_iter().map(|(place, normal)| ring(place, normal)), visit);
+            revolve::<SEGMENTS>(rings.into_iter().map(|(place, normal)| ring(place, normal)), visit);
         }
-        Core::Stretched(stretched) => convex(&stretched.base(), &mut |mut triangle| {
+        Core::Stretched(stretched) => convex::<SEGMENTS>(&stretched.base(), &mut |mut triangle| {
             triangle.corners = triangle.corners.map(|corner| stretched.matrix.apply(corner.to_f64()).to_f32());
             triangle.normals = triangle.normals.map(|normal| stretched.normal(normal.to_f64()).to_f32());
             if stretched.matrix.determinant() < 0.0 {
@@ -96,9 +106,9 @@ fn polygon(normal: Vec3, count: usize, corner: impl Fn(usize) -> Vec3, visit: Vi
 }
 
 /// The sine and cosine of so many segments, exact on the axes.
-fn sine_and_cosine(segments: usize) -> (f32, f32) {
-    let (sine, cosine) = libm::sincosf(TAU * (segments % QUARTER) as f32 / SEGMENTS as f32);
-    [(sine, cosine), (cosine, -sine), (-sine, -cosine), (-cosine, sine)][segments / QUARTER % 4]
+fn sine_and_cosine<const SEGMENTS: usize>(segments: usize) -> (f32, f32) {
+    let (sine, cosine) = libm::sincosf(TAU * (segments % (SEGMENTS / 4)) as f32 / SEGMENTS as f32);
+    [(sine, cosine), (cosine, -sine), (-sine, -cosine), (-cosine, sine)][segments / (SEGMENTS / 4) % 4]
 }
 
 /// A circle about y, on a surface of revolution.
@@ -111,32 +121,34 @@ struct Ring {
     is_outlined: bool,
 }
 
-fn capsule(radius: f32, half_length: f32, visit: Visit) {
+fn capsule<const SEGMENTS: usize>(radius: f32, half_length: f32, visit: Visit) {
     let ring = |from_bottom: usize, centre: f32| {
-        let (outward, downward) = sine_and_cosine(from_bottom);
+        let (outward, downward) = sine_and_cosine::<SEGMENTS>(from_bottom);
         let place = (radius * outward, centre - radius * downward);
-        Ring { place, normal: (outward, -downward), is_outlined: from_bottom == QUARTER }
+        Ring { place, normal: (outward, -downward), is_outlined: from_bottom == SEGMENTS / 4 }
     };
-    let lower = (0..=QUARTER).map(|index| ring(index, -half_length));
-    revolve(lower.chain((QUARTER..=2 * QUARTER).map(|index| ring(index, half_length))), visit);
+    let lower = (0..=SEGMENTS / 4).map(|index| ring(index, -half_length));
+    revolve::<SEGMENTS>(lower.chain((SEGMENTS / 4..=SEGMENTS / 2).map(|index| ring(index, half_length))), visit);
 }
 
-fn tapered(shape: &Tapered, visit: Visit) {
+fn tapered<const SEGMENTS: usize>(shape: &Tapered, visit: Visit) {
     let (side, half) = (shape.side_normal(), shape.half_length);
     let side = (side.0 as f32, side.1 as f32);
     let ring = |normal: (f32, f32), end: usize| {
         let (radius, centre) = (shape.radii[end], [-half, half][end]);
         Ring { place: (radius * normal.0, centre + radius * normal.1), normal, is_outlined: normal == side }
     };
-    let normals = || (0..=2 * QUARTER).map(sine_and_cosine).map(|(outward, downward)| (outward, -downward));
+    let normals =
+        || (0..=SEGMENTS / 2).map(sine_and_cosine::<SEGMENTS>).map(|(outward, downward)| (outward, -downward));
     let lower = normals().filter(|normal| normal.1 < side.1).chain([side]).map(|normal| ring(normal, 0));
     let upper = [side].into_iter().chain(normals().filter(|normal| normal.1 > side.1)).map(|normal| ring(normal, 1));
-    revolve(lower.chain(upper), visit);
+    revolve::<SEGMENTS>(lower.chain(upper), visit);
 }
 
 /// Joins rings that run from the bottom of the axis to its top. Four meridians are outlined.
-fn revolve(mut rings: impl Iterator<Item = Ring>, visit: Visit) {
-    let spokes: [_; SEGMENTS + 1] = std::array::from_fn(sine_and_cosine);
+fn revolve<const SEGMENTS: usize>(mut rings: impl Iterator<Item = Ring>, visit: Visit) {
+    let spokes: [_; DRAWN_SEGMENTS + 1] =
+        std::array::from_fn(|spoke| if spoke <= SEGMENTS { sine_and_cosine::<SEGMENTS>(spoke) } else { (0.0, 0.0) });
     let Some(mut lower) = rings.next() else { return };
     for upper in rings {
         for segment in (0..SEGMENTS).filter(|_| lower.place != upper.place) {
@@ -150,7 +162,7 @@ fn revolve(mut rings: impl Iterator<Item = Ring>, visit: Visit) {
                 });
             };
             let (left, right) = (segment, segment + 1);
-            let [on_left, on_right] = [left, right].map(|spoke| spoke % QUARTER == 0);
+            let [on_left, on_right] = [left, right].map(|spoke| spoke % (SEGMENTS / 4) == 0);
             // At a pole one triangle of the two has no area, and its meridian becomes the other's diagonal.
             let [starts_at_pole, ends_at_pole] = [lower, upper].map(|ring| ring.place.0 == 0.0);
             if !starts_at_pole {

@@ -89,7 +89,13 @@ pub(crate) fn delist(state: &mut State, mover: u32) {
     if let Some(&moved) = state.awake.get(slot as usize) {
         state.awake_slot[moved as usize] = slot;
     }
-    state.travel[mover as usize] = Travel::default();
+    // Its pairs have yet to pay for its last move.
+    let Travel { last, last_turn, .. } = std::mem::take(&mut state.travel[mover as usize]);
+    if last.length() + last_turn > 0.0 {
+        state.for_each_collider(state.movers[mover].body, |state, collider| {
+            state.for_each_pair(collider, |state, edge| state.pairs[edge.item()].slack -= last.length() + last_turn);
+        });
+    }
     (state.movers[mover].force, state.movers[mover].torque) = Default::default();
     state.graph_changed = true;
 }

@@ -211,3 +211,21 @@ mod tests {
         }
     }
 }
+
+impl Mat3<f64> {
+    /// (1 + `share` · self)⁻¹, by cofactors. It adds to an inertia without needing that inertia, which a body with a locked
+    /// axis does not have.
+    pub fn inverse_of_one_plus(&self, share: f64) -> Self {
+        let mut columns = self.columns().map(|column| column * share);
+        (0..3).for_each(|axis| columns[axis][axis] += 1.0);
+        let [x, y, z] = columns;
+        let scale = 1.0 / x.dot(y.cross(z));
+        Mat3 { x: y.cross(z) * scale, y: z.cross(x) * scale, z: x.cross(y) * scale }.transposed()
+    }
+}
+
+impl Mat3<f32> {
+    pub fn to_f64(self) -> Mat3<f64> {
+        Mat3 { x: self.x.to_f64(), y: self.y.to_f64(), z: self.z.to_f64() }
+    }
+}

@@ -38,6 +38,14 @@ impl Pose {
     pub fn carry(&self, frame: &Frame) -> Pose {
         Pose { position: self.to_world(frame.position), rotation: self.rotation * frame.rotation }
     }
+
+    /// Where another pose is in this one: the inverse of `carry`.
+    pub fn frame_of(&self, other: &Pose) -> Frame {
+        Frame {
+            position: self.to_local(other.position),
+            rotation: (self.rotation.inverse() * other.rotation).normalized(),
+        }
+    }
 }
 
 impl Frame {

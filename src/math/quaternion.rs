@@ -128,3 +128,24 @@ impl<T: Real> Mul for Quaternion<T> {
         Self::from_parts(b * self.w + a * other.w + a.cross(b), self.w * other.w - a.dot(b))
     }
 }
+
+impl Quat {
+    /// Takes x to the unit vector `x`, and y as near to `y` as that allows.
+    pub(crate) fn from_axes(x: Vec3, y: Vec3) -> Self {
+        // Half a turn first keeps the arc short, where it is well conditioned.
+        let flip = if x.x < 0.0 { Quat::new(0.0, 1.0, 0.0, 0.0) } else { Quat::IDENTITY };
+        let arc = Quat::from_arc(flip.rotate(Vec3::X), x) * flip;
+        let local = arc.unrotate(y);
+        (arc * Quat::from_axis_angle(Vec3::X, libm::atan2f(local.z, local.y))).normalized()
+    }
+
+    /// The axis times the angle, by the shorter way round.
+    pub(crate) fn to_rotation_vector(self) -> Vec3 {
+        let sine = self.vector().length();
+        self.vector() * (2.0 * libm::atan2f(sine, self.w.abs()) * sine.inverse_or_zero()).copysign(self.w)
+    }
+
+    pub(crate) fn from_rotation_vector(vector: Vec3) -> Self {
+        Quat::from_axis_angle(vector.normalized(), vector.length())
+    }
+}

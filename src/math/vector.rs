@@ -103,6 +103,12 @@ impl<T: Real> Vector<T> {
         self * self.length().inverse_or_zero()
     }
 
+    /// The part of it that is square to a unit axis.
+    #[inline(always)]
+    pub(crate) fn across(self, axis: Self) -> Self {
+        self - axis * self.dot(axis)
+    }
+
     /// The product, component by component.
     #[inline(always)]
     pub(crate) fn scaled(self, other: Self) -> Self {

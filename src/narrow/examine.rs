@@ -4,7 +4,7 @@ use super::case::Case;
 use super::manifolds::{Cache, Touch};
 use super::surfaces::{self, Meeting};
 use super::{MARGIN, Outlook};
-use crate::api::COLLIDER_CALLBACK;
+use crate::api::{COLLIDER_CALLBACK, ContactEdit};
 use crate::collide::{Bearing, Collision, Finding, Floor, PairCache, Patch, Request};
 use crate::geometry::LEVEL_SLOPE;
 use crate::math::{Real, Vec3, both};
@@ -219,7 +219,9 @@ impl Examiner {
             if (colliders[0].settings.flags | colliders[1].settings.flags) & COLLIDER_CALLBACK != 0 {
                 outcome.slack = Pair::EVERY_STEP;
             }
-            let Some(edit) = surfaces::judge(state, &meeting, outlook.filter) else {
+            let moves_any =
+                |edit: &ContactEdit| edit.inverse_mass_scale_b > 0.0 || state.movers[pair.movers[0]].is_dynamic;
+            let Some(edit) = surfaces::judge(state, &meeting, outlook.filter).filter(moves_any) else {
                 self.touches.remove(index);
                 outcome.slack = outcome.slack.at_most(0.0);
                 continue;
@@ -232,6 +234,9 @@ impl Examiner {
                 velocity: edit.surface_velocity,
                 torque: Vec3::ZERO,
             };
+            if state.movers[pair.movers[0]].is_dynamic {
+                touch.mass_cuts = [1.0 - edit.inverse_mass_scale_a, 1.0 - edit.inverse_mass_scale_b];
+            }
             // A belt keeps awake what it carries, however slowly it runs.
             if edit.surface_velocity != Vec3::ZERO {
                 (outcome.slack, outcome.wakes) = (Pair::EVERY_STEP, true);

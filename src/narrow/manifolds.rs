@@ -19,13 +19,15 @@ pub(super) struct Touch {
     /// All but the normal.
     pub plane: Plane<f32>,
     pub tread: Tread<f32>,
+    /// See `Manifold::MASS_SCALES`.
+    pub mass_cuts: [f32; 2],
 }
 
 impl Touch {
     #[inline]
     pub fn new(patch: Patch, apart: Vec3) -> Self {
         let plane = Plane { rounding: patch.rounding, ..Plane::from([0.0; LANES]) };
-        Touch { patch, apart: apart + patch.slide, plane, tread: Tread::default() }
+        Touch { patch, apart: apart + patch.slide, plane, tread: Tread::default(), mass_cuts: [0.0; 2] }
     }
 
     /// For a first body that is sure to turn by `spin` in the step. The solver moves both in straight lines, so it would let
@@ -163,6 +165,7 @@ fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
         has_tread: touch.tread != Tread::default(),
         ..Manifold::EMPTY
     };
+    manifold.levers.0[Manifold::MASS_SCALES..].copy_from_slice(&touch.mass_cuts);
     for (index, point) in points.iter().enumerate() {
         let offset = point.position - centre.position;
         manifold.offsets.0[index] = offset.dot(tangents[0]);

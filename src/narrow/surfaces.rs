@@ -67,6 +67,8 @@ pub(crate) fn judge(state: &State, meeting: &Meeting, filter: Option<&ContactFil
         rolling_resistance: pair.rolling_resistance,
         spinning_resistance: pair.spinning_resistance,
         surface_velocity,
+        inverse_mass_scale_a: 1.0,
+        inverse_mass_scale_b: 1.0,
     };
     match filter.filter(|_| (colliders[0].settings.flags | colliders[1].settings.flags) & COLLIDER_CALLBACK != 0) {
         Some(filter) => ask(filter, proposed),
@@ -79,7 +81,12 @@ fn ask(filter: &ContactFilter, old: ContactEdit) -> Option<ContactEdit> {
     let is_kept = filter(&mut new);
     let pick = |new: f32, old: f32, most: f32| if (0.0..=most).contains(&new) { new } else { old };
     let has_velocity = new.surface_velocity.length() <= FASTEST_SURFACE;
-    is_kept.then(|| ContactEdit {
+    // Only their ratio moves anything, so the larger is made 1.
+    let [a, b] = [new.inverse_mass_scale_a, new.inverse_mass_scale_b].map(|scale| pick(scale, 1.0, MOST_MASS_SCALE));
+    let larger = a.at_least(b);
+    (is_kept && larger > 0.0).then(|| ContactEdit {
+        inverse_mass_scale_a: a / larger,
+        inverse_mass_scale_b: b / larger,
         friction: pick(new.friction, old.friction, MOST_FRICTION),
         static_friction: pick(new.static_friction, old.static_friction, MOST_FRICTION),
         restitution: pick(new.restitution, old.restitution, 1.0),

@@ -95,9 +95,18 @@ impl Watch {
                 let manifold = &state.manifolds[manifold];
                 manifold.gap(manifold.deepest()) <= TOUCHING[has_begun] || Grip::from(manifold.grip.0).impulse > 0.0
             });
-            state.set_touching(pair, touching.is_some(), |state| {
-                let manifold = &state.manifolds[touching.unwrap_or_default()];
-                children_at(state, pair, manifold, manifold.deepest(), &mut self.polytope)
+            let colliders = state.pairs[pair].colliders;
+            let swept = state.character_touching(colliders).map(|(_, character)| {
+                colliders.map(|it| {
+                    character.contact_with(state.colliders.handle(it)).map_or(NO_INDEX, |contact| contact.child)
+                })
+            });
+            state.set_touching(pair, touching.is_some() || swept.is_some(), |state| match touching {
+                Some(manifold) => {
+                    let manifold = &state.manifolds[manifold];
+                    children_at(state, pair, manifold, manifold.deepest(), &mut self.polytope)
+                }
+                None => swept.unwrap_or([NO_INDEX; 2]),
             });
         }
     }

@@ -16,6 +16,13 @@ pub(crate) struct Contents {
 impl Contents {
     pub const SNAPSHOT: Self = Contents { magic: b"DOLMSNAP", name: "snapshot" };
     pub const GEOMETRY: Self = Contents { magic: b"DOLMGEOM", name: "geometry" };
+    pub const BODY_STATES: Self = Contents { magic: b"DOLMBODY", name: "list of body states" };
+    pub const CALLS: Self = Contents { magic: b"DOLMCALL", name: "recording" };
+    pub const ANSWERS: Self = Contents { magic: b"DOLMANSW", name: "recording" };
+
+    pub fn are_in(self, bytes: &[u8]) -> bool {
+        bytes.starts_with(self.magic)
+    }
 }
 
 #[cold]
@@ -31,6 +38,12 @@ pub(crate) fn as_damage(error: Error) -> Error {
 pub(crate) fn seal(contents: Contents, body: &[u8]) -> Vec<u8> {
     let (checksum, length) = (crc32fast::hash(body), body.len() as u64);
     [&contents.magic[..], &FORMAT_VERSION.to_le_bytes(), &checksum.to_le_bytes(), &length.to_le_bytes(), body].concat()
+}
+
+/// Takes the first of some sealed bytes that lie one after another, unless it is cut short.
+pub(crate) fn take_sealed<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let length = u64::from_le_bytes(*bytes.first_chunk::<HEADER>()?.last_chunk()?);
+    bytes.split_off(..usize::try_from(length).ok()?.checked_add(HEADER)?)
 }
 
 /// Returns a reader of the body.

@@ -11,7 +11,7 @@ mod tests;
 mod tracked;
 mod word;
 
-pub(crate) use envelope::{Contents, as_damage, damaged, open, seal};
+pub(crate) use envelope::{Contents, as_damage, damaged, open, seal, take_sealed};
 pub(crate) use hash::{Digest, Hasher, Mismatch, digest_fields, first_mismatch};
 pub(crate) use portable::{Blank, Portable, Reader, Skipped, Writer, portable_fields};
 pub(crate) use rollback::{Rollback, by_cloning, rollback_fields};

@@ -4,7 +4,7 @@
 //! the bytes describe themselves at little cost, and a later release can tell which fields older ones had.
 
 use super::{Tracked, Word, damaged};
-use crate::api::FORMAT_VERSION;
+use crate::api::{FORMAT_VERSION, Name};
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::simd::Pack;
@@ -48,13 +48,19 @@ pub(crate) struct Writer {
     pub bytes: Vec<u8>,
     /// Whether meshes and terrain are named by their fingerprints only.
     pub omits_surfaces: bool,
-    /// The number of each shared value so far, by its address.
-    shared: HashMap<usize, u64>,
+    /// Whether fields go by their order, without their names. It is for bytes that are sent often and not kept.
+    is_terse: bool,
+    /// The number of each shared value so far, by its address. Holding the value keeps another from getting that address.
+    shared: HashMap<usize, (u64, Shared)>,
     /// Once memory is short, lists are skipped.
     shortage: Option<Error>,
 }
 
 impl Writer {
+    pub fn terse() -> Self {
+        Writer { is_terse: true, ..Writer::default() }
+    }
+
     pub fn one<T: Portable>(&mut self, value: &T) {
         T::write(&[value], self);
     }
@@ -88,6 +94,9 @@ impl Writer {
     }
 
     pub fn named(&mut self, name: &str, write: &dyn Fn(&mut Self)) {
+        if self.is_terse {
+            return write(self);
+        }
         self.bytes.push(name.len() as u8);
         self.bytes.extend(name.bytes().chain([0; 8]));
         let start = self.bytes.len();
@@ -97,9 +106,9 @@ impl Writer {
     }
 
     /// Writes a value's number, and has `write` follow it with the value the first time.
-    pub fn shared<T>(&mut self, value: &Arc<T>, write: impl FnOnce(&mut Self)) {
+    pub fn shared<T: Any + Send + Sync>(&mut self, value: &Arc<T>, write: impl FnOnce(&mut Self)) {
         let next = self.shared.len() as u64;
-        let number = *self.shared.entry(Arc::as_ptr(value).addr()).or_insert(next);
+        let number = self.shared.entry(Arc::as_ptr(value).addr()).or_insert_with(|| (next, value.clone())).0;
         self.words(&[number << 1 | u64::from(number == next)]);
         if number == next {
             write(self);
@@ -111,7 +120,10 @@ impl Writer {
             return;
         }
         self.words(&lists.clone().map(|list| list.len() as u64).collect::<Vec<_>>());
-        T::write(&lists.flatten().collect::<Vec<_>>(), self);
+        let items: Vec<&T> = lists.flatten().collect();
+        if !(self.is_terse && items.is_empty()) {
+            T::write(&items, self);
+        }
     }
 }
 
@@ -125,6 +137,8 @@ pub(crate) struct Reader<'a> {
     depth: u32,
     /// That of the format. Bytes of an earlier one may lack fields.
     version: u32,
+    /// As in `Writer`.
+    is_terse: bool,
     /// The names of the fields that are being read, from the outermost in.
     path: Vec<&'a [u8]>,
 }
@@ -132,7 +146,12 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(body: &'a [u8], version: u32) -> Self {
         let (allowance, known, shared) = (body.len().saturating_mul(GROWTH), HashMap::new(), HashMap::new());
-        Reader { rest: body, known, shared, allowance, depth: 0, version, path: Vec::new() }
+        Reader { rest: body, known, shared, allowance, depth: 0, version, is_terse: false, path: Vec::new() }
+    }
+
+    /// For the bytes of `Writer::terse`.
+    pub fn terse(self) -> Self {
+        Reader { is_terse: true, ..self }
     }
 
     pub fn version(&self) -> u32 {
@@ -186,6 +205,12 @@ impl<'a> Reader<'a> {
     /// Calls `read` with each of a struct's `names` that the bytes have. An unknown one is refused, so a release
     /// that drops or renames a field cannot load the older samples until it says what becomes of it.
     pub fn fields(&mut self, names: &[&str], read: &mut dyn FnMut(&str, &mut Self) -> Result<()>) -> Result<()> {
+        if self.is_terse {
+            return match usize::from(self.take(1)?[0]) {
+                count if count == names.len() => names.iter().try_for_each(|name| read(name, self)),
+                count => Err(self.damaged(format_args!("a struct has {count} fields; expected {}", names.len()))),
+            };
+        }
         let mut missing = names.to_vec();
         for _ in 0..self.take(1)?[0] {
             let name = self.take(1).and_then(|length| self.take(length[0].into()))?;
@@ -241,7 +266,9 @@ impl<'a> Reader<'a> {
         self.allowance -= needed;
         memory::check_room_for("loading", needed, SCRATCH)?;
         let mut items: Vec<T> = std::iter::repeat_with(T::blank).take(total as usize).collect();
-        T::read(&mut items.iter_mut().collect::<Vec<_>>(), self)?;
+        if !(self.is_terse && items.is_empty()) {
+            T::read(&mut items.iter_mut().collect::<Vec<_>>(), self)?;
+        }
         let mut items = items.into_iter();
         Ok(lengths.into_iter().map(move |length| items.by_ref().take(length as usize).collect()))
     }
@@ -312,6 +339,20 @@ impl Portable for Pack {
 
     fn read(column: &mut [&mut Self], reader: &mut Reader) -> Result<()> {
         reader.field(column, |pack| &mut pack.0)
+    }
+}
+
+/// As the list of its bytes.
+impl Portable for Name {
+    fn write(column: &[&Self], writer: &mut Writer) {
+        writer.lists(column.iter().map(|name| name.as_str().as_bytes()));
+    }
+
+    fn read(column: &mut [&mut Self], reader: &mut Reader) -> Result<()> {
+        for (bytes, name) in reader.lists::<u8>(column.len(), size_of::<Name>() as u64 - 1)?.zip(column) {
+            **name = Name::new(str::from_utf8(&bytes).map_err(|_| damaged("a name is not UTF-8"))?);
+        }
+        Ok(())
     }
 }
 

@@ -1,14 +1,17 @@
 //! Questions about where the colliders are. They read the state and the broad phase, and change neither.
 
+mod planes;
 mod probe;
 mod ray;
+mod slide;
 
+pub(crate) use planes::{Gait, MOST_PUSHES, MOST_SLIDES, Planes, Slopes, WALL};
 pub(crate) use probe::Probe;
 
-use crate::api::{COLLIDER_SENSOR, Hit, NO_MATERIAL, QueryFilter};
+use crate::api::{Body, Bounds, COLLIDER_SENSOR, CustomFilter, Hit, NO_MATERIAL, Predicate, QueryFilter};
 use crate::broad::BroadPhase;
 use crate::geometry::Label;
-use crate::math::{Point, Vec3};
+use crate::math::{Aabb, Point, Vec3};
 use crate::state::{NONE, State};
 
 /// The colliders that a filter lets through.
@@ -21,15 +24,34 @@ pub(crate) struct View<'a> {
     only_collider: u32,
     /// The flags of the colliders that it does not see.
     hidden: u32,
+    ignored_bodies: &'a [Body],
+    predicate: Option<&'a Predicate<'a>>,
+    pub lists_every_piece: bool,
 }
 
 impl<'a> View<'a> {
     #[inline]
     pub fn new(state: &'a State, broad: &'a BroadPhase, filter: &QueryFilter) -> Self {
-        let ignored_body = state.bodies.get(filter.ignored_body).unwrap_or(NONE);
-        let only_collider = state.colliders.get(filter.only_collider).unwrap_or(NONE);
-        let hidden = if filter.sees_sensors == 1 { 0 } else { COLLIDER_SENSOR };
-        View { state, broad, mask: filter.mask, ignored_body, only_collider, hidden }
+        View {
+            state,
+            broad,
+            mask: filter.mask,
+            ignored_body: state.bodies.get(filter.ignored_body).unwrap_or(NONE),
+            only_collider: state.colliders.get(filter.only_collider).unwrap_or(NONE),
+            hidden: if filter.sees_sensors == 1 { 0 } else { COLLIDER_SENSOR },
+            ignored_bodies: &[],
+            predicate: None,
+            lists_every_piece: filter.lists_every_piece == 1,
+        }
+    }
+
+    #[inline]
+    pub fn custom(state: &'a State, broad: &'a BroadPhase, filter: CustomFilter<'a>) -> Self {
+        View {
+            ignored_bodies: filter.ignored_bodies,
+            predicate: filter.predicate,
+            ..Self::new(state, broad, filter.def)
+        }
     }
 
     /// All but the mask, which the broad phase tests.
@@ -39,6 +61,29 @@ impl<'a> View<'a> {
         record.body != self.ignored_body
             && record.settings.flags & self.hidden == 0
             && (self.only_collider == NONE || self.only_collider == collider)
+            && (self.ignored_bodies.is_empty() && self.predicate.is_none() || self.passes_custom(collider))
+    }
+
+    #[inline(never)]
+    fn passes_custom(&self, collider: u32) -> bool {
+        let record = &self.state.colliders[collider];
+        let (body, collider) = (self.state.bodies.handle(record.body), self.state.colliders.handle(collider));
+        !self.ignored_bodies.contains(&body)
+            && self.predicate.is_none_or(|predicate| predicate(body, collider, record.settings.user_data))
+    }
+
+    /// The colliders whose own bounds overlap these, in order of index.
+    pub fn within(&self, bounds: &Bounds) -> Vec<u32> {
+        let point = Aabb::around(Vec3::ZERO, Vec3::ZERO);
+        let (rounded, mut found) = (point.placed_at(bounds.lower).union(&point.placed_at(bounds.upper)), Vec::new());
+        self.broad.overlaps(&rounded, self.mask, |collider| {
+            found.extend(
+                (self.state.collider_bounds(collider).overlaps(bounds) && self.sees(collider)).then_some(collider),
+            );
+            true
+        });
+        found.sort_unstable();
+        found
     }
 
     /// In the caller's terms.
@@ -101,9 +146,13 @@ impl Touch {
         }
     }
 
-    /// Adds it to a list that has the nearest touch of each collider. A collider's touches must come together.
-    pub fn keep_by_collider(self, touches: &mut Vec<Touch>) {
-        match touches.last_mut().filter(|last| last.collider == self.collider) {
+    /// Adds it to a list that has the nearest touch of each collider, or with `by_piece` of each of its triangles and children.
+    /// The touches of one must come together.
+    pub fn keep_in(self, touches: &mut Vec<Touch>, by_piece: bool) {
+        match touches
+            .last_mut()
+            .filter(|last| last.collider == self.collider && (!by_piece || last.label == self.label))
+        {
             Some(last) if self.rank() < last.rank() => *last = self,
             Some(_) => {}
             None => touches.push(self),
@@ -111,6 +160,7 @@ impl Touch {
     }
 
     pub fn sort(touches: &mut [Touch]) {
-        touches.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.collider.cmp(&b.collider)));
+        let rest = |touch: &Touch| (touch.collider, touch.label, touch.normal.to_array().map(f32::to_bits));
+        touches.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then_with(|| rest(a).cmp(&rest(b))));
     }
 }

@@ -42,28 +42,41 @@ impl View<'_> {
         let bounds = probe.shape.bounds(probe.pose.rotation).padded(reach.at_least(0.0)).placed_at(probe.pose.position);
         let first_reach = reach;
         self.broad.overlaps(&bounds, self.mask, |collider| {
-            if !self.sees(collider) {
-                return true;
+            if self.sees(collider) {
+                reach = self.near_collider(collider, probe, [first_reach, reach], scratch, &mut visit);
             }
-            let pose = self.state.collider_pose(collider);
-            let BoxSweep { origin, half, .. } = probe.seen_from(&pose, Vec3::ZERO);
-            let (course, bounds) =
-                (Course::straight(pose.rotation, pose.position, Point::zero()), Aabb::around(origin, half));
-            let shape = self.state.colliders[collider].shape();
-            shape.pieces_in(&bounds.padded(extent(shape, first_reach, reach).at_least(0.0)), &mut |piece| {
-                let course = course.carry(&piece.frame);
-                probe.for_each_piece(Point::zero(), |own, own_course| {
-                    let pair = ConvexPair { a: piece.convex, b: own.convex, b_in_a: &course.view_of(own_course, 0.0) };
-                    // A result at the limit is only a bound, so the limit is put a little past the reach.
-                    let closest = pair.closest(f64::from(reach.at_least(0.0)) * (1.0 + 1e-6) + TOLERANCE, scratch);
-                    let closest = without_false_edges(&pair, piece, closest);
-                    if closest.distance as f32 <= reach {
-                        reach = visit(touch(collider, piece, &course, &closest, closest.distance as f32));
-                    }
-                });
-            });
             true
         });
+    }
+
+    /// The same for one collider, whatever the filter, given the reach of the whole search and what is left of it. Returns
+    /// the new reach.
+    pub fn near_collider(
+        &self,
+        collider: u32,
+        probe: &Probe,
+        [first_reach, mut reach]: [f32; 2],
+        scratch: &mut Polytope,
+        visit: &mut dyn FnMut(Touch) -> f32,
+    ) -> f32 {
+        let pose = self.state.collider_pose(collider);
+        let BoxSweep { origin, half, .. } = probe.seen_from(&pose, Vec3::ZERO);
+        let (course, bounds) =
+            (Course::straight(pose.rotation, pose.position, Point::zero()), Aabb::around(origin, half));
+        let shape = self.state.colliders[collider].shape();
+        shape.pieces_in(&bounds.padded(extent(shape, first_reach, reach).at_least(0.0)), &mut |piece| {
+            let course = course.carry(&piece.frame);
+            probe.for_each_piece(Point::zero(), |own, own_course| {
+                let pair = ConvexPair { a: piece.convex, b: own.convex, b_in_a: &course.view_of(own_course, 0.0) };
+                // A result at the limit is only a bound, so the limit is put a little past the reach.
+                let closest = pair.closest(f64::from(reach.at_least(0.0)) * (1.0 + 1e-6) + TOLERANCE, scratch);
+                let closest = without_false_edges(&pair, piece, closest);
+                if closest.distance as f32 <= reach {
+                    reach = visit(touch(collider, piece, &course, &closest, closest.distance as f32));
+                }
+            });
+        });
+        reach
     }
 
     /// Visits each piece that the probe meets as it moves along the unit `direction`, collider by collider. One that it

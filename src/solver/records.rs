@@ -20,6 +20,7 @@ pub(super) struct Records<'a> {
     pub manifolds: Shared<'a, Manifold>,
     pub treads: Shared<'a, Pack>,
     pub contacts: &'a [Contact],
+    pub immersions: &'a [Immersion],
     pub assemblies: &'a Assemblies,
     /// Whether this is the one step in 32 that does what need not be done in each.
     pub is_upkeep_due: bool,
@@ -67,6 +68,7 @@ impl<'a> Records<'a> {
             manifolds: Shared::new(state.manifolds.share([])),
             treads: Shared::new(state.treads.share([])),
             contacts: &state.contacts,
+            immersions: &state.immersions,
             assemblies,
             is_upkeep_due: state.steps_to_sort == 0,
             is_centred: false,

@@ -142,6 +142,11 @@ packed!(InverseMass { linear, angular });
 
 impl<T: Real> InverseMass<T> {
     #[inline(always)]
+    pub fn times(&self, factor: T) -> Self {
+        InverseMass { linear: self.linear * factor, angular: self.angular * factor }
+    }
+
+    #[inline(always)]
     pub fn apply(&self, impulse: &Spatial<T>) -> Spatial<T> {
         Spatial { linear: self.linear.scaled(impulse.linear), angular: self.angular.apply(impulse.angular) }
     }

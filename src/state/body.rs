@@ -113,6 +113,8 @@ pub(crate) struct Mover {
     pub is_character: bool,
     /// Whether it is a character that needs no contacts with the level.
     pub walks_freely: bool,
+    /// Whether it is a character that may overlap others like it.
+    pub is_soft: bool,
     /// Whether the forecast of the body's motion is out of date.
     pub is_edited: bool,
     /// Whether its reach and its manifolds are too.

@@ -15,6 +15,9 @@ impl LogicalState {
             joints: slots(&state.joints, |index| joint(state, &state.joints[index])),
             vehicles: state.vehicles.iter().map(vehicle).collect(),
             characters: state.characters.iter().map(character).collect(),
+            ragdolls: state.ragdolls.clone(),
+            fluids: state.fluids.iter().map(|(&owner, &def)| OwnedFluid { owner, def }).collect(),
+            names: state.names.iter().filter(|named| state.bodies.get(named.body).is_some()).copied().collect(),
             targets: state.targets.values().copied().collect(),
             materials: (0..).zip(&state.materials.defs).filter_map(numbered).collect(),
             material_pairs: state.materials.pairs.clone(),
@@ -72,9 +75,11 @@ fn collider(record: &ColliderRecord) -> LogicalCollider {
 fn joint(state: &State, record: &JointRecord) -> LogicalJoint {
     let JointRecord { kind, bodies, frames, locked_axes, collide_connected, is_enabled, user_data, .. } = *record;
     let controls = (record.controls != NONE).then(|| {
-        let Controls { options, target_rotation, axes, .. } = state.controls[record.controls];
+        let Controls { options, target_rotation, axes, ref path, .. } = state.controls[record.controls];
         let axes = axes.map(|axis| LogicalAxis { def: axis.def, position: axis.position, forces: axis.forces });
-        Arc::new(LogicalControls { options, target_rotation, axes })
+        let (path, is_path_closed) =
+            path.as_ref().map(|path| (path.points.clone(), path.is_closed)).unwrap_or_default();
+        Arc::new(LogicalControls { options, target_rotation, axes, path, is_path_closed })
     });
     LogicalJoint {
         kind,
@@ -93,8 +98,8 @@ fn joint(state: &State, record: &JointRecord) -> LogicalJoint {
 fn vehicle(vehicle: &Vehicle) -> LogicalVehicle {
     let Vehicle { body, def, input, gear, shifting, engine_speed, .. } = *vehicle;
     let wheel = |wheel: &Wheel| {
-        let Wheel { def, joint, report, angle, traction, .. } = *wheel;
-        LogicalWheel { def, joint, state: report, angle, traction }
+        let Wheel { def, input, joint, report, angle, traction, .. } = *wheel;
+        LogicalWheel { def, input, joint, state: report, angle, traction }
     };
     LogicalVehicle {
         body,

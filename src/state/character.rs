@@ -1,6 +1,6 @@
 //! A character.
 
-use super::{Kind, State};
+use super::{Kind, Mover, State};
 use crate::api::{CharacterDef, CharacterInput, CharacterState, Collider};
 use crate::math::{Pose, Vec3};
 
@@ -32,11 +32,34 @@ pub(crate) struct Character {
     pub is_struck: bool,
     /// As much of its ground's velocity as its feet have caught up with. A light body gives it no more.
     pub drift: Vec3,
+    /// The velocity at which it moves away from the characters that it overlaps.
+    pub separation: Vec3,
+    /// What its sweeps left it touching, nearest first. Those that are not in use have a null collider.
+    pub contacts: [CharacterContact; CHARACTER_CONTACTS],
+}
+
+/// The ground, two walls and a ceiling.
+pub(crate) const CHARACTER_CONTACTS: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CharacterContact {
+    pub collider: Collider,
+    /// From the feet, in world axes.
+    pub offset: Vec3,
+    /// Toward the character.
+    pub normal: Vec3,
+    pub gap: f32,
+    pub child: u32,
+    pub material: u16,
 }
 
 impl Character {
     pub fn height(&self) -> f32 {
-        if self.report.is_crouching == 1 { self.def.crouch_height } else { self.def.height }
+        if self.report.is_crouching == 1 { self.def.crouched_height() } else { self.def.height }
+    }
+
+    pub fn contact_with(&self, collider: Collider) -> Option<&CharacterContact> {
+        self.contacts.iter().find(|contact| contact.collider == collider)
     }
 }
 
@@ -46,13 +69,25 @@ impl State {
         self.characters.binary_search_by_key(&body, |character| character.body)
     }
 
-    /// Whether a pair is none of the solver's business, as a character's own sweeps keep the two apart.
+    /// Whether a pair is none of the solver's business, as a character's own sweeps keep the two apart, or both are soft.
     #[inline]
     pub fn is_left_to_character(&self, colliders: [u32; 2]) -> bool {
+        let are_both = |holds: fn(Kind, &Mover) -> bool| {
+            let mut bodies = colliders.iter().map(|&collider| &self.bodies[self.colliders[collider].body]);
+            bodies.all(|body| holds(body.kind, &self.movers[body.mover]))
+        };
         !self.characters.is_empty()
-            && colliders.iter().all(|&collider| {
-                let body = &self.bodies[self.colliders[collider].body];
-                body.kind == Kind::Static || body.kind == Kind::Dynamic && self.movers[body.mover].walks_freely
-            })
+            && (are_both(|kind, mover| kind == Kind::Static || kind == Kind::Dynamic && mover.walks_freely)
+                || are_both(|_, mover| mover.is_soft && mover.is_dynamic))
+    }
+
+    /// The character whose capsule is one of two colliders and whose sweeps have left it touching the other, and which of
+    /// the two is its capsule.
+    pub fn character_touching(&self, colliders: [u32; 2]) -> Option<(usize, &Character)> {
+        (0..2).find_map(|side| {
+            let character = &self.characters[self.find_character(self.colliders[colliders[side]].body).ok()?];
+            let [own, other] = [side, 1 - side].map(|side| self.colliders.handle(colliders[side]));
+            (character.capsule == own && character.contact_with(other).is_some()).then_some((side, character))
+        })
     }
 }

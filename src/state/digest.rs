@@ -27,7 +27,7 @@ fields! {
         inertia, core_reach, reach, core_extent, box_room, rest_velocity, demand, walks_freely, is_edited, is_reshaped,
         inner_radius, last_turn, principal, assembly;
         logical velocity, force, torque, settings, rest_time, was_asleep;
-        derived body, contact_colours, joint_colours, joint_count, is_dynamic, is_character
+        derived body, contact_colours, joint_colours, joint_count, is_dynamic, is_character, is_soft
     }
     Travel { last, last_turn, next, next_turn }
     ColliderRecord {
@@ -40,14 +40,15 @@ fields! {
         derived links;
         apart user_data
     }
-    Controls { used_axes, is_travelling, axes; logical options, target_rotation }
+    Controls { used_axes, is_travelling, axes; logical options, target_rotation, path }
     AxisControl { ; logical def, position, forces }
     Character {
-        pace, ground_pose, contact_normal, belt, level, is_struck, drift;
+        pace, ground_pose, contact_normal, belt, level, is_struck, drift, separation, contacts;
         logical body, capsule, joint, def, input, report, pose, velocity, is_stale
     }
+    CharacterContact { collider, offset, normal, gap, child, material }
     Vehicle { wheels; logical body, def, input, gear, shifting, engine_speed }
-    Wheel { heading, grip, yielding; logical def, joint, report, angle, traction }
+    Wheel { heading, grip, yielding; logical def, input, joint, report, angle, traction }
     Pair { slack, axis, colliders, cache; derived movers, first_manifold, active_slot, links }
     Manifold { plane, levers, offsets, points, grip, recycling, ids, materials, colour, count, has_tread;
         derived next, contact_slot }
@@ -56,10 +57,10 @@ fields! {
     State {
         bodies, movers, travel, given_masses, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
         steps_to_sort, events, characters, vehicles, waiting;
-        logical materials, targets, ignored;
+        logical materials, targets, ignored, ragdolls, fluids;
         derived awake_slot, contacts;
-        apart broken_joints, treads;
-        scratch graph_changed, welds_changed, contacts_changed, cache_key
+        apart broken_joints, treads, names;
+        scratch graph_changed, welds_changed, contacts_changed, cache_key, immersions
     }
 }
 

@@ -6,7 +6,7 @@ use super::slots::Live;
 use super::*;
 use crate::api::{Handle, material_number};
 use crate::error::Result;
-use crate::geometry::Shape;
+use crate::geometry::{Path, Shape};
 use crate::math::{Frame, Vec3};
 use crate::memory;
 use crate::persist::{as_damage, damaged};
@@ -43,6 +43,11 @@ impl LogicalState {
         for NumberedMaterial { number, def } in self.materials {
             state.materials.set(material_number("a material's number", number).map_err(as_damage)?, Some(def));
         }
+        for NamedBody { body, name } in self.names {
+            state.set_name(state.bodies.find("a named body", body).map_err(as_damage)?, name);
+        }
+        state.fluids = self.fluids.into_iter().map(|fluid| (fluid.owner, fluid.def)).collect();
+        state.ragdolls = self.ragdolls;
         state.materials.pairs = self.material_pairs;
         state.targets = self.targets.into_iter().map(|target| (target.body, target)).collect();
         (state.events.ready, state.events.pending) = (self.events, self.pending_events);
@@ -133,6 +138,9 @@ impl State {
             };
             let own = &mut self.controls[record.controls];
             (own.options, own.target_rotation) = (logical.options, logical.target_rotation);
+            if !logical.path.is_empty() {
+                own.path = Some(Path::new(&logical.path, logical.is_path_closed).map_err(as_damage)?.into());
+            }
             for (axis, logical) in own.axes.iter_mut().zip(&logical.axes) {
                 (axis.def, axis.position, axis.forces) = (logical.def, logical.position, logical.forces);
             }
@@ -149,8 +157,8 @@ impl State {
             vehicle.engine_speed = logical.engine_speed;
             vehicle.wheels.resize_with(logical.wheels.len(), Wheel::default);
             for (wheel, logical) in vehicle.wheels.iter_mut().zip(&logical.wheels) {
-                let LogicalWheel { def, joint, state, angle, traction } = *logical;
-                *wheel = Wheel { def, joint, report: state, angle, traction, ..*wheel };
+                let LogicalWheel { def, input, joint, state, angle, traction } = *logical;
+                *wheel = Wheel { def, input, joint, report: state, angle, traction, ..*wheel };
             }
         }
     }
@@ -161,7 +169,8 @@ impl State {
             let LogicalCharacter { body, capsule, joint, def, input, state, pose, velocity, is_stale } = *logical;
             *character =
                 Character { body, capsule, joint, def, input, report: state, pose, velocity, is_stale, ..*character };
-            self.movers[self.bodies[bodies.find(body)?].mover].is_character = true;
+            let mover = &mut self.movers[self.bodies[bodies.find(body)?].mover];
+            (mover.is_character, mover.is_soft) = (true, def.separation_speed > 0.0);
         }
         Ok(())
     }

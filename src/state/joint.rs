@@ -3,7 +3,9 @@
 use super::edges::Neighbours;
 use super::{Linked, NONE};
 use crate::api::*;
+use crate::geometry::Path;
 use crate::math::{Frame, Point, Quat, Real, Vec3};
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct JointRecord {
@@ -55,6 +57,9 @@ impl JointRecord {
     /// and the drive along y only pushes.
     pub const TYRE: u8 = u8::MAX;
 
+    /// The axes that such a joint uses when a rider balances the vehicle and holds its turn.
+    pub const BALANCED: u8 = Self::POINT | (LOCK_ANGULAR_X | LOCK_ANGULAR_Y) as u8;
+
     pub fn locks_of(def: &JointDef) -> u8 {
         const SWING: u32 = LOCK_ANGULAR_Y | LOCK_ANGULAR_Z;
         (match def.kind {
@@ -63,6 +68,7 @@ impl JointRecord {
             JOINT_FIXED => LOCK_X | LOCK_Y | LOCK_Z | LOCK_ANGULAR_X | SWING,
             JOINT_SLIDER => LOCK_Y | LOCK_Z | LOCK_ANGULAR_X | SWING,
             JOINT_CYLINDRICAL => LOCK_Y | LOCK_Z | SWING,
+            JOINT_PATH => LOCK_Y | LOCK_Z,
             JOINT_WHEEL => LOCK_X | LOCK_Z | LOCK_ANGULAR_Z,
             JOINT_SIX_AXIS => def.locked_axes,
             _ => 0,
@@ -122,6 +128,8 @@ pub(crate) struct Controls {
     pub options: JointOptions,
     /// If there is one, the angular drives all aim at it, each about its axis of the second frame.
     pub target_rotation: Option<Quat>,
+    /// That of a path joint, which without one runs straight along x.
+    pub path: Option<Arc<Path>>,
     /// A bit for each axis that is not locked and has a limit, a drive or friction.
     pub used_axes: u8,
     /// Whether the last step left a servo on its way to its target, however slowly.
@@ -200,7 +208,7 @@ impl Default for JointOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct AxisControl {
     pub def: AxisDef,
-    /// Where a twist or a gear last was. These count whole turns, which the poses alone cannot tell.
+    /// Where a twist, a gear or a body on a path last was. These count whole turns, which the poses alone cannot tell.
     pub position: f32,
     /// What the drive, the friction and the limit applied in the last substep.
     pub forces: [f32; 3],

@@ -5,7 +5,7 @@
 
 use super::collider::Placement;
 use super::materials::Override;
-use super::{BodySettings, ColliderSettings, JointOptions, Kind, Target};
+use super::{BodySettings, Bone, ColliderSettings, JointOptions, Kind, NamedBody, Ragdoll, Target};
 use crate::api::*;
 use crate::geometry::Geometry;
 use crate::math::{Frame, Pose, Quat, Vec3};
@@ -33,6 +33,9 @@ stored! {
         pub joints: Slots<LogicalJoint>,
         pub vehicles: Vec<LogicalVehicle>,
         pub characters: Vec<LogicalCharacter>,
+        pub ragdolls: Vec<Ragdoll>,
+        pub fluids: Vec<OwnedFluid>,
+        pub names: Vec<NamedBody>,
         pub targets: Vec<Target>,
         pub materials: Vec<NumberedMaterial>,
         pub material_pairs: Vec<Override>,
@@ -99,12 +102,15 @@ stored! {
         pub options: JointOptions,
         pub target_rotation: Option<Quat>,
         pub axes: [LogicalAxis; AXES],
+        /// Empty if it has none.
+        pub path: Vec<PathPoint>,
+        pub is_path_closed: bool,
     }
 
     #[derive(Clone)]
     pub(crate) struct LogicalAxis {
         pub def: AxisDef,
-        /// Of a twist or a gear, with its whole turns.
+        /// Of a twist or a gear, with its whole turns, or along a path.
         pub position: f32,
         /// What the drive, the friction and the limit applied in the last substep.
         pub forces: [f32; 3],
@@ -123,6 +129,7 @@ stored! {
 
     pub(crate) struct LogicalWheel {
         pub def: WheelDef,
+        pub input: WheelInput,
         pub joint: u32,
         pub state: WheelState,
         /// How far it has rolled, from -π to π.
@@ -143,6 +150,12 @@ stored! {
         pub velocity: Vec3,
         /// Whether it has yet to look for its ground.
         pub is_stale: bool,
+    }
+
+    pub(crate) struct OwnedFluid {
+        /// The id of a body or a collider, or 0 for the world.
+        pub owner: u64,
+        pub def: FluidDef,
     }
 
     pub(crate) struct NumberedMaterial {
@@ -216,7 +229,7 @@ fields! {
     }
     CharacterDef {
         radius, height, crouch_height, mass, max_slope, step_height, snap_distance, push_force, air_acceleration,
-        turns_with_ground;
+        turns_with_ground, separation_speed;
         scratch struct_size
     }
     CharacterInput { velocity, jump_speed, is_crouching, is_flying; scratch struct_size }
@@ -224,14 +237,24 @@ fields! {
     VehicleDef {
         is_automatic, mask, up, forward, torque_curve, idle_speed, max_engine_speed, engine_inertia, engine_braking,
         gear_count, gear_ratios, reverse_ratio, final_ratio, shift_up, shift_down, shift_time, differential_lock,
-        has_anti_lock, has_traction_control;
-        scratch struct_size, reserved
+        has_anti_lock, has_traction_control, steering_kind, drag_area, downforce_area, max_lean, balance_frequency;
+        scratch struct_size
     }
     VehicleInput { throttle, brake, hand_brake, steering, gear; scratch struct_size }
     WheelDef {
         position, radius, width, travel, frequency, damping_ratio, anti_roll, inertia, max_steer, drive_share,
-        brake_torque, hand_brake_torque, friction, rolling_resistance, longitudinal, lateral;
+        brake_torque, hand_brake_torque, friction, rolling_resistance, longitudinal, lateral, stiffness, damping;
         scratch struct_size
+    }
+    WheelInput { torque, brake_torque, steer; scratch struct_size }
+    PathPoint { position, up }
+    Ragdoll { root, joint_friction, target_age, has_new_targets, needs_aim, bones }
+    Bone { body, joint, parent, drive, target, last_rotation }
+    RagdollDrive { mode, frequency, damping_ratio, strength; scratch struct_size }
+    FluidDef {
+        density, mask, surface_position, surface_normal, has_surface, flow, pressure_drag, skin_drag, wave_damping,
+        viscous_speed;
+        scratch struct_size, reserved
     }
     SlipCurve { peak_slip, sliding_slip, sliding_grip }
     WheelState { pose, ground_collider, ground_position, ground_normal, ground_material, extension, load, spin, steer, longitudinal_slip, lateral_slip }
@@ -249,6 +272,8 @@ fields! {
         except user_data_a, user_data_b
     }
 }
+
+portable_fields! { NamedBody { body, name } }
 
 impl Blank for Mass {
     fn blank() -> Self {

@@ -282,6 +282,10 @@ impl Manifold {
     pub fn lengthen_lever(&mut self, side: usize, by: Vec3) {
         let Levers(mut levers) = Levers::from(self.levers.0);
         levers[side] += by;
-        self.levers.0 = Levers(levers).columns();
+        self.levers.0[..Self::MASS_SCALES].copy_from_slice(&Levers(levers).columns()[..Self::MASS_SCALES]);
     }
+
+    /// The last two lanes of `levers` hold how far each side's inverse mass is scaled below 1. Only the callback does that,
+    /// and its pairs are collided in every step, so the solver need not keep them.
+    pub const MASS_SCALES: usize = 6;
 }

@@ -9,35 +9,41 @@ mod edges;
 mod events;
 mod fill;
 mod filter;
+mod fluid;
 mod joint;
 pub(crate) mod logical;
 mod manifold;
 mod mass;
 mod materials;
+mod names;
 mod pair;
 mod pool;
 mod private;
+mod ragdoll;
 mod slots;
 mod vehicle;
 
 pub(crate) use body::{BodyRecord, BodySettings, Demand, Kind, Lever, Mover, STILL, Target, Travel, Trial};
-pub(crate) use character::Character;
+pub(crate) use character::{CHARACTER_CONTACTS, Character, CharacterContact};
 pub(crate) use collider::{ColliderRecord, ColliderSettings};
 pub(crate) use digest::Extras;
 pub(crate) use edges::{Edge, Linked};
 pub(crate) use events::{Events, HAS_BEGUN, IS_SENSOR, REPORTS_CONTACT, REPORTS_HITS};
 pub(crate) use filter::Ignored;
+pub(crate) use fluid::Immersion;
 pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
 pub(crate) use logical::{LogicalPair, LogicalState};
 pub(crate) use manifold::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Recycling, Tread};
 pub(crate) use mass::{Inertia, Principal};
 pub(crate) use materials::{Materials, Override};
+pub(crate) use names::NamedBody;
 pub(crate) use pair::Pair;
 pub(crate) use pool::{NONE, Pool, Slab};
 pub(crate) use private::PrivateState;
+pub(crate) use ragdoll::{Bone, Ragdoll};
 pub(crate) use vehicle::{Vehicle, Wheel};
 
-use crate::api::{Body, Collider, Joint, Mass};
+use crate::api::{Body, Bounds, Collider, FluidDef, Joint, Mass};
 use crate::math::{Point, Pose};
 use crate::persist::Tracked;
 use crate::simd::Pack;
@@ -65,6 +71,14 @@ pub(crate) struct State {
     pub vehicles: Vec<Vehicle>,
     /// In order of body.
     pub characters: Vec<Character>,
+    /// In order of their roots' bodies.
+    pub ragdolls: Vec<Ragdoll>,
+    /// By the id of the body or the sensor that has it, or by 0 for the world's own.
+    pub fluids: BTreeMap<u64, FluidDef>,
+    /// The bodies that fluids act on in this step, in order of mover.
+    pub immersions: Vec<Immersion>,
+    /// By body, as far as the last that ever had one.
+    pub names: Tracked<NamedBody>,
     pub pairs: Slab<Pair>,
     pub manifolds: Slab<Manifold>,
     /// `Tread`s by manifold, as far as the last that ever had one.
@@ -112,6 +126,10 @@ impl State {
             broken_joints: Vec::new(),
             vehicles: Vec::new(),
             characters: Vec::new(),
+            ragdolls: Vec::new(),
+            fluids: BTreeMap::new(),
+            immersions: Vec::new(),
+            names: Tracked::default(),
             pairs: Slab::default(),
             manifolds: Slab::default(),
             treads: Tracked::default(),
@@ -171,6 +189,13 @@ impl State {
     pub fn collider_pose(&self, collider: u32) -> Pose {
         let collider = &self.colliders[collider];
         collider.pose_on(&self.bodies[collider.body].pose)
+    }
+
+    /// Tight for a convex shape.
+    pub fn collider_bounds(&self, collider: u32) -> Bounds {
+        let pose = self.collider_pose(collider);
+        let bounds = self.colliders[collider].shape().bounds(pose.rotation);
+        Bounds { lower: pose.position + bounds.lower.to_f64(), upper: pose.position + bounds.upper.to_f64() }
     }
 
     /// A static body counts its origin as its centre.

@@ -14,7 +14,7 @@ stored! {
         pub(super) pairs_of: Vec<Vec<u32>>,
         pub(super) manifolds_of: Vec<Vec<u32>>,
         /// The manifolds of the active pairs, in the order in which they are planned.
-        pub(super) contacts: Vec<u32>,
+        pub(super) solved: Vec<u32>,
         /// Those of the manifolds that have one, in order.
         pub(super) treads: Vec<Pack>,
         /// The pairs whose begin has been reported, and whose end has not.
@@ -33,7 +33,7 @@ impl PrivateState {
         PrivateState {
             pairs_of: (0..state.colliders.len() as u32).map(pairs_of).collect(),
             manifolds_of: (0..state.pairs.len() as u32).map(|pair| state.manifolds_of(pair).collect()).collect(),
-            contacts: state.contacts.iter().map(|contact| contact.manifold).collect(),
+            solved: state.contacts.iter().map(|contact| contact.manifold).collect(),
             treads: rolling.map(|(_, tread)| *tread).collect(),
             begun: pairs_that(&|pair| state.events.note(pair) & HAS_BEGUN != 0),
             stale: state.pairs.live().into_iter().filter(|&pair| state.pairs[pair].slack == Pair::STALE).collect(),
@@ -44,7 +44,7 @@ impl PrivateState {
 
     /// Makes the whole state. Every index in it is in range; whether the parts agree is for the validator to say.
     pub fn relink(self, logical: LogicalState) -> Result<State> {
-        let PrivateState { records: mut state, pairs_of, manifolds_of, contacts, treads, begun, stale, muted } = self;
+        let PrivateState { records: mut state, pairs_of, manifolds_of, solved, treads, begun, stale, muted } = self;
         logical.fill(&mut state)?;
         let colliders = Live::of_pool(&mut state.colliders)?;
         let (pairs, manifolds) = (Live::of("pair", &mut state.pairs)?, Live::of("manifold", &mut state.manifolds)?);
@@ -73,7 +73,7 @@ impl PrivateState {
             return Err(damaged(format_args!("there are {} treads; expected {}", treads.len(), rolling.len())));
         }
         rolling.into_iter().zip(treads).for_each(|(manifold, tread)| state.set_tread(manifold, tread));
-        state.relist_contacts(&contacts, &pairs, &manifolds)?;
+        state.relist_contacts(&solved, &pairs, &manifolds)?;
         Ok(state)
     }
 }

@@ -1,7 +1,7 @@
 //! A vehicle and its wheels.
 
 use super::State;
-use crate::api::{VehicleDef, VehicleInput, WheelDef, WheelState};
+use crate::api::{VehicleDef, VehicleInput, WheelDef, WheelInput, WheelState};
 use crate::math::Vec3;
 
 #[derive(Debug, Default)]
@@ -31,6 +31,7 @@ impl Clone for Vehicle {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wheel {
     pub def: WheelDef,
+    pub input: WheelInput,
     /// Carries the suspension and the tyre's grip to the solver. No handle names it.
     pub joint: u32,
     /// All but the pose, which follows from the chassis's.

@@ -1,7 +1,7 @@
 //! Calls on many bodies or rays. Each checks every element before it acts on any.
 
 use super::World;
-use crate::api::{Body, Hit, QueryFilter, Ray, check};
+use crate::api::{Body, Filter, Hit, Ray, check};
 use crate::error::Result;
 use crate::math::Pose;
 
@@ -21,7 +21,7 @@ impl World {
     }
 
     /// The closest hit along each ray, as [`World::cast_ray`] finds it.
-    pub fn cast_rays(&self, rays: &[Ray], filter: &QueryFilter) -> Result<impl Iterator<Item = Option<Hit>>> {
+    pub fn cast_rays(&self, rays: &[Ray], filter: &dyn Filter) -> Result<impl Iterator<Item = Option<Hit>>> {
         self.filtered(filter)?;
         check::each("rays", rays, Ray::checked)?;
         Ok(rays.iter().flat_map(|ray| self.cast_ray(ray, filter)))

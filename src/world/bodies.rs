@@ -1,11 +1,11 @@
 //! Adding, changing and removing bodies.
 
-use super::World;
+use super::{World, paths};
 use crate::api::{Body, BodyDef, Mass, MovedBody, Velocity, body_kind, check};
 use crate::control::vehicle;
 use crate::error::Result;
 use crate::graph::{colours, pairs, sleep};
-use crate::math::Pose;
+use crate::math::{Point, Pose, Vec3};
 use crate::state::{BodyRecord, BodySettings, Kind, NONE, STILL};
 
 impl World {
@@ -13,10 +13,14 @@ impl World {
     pub fn add_body(&mut self, def: &BodyDef) -> Result<Body> {
         let def = def.checked()?;
         self.check_room_for_body()?;
+        Ok(self.add_checked_body(&def))
+    }
+
+    pub(super) fn add_checked_body(&mut self, def: &BodyDef) -> Body {
         let record = BodyRecord { pose: def.pose, is_enabled: def.is_enabled == 1, ..BodyRecord::default() };
         let body = self.state.bodies.insert(record);
-        self.redefine_body(body, &def);
-        Ok(self.state.bodies.handle(body))
+        self.redefine_body(body, def);
+        self.state.bodies.handle(body)
     }
 
     /// Removes a body with its colliders and joints, and wakes what it touched or held.
@@ -24,6 +28,7 @@ impl World {
         let body = self.state.bodies.find("body", body)?;
         self.destroy_vehicle(body);
         self.destroy_character(body);
+        self.forget_ragdoll(body);
         vehicle::lift_from(&mut self.state, body);
         while let Some(edge) = { self.state.joints_of(body).next() } {
             self.destroy_joint(edge.item());
@@ -31,6 +36,7 @@ impl World {
         self.enable_body(body, false);
         self.state.for_each_collider(body, |state, collider| {
             state.ignored.forget(collider);
+            state.fluids.remove(&state.colliders.handle(collider).id);
             state.colliders.remove(collider);
         });
         let mover = self.state.bodies[body].mover;
@@ -39,6 +45,7 @@ impl World {
             self.state.movers.remove(mover);
             self.forecast.forget_removed(&self.state);
         }
+        self.state.fluids.remove(&self.state.bodies.handle(body).id);
         self.state.bodies.remove(body);
         Ok(())
     }
@@ -124,6 +131,26 @@ impl World {
         Ok(())
     }
 
+    /// Where a point that is given in a body's own axes is in the world.
+    pub fn world_point(&self, body: Body, local: Vec3) -> Result<Point> {
+        Ok(self.pose(body)?.to_world(check::vector("local", local)?))
+    }
+
+    /// Where a point of the world is in a body's own axes.
+    pub fn local_point(&self, body: Body, point: Point) -> Result<Vec3> {
+        Ok(self.pose(body)?.to_local(check::point("point", point)?))
+    }
+
+    /// Turns a vector from a body's axes into the world's.
+    pub fn world_vector(&self, body: Body, local: Vec3) -> Result<Vec3> {
+        Ok(self.pose(body)?.rotation.rotate(check::vector("local", local)?))
+    }
+
+    /// Turns a vector from the world's axes into a body's.
+    pub fn local_vector(&self, body: Body, vector: Vec3) -> Result<Vec3> {
+        Ok(self.pose(body)?.rotation.unrotate(check::vector("vector", vector)?))
+    }
+
     /// Whether the next step simulates a body. A static one never is, and a kinematic one only while it moves.
     pub fn is_awake(&self, body: Body) -> Result<bool> {
         Ok(self.state.is_awake(self.state.bodies[self.state.bodies.find("body", body)?].mover))
@@ -158,6 +185,17 @@ impl World {
         Ok(())
     }
 
+    /// Scales a body's mass and inertia so that it has this many kilograms. It is then given outright, as by `set_mass`.
+    pub fn set_total_mass(&mut self, body: Body, kilograms: f32) -> Result<()> {
+        let (old, [least, most]) = (self.mass(body)?, Mass::INERTIA_RANGE);
+        let mass = check::within("kilograms", kilograms, Mass::RANGE[0], Mass::RANGE[1])?;
+        let inertia = (old.inertia.to_f64() * (f64::from(mass) / f64::from(old.mass))).to_f32();
+        self.set_mass(
+            body,
+            Some(&Mass { mass, inertia: inertia.at_least(Vec3::splat(least)).at_most(Vec3::splat(most)), ..old }),
+        )
+    }
+
     pub(super) fn set_mass_in_room(&mut self, body: u32, mass: Option<Mass>) {
         if mass != self.state.given_mass(self.state.bodies[body].mover) {
             let mover = self.own_mover(body);
@@ -190,7 +228,7 @@ impl World {
         colliders.try_for_each(|collider| Self::check_can_be_dynamic(name, self.state.colliders[collider].geometry()))
     }
 
-    fn change_kind(&mut self, body: u32, kind: Kind) {
+    pub(super) fn change_kind(&mut self, body: u32, kind: Kind) {
         if kind == self.state.bodies[body].kind {
             return;
         }
@@ -227,7 +265,16 @@ impl World {
         }
     }
 
-    fn teleport(&mut self, body: u32, pose: Pose) {
+    pub(super) fn teleport(&mut self, body: u32, pose: Pose) {
+        // The forces that held a dynamic body where it was could fling it from where it is.
+        if self.state.bodies[body].pose != pose && self.state.bodies[body].kind == Kind::Dynamic {
+            self.forget_forces(body);
+        }
+        self.place(body, pose);
+    }
+
+    /// Moves a body, and leaves it the cached forces of its contacts and joints.
+    pub(super) fn place(&mut self, body: u32, pose: Pose) {
         if std::mem::replace(&mut self.state.bodies[body].pose, pose) == pose {
             return;
         }
@@ -236,10 +283,7 @@ impl World {
             self.wake_unpaired_near(collider);
             collider = self.state.colliders[collider].next;
         }
-        // The forces that held a dynamic body where it was could fling it from where it is.
-        if self.state.bodies[body].kind == Kind::Dynamic {
-            self.forget_forces(body);
-        }
+        self.stir_fluids_on(body);
         self.state.for_each_collider(body, |state, collider| {
             if state.colliders[collider].is_present {
                 self.broad.shift(collider, &self.forecast.bounds_at_rest(state, collider), Default::default());
@@ -249,7 +293,11 @@ impl World {
                 pairs::refresh(state, edge.item());
             });
         });
-        self.state.for_each_joint(body, |state, edge| sleep::wake_joined(state, edge.item()));
+        self.stir_fluids_on(body);
+        self.state.for_each_joint(body, |state, edge| {
+            sleep::wake_joined(state, edge.item());
+            paths::find_place(state, edge.item());
+        });
         self.touch(body);
     }
 

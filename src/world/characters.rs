@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::api::*;
-use crate::control::character;
+use crate::control::character::{self, Setting};
 use crate::control::foothold;
 use crate::error::{Cause, Error, Result};
 use crate::math::{Pose, Vec3};
@@ -29,7 +29,7 @@ impl World {
         )?;
 
         let (joint, mover) = (foothold::add(&mut self.state, body), self.state.bodies[body].mover);
-        self.state.movers[mover].is_character = true;
+        (self.state.movers[mover].is_character, self.state.movers[mover].is_soft) = (true, def.separation_speed > 0.0);
         let mut character = Character { body, capsule, joint, def, pose, is_stale: true, ..Character::default() };
         character.leave_ground();
         let (Ok(place) | Err(place)) = self.state.find_character(body);
@@ -62,7 +62,13 @@ impl World {
             self.set_collider_def(capsule, Some(&geometry), &ColliderDef { frame, scale: Vec3::splat(1.0), ..old })?;
         }
         self.state.characters[index].def = def;
-        self.set_mass_in_room(self.state.characters[index].body, Some(mass));
+        let (body, is_soft) = (self.state.characters[index].body, def.separation_speed > 0.0);
+        let mover = self.state.bodies[body].mover;
+        if std::mem::replace(&mut self.state.movers[mover].is_soft, is_soft) != is_soft {
+            self.touch(body);
+            self.forecast.mark_reshaped(&mut self.state, mover);
+        }
+        self.set_mass_in_room(body, Some(mass));
         Ok(())
     }
 
@@ -85,6 +91,32 @@ impl World {
         Ok(self.state.characters[self.find_character(character)?].report)
     }
 
+    /// Moves one character by its input for `dt` seconds, as a step would, while all else stands still and stops it as the
+    /// level does. It pushes nothing and reports no events. A character whose controller is suspended stays where it is.
+    pub fn move_character(&mut self, character: Body, dt: f32) -> Result<()> {
+        let (index, dt) = (self.find_character(character)?, check::within("dt", dt, 0.0, MAX_STEP)?);
+        let body = self.state.characters[index].body;
+        let mover = self.state.bodies[body].moving_part();
+        if dt < MIN_STEP || !self.state.movers[mover].is_dynamic || !self.state.bodies[body].is_enabled {
+            return Ok(());
+        }
+        self.touch(body);
+        let (filter, mut record) = (self.filter_in_use(), self.state.characters[index].clone());
+        let World { settings, params, state, broad, forecast, scratch, .. } = self;
+        let setting = Setting { is_alone: true, ..Setting::new(broad, filter.as_deref(), settings, dt) };
+        let workspace = scratch.walkers.workspace();
+        if character::change_stance(state, &setting, workspace, &mut record) {
+            forecast.mark_reshaped(state, mover);
+        }
+        character::move_alone(state, &setting, (settings, params.count(PARAM_SUBSTEPS)), workspace, &mut record);
+        if state.colliders.get(record.capsule).is_some() {
+            self.teleport(body, record.pose);
+            self.change_velocity(body, Velocity { linear: record.velocity, angular: Vec3::ZERO });
+        }
+        self.state.characters[index] = record;
+        Ok(())
+    }
+
     /// Does nothing to a body that is not a character.
     pub(super) fn destroy_character(&mut self, body: u32) {
         if let Ok(index) = self.state.find_character(body) {
@@ -96,7 +128,7 @@ impl World {
     fn find_character(&self, character: Body) -> Result<usize> {
         self.state.find_character(self.state.bodies.find("character", character)?).map_err(|_| {
             let message = format_args!("character is {:#x}, which is a plain body; expected a character", character.id);
-            Error::new(Cause::Incompatible, message)
+            Error::new(Cause::Incompatible, message).about(character.id)
         })
     }
 }

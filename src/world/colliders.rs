@@ -42,6 +42,7 @@ impl World {
         let (body, part) = (self.state.colliders[collider].body, self.part_of(collider));
         self.state.unlink_collider(collider);
         self.state.ignored.forget(collider);
+        self.state.fluids.remove(&self.state.colliders.handle(collider).id);
         self.state.colliders.remove(collider);
         self.exchange_part(body, Some(part), None);
         Ok(())
@@ -173,11 +174,13 @@ impl World {
             let mover = body.moving_part();
             self.state.colliders[collider].is_present = true;
             self.forecast.mark_edited(&mut self.state, mover);
+            self.stir_fluid(collider);
         }
     }
 
     fn withdraw(&mut self, collider: u32) {
         self.wake_unpaired_near(collider);
+        self.stir_fluid(collider);
         if std::mem::take(&mut self.state.colliders[collider].is_present) {
             self.state.for_each_pair(collider, |state, edge| pairs::destroy(state, edge.item()));
             self.broad.remove(collider);

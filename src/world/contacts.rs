@@ -63,7 +63,7 @@ impl World {
     /// from any of its threads, in no set order and perhaps more than once for a contact. Results are repeatable only
     /// if its answer follows from its argument and from what stays the same during the step.
     pub fn set_contact_filter(&mut self, filter: Option<Box<ContactFilter>>) {
-        self.contact_filter = filter;
+        self.contact_filter = filter.map(Into::into);
     }
 
     fn refresh_contacts(&mut self, concerns: impl Fn([u16; 2]) -> bool) {

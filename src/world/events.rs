@@ -1,7 +1,7 @@
 //! What the last step found: events, contacts and overlaps.
 
 use super::World;
-use crate::api::{Body, Collider, ContactPoint, Event};
+use crate::api::{Body, Collider, ContactPoint, Event, NO_INDEX};
 use crate::collide::Polytope;
 use crate::error::Result;
 use crate::narrow::{TOUCHING, children_at};
@@ -18,7 +18,11 @@ impl World {
         let (state, body) = (&self.state, self.state.bodies.find("body", body)?);
         let edges =
             state.colliders_of(body).flat_map(|collider| state.pairs.edges(state.colliders[collider].first_pair));
-        Ok(edges.flat_map(move |edge| state.manifolds_of(edge.item()).flat_map(move |at| points_of(state, edge, at))))
+        Ok(edges.flat_map(move |edge| {
+            let solved = move || state.manifolds_of(edge.item()).flat_map(move |at| points_of(state, edge, at));
+            let is_swept = !state.characters.is_empty() && solved().next().is_none();
+            solved().chain(is_swept.then(|| swept_points_of(state, edge)).into_iter().flatten())
+        }))
     }
 
     /// The colliders that were in a sensor when the last step ended or, for another collider, the sensors it was in.
@@ -29,6 +33,29 @@ impl World {
             .filter(|edge| state.events.note(edge.item()) == IS_SENSOR | HAS_BEGUN)
             .map(|edge| state.colliders.handle(state.pairs[edge.item()].colliders[edge.other_side()])))
     }
+}
+
+/// Those that a character's own sweeps have found, where the solver has none.
+fn swept_points_of(state: &State, edge: Edge) -> impl Iterator<Item = ContactPoint> {
+    let colliders = state.pairs[edge.item()].colliders;
+    let (own, other) = (colliders[edge.side()], colliders[edge.other_side()]);
+    let found = state.character_touching([own, other]);
+    found.into_iter().flat_map(move |(side, character)| {
+        let is_own = side == 0;
+        let touched = state.colliders.handle(if is_own { other } else { own });
+        character.contacts.iter().filter(move |contact| contact.collider == touched).map(move |contact| ContactPoint {
+            collider: state.colliders.handle(own),
+            other_collider: state.colliders.handle(other),
+            other_body: state.bodies.handle(state.colliders[other].body),
+            position: character.pose.position + contact.offset.to_f64(),
+            normal: if is_own { contact.normal } else { -contact.normal },
+            gap: contact.gap,
+            force: 0.0,
+            other_material: if is_own { contact.material } else { state.colliders[other].settings.material }.into(),
+            child: if is_own { NO_INDEX } else { contact.child },
+            other_child: if is_own { contact.child } else { NO_INDEX },
+        })
+    })
 }
 
 fn points_of(state: &State, edge: Edge, manifold: u32) -> impl Iterator<Item = ContactPoint> {

@@ -1,8 +1,9 @@
 //! Velocities, and the forces and impulses that change them.
 
 use super::World;
-use crate::api::{Body, Velocity, check};
+use crate::api::{Body, ExplosionDef, Velocity, check};
 use crate::error::Result;
+use crate::forces;
 use crate::math::{Point, Vec3};
 use crate::state::STILL;
 
@@ -17,6 +18,16 @@ impl World {
     pub fn set_velocity(&mut self, body: Body, velocity: &Velocity) -> Result<()> {
         self.change_velocity(self.state.bodies.find("body", body)?, velocity.checked("velocity")?);
         Ok(())
+    }
+
+    /// Sets the velocity of a body's centre of mass, and leaves its spin alone.
+    pub fn set_linear_velocity(&mut self, body: Body, linear: Vec3) -> Result<()> {
+        self.set_velocity(body, &Velocity { linear: check::vector("linear", linear)?, ..self.velocity(body)? })
+    }
+
+    /// Sets a body's spin, and leaves the velocity of its centre of mass alone.
+    pub fn set_angular_velocity(&mut self, body: Body, angular: Vec3) -> Result<()> {
+        self.set_velocity(body, &Velocity { angular: check::vector("angular", angular)?, ..self.velocity(body)? })
     }
 
     /// The velocity of the point of a body that is now at `point`.
@@ -53,6 +64,17 @@ impl World {
     /// Applies an angular impulse in N m s at once.
     pub fn apply_angular_impulse(&mut self, body: Body, impulse: Vec3) -> Result<()> {
         self.add_impulse(self.state.bodies.find("body", body)?, Vec3::ZERO, check::vector("impulse", impulse)?)
+    }
+
+    /// Strikes the dynamic bodies near a blast at once, each by the area that it shows to it.
+    pub fn apply_explosion(&mut self, def: &ExplosionDef) -> Result<()> {
+        let def = def.checked()?;
+        for (body, linear, angular) in forces::blast(&self.state, &self.broad, &def) {
+            let speed = linear.length() * self.state.movers[self.state.bodies[body].mover].inertia.inverse_mass;
+            let share = if speed > def.max_speed { def.max_speed / speed } else { 1.0 };
+            let _a_spin_beyond_all_range_is_left_out = self.add_impulse(body, linear * share, angular * share);
+        }
+        Ok(())
     }
 
     pub(super) fn change_velocity(&mut self, body: u32, velocity: Velocity) {

@@ -3,7 +3,7 @@
 use super::World;
 use crate::api::*;
 use crate::error::{Cause, Error, Result};
-use crate::math::Quat;
+use crate::math::{Quat, Real};
 use crate::solver::measure_axis;
 use std::f32::consts::{FRAC_PI_4, TAU};
 
@@ -56,12 +56,39 @@ impl World {
     }
 
     /// Has the drives of the three angular axes turn the second frame toward a rotation in the first, by the
-    /// shortest way, in place of their own target positions. `None` gives them those back.
+    /// shortest way, in place of their own target positions. `None` gives them those back. A drag holds rotation only while it has one.
     pub fn set_joint_target_rotation(&mut self, joint: Joint, rotation: Option<Quat>) -> Result<()> {
         let joint = self.state.joints.find("joint", joint)?;
         let rotation = rotation.map(|rotation| check::rotation("rotation", rotation)).transpose()?;
-        self.change_controls(joint, |controls| controls.target_rotation = rotation);
+        let is_drag = u32::from(self.state.joints[joint].kind) == JOINT_DRAG;
+        let grip = (is_drag && rotation.is_some()).then(|| self.angular_drag(joint));
+        self.change_controls(joint, |controls| {
+            let angular = &mut controls.axes[AXIS_ANGULAR_X as usize..=AXIS_ANGULAR_Z as usize];
+            if let Some(grip) = grip.filter(|_| angular.iter().all(|axis| axis.def == AxisDef::default())) {
+                angular.iter_mut().for_each(|axis| axis.def = grip);
+            }
+            controls.target_rotation = rotation;
+        });
         Ok(())
+    }
+
+    /// The spring with which a drag starts to hold rotation. It is made for the body's inertia about the point that is held.
+    fn angular_drag(&self, joint: u32) -> AxisDef {
+        let record = &self.state.joints[joint];
+        let own = self.inertia_of(record.bodies[1]);
+        let (mass, angular) = (1.0 / own.inverse_mass, TAU * DRAG[0]);
+        let inertia = 0.5 * own.tensor.trace() + mass * (record.frames[1].position - own.centre).length_squared();
+        let [stiffness, damping, max_force] =
+            [inertia * angular * angular, 2.0 * inertia * angular, DRAG[1] * mass.sqrt() * inertia.sqrt()]
+                .map(|size| size.at_most(MAX_MAGNITUDE));
+        AxisDef {
+            drive: DRIVE_SPRING,
+            spring_units: SPRING_STIFFNESS,
+            stiffness,
+            damping,
+            max_force,
+            ..AxisDef::default()
+        }
     }
 
     /// The rotation that a joint's angular drives aim at, if there is one.
@@ -124,7 +151,9 @@ impl World {
     fn change_axis(&mut self, joint: Joint, axis: u32, change: impl FnOnce(&mut AxisDef)) -> Result<()> {
         let (joint, axis) = self.find_axis(joint, axis)?;
         let record = &self.state.joints[joint];
-        if record.is_locked(axis) || (u32::from(record.kind) == JOINT_DRAG && axis != AXIS_X as usize) {
+        if record.is_locked(axis)
+            || (u32::from(record.kind) == JOINT_DRAG && matches!(axis as u32, AXIS_Y | AXIS_Z | AXIS_DISTANCE))
+        {
             let message =
                 format_args!("axis is {axis}, which this joint cannot control; expected an axis that it leaves free");
             return Err(Error::new(Cause::Incompatible, message));

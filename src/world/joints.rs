@@ -1,10 +1,10 @@
 //! Adding, changing and removing joints.
 
-use super::World;
+use super::{World, paths};
 use crate::api::*;
 use crate::error::{Cause, Error, Result};
 use crate::graph::{colours, joints, pairs, sleep};
-use crate::math::Point;
+use crate::math::{Point, Pose};
 use crate::state::{Controls, JointOptions, JointRecord, Kind, NONE, WORLD_BODY};
 use std::borrow::Cow;
 
@@ -13,10 +13,39 @@ impl World {
     pub fn add_joint(&mut self, def: &JointDef) -> Result<Joint> {
         let (def, bodies) = self.check_joint(def)?;
         self.check_room_for_joint()?;
+        Ok(self.add_checked_joint(&def, bodies))
+    }
+
+    /// Joins two bodies as they stand, with the frames at poses in the world in place of the def's. Without `pose_b`, both are
+    /// at `pose`.
+    pub fn add_joint_at(&mut self, def: &JointDef, pose: &Pose, pose_b: Option<&Pose>) -> Result<Joint> {
+        let ((def, bodies), pose) = (self.check_joint(def)?, check::pose("pose", pose)?);
+        let pose_b = pose_b.map(|pose| check::pose("pose_b", pose)).transpose()?;
+        let def = self.anchored(&def, bodies, &pose, pose_b.as_ref());
+        check::frame("pose, as seen from def.body_a,", &def.frame_a)?;
+        check::frame("pose, as seen from def.body_b,", &def.frame_b)?;
+        self.add_joint(&def)
+    }
+
+    pub(super) fn anchored(&self, def: &JointDef, bodies: [u32; 2], pose: &Pose, pose_b: Option<&Pose>) -> JointDef {
+        let [a, b] = bodies.map(|body| self.state.bodies[body].pose);
+        let seen = Pose::frame_of;
+        // The frame that is farther from its body rounds more, so the other is put where that one has ended up.
+        let is_a_farther = (a.position - pose.position).length() > (b.position - pose.position).length();
+        let rounded = if is_a_farther { a.carry(&seen(&a, pose)) } else { b.carry(&seen(&b, pose)) };
+        let [frame_a, frame_b] = match pose_b {
+            Some(pose_b) => [seen(&a, pose), seen(&b, pose_b)],
+            None if is_a_farther => [seen(&a, pose), seen(&b, &rounded)],
+            None => [seen(&a, &rounded), seen(&b, pose)],
+        };
+        JointDef { frame_a, frame_b, ..*def }
+    }
+
+    pub(super) fn add_checked_joint(&mut self, def: &JointDef, bodies: [u32; 2]) -> Joint {
         let joint = self.state.joints.insert(JointRecord::default());
-        self.attach_joint(joint, &def, bodies);
+        self.attach_joint(joint, def, bodies);
         self.preset_axes(joint);
-        Ok(self.state.joints.handle(joint))
+        self.state.joints.handle(joint)
     }
 
     /// Removes a joint, and wakes its bodies.
@@ -97,6 +126,7 @@ impl World {
         if def.kind != old.kind {
             self.preset_axes(joint);
         }
+        paths::find_place(&mut self.state, joint);
         Ok(())
     }
 
@@ -125,7 +155,7 @@ impl World {
             return Ok(index);
         }
         let message = format_args!("joint is {:#x}, of another kind; expected a drag joint", joint.id);
-        Err(Error::new(Cause::Incompatible, message))
+        Err(Error::new(Cause::Incompatible, message).about(joint.id))
     }
 
     pub(super) fn controls(&self, joint: u32) -> Cow<'_, Controls> {

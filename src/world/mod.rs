@@ -3,18 +3,24 @@
 mod assemblies;
 mod batch;
 mod bodies;
+mod body_states;
 mod characters;
 mod colliders;
 mod commands;
 mod contacts;
 mod draw;
 mod events;
+mod fluids;
 mod forces;
 mod forecast;
 mod joint_axes;
 mod joints;
+mod names;
 mod near;
+mod paths;
 mod queries;
+mod ragdolls;
+mod recording;
 mod report;
 mod room;
 mod snapshot;
@@ -31,6 +37,7 @@ use crate::api::{Body, ContactFilter, Params, SOLVER_AUTO, WorldDef};
 use crate::broad::BroadPhase;
 use crate::control::vehicle::Caster;
 use crate::error::Result;
+use crate::forces::Fluids;
 use crate::geometry::Twins;
 use crate::graph::{Arranger, Plan, sleep};
 use crate::jobs::{Lists, Profiler, Workers};
@@ -41,8 +48,10 @@ use crate::state::{Extras, State};
 use crate::sweep::Sweeper;
 pub use commands::{CommandBuffer, Edit, Outcome};
 use forecast::Forecast;
+pub use recording::RecordedWorld;
 use report::Report;
 pub use snapshot::Snapshot;
+use std::sync::Arc;
 pub use views::WorldView;
 
 /// Bodies, their colliders and the joints between them.
@@ -68,7 +77,8 @@ pub struct World {
     /// The bodies that the last step moved, and those of them that it disabled.
     moved: Vec<Body>,
     failed: Vec<Body>,
-    contact_filter: Option<Box<ContactFilter>>,
+    contact_filter: Option<Arc<ContactFilter>>,
+    recorder: Option<Box<recording::Recorder>>,
     inbox: Option<Box<commands::Inbox>>,
     publisher: Option<Box<views::Publisher>>,
     workers: Workers,
@@ -80,7 +90,7 @@ pub struct World {
 rollback_fields! {
     World {
         settings, params, state, broad, forecast, moved, failed;
-        scratch workers, contact_filter, inbox, publisher, plan, report, scratch
+        scratch workers, contact_filter, recorder, inbox, publisher, plan, report, scratch
     }
 }
 
@@ -104,6 +114,7 @@ struct Scratch {
     chooser: Chooser,
     solvers: Solvers,
     casters: Vec<Caster>,
+    fluids: Fluids,
     walkers: walkers::Walkers,
     sweeper: Sweeper,
     findings: Lists<forecast::Finding>,
@@ -124,6 +135,7 @@ impl World {
             moved: Vec::new(),
             failed: Vec::new(),
             contact_filter: None,
+            recorder: None,
             inbox: None,
             publisher: None,
             workers: Workers::default(),

@@ -8,7 +8,7 @@ use crate::api::{MAX_BODIES, MAX_COLLIDERS, MAX_JOINTS, check};
 use crate::error::Result;
 use crate::memory;
 use crate::solver::MOST_DIRECT_CONSTRAINTS;
-use crate::state::{Slab, State};
+use crate::state::{NamedBody, Slab, State};
 
 /// What the world keeps for each.
 const BODY: usize = 128;
@@ -67,6 +67,27 @@ impl World {
     pub(super) fn check_room_for_joint(&self) -> Result<()> {
         check::count("joints", self.state.joints.live_count() + 1, MAX_JOINTS)?;
         memory::check_room("a joint", growth(&self.state.joints, JOINT))
+    }
+
+    pub(super) fn check_room_for_name(&self, body: u32) -> Result<()> {
+        let count = if body as usize >= self.state.names.capacity() { 2 * (body as usize + 1) } else { 0 };
+        memory::check_room("a name", total([(count, size_of::<NamedBody>())]))
+    }
+
+    /// For so many bodies, each with a collider and a joint.
+    pub(super) fn check_room_for_bones(&self, count: usize) -> Result<()> {
+        let State { bodies, movers, colliders, joints, .. } = &self.state;
+        check::count("bodies", bodies.live_count() - 1 + count, MAX_BODIES)?;
+        check::count("colliders", colliders.live_count() + count, MAX_COLLIDERS)?;
+        check::count("joints", joints.live_count() + count, MAX_JOINTS)?;
+        let grown = |live: usize, capacity: usize| if live + count > capacity { 2 * (live + count) } else { 0 };
+        let need = total([
+            (grown(bodies.live_count(), bodies.capacity()), BODY),
+            (grown(movers.live_count(), movers.capacity()), MOVER),
+            (grown(colliders.live_count(), colliders.capacity()), COLLIDER),
+            (grown(joints.live_count(), joints.capacity()), 2 * JOINT),
+        ]);
+        memory::check_room("a ragdoll", need)
     }
 
     /// The body may need a mover too.

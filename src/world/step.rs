@@ -25,7 +25,9 @@ impl World {
         let whole = self.workers.mark(c"step");
         let mut stage = whole.inner(c"commands");
         self.apply_commands();
+        self.record_calls(Some(dt));
         self.simulate(dt, &mut stage);
+        self.record_answers();
         stage.next(c"publish");
         self.publish_after(1);
         Ok(())
@@ -40,7 +42,9 @@ impl World {
         }
         stage.next(c"control");
         self.state.events.begin_step();
+        self.aim_ragdolls(dt);
         self.aim_at_targets(dt);
+        self.stir_moving_fluids();
         let mut schedule = Schedule::new(&self.settings, &self.params, dt);
         let shift = self.workers.begin_shift(self.settings.thread_count);
         shift.time_stages(self.report.level != REPORT_OFF);
@@ -53,17 +57,13 @@ impl World {
         {
             schedule.team = shift.0.clone();
         }
-        let World { settings, params, state, broad, forecast, moved, contact_filter, plan, report, scratch, .. } = self;
-        let filter = contact_filter.as_deref();
+        let filter = self.filter_in_use();
+        let World { settings, params, state, broad, forecast, moved, plan, report, scratch, .. } = self;
+        let filter = filter.as_deref();
         report.begin();
 
-        scratch.walkers.before_step(
-            state,
-            forecast,
-            settings,
-            &character::Setting { broad, filter, step: dt, lag: 0.0, shoved: &[] },
-        );
-        vehicle::before_step(state, broad, dt, &schedule.team, &mut scratch.casters);
+        scratch.walkers.before_step(state, forecast, settings, &character::Setting::new(broad, filter, settings, dt));
+        vehicle::before_step(state, broad, settings.gravity, dt, &schedule.team, &mut scratch.casters);
         stage.next(c"broad phase");
         forecast.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
         scratch.welder.update(state, &mut plan.graph.assemblies, params.solver);
@@ -86,6 +86,7 @@ impl World {
         scratch.watch.find_approaches(state, settings.hit_speed);
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         stage.next(c"plan");
+        scratch.fluids.apply(state, settings, dt, &schedule.team);
         plan.update(state, &schedule.team, |graph| scratch.chooser.choose_all(graph, &schedule));
         schedule.budget = Budget::new(params, &plan.islands);
         report.end_stage(|step| &mut step.plan_seconds);
@@ -110,7 +111,7 @@ impl World {
         scratch.sweeper.sweep(state, broad, &setting, |state, broad, mover| forecast.update(state, broad, mover));
         scratch.sweeper.parting.part(state, broad, filter, plan);
         scratch.sweeper.parting.shifted.iter().for_each(|&mover| forecast.update(state, broad, mover));
-        scratch.walkers.after_step(state, broad, forecast, filter, dt, &schedule.team);
+        scratch.walkers.after_step(state, broad, forecast, filter, (settings, dt), &schedule.team);
         let shared_seconds = shift.end();
         scratch.watch.report_touches(state);
         report.end_stage(|step| &mut step.solve_seconds);

@@ -81,6 +81,20 @@ impl World {
         Ok(())
     }
 
+    /// What is done to one wheel.
+    pub fn wheel_input(&self, body: Body, wheel: u32) -> Result<WheelInput> {
+        self.find_wheel(body, wheel).map(|(vehicle, wheel)| self.state.vehicles[vehicle].wheels[wheel].input)
+    }
+
+    /// Drives, brakes or steers one wheel on top of what the driver does, and wakes the vehicle if that is a change.
+    pub fn set_wheel_input(&mut self, body: Body, wheel: u32, input: &WheelInput) -> Result<()> {
+        let ((vehicle, wheel), input) = (self.find_wheel(body, wheel)?, input.checked()?);
+        if std::mem::replace(&mut self.state.vehicles[vehicle].wheels[wheel].input, input) != input {
+            self.touch(self.state.vehicles[vehicle].body);
+        }
+        Ok(())
+    }
+
     /// A vehicle's speed, engine speed and gear.
     pub fn vehicle_state(&self, body: Body) -> Result<VehicleState> {
         let vehicle = &self.state.vehicles[self.find_vehicle(body)?];
@@ -113,6 +127,7 @@ impl World {
                 Cause::Incompatible,
                 format_args!("body is {:#x}, which has no vehicle; expected a chassis", body.id),
             )
+            .about(body.id)
         })
     }
 

@@ -33,9 +33,13 @@ struct Turn {
 }
 
 impl Walkers {
-    pub fn before_step(&mut self, state: &mut State, forecast: &mut Forecast, world: &WorldDef, setting: &Setting) {
+    pub fn workspace(&mut self) -> &mut Workspace {
         Team::default().equip(&mut self.workspaces, Workspace::default);
-        let (mut characters, workspace) = (std::mem::take(&mut state.characters), &mut self.workspaces[0]);
+        &mut self.workspaces[0]
+    }
+
+    pub fn before_step(&mut self, state: &mut State, forecast: &mut Forecast, world: &WorldDef, setting: &Setting) {
+        let (mut characters, workspace) = (std::mem::take(&mut state.characters), self.workspace());
         for character in &mut characters {
             let mover = state.bodies[character.body].moving_part();
             if character::change_stance(state, setting, workspace, character) {
@@ -56,7 +60,7 @@ impl Walkers {
         broad: &mut BroadPhase,
         forecast: &Forecast,
         filter: Option<&ContactFilter>,
-        step: f32,
+        (world, step): (&WorldDef, f32),
         team: &Team,
     ) {
         let mut characters = std::mem::take(&mut state.characters);
@@ -69,7 +73,7 @@ impl Walkers {
 
         team.equip(&mut self.workspaces, Workspace::default);
         let (seen, turns, setting) =
-            (&*state, Shared::new(&mut self.turns), Setting { broad, filter, step, lag, shoved: &[] });
+            (&*state, Shared::new(&mut self.turns), Setting { lag, ..Setting::new(broad, filter, world, step) });
         team.for_chunks_with(&mut self.workspaces, &mut characters, GRAIN, |workspace, _, first, characters| {
             let mut turns = turns;
             for (index, character) in (first..).zip(characters) {
@@ -103,7 +107,7 @@ impl Walkers {
                 characters.iter_mut().zip(&mut self.turns).filter(|(_, turn)| turn.is_alone == is_alone)
             {
                 if !is_alone {
-                    let setting = Setting { broad, filter, step, lag, shoved: &self.shoved };
+                    let setting = Setting { lag, shoved: &self.shoved, ..Setting::new(broad, filter, world, step) };
                     turn.advance = character::advance(state, &setting, &mut self.workspaces[0], character, turn.solved);
                 }
                 if let Some(advance) = turn.advance {
@@ -113,5 +117,8 @@ impl Walkers {
             }
         }
         state.characters = characters;
+        for (index, _) in self.turns.iter().enumerate().filter(|(_, turn)| !turn.is_alone && turn.advance.is_some()) {
+            character::share_contacts(state, index);
+        }
     }
 }

@@ -43,9 +43,13 @@ impl Bench {
         Ok(())
     }
 
-    /// Keeps the camera and every setting.
+    /// Keeps the camera and every setting. A recording has its own settings.
     pub fn restart(&mut self) -> Result<()> {
         for side in &mut self.sides {
+            if side.playback.is_some() {
+                *side = Simulation::new(&self.subject, None)?;
+                continue;
+            }
             let mut fresh = Simulation::new(&self.subject, Some(side.world().solver()))?;
             for info in ParamInfo::list(side.world().solver())? {
                 fresh.stage.world.set_param(info.param, side.world().param(info.param)?)?;
@@ -83,7 +87,7 @@ impl Bench {
 
     /// Takes the steps that fall in so many real seconds.
     pub fn advance(&mut self, seconds: f32) -> Result<()> {
-        let (step_length, clock) = (self.sides[0].stage.step_length, Instant::now());
+        let (step_length, clock) = (self.sides[0].stage.step_length.max(1e-4), Instant::now());
         self.owed = if self.is_paused { 0.0 } else { self.owed + self.speed * seconds.min(0.25) };
         // Rounding to the nearest step keeps a display of the step's own rate from stuttering.
         while self.owed > 0.5 * step_length {

@@ -12,6 +12,7 @@ mod options;
 mod paints;
 mod panels;
 mod pictures;
+mod playback;
 mod render;
 mod sheet;
 mod simulation;

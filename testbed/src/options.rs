@@ -11,6 +11,7 @@ const USAGE: &str = "usage: cargo xtask testbed [OPTION]...
 
   --scene NAME[:CASE]    the scene to open (default pyramid)
   --snapshot FILE        open a saved world in place of a scene
+  --recording FILE       play a recorded world's calls in place of a scene
   --step-length SECONDS  in place of the scene's own; a snapshot's is 1/60
   --solver NAME[,NAME]   its solver, or two to run side by side
   --reduced              build the scene at its reduced size
@@ -52,7 +53,8 @@ impl Options {
         let mut value = |name| arguments.opt_value_from_str::<_, String>(name);
         let (scenes, solvers, layers) = (value("--scene")?, value("--solver")?, value("--draw")?);
         let (size, steps) = (value("--size")?, value("--steps")?);
-        let (snapshot, step_length) = (value("--snapshot")?, value("--step-length")?);
+        let (snapshot, recording) = (value("--snapshot")?, value("--recording")?);
+        let step_length = value("--step-length")?;
         let mut tasks: Vec<Task> = [
             help.then(|| Task::Print(USAGE.into())),
             list.then(|| Task::Print(listing())),
@@ -69,16 +71,19 @@ impl Options {
         ensure!(tasks.len() <= 1, "give only one of --screenshot, --sheet, --pictures, --list and --help");
         let task = tasks.pop().unwrap_or(if steps.is_some() { Task::Run } else { Task::Interact });
 
-        ensure!(snapshot.is_none() || scenes.is_none(), "give only one of --scene and --snapshot");
+        let sources = [&scenes, &snapshot, &recording].into_iter().flatten().count();
+        ensure!(sources <= 1, "give only one of --scene, --snapshot and --recording");
+        ensure!(recording.is_none() || step_length.is_none(), "a recording has its own step lengths");
         let scenes = match (scenes.as_deref(), &task) {
             (None, Task::Sheet(_)) => catalogue().collect(),
             (Some(names), Task::Sheet(_)) => names.split(',').map(scene_or_topic).collect::<Result<Vec<_>>>()?.concat(),
             (name, _) => vec![scene(name.unwrap_or("pyramid"))?],
         };
         let scene_size = if is_reduced { Size::Reduced } else { Size::Full };
-        let mut subjects = match snapshot {
-            Some(path) => vec![Subject::load(path.as_ref())?],
-            None => scenes.into_iter().map(|scene| Subject::new(scene, scene_size)).collect(),
+        let mut subjects = match (snapshot, recording) {
+            (Some(path), _) => vec![Subject::load(path.as_ref())?],
+            (_, Some(path)) => vec![Subject::load_recording(path.as_ref())?],
+            _ => scenes.into_iter().map(|scene| Subject::new(scene, scene_size)).collect(),
         };
         if let Some(text) = step_length {
             let seconds = text.parse().ok().filter(|seconds| (1e-4..=1.0).contains(seconds));

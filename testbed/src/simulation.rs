@@ -1,6 +1,7 @@
 //! One scene under one solver, with its recent history and what the mouse does to it.
 
 use crate::paints::Paints;
+use crate::playback::Playback;
 use crate::subject::Subject;
 use anyhow::Result;
 use dolmen_scenes::prelude::*;
@@ -44,6 +45,7 @@ pub struct Simulation {
     pub stage: Stage,
     pub history: VecDeque<Sample>,
     pub paints: Paints,
+    pub playback: Option<Playback>,
     grip: Option<(Hold, Joint, Point)>,
     balls: VecDeque<Body>,
 }
@@ -52,11 +54,12 @@ impl Simulation {
     /// Without a solver it has the scene's own, with the scene's parameters.
     pub fn new(subject: &Subject, solver: Option<u32>) -> Result<Self> {
         let mut stage = subject.build()?;
+        let playback = subject.recording.clone().map(|bytes| Playback::start(bytes, &mut stage)).transpose()?;
         if let Some(solver) = solver.filter(|&solver| solver != stage.world.solver()) {
             stage.world.set_solver(solver)?;
         }
         let paints = Paints::new(&stage.world)?;
-        Ok(Simulation { stage, history: VecDeque::new(), paints, grip: None, balls: VecDeque::new() })
+        Ok(Simulation { stage, history: VecDeque::new(), paints, playback, grip: None, balls: VecDeque::new() })
     }
 
     pub fn world(&self) -> &World {
@@ -68,6 +71,9 @@ impl Simulation {
     }
 
     pub fn step(&mut self) -> Result<()> {
+        if self.playback.as_ref().is_some_and(|playback| playback.has_ended) {
+            return Ok(());
+        }
         let is_measured = self.stage.steps_taken.is_multiple_of(2);
         self.stage.world.set_report_level(if is_measured { REPORT_ISLANDS } else { REPORT_TIMES })?;
         self.steady_held_body()?;
@@ -80,7 +86,7 @@ impl Simulation {
             is_measured,
             report: self.world().step_report(),
         });
-        Ok(())
+        self.playback.as_mut().map_or(Ok(()), |playback| playback.play_to_next_step(&mut self.stage))
     }
 
     /// A body that hangs from one point would otherwise whirl for ever.
@@ -95,8 +101,9 @@ impl Simulation {
 
     /// Takes steps, of which only those that the plots will show are measured.
     pub fn run(&mut self, steps: usize) -> Result<()> {
-        self.stage.run(steps.saturating_sub(HISTORY));
-        (0..steps.min(HISTORY)).try_for_each(|_| self.step())
+        let unmeasured = if self.playback.is_some() { 0 } else { steps.saturating_sub(HISTORY) };
+        self.stage.run(unmeasured);
+        (unmeasured..steps).try_for_each(|_| self.step())
     }
 
     /// The point of a dynamic body that a ray meets, and how far away it is.
@@ -176,6 +183,12 @@ impl Simulation {
     /// One line for scripts: the solver, the step, the scene's figures and the world's hash.
     pub fn summary(&self) -> String {
         let figures: String = self.stage.figures().map(|(name, value)| format!("  {name} {value:.3}")).collect();
-        format!("{}  step {}{figures}  hash {:016x}", self.solver_name(), self.stage.steps_taken, self.world().hash())
+        let status = self.playback.as_ref().map_or(String::new(), |playback| format!("  {}", playback.status()));
+        format!(
+            "{}  step {}{figures}{status}  hash {:016x}",
+            self.solver_name(),
+            self.stage.steps_taken,
+            self.world().hash()
+        )
     }
 }

@@ -6,7 +6,7 @@ use crate::{assert_no_faults, files_under, root, words};
 const LAYERS: &[&[&str]] = &[
     &["ffi"],
     &["world"],
-    &["control"],
+    &["control", "forces"],
     &["solver", "sweep"],
     &["narrow"],
     &["query"],

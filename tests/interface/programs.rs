@@ -9,6 +9,11 @@ fn the_cpp_wrapper() {
     build_and_run(cpp17().args(["-Wconversion", "-Wshadow", "-Wold-style-cast"]), &source);
 }
 
+#[test]
+fn the_network_example() {
+    build_and_run(cpp17().args(["-Wconversion", "-Wshadow"]), &root().join("examples_c/network.cpp"));
+}
+
 macro_rules! programs {
     ($($name:ident),* $(,)?) => {$(
         #[test]
@@ -26,6 +31,7 @@ programs!(
     commands,
     drawing,
     float_mode,
+    gameplay,
     growing_structs,
     job_system,
     lifetimes,

@@ -387,3 +387,43 @@ fn a_speck_on_a_long_hinged_arm_is_a_simple_pendulum() {
         assert_share(period, TAU * (2.0 / GRAVITY).sqrt() * (1.0 + 0.04 / 16.0), 0.01);
     });
 }
+
+#[test]
+fn a_drag_holds_a_rotation_while_it_has_one() {
+    under_every_solver([()], |stage, ()| {
+        let plank = stage.add(cuboid([2.0, 0.1, 0.3]).with_body(|def| def.angular_damping = 2.0));
+        let drag = stage.join(JOINT_DRAG, WORLD, plank, [-1, 0, 0], Vec3::X);
+        let target = turn([1, 2, 3], 1.2);
+        stage.world.set_joint_target_rotation(drag, Some(target)).unwrap();
+        stage.run_for(3.0);
+        assert!(angle_between(stage.pose(plank).rotation, target) < 0.01);
+        stage.world.set_joint_target_rotation(drag, None).unwrap();
+        stage.run_for(20.0);
+        assert_close(stage.pose(plank).rotation.rotate(Vec3::X), [0, -1, 0], 0.02);
+    });
+}
+
+#[test]
+fn a_joint_at_a_pose_in_the_world_starts_closed_there() {
+    for far in [0.0, 5e5] {
+        let (mut stage, mut random) = (Stage::new(), Random::new(2));
+        let [a, b] = [0.0, 2.0].map(|x| stage.add(cube().at([far + x, 0.0, 0.0]).turned(random.rotation())));
+        let pose = Pose { position: Point::new(far + 1.013, 0.3, 0.0), rotation: random.rotation() };
+        for (body_a, rounding) in [(a, 1e-6), (WORLD, 1e-6 + 1e-7 * far)] {
+            let mut def = JointDef::default();
+            (def.kind, def.body_a, def.body_b) = (JOINT_HINGE, body_a, b);
+            let joint = stage.world.add_joint_at(&def, &pose, None).unwrap();
+            let placed = stage.pose(b).carry(&stage.world.joint_def(joint).unwrap().frame_b);
+            assert_close(placed.position, pose.position, rounding);
+            assert!(
+                stage.gap(joint) < 1e-6
+                    && stage.hinge_angle(joint).abs() < 1e-6
+                    && angle_between(placed.rotation, pose.rotation) < 1e-5
+            );
+        }
+        let mut def = JointDef::default();
+        (def.kind, def.body_a, def.body_b) = (JOINT_DISTANCE, a, b);
+        let rod = stage.world.add_joint_at(&def, &stage.pose(a), Some(&stage.pose(b))).unwrap();
+        assert_near(stage.axis_position(rod, AXIS_DISTANCE), 2.0, 1e-6);
+    }
+}

@@ -1,5 +1,6 @@
 //! Materials, filters and the contact callback, against closed forms.
 
+use crate::support::*;
 use dolmen_scenes::prelude::*;
 
 const ALL_SOLVERS: [u32; 6] = [SOLVER_AUTO, SOLVER_PGS, SOLVER_NNCG, SOLVER_AMGS, SOLVER_PGS_SM, SOLVER_FISCHER_NEWTON];
@@ -191,4 +192,60 @@ fn the_callback_refuses_and_alters_only_the_contacts_that_ask_for_it() {
         assert_within(friction_felt(&mut stage, body), friction, 1.0);
     }
     assert_within(-stage.displacement(ghost).y, 75.0 + 0.5 * GRAVITY * 0.75 * 0.75, 0.1);
+}
+
+#[test]
+fn a_scaled_mass_meets_a_blow_as_that_mass_would() {
+    under_every_solver([0.0, 0.25, 1.0, 4.0], |stage, scale: f32| {
+        stage.set_gravity([0, 0, 0]);
+        let car = stage.add(
+            sphere(0.5).mass(10.0).moving([4, 0, 0]).flags(COLLIDER_CALLBACK).with_collider(|def| def.user_data = 1),
+        );
+        let prop = stage.add(sphere(0.5).mass(10.0).at([2, 0, 0]));
+        stage.world.set_contact_filter(Some(Box::new(move |contact| {
+            *if contact.user_data_a == 1 {
+                &mut contact.inverse_mass_scale_a
+            } else {
+                &mut contact.inverse_mass_scale_b
+            } = scale;
+            true
+        })));
+        stage.run_for(1.0);
+        // The two go on together, as after a blow from 1 / scale times the mass.
+        [car, prop]
+            .into_iter()
+            .for_each(|body| assert_near(stage.velocity(body).x, 4.0 / f64::from(1.0 + scale), 0.08));
+    });
+}
+
+#[test]
+fn a_load_whose_contact_cannot_move_its_bearer_weighs_nothing_on_it() {
+    for accuracy in [ACCURACY_AUTO, ACCURACY_ALWAYS] {
+        under_every_solver([0.0, 0.5], |stage, scale: f32| {
+            stage.add(ground(10.0));
+            let bearer = cuboid([2, 1, 2]).mass(10.0).at([0.0, 0.5, 0.0]).with_body(|def| def.accuracy = accuracy);
+            let bearer = stage.add(bearer);
+            let load = stage.add(
+                cube().mass(20.0).at([0.0, 1.5, 0.0]).flags(COLLIDER_CALLBACK).with_collider(|def| def.user_data = 1),
+            );
+            stage.world.set_contact_filter(Some(Box::new(move |contact| {
+                *if contact.user_data_a == 1 {
+                    &mut contact.inverse_mass_scale_b
+                } else {
+                    &mut contact.inverse_mass_scale_a
+                } = scale;
+                true
+            })));
+            stage.run_for(3.0);
+            let borne: f32 = stage
+                .world
+                .contacts(bearer)
+                .unwrap()
+                .filter(|point| point.other_body != load)
+                .map(|point| point.force)
+                .sum();
+            assert_share(borne.into(), f64::from(10.0 + 20.0 * scale) * GRAVITY, 0.02);
+            assert_near(stage.position(load).y, 1.5, 0.01);
+        });
+    }
 }

@@ -288,3 +288,83 @@ fn a_plane_and_a_level_heightfield_stop_a_shape_at_its_lowest_point() {
         assert_near(f64::from(hit.distance * -direction.y), gap, 1e-3 * f64::from(size));
     }
 }
+
+#[test]
+fn a_filter_may_list_bodies_to_ignore_and_have_a_predicate() {
+    let mut stage = Stage::new();
+    let row: Vec<Body> =
+        (1..=6).map(|x| stage.add(cube().at([2 * x, 0, 0]).with_collider(|def| def.user_data = x as u64))).collect();
+    let (ray, def) = (Ray { origin: Point::default(), direction: Vec3::X, length: 100.0 }, QueryFilter::default());
+    let is_odd = |_, _, user_data: u64| user_data % 2 == 1;
+    let filter = CustomFilter { def: &def, ignored_bodies: &row[..2], predicate: Some(&is_odd) };
+    let bodies = |hits: Vec<Hit>| hits.iter().map(|hit| hit.body).collect::<Vec<_>>();
+    assert_eq!(stage.world.cast_ray(&ray, &filter).unwrap().unwrap().body, row[2]);
+    assert_eq!(bodies(stage.world.cast_ray_all(&ray, &filter).unwrap()), [row[2], row[4]]);
+    assert_eq!(
+        bodies(stage.world.cast_shape_all(&sphere(0.1).geometry, &Pose::default(), Vec3::X, 99.0, &filter).unwrap()),
+        [row[2], row[4]]
+    );
+    assert_eq!(stage.world.closest_point(Point::default(), 99.0, &filter).unwrap().unwrap().body, row[2]);
+    stage.world.remove_body(row[1]).unwrap();
+    assert_eq!(stage.world.cast_ray(&ray, &filter).unwrap_err().cause(), Cause::StaleHandle);
+}
+
+#[test]
+fn every_hit_within_one_mesh_or_compound_is_listed_once() {
+    let (floor, triangles) = terrain_mesh(4, 1.0, |_, _| 0.0);
+    let points: Vec<Vec3> =
+        (0..5).flat_map(|storey| floor.iter().map(move |&point| point + Vec3::Y * storey as f32)).collect();
+    let all: Vec<[u32; 3]> =
+        (0..5).flat_map(|storey| triangles.iter().map(move |it| it.map(|corner| corner + 25 * storey))).collect();
+    let slabs: Vec<Part> = (0..5).map(|storey| cuboid([4.0, 0.5, 4.0]).at([0.0, storey as f32 - 0.25, 0.0])).collect();
+    let mut filter = QueryFilter::default();
+    filter.lists_every_piece = 1;
+    for part in [shape(Geometry::mesh(&points, &all, 0)), compound(&slabs)] {
+        let mut stage = Stage::new();
+        stage.add(part.fixed());
+        // Through a face, an edge and a vertex.
+        for [x, z] in [[0.2, 0.3], [0.5, 0.5], [1.0, 1.0]] {
+            let ray = Ray { origin: Point::new(x, 10.0, z), direction: -Vec3::Y, length: 9.5 };
+            let distances: Vec<f32> =
+                stage.world.cast_ray_all(&ray, &filter).unwrap().iter().map(|hit| hit.distance).collect();
+            assert_eq!(distances, [6.0, 7.0, 8.0, 9.0]);
+            assert_eq!(stage.world.cast_ray_all(&ray, &QueryFilter::default()).unwrap().len(), 1);
+        }
+        let pose = Pose { position: Point::new(0.2, 2.0, 0.3), ..Pose::default() };
+        assert_eq!(stage.world.overlap(&capsule(0.05, 1.2).geometry, &pose, &filter).unwrap().len(), 3);
+        let above = Pose { position: Point::new(0.2, 10.0, 0.3), ..pose };
+        assert_eq!(
+            stage.world.cast_shape_all(&sphere(0.05).geometry, &above, -Vec3::Y, 20.0, &filter).unwrap().len(),
+            5
+        );
+    }
+}
+
+#[test]
+fn bounds_are_those_of_the_corners_and_a_box_finds_what_they_overlap() {
+    let (mut stage, mut random) = (Stage::new(), Random::new(9));
+    let far = Point::new(3e7, 0.0, 0.0);
+    let mut expected = Vec::new();
+    for n in 0..200 {
+        let size = random.vector(0.2, 2.0);
+        let body =
+            stage.add(cuboid(size).kind(n % 3).at(far + random.vector(-10.0, 10.0).to_f64()).turned(random.rotation()));
+        let ends = corners(size).map(|corner| stage.pose(body).to_world(corner));
+        let extreme = |pick: fn(f64, f64) -> f64| {
+            Point::from([0, 1, 2].map(|axis| ends.map(|end| end[axis]).into_iter().reduce(pick).unwrap()))
+        };
+        let bounds = stage.world.body_bounds(body).unwrap();
+        assert_close(bounds.lower, extreme(smaller), 1e-5);
+        assert_close(bounds.upper, extreme(larger), 1e-5);
+        expected.push((stage.collider(body), bounds));
+    }
+    for _ in 0..50 {
+        let lower = far + random.vector(-10.0, 6.0).to_f64();
+        let upper = lower + random.vector(0.0, 6.0).to_f64();
+        let meets = |it: &&(Collider, Bounds)| {
+            (0..3).all(|axis| it.1.lower[axis] <= upper[axis] && lower[axis] <= it.1.upper[axis])
+        };
+        let found = stage.world.overlap_bounds(&Bounds { lower, upper }, &QueryFilter::default()).unwrap();
+        assert_eq!(found, expected.iter().filter(meets).map(|it| it.0).collect::<Vec<_>>());
+    }
+}

@@ -6,7 +6,7 @@ use dolmen_scenes::model::{Choices, Tally, run};
 #[test]
 fn random_valid_and_invalid_calls_match_the_model() {
     let mut total = Tally::new();
-    for seed in 0..40 {
+    for seed in 0..100 {
         println!("seed {seed}");
         for (name, [accepted, refused]) in run(Choices::seeded(seed, 600)) {
             let sums = total.entry(name).or_default();

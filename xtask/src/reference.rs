@@ -4,11 +4,13 @@ use crate::declarations::{Header, Item, Variable};
 use crate::words;
 
 /// A function belongs to the first section that has a word of its name.
-const SECTIONS: [(&str, &[&str]); 13] = [
+const SECTIONS: [(&str, &[&str]); 15] = [
     ("Drawing", &["draw"]),
     ("Command buffers and views", &["commands", "view", "publish"]),
-    ("Snapshots", &["snapshot", "snapshots", "save", "restore"]),
-    ("Queries", &["query", "cast", "overlap", "find"]),
+    ("Snapshots", &["snapshot", "snapshots", "save", "restore", "states", "recording", "replay"]),
+    ("Queries", &["query", "cast", "overlap", "find", "slide"]),
+    ("Fluids and explosions", &["fluid", "explosion"]),
+    ("Ragdolls", &["ragdoll", "ragdolls", "bone"]),
     ("Vehicles", &["vehicle", "vehicles", "wheel"]),
     ("Characters", &["character", "characters"]),
     ("Joints", &["joint", "joints", "axis"]),

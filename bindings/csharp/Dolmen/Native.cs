@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace Dolmen
 {
@@ -28,6 +29,9 @@ namespace Dolmen
             callback == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(entry);
 
         internal static string ReadText(byte* text) => Marshal.PtrToStringUTF8((IntPtr)text);
+
+        // Null stays null, for the library to refuse.
+        internal static byte[] WriteText(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
 
         internal static int CheckIndex(int index, int length) => (uint)index < (uint)length
             ? index

@@ -10,15 +10,20 @@ pub const SCENES: &[Scene] = &[
     )
     .steps(600),
     Scene::new("crowd", "1,000 characters wander through a cluttered mesh level.", crowd).warm_up(60),
+    Scene::new(
+        "doorway",
+        "Twenty characters press through a door of 1 m. The case is their separation speed.",
+        doorway,
+    )
+    .steps(900)
+    .cases(&[0.0, 1.0], 1.0),
 ];
 
 /// A character with the default settings, and its feet at `place`.
 pub fn add_character(stage: &mut Stage, place: impl Xyz) -> Body {
     let pose = Pose { position: place.point(), rotation: Quat::IDENTITY };
     let body = stage.world.add_character(&CharacterDef::default(), &pose).unwrap();
-    stage.bodies.push(body);
-    stage.starts.insert(body, pose);
-    body
+    stage.adopt(body)
 }
 
 /// Changes what a character tries to do.
@@ -113,6 +118,35 @@ fn crowd(stage: &mut Stage) {
                 let velocity = turn(Vec3::Y, random.range(-PI, PI)).rotate(Vec3::X) * random.range(1.0, 5.0);
                 steer(stage, character, |input| input.velocity = velocity);
             }
+        }
+    });
+}
+
+fn doorway(stage: &mut Stage) {
+    stage.add(ground(40.0));
+    for side in [-1.0, 1.0] {
+        stage.add(cuboid([8.0, 2.2, 0.3]).at([4.5 * side, 1.1, 0.0]).fixed());
+    }
+    let place = |n: usize| [0.8 * (n % 5) as f32 - 1.6, 0.0, -2.0 - 0.8 * (n / 5) as f32];
+    let crowd: Vec<Body> = (0..20).map(|n| add_character(stage, place(n))).collect();
+    for &character in &crowd {
+        let mut def = stage.world.character_def(character).unwrap();
+        def.separation_speed = stage.case;
+        stage.world.set_character_def(character, &def).unwrap();
+    }
+    stage.view = Some(View::around([0, 1, 0], 6.0).from(0.6, 0.7));
+    let walkers = crowd.clone();
+    stage.figure("through", move |stage| {
+        crowd.iter().filter(|&&character| stage.position(character).z > 0.5).count() as f64
+    });
+    stage.script(move |stage| {
+        for (n, &character) in walkers.iter().enumerate() {
+            let (here, [x, _, z]) = (stage.position(character).to_f32(), place(n));
+            let way =
+                if here.z < 0.5 { vec3(0.0, 0.0, 0.8) } else { vec3(x, 0.0, 9.0 + z) } - vec3(here.x, 0.0, here.z);
+            steer(stage, character, |input| {
+                input.velocity = if way.length() > 0.1 { way.normalized() * 2.0 } else { Vec3::ZERO }
+            });
         }
     });
 }

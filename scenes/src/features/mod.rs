@@ -3,13 +3,16 @@
 pub mod basics;
 pub mod bodies;
 pub mod characters;
+pub mod forces;
 pub mod gameplay;
 pub mod hinges;
 pub mod materials;
 pub mod mechanisms;
+pub mod paths;
 pub mod queries;
 pub mod ragdoll;
 pub mod shapes;
+pub mod skeleton;
 pub mod vehicles;
 
 families! {
@@ -23,5 +26,8 @@ families! {
     queries,
     vehicles,
     mechanisms,
+    paths,
     ragdoll,
+    skeleton,
+    forces,
 }

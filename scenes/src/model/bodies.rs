@@ -48,7 +48,7 @@ pub(super) fn remove_body(draw: &mut Draw) -> Call {
 
 pub(super) fn change_body(draw: &mut Draw) -> Call {
     let body = draw.body();
-    match draw.choices.below(8) {
+    match draw.choices.below(11) {
         0 => {
             let mut def = body_def(draw, draw.model.bodies.get(&body).map(|own| own.def).unwrap_or_default());
             draw.vary(&mut def.pose, Draw::pose);
@@ -93,11 +93,48 @@ pub(super) fn change_body(draw: &mut Draw) -> Call {
             draw.call("set_mass", move |to, it| to.set_mass(it.body, mass.as_ref()))
                 .then(move |model, it, _| model.body(it.body).mass = mass)
         }
+        6 => {
+            let part = draw.vector(3.0, 1e18);
+            match draw.is_one_in(2) {
+                true => draw.call("set_linear_velocity", move |to, it| to.set_linear_velocity(it.body, part)),
+                false => draw.call("set_angular_velocity", move |to, it| to.set_angular_velocity(it.body, part)),
+            }
+        }
+        7 => {
+            let kilograms = draw.number([1.0, 2000.0], [1e-12, 1e18]);
+            draw.call("set_total_mass", move |to, it| to.set_total_mass(it.body, kilograms)).then(
+                move |model, it, world| {
+                    model.body(it.body).mass = Some(Mass { mass: kilograms, ..world.mass(it.body).unwrap() });
+                },
+            )
+        }
+        8 => {
+            let name = Name::new(draw.choices.pick(&["", "crate"]));
+            draw.call("set_body_name", move |to, it| to.set_body_name(it.body, &name))
+                .then(move |_, it, world| assert_eq!(world.body_name(it.body).unwrap().as_str(), name.as_str()))
+        }
         _ => {
             let is_awake = draw.is_one_in(4);
             draw.call("set_awake", move |to, it| to.set_awake(it.body, is_awake))
         }
     }
+}
+
+/// With the state of a plain body from another world.
+pub(super) fn correct(draw: &mut Draw) -> Call {
+    let is_plain =
+        |model: &Model, body| model.bodies[&body].character.is_none() && model.bodies[&body].vehicle.is_none();
+    draw.body_that(is_plain);
+    let (mut server, mut def) = (World::new(&WorldDef::default()).unwrap(), BodyDef::default());
+    def.pose.position = Point::new(draw.choices.range(-2.0, 2.0).into(), 1.0, 0.0);
+    def.velocity.angular.y = draw.choices.range(-2.0, 2.0);
+    let body = server.add_body(&def).unwrap();
+    server.set_awake(body, draw.is_one_in(2)).unwrap();
+    let mut bytes = server.body_states(&[body]).unwrap();
+    bytes.truncate(draw.spoiled(&[(30, Damaged)]).unwrap_or(usize::MAX));
+    draw.call("set_body_states", move |to, it| to.set_body_states(&[it.body], &bytes))
+        .unless(Incompatible, move |model, it| !is_plain(model, it.body))
+        .then(move |model, it, _| model.body(it.body).def.pose = def.pose)
 }
 
 pub(super) fn set_target_pose(draw: &mut Draw) -> Call {

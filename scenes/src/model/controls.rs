@@ -15,6 +15,7 @@ fn character_def(draw: &mut Draw) -> CharacterDef {
     draw.vary(&mut def.snap_distance, |draw| draw.amount(0.5, 1e3));
     draw.vary(&mut def.push_force, |draw| draw.amount(2e3, 1e18));
     draw.vary(&mut def.air_acceleration, |draw| draw.amount(20.0, 1e18));
+    draw.vary(&mut def.separation_speed, |draw| draw.amount(2.0, 1e3));
     draw.vary(&mut def.turns_with_ground, |draw| draw.whole(1));
     def
 }
@@ -43,6 +44,13 @@ pub(super) fn change_character(draw: &mut Draw) -> Call {
             let own = model.body(it.body);
             (own.mass, own.character.as_mut().unwrap().0) = (None, def);
         })
+    } else if draw.is_one_in(3) {
+        let dt = draw.amount(0.05, 10.0);
+        draw.call("move_character", move |to, it| to.move_character(it.body, dt)).then(|model, it, world| {
+            let own = model.body(it.body);
+            own.def.pose = world.pose(it.body).unwrap();
+            own.character.as_mut().unwrap().1.jump_speed = world.character_input(it.body).unwrap().jump_speed;
+        })
     } else {
         let mut input = CharacterInput::default();
         (input.velocity, input.is_crouching) = (draw.vector(4.0, 1e3), draw.whole(1));
@@ -62,6 +70,9 @@ pub(super) fn set_vehicle(draw: &mut Draw) -> Call {
     draw.vary(&mut def.final_ratio, |draw| draw.number([1.0, 5.0], [1e-3, 1e3]));
     draw.vary(&mut def.torque_curve[3], |draw| draw.amount(500.0, 1e9));
     draw.vary(&mut def.differential_lock, |draw| draw.amount(500.0, 1e9));
+    draw.vary(&mut def.steering_kind, |draw| draw.constant(STEERING_LEAN + 1));
+    draw.vary(&mut def.balance_frequency, |draw| draw.amount(3.0, 100.0));
+    draw.vary(&mut def.drag_area, |draw| draw.amount(1.0, 1e6));
     draw.vary(&mut def.forward, |draw| draw.spoiled(&[(Vec3::Y, Incompatible)]).unwrap_or(Vec3::X));
     for flag in [&mut def.is_automatic, &mut def.has_anti_lock, &mut def.has_traction_control] {
         draw.vary(flag, |draw| draw.whole(1));
@@ -78,6 +89,7 @@ fn wheel_def(draw: &mut Draw) -> WheelDef {
     draw.vary(&mut def.radius, |draw| draw.number([0.1, 0.6], [1e-3, 100.0]));
     draw.vary(&mut def.travel, |draw| draw.amount(0.6, 100.0));
     draw.vary(&mut def.frequency, |draw| draw.number([1.0, 5.0], [0.01, 100.0]));
+    draw.vary(&mut def.stiffness, |draw| draw.amount(1e5, 1e12));
     draw.vary(&mut def.inertia, |draw| draw.number([0.5, 5.0], [1e-9, 1e9]));
     draw.vary(&mut def.max_steer, |draw| draw.signed(0.7, 1.5));
     draw.vary(&mut def.drive_share, |draw| draw.amount(1.0, 1e6));
@@ -88,7 +100,7 @@ fn wheel_def(draw: &mut Draw) -> WheelDef {
 pub(super) fn change_vehicle(draw: &mut Draw) -> Call {
     let is_vehicle = |model: &Model, body| model.bodies[&body].vehicle.is_some();
     draw.body_that(is_vehicle);
-    let call = match draw.choices.below(12) {
+    let call = match draw.choices.below(14) {
         0..5 => {
             let def = wheel_def(draw);
             draw.call("add_wheel", move |to, it| to.add_wheel(it.body, &def))
@@ -114,6 +126,13 @@ pub(super) fn change_vehicle(draw: &mut Draw) -> Call {
             draw.call("set_vehicle_input", move |to, it| to.set_vehicle_input(it.body, &input))
                 .unless(OutOfRange, move |model, it| model.bodies[&it.body].vehicle.as_ref().is_some_and(lacks_gear))
                 .then(move |model, it, _| model.vehicle(it.body).input = input)
+        }
+        11..13 => {
+            let (wheel, mut input) = (draw.choices.below(3) as u32, WheelInput::default());
+            (input.torque, input.brake_torque) = (draw.signed(500.0, 1e9), draw.amount(500.0, 1e12));
+            draw.call("set_wheel_input", move |to, it| to.set_wheel_input(it.body, wheel, &input))
+                .unless(OutOfRange, move |model, it| wheel >= wheel_count(model, it.body))
+                .then(move |_, it, world| assert_eq!(world.wheel_input(it.body, wheel), Ok(input)))
         }
         _ => draw
             .call("remove_vehicle", |to, it| to.remove_vehicle(it.body))

@@ -28,6 +28,8 @@ pub(super) struct BodyModel {
     pub mass: Option<Mass>,
     pub character: Option<(CharacterDef, CharacterInput)>,
     pub vehicle: Option<VehicleModel>,
+    /// Of the ragdoll whose first body it is.
+    pub bones: Vec<(Body, Joint)>,
 }
 
 #[derive(Clone, Default)]
@@ -81,7 +83,8 @@ impl JointModel {
     pub fn free_axes(&self) -> Vec<u32> {
         let turns = [AXIS_ANGULAR_X, AXIS_ANGULAR_Y, AXIS_ANGULAR_Z];
         let mut free = match self.def.kind {
-            JOINT_DRAG => return vec![AXIS_X],
+            JOINT_DRAG => return [&[AXIS_X][..], &turns].concat(),
+            JOINT_PATH => [&[AXIS_X][..], &turns].concat(),
             JOINT_FIXED => vec![],
             JOINT_BALL | JOINT_SWING_TWIST => turns.to_vec(),
             JOINT_HINGE => vec![AXIS_ANGULAR_X],
@@ -164,6 +167,7 @@ impl Model {
             (def.pose, def.is_enabled) = (moved.pose, 1 - moved.has_failed);
         }
         world.broken_joints().iter().for_each(|&joint| self.joint(joint).def.is_enabled = 0);
+        self.follow_muscles(world);
         for (_, input) in self.bodies.values_mut().filter_map(|body| body.character.as_mut()) {
             input.jump_speed = 0.0;
         }

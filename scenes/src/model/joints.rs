@@ -9,7 +9,7 @@ use dolmen::*;
 /// Draws the bodies too, which [`between`] puts in.
 fn joint_def(draw: &mut Draw, mut def: JointDef, is_new: bool) -> JointDef {
     if is_new || draw.is_one_in(3) {
-        def.kind = draw.constant(JOINT_DRAG + 1);
+        def.kind = draw.constant(JOINT_PATH + 1);
     }
     draw.body();
     if draw.is_one_in(if def.kind == JOINT_DRAG { 8 } else { 1 }) {
@@ -45,11 +45,35 @@ fn has_wrong_bodies(def: JointDef, it: Ids) -> bool {
 pub(super) fn add_joint(draw: &mut Draw) -> Call {
     let def = joint_def(draw, JointDef::default(), true);
     draw.allow_null();
-    draw.call("add_joint", move |to, it| to.add_joint(&between(def, it)))
-        .unless(Incompatible, move |_, it| has_wrong_bodies(def, it))
+    let poses = draw.is_one_in(4).then(|| (draw.pose(), draw.maybe(Draw::pose)));
+    let call = match poses {
+        None => draw.call("add_joint", move |to, it| to.add_joint(&between(def, it))),
+        Some((a, b)) => draw
+            .call("add_joint_at", move |to, it| to.add_joint_at(&between(def, it), &a, b.as_ref()))
+            .may_overflow(draw.is_wild),
+    };
+    call.unless(Incompatible, move |_, it| has_wrong_bodies(def, it)).then(move |model, it, world| {
+        let (joint, mut def) = (Joint { id: it.made }, def);
+        if poses.is_some() {
+            let built = world.joint_def(joint).unwrap();
+            (def.frame_a, def.frame_b) = (built.frame_a, built.frame_b);
+        }
+        assert!(model.joints.insert(joint, JointModel::new(joint, between(def, it), world)).is_none());
+    })
+}
+
+pub(super) fn set_path(draw: &mut Draw) -> Call {
+    let is_path = |model: &Model, joint| model.joints[&joint].def.kind == JOINT_PATH;
+    draw.joint_that(is_path);
+    let (count, is_closed) = (draw.spoiled(&[(1, BadGeometry)]).unwrap_or(4), draw.is_one_in(2));
+    let place = |index| Vec3::new(index as f32, draw.choices.range(-1.0, 1.0), draw.choices.range(-1.0, 1.0));
+    let points: Vec<_> = (0..count).map(place).map(|position| PathPoint { position, up: Vec3::ZERO }).collect();
+    draw.call("set_joint_path", move |to, it| to.set_joint_path(it.joint, &points, is_closed))
+        .unless(Incompatible, move |model, it| !is_path(model, it.joint))
         .then(move |model, it, world| {
-            let joint = Joint { id: it.made };
-            assert!(model.joints.insert(joint, JointModel::new(joint, between(def, it), world)).is_none());
+            let along = world.joint_axis(it.joint, AXIS_X).unwrap();
+            assert_eq!(along.has_limit == 0, is_closed);
+            model.joint(it.joint).axes[AXIS_X as usize] = along;
         })
 }
 
@@ -69,8 +93,17 @@ pub(super) fn change_joint(draw: &mut Draw) -> Call {
         1 => {
             draw.joint();
             let rotation = draw.maybe(Draw::rotation);
-            draw.call("set_joint_target_rotation", move |to, it| to.set_joint_target_rotation(it.joint, rotation))
-                .then(move |model, it, _| model.joint(it.joint).target_rotation = rotation)
+            draw.call("set_joint_target_rotation", move |to, it| to.set_joint_target_rotation(it.joint, rotation)).then(
+                move |model, it, world| {
+                    let own = model.joint(it.joint);
+                    own.target_rotation = rotation;
+                    // A drag's first one gives it springs, which depend on its body's mass.
+                    let angular = AXIS_ANGULAR_X as usize..=AXIS_ANGULAR_Z as usize;
+                    if own.def.kind == JOINT_DRAG && own.axes[angular.clone()] == [AxisDef::default(); 3] {
+                        angular.for_each(|axis| own.axes[axis] = world.joint_axis(it.joint, axis as u32).unwrap());
+                    }
+                },
+            )
         }
         2 => {
             let is_drag = |model: &Model, joint| model.joints[&joint].def.kind == JOINT_DRAG;

@@ -19,8 +19,10 @@ mod call;
 mod choices;
 mod controls;
 mod expected;
+mod forces;
 mod joints;
 mod queries;
+mod ragdolls;
 mod run;
 mod settings;
 

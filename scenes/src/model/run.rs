@@ -4,7 +4,7 @@ use super::arguments::{Draw, Drawn};
 use super::buffers::{Buffer, Recorded};
 use super::call::{Call, Kind};
 use super::expected::{Form, Model, TERRAIN};
-use super::{Choices, Tally, bodies, controls, expect, joints, queries, settings};
+use super::{Choices, Tally, bodies, controls, expect, forces, joints, queries, ragdolls, settings};
 use crate::part::*;
 use dolmen::*;
 
@@ -17,16 +17,22 @@ const EDITS: &[(usize, Drawer)] = &[
     (2, bodies::remove_body),
     (12, bodies::change_body),
     (2, bodies::set_target_pose),
+    (1, bodies::correct),
     (4, bodies::push),
     (7, bodies::change_collider),
     (2, bodies::set_heights),
     (5, joints::add_joint),
     (4, joints::change_joint),
     (5, joints::change_axis),
+    (1, joints::set_path),
     (1, controls::add_character),
     (3, controls::change_character),
     (1, controls::set_vehicle),
     (5, controls::change_vehicle),
+    (1, ragdolls::add_ragdoll),
+    (2, ragdolls::change_ragdoll),
+    (2, forces::set_fluid),
+    (1, forces::apply_explosion),
     (4, settings::change_settings),
 ];
 /// Past this many bodies, colliders and joints, bodies are removed, since the validator is slow.
@@ -218,7 +224,8 @@ impl<'a> Run<'a> {
 
     fn edit(&mut self, call: Call) -> Result<u64> {
         let result = (call.perform)(&mut self.busy, call.ids);
-        assert_eq!(self.edit_plain(call), result);
+        // Only a world that has not been through bytes still names a removed body in its message.
+        assert_eq!(self.edit_plain(call).map_err(|error| error.cause()), result.clone().map_err(|error| error.cause()));
         self.check();
         result
     }

@@ -1,14 +1,15 @@
 //! After the solver: where a character really goes, and how fast it is then moving.
 
+use super::active_parts;
+use super::contacts;
 use super::ground::Ground;
 use super::obstacle::Role;
 use super::surroundings::{Setting, Surroundings, Workspace, role_of};
-use super::walk::Gait;
-use super::{across, active_parts};
 use crate::api::{FOOTING_GROUND, Velocity, check};
 use crate::control::foothold;
 use crate::math::{Aabb, Point, Quat, Real, Vec3};
-use crate::state::{Character, Grip, NONE, State};
+use crate::query::Gait;
+use crate::state::{CHARACTER_CONTACTS, Character, Grip, NONE, State};
 
 /// A character that parts from the ground faster than this, in m/s, is not standing on it.
 const PARTING_SPEED: f32 = 0.05;
@@ -55,6 +56,8 @@ pub(crate) struct Advance {
     /// The chord that a point at unit distance moved.
     turn: f32,
     follows_solver: bool,
+    /// For each of its contacts: the speed at which it has hit that, or 0.
+    hits: [f32; CHARACTER_CONTACTS],
 }
 
 /// Moves a character, but not yet its body. `solved` is what `take_back` returned. Nothing if it is not awake.
@@ -68,16 +71,22 @@ pub(crate) fn advance(
     let (index, collider) = active_parts(state, character)?;
     let (velocity, standing_on) = (state.movers[index].velocity.linear, character.standing_on(state));
     let is_struck = std::mem::take(&mut character.is_struck);
-    let is_shoved = is_struck || is_pressed(state, character, setting.shoved);
+    let is_shoved = is_struck || !setting.is_alone && is_pressed(state, character, setting.shoved);
     let parting_speed = if is_struck { LEAST_LIFT * setting.step } else { PARTING_SPEED };
 
     let mut near = Surroundings::new(state, setting, workspace, character, collider);
     let motion = Motion { shift: solved.to_f64(), velocity, step: setting.step, is_shoved, parting_speed };
     let outcome = standing_on.and_then(|ground| motion.walk(&mut near, ground));
     let (outcome, origin) = (outcome.unwrap_or_else(|| motion.fall(&mut near)), near.origin);
+    let contacts = near.contacts_at(outcome.place);
+    let is_walking = standing_on.is_some() && outcome.ground.is_some_and(|ground| ground.is_walkable);
+    let feet = character.pose.position + outcome.place;
+    let hits = contacts.map(|contact| character.hit_speed(state, &contact, feet, is_walking));
+    let hits = hits.map(|speed| if speed > setting.hit_speed { speed } else { 0.0 });
+    character.contacts = contacts;
 
     let turn = standing_on.and_then(|ground| turn_with(state, character, ground));
-    character.pose.position = check::kept_in_range(character.pose.position + outcome.place);
+    character.pose.position = check::kept_in_range(feet);
     character.pose.rotation =
         turn.map_or(character.pose.rotation, |turn| (turn * character.pose.rotation).normalized());
     (character.velocity, character.report.is_hindered) = (outcome.velocity, outcome.is_hindered.into());
@@ -85,16 +94,20 @@ pub(crate) fn advance(
     character.catch_up(state, standing_on, setting.step);
 
     let (shift, turn) = (outcome.place.to_f32(), turn.map_or(0.0, |turn| 2.0 * turn.vector().length()));
-    Some(Advance { mover: index, collider, shift, turn, follows_solver: (shift - solved).length_squared() <= 1e-12 })
+    let follows_solver = (shift - solved).length_squared() <= 1e-12;
+    Some(Advance { mover: index, collider, shift, turn, follows_solver, hits })
 }
 
 impl Advance {
     pub fn move_body(self, state: &mut State, character: &Character, step: f32) {
         state.bodies[character.body].pose = character.pose;
+        for (contact, speed) in character.contacts.iter().zip(self.hits).filter(|&(_, speed)| speed > 0.0) {
+            contacts::report_hit(state, character, contact, speed);
+        }
         let mover = &mut state.movers[self.mover];
         mover.velocity = Velocity { linear: character.velocity, angular: Vec3::ZERO };
         let is_busy =
-            character.input.velocity != Vec3::ZERO || character.input.is_crouching != character.report.is_crouching;
+            character.wanted_velocity() != Vec3::ZERO || character.input.is_crouching != character.report.is_crouching;
         if is_busy || character.report.footing != FOOTING_GROUND || self.shift.length() > 0.01 * step {
             mover.rest_time = 0.0;
         }
@@ -131,8 +144,8 @@ impl Motion {
         let (state, character, up, step) = (near.state, near.character, near.capsule.up, f64::from(self.step));
         let (carried, is_solved) =
             (character.carried(state, body), self.is_shoved || character.report.is_hindered == 1);
-        let intent = across((character.input.velocity + character.belt).to_f64(), up) * step;
-        let level = if is_solved { across(self.shift - carried, up) } else { intent };
+        let intent = (character.wanted_velocity() + character.belt).to_f64().across(up) * step;
+        let level = if is_solved { (self.shift - carried).across(up) } else { intent };
         // An edge is not followed as a slope is. The step's sweeps take it round.
         let normal = character.contact_normal.to_f64();
         let is_on_slope = normal.dot(up) >= near.least_upright;
@@ -152,7 +165,7 @@ impl Motion {
             return None;
         }
         let footing = walk.ground.filter(|ground| ground.is_walkable);
-        let base = footing.map_or(old_base, |ground| ground.velocity(state, near.origin));
+        let base = footing.map_or(old_base, |ground| self.support(near, ground));
         let normal = footing.map_or(character.report.ground_normal.to_f64(), |ground| ground.normal);
         let along_ground = |pace: Point| (pace - up * (pace.dot(normal) / normal.dot(up))).to_f32();
 
@@ -164,21 +177,29 @@ impl Motion {
         let is_boarding =
             boarded.is_some_and(|new| character.would_slow(state, new)) && (base - old_base).length() > PACE_TOLERANCE;
         let pace = if is_hindered {
-            across(near.deflect(across((self.velocity - base).to_f64(), up), &walk.planes, Gait::Walking), up)
+            near.deflect((self.velocity - base).to_f64().across(up), &walk.planes, Gait::Walking).across(up)
         } else {
             // Being pushed out of an overlap leaves no speed.
-            let walked = across(walk.place - start, up).no_longer_than(level.length().at_least(intent.length()));
+            let walked = (walk.place - start).across(up).no_longer_than(level.length().at_least(intent.length()));
             let kept = if is_boarding { old_base - base } else { Vec3::ZERO };
-            walked / step + across((kept - character.belt).to_f64(), up)
+            walked / step + (kept - character.belt).to_f64().across(up)
         };
         let is_hindered = is_hindered || is_boarding;
         Some(Outcome { place: walk.place, ground: walk.ground, velocity: base + along_ground(pace), is_hindered })
     }
 
+    /// The velocity of the ground. A light body lifts it no faster than the solver has found that it can.
+    fn support(&self, near: &Surroundings, ground: Ground) -> Vec3 {
+        let (base, normal) = (ground.velocity(near.state, near.origin), ground.normal.to_f32());
+        let is_light = near.character.would_slow(near.state, near.state.colliders[ground.contact.collider].body);
+        let excess = base.dot(normal) - self.velocity.dot(normal).at_least(0.0);
+        if is_light { base - normal * excess.at_least(0.0) } else { base }
+    }
+
     /// Whether its feet are still bringing it to its stride. Against a wall they never would.
     fn is_recovering(&self, character: &Character, base: Vec3) -> bool {
         let shortfall =
-            |velocity: Vec3| across(base + character.stride() - velocity, character.report.ground_normal).length();
+            |velocity: Vec3| (base + character.stride() - velocity).across(character.report.ground_normal).length();
         let (before, after) = (shortfall(character.velocity), shortfall(self.velocity));
         let gain = character.def.push_force / character.def.mass * self.step;
         after > PACE_TOLERANCE && before - after >= (0.05 * gain).at_most(PACE_TOLERANCE)
@@ -194,15 +215,18 @@ impl Motion {
             character.input.is_flying == 0 && (parting <= self.parting_speed || !ground.is_walkable)
         });
         if let Some(ground) = ground.filter(|ground| ground.is_walkable) {
-            let base = ground.velocity(state, near.origin);
-            velocity = base + across(velocity - base, ground.normal.to_f32());
+            let base = self.support(near, ground);
+            velocity = base + (velocity - base).across(ground.normal.to_f32());
         } else {
             // An edge that it grazes on the way up does not turn its run into height.
-            let up = character.up();
-            velocity -= up * (velocity.dot(up) - self.velocity.dot(up).at_least(0.0)).at_least(0.0);
+            let (up, solved) = (character.up(), self.velocity.dot(character.up()));
+            let is_lifted =
+                self.is_shoved || state.movers[state.bodies[character.body].mover].settings.gravity_scale < 0.0;
+            let rising = if is_lifted { solved } else { solved.at_most(character.velocity.dot(up)) };
+            velocity -= up * (velocity.dot(up) - rising.at_least(0.0)).at_least(0.0);
         }
         let is_boarding = ground.is_some_and(|ground| {
-            let slip = across(velocity - ground.velocity(state, near.origin) - character.pace, character.up());
+            let slip = (velocity - ground.velocity(state, near.origin) - character.pace).across(character.up());
             ground.is_walkable
                 && character.would_slow(state, state.colliders[ground.contact.collider].body)
                 && slip.length() > PACE_TOLERANCE

@@ -1,16 +1,13 @@
 //! What a character stands on.
 
-use super::across;
 use super::surroundings::{Contact, Surroundings};
-use super::walk::Planes;
 use crate::api::{CharacterState, FOOTING_AIR, FOOTING_GROUND, FOOTING_STEEP, NO_MATERIAL};
 use crate::collide;
 use crate::control::foothold;
 use crate::math::{Point, Real, Vec3};
+use crate::query::{Planes, WALL};
 use crate::state::{Character, State};
 
-/// A surface whose normal has less than this along up is a wall.
-pub(super) const WALL: f64 = 0.01;
 /// A step may be this much above the limit, in metres, so that one of just that height is climbed.
 pub(super) const STEP_ALLOWANCE: f64 = 2e-3;
 /// How far past an edge its tread is looked for, in radii. The later tries find the top of a rounded kerb.
@@ -60,7 +57,7 @@ impl Surroundings<'_> {
         }
         let (pose, shape) =
             (self.state.collider_pose(contact.collider), self.state.colliders[contact.collider].shape());
-        let inward = -across(contact.nearest.normal, up).normalized();
+        let inward = -contact.nearest.normal.across(up).normalized();
         TREAD_INSETS.iter().find_map(|inset| {
             let origin = self.origin + contact.nearest.point + inward * (inset * radius) + up * room;
             // A tread may fall away a little, but a floor that runs on under a steep slope is not one.
@@ -85,7 +82,7 @@ impl Ground {
     /// `origin` is that of the surroundings that it was found in.
     pub fn velocity(&self, state: &State, origin: Point) -> Vec3 {
         let (body, point) = (state.colliders[self.contact.collider].body, origin + self.contact.nearest.point);
-        foothold::velocity_at(state, body, point) + across(self.contact.belt, self.normal.to_f32())
+        foothold::velocity_at(state, body, point) + self.contact.belt.across(self.normal.to_f32())
     }
 }
 
@@ -95,7 +92,7 @@ impl Character {
         let Some(ground) = ground else {
             return self.leave_ground();
         };
-        let Contact { nearest, collider, material, belt } = ground.contact;
+        let Contact { nearest, collider, material, belt, .. } = ground.contact;
         let body = state.colliders[collider].body;
         self.report = CharacterState {
             ground_body: state.bodies.handle(body),
@@ -108,7 +105,7 @@ impl Character {
             ..self.report
         };
         (self.ground_pose, self.contact_normal) = (state.bodies[body].pose, nearest.normal.to_f32());
-        (self.belt, self.level) = (across(belt, self.report.ground_normal), ground.level as f32);
+        (self.belt, self.level) = (belt.across(self.report.ground_normal), ground.level as f32);
     }
 
     pub(crate) fn leave_ground(&mut self) {
@@ -127,7 +124,7 @@ impl Character {
     pub(super) fn slope_ahead(&self, state: &State) -> Vec3 {
         let (up, normal, inset) = (self.up(), self.report.ground_normal, TREAD_INSETS[0] as f32 * self.def.radius);
         let beyond = state.colliders.get(self.report.ground_collider).and_then(|ground| {
-            let origin = self.report.ground_position + ((up * 2.0 - across(normal, up).normalized()) * inset).to_f64();
+            let origin = self.report.ground_position + ((up * 2.0 - normal.across(up).normalized()) * inset).to_f64();
             let pose = state.collider_pose(ground);
             let hit = collide::cast_ray(
                 state.colliders[ground].shape(),

@@ -7,20 +7,26 @@
 //! pushed, the solver's result says how far the sweeps take it.
 
 mod advance;
+mod alone;
+mod contacts;
 mod ground;
 mod obstacle;
 mod prepare;
+mod separation;
 mod slip;
 mod surroundings;
 mod walk;
 
 pub(crate) use advance::{Advance, advance, carry, is_near_another, is_shoved, take_back};
-pub(crate) use prepare::{change_stance, prepare};
+pub(crate) use alone::move_alone;
+pub(crate) use contacts::share_contacts;
+pub(crate) use prepare::{change_stance, prepare, set_stance};
 pub(crate) use surroundings::{Setting, Workspace};
 
 use crate::api::{CharacterDef, Mass};
 use crate::geometry::Geometry;
-use crate::math::{Frame, Quat, Real, Vec3, Vector};
+use crate::math::{Frame, Quat, Real, Vec3};
+use crate::query::Slopes;
 use crate::state::{Character, State};
 
 /// The capsule of a character that is this tall, and its place in the body.
@@ -47,20 +53,18 @@ fn active_parts(state: &State, character: &Character) -> Option<(u32, u32)> {
     (state.is_awake(mover) && state.movers[mover].is_dynamic).then_some((mover, capsule))
 }
 
-/// The part of a vector that is square to a unit axis.
-#[inline]
-fn across<T: Real>(vector: Vector<T>, axis: Vector<T>) -> Vector<T> {
-    vector - axis * vector.dot(axis)
-}
-
 impl Character {
     fn up(&self) -> Vec3 {
         self.pose.rotation.rotate(Vec3::Y)
     }
 
-    /// The cosine of the steepest slope, with room for rounding.
     fn least_upright(&self) -> f32 {
-        libm::cosf(self.def.max_slope) - 1e-5
+        Slopes::cosine_of(self.def.max_slope)
+    }
+
+    /// Over the ground.
+    fn wanted_velocity(&self) -> Vec3 {
+        if self.separation == Vec3::ZERO { self.input.velocity } else { self.input.velocity + self.separation }
     }
 
     /// The velocity along the ground whose level part is `pace`.
@@ -71,7 +75,7 @@ impl Character {
 
     /// The velocity over the ground that its input asks for. On an edge, it goes round it.
     fn stride(&self) -> Vec3 {
-        let stride = self.along_ground(across(self.input.velocity, self.up()));
+        let stride = self.along_ground(self.wanted_velocity().across(self.up()));
         stride - self.contact_normal * stride.dot(self.contact_normal).at_most(0.0)
     }
 }

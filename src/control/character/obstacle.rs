@@ -4,7 +4,7 @@
 //! lower end of its core was then.
 
 use crate::collide::{ConvexPair, Course, Polytope, nearest_on_segments};
-use crate::geometry::{Convex, Core};
+use crate::geometry::{Convex, Core, Label};
 use crate::math::{Aabb, Point, Quaternion, Real, Vec3};
 use crate::state::State;
 
@@ -74,7 +74,7 @@ impl Bound {
 pub(super) struct Obstacle {
     pub collider: u32,
     pub body: u32,
-    pub material: u16,
+    pub label: Label,
     pub role: Role,
     pub belt: Vec3,
     form: Form,
@@ -92,9 +92,8 @@ pub(super) struct Nearest {
 
 impl Obstacle {
     #[inline]
-    pub fn new(collider: u32, body: u32, material: u16, role: Role, form: Form, capsule: &Capsule) -> Self {
-        let mut obstacle =
-            Obstacle { collider, body, material, role, belt: Vec3::ZERO, form, bounds: [Bound::NONE; 2] };
+    pub fn new(collider: u32, body: u32, label: Label, role: Role, form: Form, capsule: &Capsule) -> Self {
+        let mut obstacle = Obstacle { collider, body, label, role, belt: Vec3::ZERO, form, bounds: [Bound::NONE; 2] };
         if let Form::Triangle { corners, face, .. } = form {
             let normal = if face.dot(capsule.course.position - corners[0]) < 0.0 { -face } else { face };
             let lowest = (normal.dot(capsule.up) * capsule.length).at_most(0.0);

@@ -1,7 +1,8 @@
 //! Before the solver: a character's stance, the velocity that it sets out with, and its hold on the ground.
 
+use super::separation::separation;
 use super::surroundings::{Setting, Surroundings, Workspace, role_of};
-use super::{across, active_parts, capsule};
+use super::{active_parts, capsule};
 use crate::api::*;
 use crate::control::foothold;
 use crate::graph::pairs;
@@ -25,17 +26,21 @@ pub(crate) fn change_stance(
     if character.input.is_crouching == 0 {
         let here = Character { pose: state.bodies[character.body].pose, ..character.clone() };
         let mut near = Surroundings::new(state, setting, workspace, &here, collider);
-        let growth = near.capsule.up * f64::from(here.def.height - here.def.crouch_height);
+        let growth = near.capsule.up * f64::from(here.def.height - here.def.crouched_height());
         if near.sweep(Point::zero(), growth, |_| true).is_some() {
             return false;
         }
     }
-    character.report.is_crouching = character.input.is_crouching;
+    set_stance(state, character, collider, character.input.is_crouching);
+    true
+}
+
+pub(crate) fn set_stance(state: &mut State, character: &mut Character, collider: u32, is_crouching: u32) {
+    character.report.is_crouching = is_crouching;
     let (geometry, frame) = capsule(&character.def, character.height());
     // The pairs are kept, so that a sensor sees no one leave and enter.
     let def = ColliderDef { frame, scale: Vec3::splat(1.0), ..state.colliders[collider].def() };
     state.colliders[collider].define(&geometry, &geometry, &def);
-    true
 }
 
 /// Returns whether the body's motion must be forecast again.
@@ -52,49 +57,16 @@ pub(crate) fn prepare(
             foothold::stand_on(state, character.joint, None);
             set_walks_freely(state, character.body, false);
             character.leave_ground();
-            character.is_stale = true;
+            (character.is_stale, character.contacts) = (true, Default::default());
         }
         character.input.jump_speed = 0.0;
         return false;
     };
-    find_lost_ground(state, setting, workspace, character, collider);
-
-    let (mover, up, def) = (&state.movers[index], character.up(), character.def);
-    let (start, is_flying) = (mover.velocity.linear, character.input.is_flying == 1);
-    // Falling asleep stops a body, and is no blow.
-    let blow = if start == Vec3::ZERO { Vec3::ZERO } else { start - character.velocity };
-    character.is_struck = blow != Vec3::ZERO || mover.force != Vec3::ZERO || is_joined(state, character.body);
-    character.report.is_hindered |= u32::from(character.is_struck);
-    if is_flying || blow.dot(up) > LIFTING_SPEED {
-        character.leave_ground();
-    }
-
-    let (mut velocity, mut ground) = (start, character.standing_on(state));
-    let pace = across(character.input.velocity, up);
-    let old_pace = std::mem::replace(&mut character.pace, pace);
-    let jump_speed = std::mem::take(&mut character.input.jump_speed);
-    if let Some(body) = ground {
-        let base = foothold::velocity_at(state, body, character.report.ground_position) + character.belt;
-        character.report.ground_velocity = base;
-        if character.report.is_hindered == 1 {
-            velocity += character.along_ground(change_of_pace(across(velocity - base, up), [old_pace, pace]));
-        } else if jump_speed > 0.0 {
-            let slope = character.slope_ahead(state);
-            velocity = base + pace - up * (pace.dot(slope) * slope.dot(up).inverse_or_zero());
-        } else {
-            velocity = base + character.stride();
-        }
-        if jump_speed > 0.0 {
-            velocity += up * (jump_speed - (velocity - base).dot(up).at_most(0.0));
-            character.leave_ground();
-            ground = None;
-        }
-    } else {
-        velocity += steering_in_air(character, velocity, setting.step);
-    }
-
+    let start = state.movers[index].velocity.linear;
+    let (velocity, ground) = set_out(state, setting, workspace, character, [index, collider]);
+    let (mover, def, is_flying) = (&state.movers[index], character.def, character.input.is_flying == 1);
     let gravity = world.gravity * mover.settings.gravity_scale;
-    let weight = up * (-world.gravity.length() * mover.settings.gravity_scale);
+    let weight = character.weight(state, world);
     let is_on_dynamic = ground.is_some_and(|body| state.bodies[body].kind == Kind::Dynamic);
     // What wakes a sleeper are its contacts and joints, so it must have them before it sleeps.
     let is_drowsy = world.enable_sleep == 1 && mover.rest_time + 1.5 * setting.step > world.sleep_time;
@@ -103,7 +75,7 @@ pub(crate) fn prepare(
     let felt = match ground {
         None if is_flying => Vec3::ZERO,
         Some(_) if !is_engaged => Vec3::ZERO,
-        Some(_) if !is_on_dynamic => weight - across(weight, character.report.ground_normal),
+        Some(_) if !is_on_dynamic => weight - weight.across(character.report.ground_normal),
         _ => weight,
     };
     let mover = &mut state.movers[index];
@@ -127,12 +99,73 @@ pub(crate) fn prepare(
     velocity != start
 }
 
+/// The velocity with which it begins a step, and the body that it then stands on.
+pub(super) fn set_out(
+    state: &mut State,
+    setting: &Setting,
+    workspace: &mut Workspace,
+    character: &mut Character,
+    [index, collider]: [u32; 2],
+) -> (Vec3, Option<u32>) {
+    find_lost_ground(state, setting, workspace, character, collider);
+    let is_soft = state.movers[index].is_soft;
+    character.separation = if is_soft { separation(state, character, collider) } else { Vec3::ZERO };
+
+    let (mover, up) = (&state.movers[index], character.up());
+    let (start, is_flying) = (mover.velocity.linear, character.input.is_flying == 1);
+    // Falling asleep stops a body, and is no blow.
+    let blow = if start == Vec3::ZERO { Vec3::ZERO } else { start - character.velocity };
+    character.is_struck = blow != Vec3::ZERO || mover.force != Vec3::ZERO || is_joined(state, character.body);
+    character.report.is_hindered |= u32::from(character.is_struck);
+    if is_flying || blow.dot(up) > LIFTING_SPEED {
+        character.leave_ground();
+    }
+
+    let (mut velocity, mut ground) = (start, character.standing_on(state));
+    let pace = character.wanted_velocity().across(up);
+    let old_pace = std::mem::replace(&mut character.pace, pace);
+    let jump_speed = std::mem::take(&mut character.input.jump_speed);
+    if let Some(body) = ground {
+        let base = foothold::velocity_at(state, body, character.report.ground_position) + character.belt;
+        character.report.ground_velocity = base;
+        // What it has kicked under its feet gives it no speed to turn or jump with.
+        let bases = [base, if character.is_slipping(state) { character.drift } else { base }];
+        if character.report.is_hindered == 1 {
+            let own = bases.map(|base| (velocity - base).dot(old_pace));
+            velocity += character.along_ground(change_of_pace(own[0].at_most(own[1]), [old_pace, pace]));
+        } else if jump_speed > 0.0 {
+            let slope = character.slope_ahead(state);
+            velocity = base + pace - up * (pace.dot(slope) * slope.dot(up).inverse_or_zero());
+        } else {
+            velocity = base + character.stride();
+        }
+        if jump_speed > 0.0 {
+            velocity +=
+                up * (jump_speed + (bases[0].dot(up).at_most(bases[1].dot(up)) - velocity.dot(up)).at_least(0.0));
+            character.report.ground_velocity = bases[1];
+            character.leave_ground();
+            ground = None;
+        }
+    } else {
+        velocity += steering_in_air(character, velocity, setting.step);
+    }
+    (velocity, ground)
+}
+
+impl Character {
+    /// For each kilogram.
+    pub(super) fn weight(&self, state: &State, world: &WorldDef) -> Vec3 {
+        self.up() * (-world.gravity.length() * state.movers[state.bodies[self.body].mover].settings.gravity_scale)
+    }
+}
+
 /// A hindered character still stops and turns at once what speed it has of its own. Only gaining speed takes force.
-fn change_of_pace(velocity: Vec3, [old, new]: [Vec3; 2]) -> Vec3 {
+/// `along` is the product of its velocity over the ground and its old pace.
+fn change_of_pace(along: f32, [old, new]: [Vec3; 2]) -> Vec3 {
     if old == new {
         return Vec3::ZERO;
     }
-    let share = (velocity.dot(old) * old.length_squared().inverse_or_zero()).within(0.0, 1.0);
+    let share = (along * old.length_squared().inverse_or_zero()).within(0.0, 1.0);
     new.no_longer_than(share * old.length()) - old * share
 }
 
@@ -165,12 +198,12 @@ fn find_lost_ground(
 fn steering_in_air(character: &Character, velocity: Vec3, step: f32) -> Vec3 {
     let (up, most) = (character.up(), character.def.air_acceleration * step);
     if character.input.is_flying == 1 {
-        return (character.input.velocity - velocity).no_longer_than(most);
+        return (character.wanted_velocity() - velocity).no_longer_than(most);
     }
     let change =
-        across(character.report.ground_velocity + character.input.velocity - velocity, up).no_longer_than(most);
+        (character.report.ground_velocity + character.wanted_velocity() - velocity).across(up).no_longer_than(most);
     // Leaning on a steep slope must not hold it there.
-    let downhill = across(character.report.ground_normal, up).normalized();
+    let downhill = character.report.ground_normal.across(up).normalized();
     change - downhill * change.dot(downhill).at_most(0.0)
 }
 

@@ -37,7 +37,8 @@ impl Character {
             self.drift = nearer + (base - nearer).no_longer_than(ADAPTING * step);
         } else if self.standing_on(state).is_some() {
             self.drift = self.report.ground_velocity;
-        } else if old_ground.is_some_and(|ground| self.would_slow(state, ground)) {
+        } else if state.bodies.get(self.report.ground_body).or(old_ground).is_some_and(|it| self.would_slow(state, it))
+        {
             // In the air, it steers against this.
             self.report.ground_velocity = self.drift;
         }

@@ -1,10 +1,10 @@
 //! What is near a character. It is gathered once, and then serves all the sweeps of a move.
 
 use super::obstacle::{Capsule, Form, GAP, Nearest, Obstacle, Role};
-use crate::api::{COLLIDER_CALLBACK, ContactFilter, NO_MATERIAL};
+use crate::api::{COLLIDER_CALLBACK, ContactFilter, NO_MATERIAL, WorldDef};
 use crate::broad::BroadPhase;
 use crate::collide::{Course, Polytope};
-use crate::geometry::{BoxSweep, Triangle};
+use crate::geometry::{BoxSweep, Label, Triangle};
 use crate::math::{Aabb, Frame, Point, Real, Vec3};
 use crate::narrow::{Meeting, judge};
 use crate::state::{Character, IS_SENSOR, JointRecord, Kind, State};
@@ -27,6 +27,16 @@ pub(crate) struct Setting<'a> {
     pub lag: f32,
     /// The bodies of the characters that go where the solver has pushed them, in order.
     pub shoved: &'a [u32],
+    /// Whether all else stands still, and no solver runs.
+    pub is_alone: bool,
+    /// Slower impacts are not hits, in m/s.
+    pub hit_speed: f32,
+}
+
+impl<'a> Setting<'a> {
+    pub fn new(broad: &'a BroadPhase, filter: Option<&'a ContactFilter>, world: &WorldDef, step: f32) -> Self {
+        Setting { broad, filter, step, lag: 0.0, shoved: &[], is_alone: false, hit_speed: world.hit_speed }
+    }
 }
 
 /// On cache lines of its own, since each thread has one.
@@ -43,6 +53,7 @@ pub(crate) struct Workspace {
 pub(super) struct Contact {
     pub nearest: Nearest,
     pub collider: u32,
+    pub child: u32,
     pub material: u16,
     pub belt: Vec3,
 }
@@ -59,6 +70,8 @@ pub(super) struct Surroundings<'a> {
     pub least_upright: f64,
     /// The places that the obstacles are good for.
     covered: Aabb,
+    /// The place whose contacts are in the workspace.
+    pub touched: Option<Point>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -83,6 +96,7 @@ impl<'a> Surroundings<'a> {
             capsule: Capsule { course, up, length, radius },
             least_upright: character.least_upright().into(),
             covered: Aabb::EMPTY,
+            touched: None,
         }
     }
 
@@ -121,12 +135,18 @@ impl<'a> Surroundings<'a> {
             let (record, pose, first) = (&state.colliders[collider], state.collider_pose(collider), obstacles.len());
             let (mut role, offset) = (role_of(state, record.body), pose.position - self.origin);
             if role == Role::Character {
-                if stands_on(state, record.body, self.character.body) {
+                let is_soft = |body: u32| state.movers[state.bodies[body].mover].is_soft;
+                if is_soft(record.body) && is_soft(self.character.body)
+                    || stands_on(state, record.body, self.character.body)
+                {
                     continue;
                 }
                 if self.setting.shoved.binary_search(&self.character.body).is_ok() {
                     role = Role::Dynamic;
                 }
+            }
+            if self.setting.is_alone {
+                role = Role::Fixed;
             }
             if state.bodies[record.body].kind != Kind::Static {
                 let bounds = record.shape().bounds(pose.rotation).placed_at(offset);
@@ -156,7 +176,7 @@ impl<'a> Surroundings<'a> {
                         Form::Triangle { corners, face: area.normalized(), is_two_sided: two_sided }
                     }
                 };
-                obstacles.push(Obstacle::new(collider, record.body, piece.label.material, role, form, capsule));
+                obstacles.push(Obstacle::new(collider, record.body, piece.label, role, form, capsule));
             });
 
             let has_callback = (record.settings.flags | state.colliders[own].settings.flags) & COLLIDER_CALLBACK != 0;
@@ -165,7 +185,7 @@ impl<'a> Surroundings<'a> {
                 let nearest = obstacle.measure(state, capsule, Point::zero(), polytope);
                 let meeting = Meeting {
                     colliders: [collider, own],
-                    materials: [obstacle.material, NO_MATERIAL],
+                    materials: [obstacle.label.material, NO_MATERIAL],
                     position: self.origin + nearest.point,
                     normal: nearest.normal.to_f32(),
                     gap: nearest.clearance as f32,
@@ -224,13 +244,14 @@ impl<'a> Surroundings<'a> {
         self.cover(Aabb::around(place.to_f32(), Vec3::ZERO));
         let Workspace { obstacles, contacts, polytope, .. } = &mut *self.workspace;
         let reach = TOUCHING_SHARE * self.capsule.radius;
+        self.touched = Some(place);
         contacts.clear();
         for obstacle in obstacles.iter_mut().filter(|obstacle| !obstacle.is_clear(place, place, reach)) {
             let nearest = obstacle.measure(self.state, &self.capsule, place, polytope);
             if nearest.clearance < reach && obstacle.faces(nearest.normal) {
-                let Obstacle { collider, material, belt, .. } = *obstacle;
+                let Obstacle { collider, label: Label { child, material, .. }, belt, .. } = *obstacle;
                 let slot = contacts.partition_point(|other| other.nearest.clearance <= nearest.clearance);
-                contacts.insert(slot, Contact { nearest, collider, material, belt });
+                contacts.insert(slot, Contact { nearest, collider, child, material, belt });
             }
         }
         // The edges of a surface's other triangles are within reach too, with normals that lean by up to 8 degrees.

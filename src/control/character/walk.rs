@@ -1,64 +1,10 @@
 //! Sliding along what is in the way, climbing steps, and following the ground down.
 
-use super::across;
-use super::ground::{Ground, STEP_ALLOWANCE, WALL};
+use super::ground::{Ground, STEP_ALLOWANCE};
 use super::obstacle::Obstacle;
 use super::surroundings::{SLOP, Surroundings};
-use crate::math::{Point, Real};
-
-/// A slide turns along this many surfaces, and gives up the rest of its way.
-const MOST_SLIDES: usize = 6;
-/// An overlap that takes more pushes than this is finished in the next step.
-const MOST_PUSHES: usize = 8;
-
-/// The normals of the surfaces that a move has met.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Planes {
-    normals: [Point; 2 * MOST_SLIDES],
-    count: usize,
-}
-
-impl Planes {
-    pub fn add(&mut self, normal: Point) {
-        if let Some(slot) = self.normals.get_mut(self.count) {
-            (*slot, self.count) = (normal, self.count + 1);
-        }
-    }
-
-    pub fn normals(&self) -> &[Point] {
-        &self.normals[..self.count]
-    }
-
-    /// The nearest motion that goes into none of them: along one, along the crease of two, or nothing.
-    pub fn clip(&self, motion: Point) -> Point {
-        let (normals, tolerance) = (self.normals(), -1e-9 * motion.length());
-        let is_free = |motion: Point| normals.iter().all(|normal| normal.dot(motion) >= tolerance);
-        if is_free(motion) {
-            return motion;
-        }
-        let mut best = Point::zero();
-        for (index, &normal) in normals.iter().enumerate() {
-            let creases = normals[..index].iter().map(|other| other.cross(normal).normalized());
-            for option in creases.map(|crease| crease * crease.dot(motion)).chain([across(motion, normal)]) {
-                if option.length_squared() > best.length_squared() && is_free(option) {
-                    best = option;
-                }
-            }
-        }
-        best
-    }
-}
-
-/// How a move takes slopes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Gait {
-    /// It slides along any surface alike.
-    Pushed,
-    /// It keeps its level pace on a gentle slope, and a steep one is a wall.
-    Walking,
-    /// The same, but it slides down a steep slope.
-    Falling,
-}
+use crate::math::Point;
+use crate::query::{Gait, MOST_PUSHES, MOST_SLIDES, Planes, Slopes, WALL};
 
 /// Where a walk ends.
 pub(super) struct Walk {
@@ -69,21 +15,8 @@ pub(super) struct Walk {
 }
 
 impl Surroundings<'_> {
-    pub fn deflect(&self, mut motion: Point, planes: &Planes, gait: Gait) -> Point {
-        if gait == Gait::Pushed || planes.count == 0 {
-            return planes.clip(motion);
-        }
-        let (up, mut with_walls) = (self.capsule.up, *planes);
-        for &normal in planes.normals() {
-            match normal.dot(up) {
-                upright if upright >= self.least_upright => motion -= up * (motion.dot(normal).at_most(0.0) / upright),
-                upright if upright > 1e-6 => with_walls.add(across(normal, up).normalized()),
-                _ => {}
-            }
-        }
-        let slid = planes.clip(motion);
-        let is_climbing = gait == Gait::Walking || slid.dot(up) > motion.dot(up).at_least(0.0);
-        if is_climbing { with_walls.clip(motion) } else { slid }
+    pub fn deflect(&self, motion: Point, planes: &Planes, gait: Gait) -> Point {
+        Slopes { up: self.capsule.up, least_upright: self.least_upright }.deflect(motion, planes, gait)
     }
 
     pub fn slide(

@@ -5,19 +5,25 @@
 //! solver handles it, and what a vehicle stands on feels its weight.
 
 mod drivetrain;
+mod rider;
+mod steering;
 mod suspension;
 mod tyre;
 
 pub(crate) use suspension::{add_wheel, hub_pose, lift_from, remove_wheels};
 
+use crate::api::STEERING_LEAN;
 use crate::broad::BroadPhase;
 use crate::collide::Polytope;
 use crate::jobs::Team;
+use crate::math::Vec3;
 use crate::state::{State, Vehicle};
 use std::f32::consts::TAU;
 
 /// The vehicles in a block of work.
 const GRAIN: usize = 2;
+/// kg/m³.
+const AIR_DENSITY: f32 = 1.2;
 
 /// One thread's scratch memory.
 #[derive(Default)]
@@ -25,37 +31,60 @@ const GRAIN: usize = 2;
 pub(crate) struct Caster(Polytope);
 
 impl Caster {
-    fn cast(&mut self, state: &State, broad: &BroadPhase, vehicle: &mut Vehicle, step: f32) {
-        suspension::steer(vehicle);
+    fn cast(&mut self, state: &State, broad: &BroadPhase, vehicle: &mut Vehicle, gravity: Vec3, step: f32) {
+        steering::steer(state, vehicle, gravity, step);
         (0..vehicle.wheels.len())
             .for_each(|wheel| suspension::find_ground(state, broad, vehicle, wheel, step, &mut self.0));
     }
 }
 
 /// Finds the ground under each wheel that is awake, and says what its joint is to do in this step.
-pub(crate) fn before_step(state: &mut State, broad: &BroadPhase, step: f32, team: &Team, scratch: &mut Vec<Caster>) {
+pub(crate) fn before_step(
+    state: &mut State,
+    broad: &BroadPhase,
+    gravity: Vec3,
+    step: f32,
+    team: &Team,
+    scratch: &mut Vec<Caster>,
+) {
     team.equip(scratch, Caster::default);
     let mut vehicles = std::mem::take(&mut state.vehicles);
     team.for_chunks_with(scratch, &mut vehicles, GRAIN, |caster, _, _, vehicles| {
         vehicles
             .iter_mut()
             .filter(|vehicle| is_driving(state, vehicle))
-            .for_each(|vehicle| caster.cast(state, broad, vehicle, step));
+            .for_each(|vehicle| caster.cast(state, broad, vehicle, gravity, step));
     });
     state.vehicles = vehicles;
     let were_awake = state.awake.len() as u32;
     for_each_awake(state, |state, vehicle| {
         // An earlier vehicle may have woken this one, by standing on what touches it.
         if state.awake_slot[state.bodies[vehicle.body].moving_part() as usize] >= were_awake {
-            scratch[0].cast(state, broad, vehicle, step);
+            scratch[0].cast(state, broad, vehicle, gravity, step);
         }
         vehicle.wheels.iter().for_each(|wheel| suspension::take_hold(state, wheel));
-        let drive = drivetrain::run(vehicle, step);
+        let mass = 1.0 / state.movers[state.bodies[vehicle.body].mover].inertia.inverse_mass;
+        let drive = drivetrain::run(vehicle, mass, step);
         for wheel in 0..vehicle.wheels.len() {
             suspension::set_spring(state, vehicle, wheel);
             tyre::set_grip(state, vehicle, wheel, &drive, step);
         }
+        if vehicle.def.steering_kind == STEERING_LEAN {
+            rider::balance(state, vehicle, gravity);
+        }
+        meet_air(state, vehicle, step);
     });
+}
+
+fn meet_air(state: &mut State, Vehicle { body, def, .. }: &Vehicle, step: f32) {
+    if def.drag_area > 0.0 || def.downforce_area > 0.0 {
+        let (rotation, mover) = (state.bodies[*body].pose.rotation, &mut state.movers[state.bodies[*body].mover]);
+        let (velocity, ahead) = (mover.velocity.linear, mover.velocity.linear.dot(rotation.rotate(def.forward)));
+        let drag = 0.5 * AIR_DENSITY * def.drag_area * velocity.length();
+        // The mean over the step, which never turns the vehicle back.
+        mover.force -= velocity * (drag / (1.0 + drag * step * mover.inertia.inverse_mass));
+        mover.force -= rotation.rotate(def.up) * (0.5 * AIR_DENSITY * def.downforce_area * ahead * ahead);
+    }
 }
 
 /// Turns each wheel by what the ground did to it.

@@ -1,4 +1,4 @@
-//! Where each wheel points, what it stands on, and its spring.
+//! What each wheel stands on, and its spring.
 
 use crate::api::*;
 use crate::broad::BroadPhase;
@@ -36,25 +36,6 @@ pub(crate) fn lift_from(state: &mut State, body: u32) {
             stand_on(state, edge.item(), None);
         }
     });
-}
-
-/// Ackermann's geometry: every wheel's axle points at one centre, on the line of the wheels that do not steer.
-pub(super) fn steer(vehicle: &mut Vehicle) {
-    let (forward, inward) = (vehicle.def.forward, vehicle.def.up.cross(vehicle.def.forward));
-    let mean = |steers: bool, axis: Vec3| {
-        let chosen = vehicle.wheels.iter().filter(|wheel| (wheel.def.max_steer != 0.0) == steers);
-        let (sum, count) =
-            chosen.fold((0.0, 0.0), |(sum, count), wheel| (sum + wheel.def.position.dot(axis), count + 1.0));
-        (count > 0.0).then(|| sum / count)
-    };
-    let (pivot, middle) =
-        (mean(false, forward).or(mean(true, forward)).unwrap_or(0.0), mean(true, inward).unwrap_or(0.0));
-    for wheel in &mut vehicle.wheels {
-        let (sin, cos) = libm::sincosf(vehicle.input.steering * wheel.def.max_steer);
-        let (ahead, aside) = (wheel.def.position.dot(forward) - pivot, wheel.def.position.dot(inward) - middle);
-        let nearer = if ahead.abs() > 1e-3 { aside / ahead } else { 0.0 };
-        wheel.report.steer = libm::atan2f(sin, (cos - sin * nearer).at_least(0.0));
-    }
 }
 
 pub(crate) fn hub_pose(chassis: &Pose, def: &VehicleDef, wheel: &Wheel) -> Pose {
@@ -114,8 +95,9 @@ pub(super) fn find_ground(
     report.extension = ground.distance - headroom;
     let (collider, material) = (&state.colliders[ground.collider].settings, ground.material(state));
     (report.ground_collider, report.ground_material) = (state.colliders.handle(ground.collider), material.into());
-    // The cast's own point flickers between the tyre's two rims.
-    report.ground_position = top - (up * report.extension + ground.normal * def.radius).to_f64();
+    // The cast's own point flickers between the tyre's two rims, so this is the one midway.
+    let spoke = ground.normal.across(axle).normalized() * def.radius;
+    report.ground_position = top - (up * report.extension + spoke).to_f64();
     report.ground_normal = ground.normal;
 
     // The plane at a kerb's edge leans steeply, but the ground does not go on rising so. The chord to where the wheel will be
@@ -157,16 +139,18 @@ pub(super) fn set_spring(state: &mut State, vehicle: &mut Vehicle, index: usize)
     let mass = 1.0 / (state.movers[chassis.mover].inertia.inverse_mass * wheels.len() as f32);
     let (angular, upright) =
         (TAU * def.frequency, chassis.pose.rotation.rotate(vehicle.def.up).dot(wheel.report.ground_normal));
+    let stiffness = if def.stiffness > 0.0 { def.stiffness } else { mass * angular * angular };
     let spring = AxisDef {
         drive: DRIVE_SPRING,
         spring_units: SPRING_STIFFNESS,
-        stiffness: mass * angular * angular,
-        damping: 2.0 * def.damping_ratio * mass * angular,
+        stiffness,
+        damping: if def.damping > 0.0 { def.damping } else { 2.0 * def.damping_ratio * stiffness.sqrt() * mass.sqrt() },
         target_position: squeeze(wheel) + def.anti_roll * twist,
         // A kerb that the wheel is already inside is climbed over a few steps, and not at a kick.
         ..AxisDef::limited((-wheel.report.extension * upright).at_most(0.01 * def.radius), FARTHEST)
     };
-    state.controls[state.joints[wheel.joint].controls].axes[AXIS_Y as usize].def = spring;
+    let controls = &mut state.controls[state.joints[wheel.joint].controls];
+    (controls.axes[AXIS_Y as usize].def, controls.used_axes) = (spring, JointRecord::POINT);
     let report = &mut vehicle.wheels[index].report;
     // A wheel that has only now landed has no load from the last step to grip with.
     if report.ground_collider.id != 0 && report.load <= 0.0 {

@@ -39,11 +39,16 @@ pub(super) fn set_grip(state: &mut State, vehicle: &mut Vehicle, index: usize, d
     let cornering = wheel.traction[1] * grip.inverse_or_zero();
     let usable =
         (ASSISTED_GRIP * ASSISTED_GRIP - cornering * cornering).at_least(0.0).sqrt().at_least(LEAST_ASSISTED_GRIP);
-    let eased = |is_on: u32| if is_on == 1 && grip > 0.0 { usable * grip * def.radius } else { f32::MAX };
+    // Tracks must slide to turn.
+    let eased = |is_on: u32| {
+        if is_on == 1 && grip > 0.0 && !drive.has_tracks() { usable * grip * def.radius } else { f32::MAX }
+    };
     let most = eased(assists.has_traction_control);
-    let torque = drive.torque_on(wheel).within(-most, most) + drive.transfer_to(wheel);
-    let resisting =
-        input.brake * def.brake_torque + drive.drag_on(wheel) + def.rolling_resistance * report.load * def.radius;
+    let torque = (drive.torque_on(wheel) + wheel.input.torque).within(-most, most) + drive.transfer_to(wheel);
+    let resisting = input.brake * def.brake_torque
+        + wheel.input.brake_torque
+        + drive.drag_on(wheel)
+        + def.rolling_resistance * report.load * def.radius;
     let brake = resisting.at_most(if is_crawling { f32::MAX } else { eased(assists.has_anti_lock) })
         + input.hand_brake * def.hand_brake_torque;
 
@@ -68,7 +73,7 @@ pub(super) fn set_grip(state: &mut State, vehicle: &mut Vehicle, index: usize, d
     let spare = (1.0 - (along * along + across * across).sqrt()).at_least(0.02);
     let shares = Vec3::new(along + spare, across + spare, 0.0).normalized();
 
-    let (controls, is_driven) = (joint.controls, input.throttle != 0.0);
+    let (controls, is_driven) = (joint.controls, input.throttle != 0.0 || wheel.input.torque != 0.0);
     for (axis, slot) in [(0, AXIS_X), (1, AXIS_Z)] {
         let share = grip_at(curves[axis], excess);
         let slipping =

@@ -30,6 +30,9 @@ impl Bodies {
                 Load { state, plan, schedule, velocities, displacements, warm_start, is_centred: &is_centred, own };
             schedule.simd.pass_from(first, constants, load);
         });
+        if !state.immersions.is_empty() {
+            self.add_fluid_masses(state, plan);
+        }
         self.faded.clear();
         if plan.islands.iter().any(|island| island.effort.faded > 0.0) {
             self.faded.resize(rows, 0.0);

@@ -1,5 +1,6 @@
 //! A cluster's bodies during a step: loaded into rows, and stored.
 
+mod fluid;
 mod gyroscope;
 mod load;
 mod store;

@@ -1,9 +1,9 @@
 //! Gives the bodies their new poses and velocities when a step ends, and times their rest.
 
-use super::{AHEAD, Bodies, Constants, gyroscope, is_gyroscopic};
+use super::{AHEAD, Bodies, Constants, fluid, gyroscope, is_gyroscopic};
 use crate::api::{MAX_COORDINATE, Velocity, WorldDef};
 use crate::graph::ClusterPlan;
-use crate::math::{Quat, Quaternion, Vec3, Vector};
+use crate::math::{Quat, Quaternion, Real, Vec3, Vector};
 use crate::simd::{Kernel, LANES, Lanes, Pack, Part};
 use crate::solver::Schedule;
 use crate::solver::effort::Judge;
@@ -143,6 +143,7 @@ impl Store<'_> {
             return false;
         }
         let (index, demand) = (self.plan.movers[row - 1], self.judge.demands[island]);
+        let is_afloat = !state.immersions.is_empty() && fluid::added_to(state, index).is_some();
         let (mover, travel) = (&mut state.movers[index], &mut state.travel[index]);
         let (pose, has_changed) =
             (&mut state.bodies[mover.body].pose, std::mem::replace(&mut mover.demand, demand) != demand);
@@ -162,7 +163,7 @@ impl Store<'_> {
             (position, Quat::new(x, y, z, w), Velocity { linear, angular });
         mover.note_travel(travel, shift, Quat::new(a, b, c, d), swing);
         if verdict > 0.0 && mover.settings.allow_sleep {
-            time_rest(mover, &self.bodies.constants[row], self.schedule);
+            time_rest(mover, &self.bodies.constants[row], is_afloat, self.schedule);
         } else {
             mover.rest_time = 0.0;
         }
@@ -172,8 +173,12 @@ impl Store<'_> {
 
 /// A slow body is at rest for as long as no net force changes its velocity.
 #[inline]
-fn time_rest(mover: &mut Mover, constants: &Constants, schedule: &Schedule) {
-    let acceleration = Spatial::from_columns(constants.kick.0).linear.length() / schedule.substep;
+fn time_rest(mover: &mut Mover, constants: &Constants, is_afloat: bool, schedule: &Schedule) {
+    let mut acceleration = Spatial::from_columns(constants.kick.0).linear.length() / schedule.substep;
+    // Buoyancy bears a weight as the ground does, but has been summed with it.
+    if is_afloat {
+        acceleration = acceleration.at_least(schedule.world.gravity.length());
+    }
     let (velocity, WorldDef { sleep_time, sleep_speed, .. }) = (mover.velocity.linear, schedule.world);
     let braking = mover.settings.linear_damping * mover.rest_velocity.length();
     let allowed = (UNBALANCED * acceleration + braking) * sleep_time + UNBALANCED * sleep_speed;

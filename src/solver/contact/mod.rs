@@ -65,6 +65,11 @@ impl Contacts {
         self.storage[batch].is_bouncy.then(|| &self.rare[batch].rebounds)
     }
 
+    /// What a contact multiplies each side's inverse mass by.
+    pub fn mass_scales(&self, batch: usize, lane: Part<f32>) -> [f32; 2] {
+        if self.storage[batch].has_mass_scales { lane.get(&self.rare[batch].mass_scales) } else { [1.0; 2] }
+    }
+
     pub fn batch_mut(&mut self, index: usize) -> (&mut ContactBatch, Option<&mut TreadRows>) {
         let batch = &mut self.storage[index];
         let tread = batch.has_tread.then(|| &mut self.rare[index].tread);
@@ -107,6 +112,7 @@ pub(super) struct ContactBatch {
     /// Whether any point is about to be hit in this substep.
     is_hit: bool,
     has_tread: bool,
+    has_mass_scales: bool,
     pub frame: ContactFrame<Pack>,
     pub masses: [InverseMass<Pack>; 2],
     /// The change in the normal terms for a unit impulse on each.
@@ -126,11 +132,12 @@ pub(super) struct ContactBatch {
     pub powers: [Pack; 2],
 }
 
-/// What only a batch that `is_bouncy` or `has_tread` uses. The system gives no memory to pages that none has used.
+/// What only a batch that `is_bouncy`, `has_tread` or `has_mass_scales` uses. The system gives no memory to pages that none has used.
 #[derive(bytemuck::Zeroable)]
 struct RareRows {
     rebounds: [Pack; MAX_POINTS],
     tread: TreadRows,
+    mass_scales: [Pack; 2],
 }
 
 #[derive(Clone, Copy, Default)]

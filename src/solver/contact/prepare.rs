@@ -123,10 +123,11 @@ impl Pass<ContactBatch> for Prepare<'_> {
         }
         if part.first == 0 {
             (batch.plan, batch.point_count, batch.is_bouncy) = (*plan, point_count, false);
-            batch.has_tread = has_tread;
+            (batch.has_tread, batch.has_mass_scales) = (has_tread, false);
         }
         let plane = Plane::from(gather(part, &manifolds, |manifold| &manifold.plane));
-        let Levers(levers) = Levers::from(gather(part, &manifolds, |manifold| &manifold.levers));
+        let columns @ [.., first_cut, second_cut] = gather(part, &manifolds, |manifold| &manifold.levers);
+        let Levers(levers) = Levers::from(columns);
         let offsets = gather(part, &manifolds, |manifold| &manifold.offsets);
         let points = gather(part, &manifolds, |manifold| &manifold.points);
         let mut friction = Grip::from(gather(part, &manifolds, |manifold| &manifold.grip)).friction;
@@ -140,7 +141,15 @@ impl Pass<ContactBatch> for Prepare<'_> {
         let centre = tangents[0] * u + tangents[1] * v;
         let frame = ContactFrame { normal: plane.normal, tangents, levers: [levers[0] + centre, levers[1] + centre] };
         friction.z = friction.z - (u * friction.y - v * friction.x);
-        let masses = [self.bodies.inverse_mass(part, &plan.rows[0]), self.bodies.inverse_mass(part, &plan.rows[1])];
+        let mut masses = [self.bodies.inverse_mass(part, &plan.rows[0]), self.bodies.inverse_mass(part, &plan.rows[1])];
+        if F::bits(F::zero().less(first_cut + second_cut)) != 0 {
+            let scales = [F::one() - first_cut, F::one() - second_cut];
+            if !std::mem::replace(&mut batch.has_mass_scales, true) {
+                self.rare[index].mass_scales = [Pack([1.0; LANES]); 2];
+            }
+            part.set(&mut self.rare[index].mass_scales, scales);
+            masses = [masses[0].times(scales[0]), masses[1].times(scales[1])];
+        }
         part.set(&mut batch.frame, frame);
         part.set(&mut batch.masses, masses);
         let response = set_responses(batch, part, &frame, &masses);

@@ -31,6 +31,7 @@ pub(super) struct Scratch {
     pub failures: u32,
     kept_velocities: Vec<Pack>,
     kicks: Vec<Six>,
+    measured: super::readout::Readout,
 }
 
 pub(super) fn schedule_for(state: &Records, plan: ClusterPlan, base: &Schedule) -> Schedule {
@@ -81,7 +82,10 @@ impl Solver {
             self.write_velocities();
             if iterates_contacts {
                 self.iterate_contacts(Sweep::new(schedule.contact, schedule), schedule.iterations, schedule);
+                // Measuring reads the contacts out too, and the joints' problem is still in use.
+                std::mem::swap(&mut self.readout, &mut self.direct.measured);
                 self.log_sweeps(plan, schedule, schedule.iterations);
+                std::mem::swap(&mut self.readout, &mut self.direct.measured);
             } else {
                 self.log_residual(outcome, schedule);
             }

@@ -1,5 +1,6 @@
 //! The things about a joint that can be limited or driven: where each is, and how fast the bodies change it.
 
+use super::path::{Curve, Progress};
 use crate::api::*;
 use crate::math::{Quaternion, Real, Vec3, Vector};
 use crate::simd::packed;
@@ -203,6 +204,8 @@ pub(super) struct Stance<T> {
     pub twist: [T; 2],
     /// Its x is 0, and its w is not negative.
     pub swing: Quaternion<T>,
+    /// Absent unless some lane follows a path.
+    pub progress: Option<Progress<T>>,
 }
 
 impl<T: Real> Stance<T> {
@@ -219,12 +222,27 @@ impl<T: Real> Stance<T> {
         let length = (x * x + w * w).sqrt();
         let (sin, cos) = (x / length, w / length);
         let swing = Quaternion::new(T::zero(), cos * y - sin * z, cos * z + sin * y, length);
-        Stance { rotations, levers, gap, moved, twist: [sin, cos], swing }
+        Stance { rotations, levers, gap, moved, twist: [sin, cos], swing, progress: None }
     }
 
     /// A coordinate's position and Jacobian. `last` is where it was a moment ago.
     #[inline(always)]
     pub fn measure(&self, coordinate: Coordinate, shape: &Shape<T>, last: T) -> (T, [Spatial<T>; 2]) {
+        let (mut position, mut jacobian) = self.measure_between_frames(coordinate, shape, last);
+        match (self.progress, coordinate) {
+            (Some(progress), Coordinate::Linear(0)) => position = position + progress.distance,
+            // The first frame turns as the second moves along the path.
+            (Some(progress), Coordinate::Aim(_) | Coordinate::Twist | Coordinate::Swing(_) | Coordinate::Cone) => {
+                let rate = -jacobian[1].angular.dot(progress.turning);
+                Spatial::add_scaled(&mut jacobian, &self.along(self.rotations[0].to_matrix().x), rate);
+            }
+            _ => {}
+        }
+        (position, jacobian)
+    }
+
+    #[inline(always)]
+    fn measure_between_frames(&self, coordinate: Coordinate, shape: &Shape<T>, last: T) -> (T, [Spatial<T>; 2]) {
         let [a, b] = self.rotations;
         match coordinate {
             Coordinate::Aim(axis) => {
@@ -371,9 +389,10 @@ fn nearest_whole<T: Real>(number: T) -> T {
 
 /// The position and the speed of a joint's axis, named by an `AXIS_*` constant.
 pub(crate) fn measure_axis(state: &State, joint: &JointRecord, controls: &Controls, axis: usize) -> [f32; 2] {
+    let (joint, curve) = &Curve::of(state, joint).unwrap_or_else(|| (joint.clone(), Curve::default()));
     let (placed, coordinate) = (Placed::new(state, joint), Coordinate::of(joint, axis));
     let still = Displacement::from_columns(Displacement::NONE.0);
-    let stance = Stance::new(Placed::rotations(state, joint), placed.levers, placed.gap(), [still; 2]);
+    let stance = curve.stance(Placed::rotations(state, joint), placed.levers, placed.gap(), [still; 2]);
     let shape = Shape::of(coordinate, &placed, joint, controls);
     let (position, jacobian) = stance.measure(coordinate, &shape, controls.axes[axis].position);
     let velocities = joint.bodies.map(|body| {

@@ -13,6 +13,7 @@ mod coordinates;
 mod give;
 mod impulses;
 mod lanes;
+mod path;
 mod prepare;
 mod refresh;
 mod store;
@@ -85,6 +86,9 @@ pub(super) struct Frames {
     /// Whether any lane has a linear axis that is not locked.
     slides: bool,
     start: [Quaternion<Pack>; 2],
+    /// Whether any lane follows a path.
+    has_path: bool,
+    curve: path::Curve<Pack>,
 }
 
 impl Default for Frames {
@@ -100,6 +104,8 @@ impl Default for Frames {
             locked: [Vector::new(one, one, one), Vector::default()],
             slides: false,
             start: [Quaternion::new(zero, zero, zero, one); 2],
+            has_path: false,
+            curve: path::Curve::default(),
         }
     }
 }

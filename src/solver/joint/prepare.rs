@@ -1,6 +1,7 @@
 //! Fills batches from the joints' records when a step begins.
 
 use super::coordinates::{Coordinate, Placed, Shape, bits, rolled, rolled_axis};
+use super::path::Curve;
 use super::{Axis, DRIVE, FRICTION, Frames, JointBatch, Joints, LIMIT, NO_LIMIT};
 use crate::api::*;
 use crate::graph::Batch;
@@ -76,6 +77,8 @@ impl JointBatch {
         (self.start_levers, self.start_gap, self.impulse, self.is_breakable) = Default::default();
         for (lane, &joint) in plan.items().iter().enumerate() {
             let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
+            let on_path = if u32::from(joint.kind) == JOINT_PATH { Curve::of(state, joint) } else { None };
+            let joint = on_path.as_ref().map_or(joint, |(moved, _)| moved);
             let placed = Placed::new(state, joint);
             lane.set(&mut self.start_levers, placed.levers);
             lane.set(&mut self.start_gap, placed.gap());
@@ -83,6 +86,10 @@ impl JointBatch {
             let Some(index) = self.frames.filter(|_| !joint.is_plain_ball()) else { continue };
             let frames = &mut frames[index];
             frames.slides |= !joint.holds_origins();
+            if let Some((_, curve)) = on_path {
+                frames.has_path = true;
+                lane.set(&mut frames.curve, curve);
+            }
             lane.set(&mut frames.start, Placed::rotations(state, joint));
             lane.set(&mut frames.locked, [0, 3].map(|first| rolled(joint, bits(joint.locked_axes >> first))));
             lane.set(&mut frames.impulse, joint.cached.torque * schedule.substep);
@@ -98,11 +105,16 @@ impl JointBatch {
 #[inline]
 pub(super) fn for_each_row(joint: &JointRecord, controls: &Controls, mut visit: impl FnMut(Coordinate, usize, usize)) {
     let is_drag = u32::from(joint.kind) == JOINT_DRAG;
-    let mut used = if is_drag { JointRecord::POINT * (controls.used_axes & 1) } else { controls.used_axes };
+    let mut used = controls.used_axes;
+    if is_drag {
+        let angular = if controls.target_rotation.is_some() { used & !JointRecord::POINT } else { 0 };
+        used = (JointRecord::POINT * (used & 1)) | angular;
+    }
     while used != 0 {
         let axis = used.trailing_zeros() as usize;
         used &= used - 1;
-        let (def, coordinate) = (&controls.axes[if is_drag { 0 } else { axis }].def, Coordinate::of(joint, axis));
+        let (def, coordinate) =
+            (&controls.axes[if is_drag && axis < ANGULAR { 0 } else { axis }].def, Coordinate::of(joint, axis));
         if def.drive != DRIVE_OFF {
             let aims = (ANGULAR..ANGULAR + 3).contains(&axis) && controls.target_rotation.is_some();
             visit(if aims { Coordinate::Aim(rolled_axis(joint, axis)) } else { coordinate }, axis, DRIVE);
@@ -141,8 +153,11 @@ fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &Records, joint: &JointR
     }
     for_each_row(joint, controls, |coordinate, index, row| {
         let (axis, control) = (&mut axes[find(axes, coordinate)], &controls.axes[index]);
-        let mut def =
-            if u32::from(joint.kind) == JOINT_DRAG { drag_along(index, state, joint, placed) } else { control.def };
+        let mut def = if u32::from(joint.kind) == JOINT_DRAG && index < ANGULAR {
+            drag_along(index, state, joint, placed)
+        } else {
+            control.def
+        };
         lane.set(&mut axis.shape, Shape::of(coordinate, placed, joint, controls));
         let most = match row {
             DRIVE => {

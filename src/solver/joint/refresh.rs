@@ -138,7 +138,11 @@ pub(super) fn stance_of<F: Lanes>(
 ) -> Stance<F> {
     let ((levers, gap, shifts), start) = (anchors_of(batch, part, moved), part.get(&frames.start));
     let anchors = [Displacement { shift: shifts[0], ..moved[0] }, Displacement { shift: shifts[1], ..moved[1] }];
-    Stance::new([moved[0].turn * start[0], moved[1].turn * start[1]], levers, gap, anchors)
+    let rotations = [moved[0].turn * start[0], moved[1].turn * start[1]];
+    match frames.has_path {
+        true => part.get(&frames.curve).stance(rotations, levers, gap, anchors),
+        false => Stance::new(rotations, levers, gap, anchors),
+    }
 }
 
 /// The change in the anchors' relative velocity for a unit linear impulse, padded, and for a unit angular one.

@@ -4,7 +4,7 @@ use super::coordinates::Coordinate;
 use super::prepare::{find, for_each_row, free_twist};
 use super::refresh::{stance_of, tally};
 use super::{Axis, DRIVE, Frames, JointBatch, Joints, MAX_PULL_SPEED};
-use crate::api::{AXIS_DISTANCE, DRIVE_POSITION, Reaction};
+use crate::api::{AXIS_DISTANCE, AXIS_X, DRIVE_POSITION, Reaction};
 use crate::jobs::Shared;
 use crate::math::{Vec3, Vector};
 use crate::simd::{Lanes, Part, Pass};
@@ -84,6 +84,9 @@ impl Joints {
                 controls.axes.iter_mut().zip(forces).for_each(|(control, forces)| control.forces = forces);
                 controls.axes[AXIS_DISTANCE as usize].position = slip;
                 controls.is_travelling = is_travelling;
+                if controls.path.is_some() {
+                    controls.axes[AXIS_X as usize].position = finite(lane.get(&frames.curve.distance));
+                }
                 if let Some(twist) = free_twist(joint) {
                     controls.axes[twist].position = finite(lane.get(&axes[find(axes, Coordinate::Twist)].position));
                 }

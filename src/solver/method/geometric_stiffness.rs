@@ -28,13 +28,12 @@ impl GeometricStiffness {
         self.measure(state, plan, schedule.substep.into());
         self.stiffened.clear();
         for (row, inertia) in (1..).zip(&self.inertias).filter(|(_, inertia)| inertia.trace() > 0.0) {
-            let Mat3 { x, y, z } = bodies.inverse_mass(Part::<f32>::lane(0), &[row as u32; LANES]).angular.to_matrix();
-            let own = Mat3 { x: x.to_f64(), y: y.to_f64(), z: z.to_f64() };
+            let own = bodies.inverse_mass(Part::<f32>::lane(0), &[row as u32; LANES]).angular.to_matrix().to_f64();
             let ratio = own.times(&inertia.to_matrix());
             // The mean of h²K/I over the two axes across a lever.
             let multiple = 0.5 * (ratio.x.x + ratio.y.y + ratio.z.z);
             if multiple > 1.0 {
-                let kept = inverse_of_one_plus(&ratio, 1.0 - 1.0 / multiple);
+                let kept = ratio.inverse_of_one_plus(1.0 - 1.0 / multiple);
                 let [x, y, z] = kept.times(&own).columns().map(Vector::to_f32);
                 bodies.set_inverse_inertia(row, Sym3::from_columns(x, y, z));
                 self.stiffened.push((row, kept));
@@ -73,13 +72,4 @@ impl GeometricStiffness {
 fn across(lever: Vec3) -> Sym3<f64> {
     let (lever, length) = (lever.to_f64(), lever.to_f64().length());
     Sym3::from_diagonal(Vector::splat(length)) - Sym3::outer(lever, length.inverse_or_zero())
-}
-
-/// (1 + `share` · `matrix`)⁻¹, by cofactors. It needs no inertia, which a body with a locked axis does not have.
-fn inverse_of_one_plus(matrix: &Mat3<f64>, share: f64) -> Mat3<f64> {
-    let mut columns = matrix.columns().map(|column| column * share);
-    (0..3).for_each(|axis| columns[axis][axis] += 1.0);
-    let [x, y, z] = columns;
-    let scale = 1.0 / x.dot(y.cross(z));
-    Mat3 { x: y.cross(z) * scale, y: z.cross(x) * scale, z: x.cross(y) * scale }.transposed()
 }

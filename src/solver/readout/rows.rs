@@ -29,6 +29,8 @@ struct Sides {
     /// In the problem.
     places: [u32; 2],
     levers: [Vec3; 2],
+    /// What multiplies each one's inverse mass.
+    mass_scales: [f32; 2],
 }
 
 /// A row as the batches hold it: a unit impulse on the second body, and what is asked of it.
@@ -51,7 +53,12 @@ impl Wish {
 impl Reader<'_> {
     fn sides(&self, batch: &Batch, lane: Part<f32>, levers: [Vec3; 2]) -> Sides {
         let rows = batch.rows.each_ref().map(|rows| rows[lane.first] as usize);
-        Sides { rows, places: rows.map(|row| self.places.get(row).copied().unwrap_or(FIXED)), levers }
+        Sides {
+            rows,
+            places: rows.map(|row| self.places.get(row).copied().unwrap_or(FIXED)),
+            levers,
+            mass_scales: [1.0; 2],
+        }
     }
 
     pub fn read_bodies(&mut self, free_velocities: &[Pack], velocities: &[Pack]) {
@@ -76,7 +83,8 @@ impl Reader<'_> {
         let (batch, options) =
             (contacts.batch(index), self.schedule.options.map(|options| (options, &contacts.extras[index])));
         let (first, frame, tread) = (self.problem.rows.len(), lane.get(&batch.frame), contacts.tread(index));
-        let sides = self.sides(&batch.plan, lane, frame.levers);
+        let sides =
+            Sides { mass_scales: contacts.mass_scales(index, lane), ..self.sides(&batch.plan, lane, frame.levers) };
         let opening = frame.opening(&gather_displacements(lane, &self.bodies.displacements, &batch.plan.rows));
         let sweep = Sweep::new(self.schedule.contact, self.schedule);
         let points = batch.points[..batch.point_count].iter().take_while(|point| lane.get(&point.gap) < NO_POINT);
@@ -95,6 +103,9 @@ impl Reader<'_> {
             self.push(&sides, Wish { linear, angular, error, target, leak, bound, impulse: lane.get(&point.impulse) });
         }
         let normals = self.problem.rows.len() - first;
+        if sides.mass_scales != [1.0; 2] {
+            self.allow_for_scales(&sides, first);
+        }
 
         let (ratio, impulse) = (f64::from(lane.get(&batch.friction.coefficient)), lane.get(&batch.friction.impulse));
         if ratio > 0.0 {
@@ -173,6 +184,15 @@ impl Reader<'_> {
                 continue;
             }
             row.jacobian[side] = jacobian;
+            if sides.mass_scales[side] != 1.0 {
+                // These solvers need a symmetric matrix. So the row sees only that share of the side's change in velocity
+                // which it gives it of the impulse.
+                let (scale, body) =
+                    (f64::from(sides.mass_scales[side]), &self.problem.bodies[sides.places[side] as usize]);
+                row.target -=
+                    (1.0 - scale) * jacobian.iter().zip(body.velocity).map(|(entry, speed)| entry * speed).sum::<f64>();
+                row.jacobian[side] = jacobian.map(|entry| entry * scale);
+            }
             if wish.leak > 0.0 {
                 let body = &self.problem.bodies[sides.places[side] as usize];
                 let diagonal =
@@ -181,6 +201,23 @@ impl Reader<'_> {
             }
         }
         self.problem.rows.push(row);
+    }
+
+    /// Has the points from `first` on yield by the change in velocity that they do not see, were each body free.
+    fn allow_for_scales(&mut self, sides: &Sides, first: usize) {
+        let Problem { rows, bodies, .. } = &mut *self.problem;
+        let points = (rows.len() - first) as f64;
+        for side in (0..2).filter(|&side| sides.places[side] != FIXED && sides.mass_scales[side] > 0.0) {
+            let (scale, body) = (f64::from(sides.mass_scales[side]), &bodies[sides.places[side] as usize]);
+            for row in &mut rows[first..] {
+                let [x, y, z, a, b, c] = row.jacobian[side];
+                let (force, torque) = (Vector::new(x, y, z), Vector::new(a, b, c));
+                let diagonal = points * force.dot(body.inverse_mass.scaled(force))
+                    + torque.dot(body.inverse_inertia.apply(torque));
+                let unseen = diagonal * (1.0 - scale) / scale;
+                (row.compliance, row.target) = (row.compliance + unseen, row.target + unseen * row.impulse);
+            }
+        }
     }
 
     fn link(&mut self, sides: &Sides, first: usize, kind: LinkKind) {

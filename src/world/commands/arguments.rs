@@ -4,18 +4,27 @@ use crate::api::*;
 use crate::error::Result;
 use crate::geometry::{Geometry, Heights};
 use crate::math::{Point, Pose, Quat, Vec3};
+use crate::persist::{portable_fields, stored};
 
 /// Takes an argument's name, the kind of handle that it should be, and its id.
-pub(super) type Visit<'a> = &'a mut dyn FnMut(&str, u32, &mut u64) -> Result<()>;
+pub(in crate::world) type Visit<'a> = &'a mut dyn FnMut(&str, u32, &mut u64) -> Result<()>;
 
-pub(super) trait HoldsIds {
+pub(in crate::world) trait HoldsIds {
     fn visit_ids(&mut self, _name: &str, _visit: Visit) -> Result<()> {
         Ok(())
     }
+
+    /// The id of what it concerns, or 0.
+    fn subject(&self) -> u64 {
+        0
+    }
 }
 
-pub(super) trait Argument<'a> {
+pub(in crate::world) trait Argument<'a> {
     type Kept: HoldsIds;
+    fn subject_id(&self) -> u64 {
+        0
+    }
     fn keep(self) -> Self::Kept;
     fn lend(kept: &'a Self::Kept) -> Self;
 }
@@ -33,6 +42,9 @@ macro_rules! by_value {
     ($($type:ty),*) => {$(
         impl<'a> Argument<'a> for $type {
             type Kept = Self;
+            fn subject_id(&self) -> u64 {
+                self.subject()
+            }
             fn keep(self) -> Self {
                 self
             }
@@ -47,10 +59,26 @@ by_value!(Body, Collider, Joint, bool, u32, [u32; 2], f32, f64, Vec3, Point, Qua
 
 impl<'a, T: HoldsIds + Clone> Argument<'a> for &'a T {
     type Kept = T;
+    fn subject_id(&self) -> u64 {
+        self.subject()
+    }
     fn keep(self) -> T {
         self.clone()
     }
     fn lend(kept: &'a T) -> Self {
+        kept
+    }
+}
+
+impl<'a, T: Clone> Argument<'a> for &'a [T]
+where
+    Vec<T>: HoldsIds,
+{
+    type Kept = Vec<T>;
+    fn keep(self) -> Vec<T> {
+        self.to_vec()
+    }
+    fn lend(kept: &'a Vec<T>) -> Self {
         kept
     }
 }
@@ -65,10 +93,31 @@ impl<'a, T: Argument<'a, Kept: 'a>> Argument<'a> for Option<T> {
     }
 }
 
-pub(super) struct Patch {
-    counts: [u32; 2],
-    heights: Vec<f32>,
-    materials: Vec<u16>,
+stored! {
+    pub(in crate::world) struct Patch {
+        counts: [u32; 2],
+        heights: Vec<f32>,
+        materials: Vec<u16>,
+    }
+}
+
+// Only recordings hold these.
+portable_fields! {
+    BodyDef {
+        kind, pose, user_data, velocity, linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic,
+        is_enabled, allow_sleep, accuracy; ..
+    }
+    ColliderDef {
+        density, friction, restitution, category, mask, user_data, frame, scale, static_friction, is_enabled, flags, group,
+        material; ..
+    }
+    JointDef {
+        kind, body_a, body_b, frame_a, frame_b, user_data, anchor_a, anchor_b, ratio, break_force, break_torque, locked_axes,
+        distance_ignores, has_square_swing, collide_connected, is_enabled; ..
+    }
+    RagdollDef { mass, category, mask, up, forward, joint_friction, has_self_collision; .. }
+    BoneDef { parent, pose, user_data, tip, radius, kind; .. }
+    ExplosionDef { radius, position, mask, shield_mask, impulse_per_area, falloff, max_speed; .. }
 }
 
 impl<'a> Argument<'a> for Heights<'a> {
@@ -87,7 +136,14 @@ macro_rules! without_ids {
 
 without_ids!(bool, u32, [u32; 2], f32, f64, Vec3, Point, Quat, Pose, Velocity, Mass, Geometry, Patch);
 without_ids!(WorldDef, MaterialDef, MaterialPairDef, BodyDef, ColliderDef, AxisDef);
-without_ids!(CharacterDef, CharacterInput, VehicleDef, VehicleInput, WheelDef);
+without_ids!(CharacterDef, CharacterInput, VehicleDef, VehicleInput, WheelDef, WheelInput);
+without_ids!(Name, FluidDef, ExplosionDef, RagdollDef, RagdollDrive, Vec<u8>, Vec<Pose>, Vec<BoneDef>, Vec<PathPoint>);
+
+impl HoldsIds for Vec<Body> {
+    fn visit_ids(&mut self, name: &str, visit: Visit) -> Result<()> {
+        self.iter_mut().try_for_each(|body| body.visit_ids(name, visit))
+    }
+}
 
 impl<T: HoldsIds> HoldsIds for Option<T> {
     fn visit_ids(&mut self, name: &str, visit: Visit) -> Result<()> {
@@ -100,6 +156,10 @@ impl HoldsIds for JointDef {
         let bodies = [("def.body_a", &mut self.body_a), ("def.body_b", &mut self.body_b)];
         bodies.into_iter().filter(|(_, body)| body.id != 0).try_for_each(|(name, body)| body.visit_ids(name, visit))
     }
+
+    fn subject(&self) -> u64 {
+        self.body_b.id
+    }
 }
 
 macro_rules! handles {
@@ -107,6 +167,10 @@ macro_rules! handles {
         impl HoldsIds for $type {
             fn visit_ids(&mut self, name: &str, visit: Visit) -> Result<()> {
                 visit(name, Self::KIND, &mut self.id)
+            }
+
+            fn subject(&self) -> u64 {
+                self.id
             }
         }
 

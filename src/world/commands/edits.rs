@@ -4,9 +4,11 @@ use super::CommandBuffer;
 use super::arguments::{Argument, HoldsIds, Made, Visit};
 use crate::api::*;
 use crate::error::Result;
-use crate::geometry::{Geometry, Heights};
+use crate::geometry::{Geometry, Heights, Path};
 use crate::math::{Point, Pose, Quat, Vec3};
+use crate::persist::{Reader, Writer, damaged};
 use crate::world::World;
+use crate::world::body_states::BodyMotion;
 
 /// A row is a signature, the checks that need no world, and the call on a world.
 macro_rules! edits {
@@ -30,14 +32,23 @@ macro_rules! edits {
             $(
                 #[inline]
                 fn $name<'a>(&mut self, $($argument: $type),*) -> Result<$made> {
-                    let $world = self;
-                    $apply
+                    let apply = |$world: &mut World| -> Result<$made> { $apply };
+                    let made = apply(self).map_err(|error| self.with_name(error$(.about($argument.subject_id()))*))?;
+                    if let Some(recorder) = &mut self.recorder {
+                        recorder.note(&Command::$name { $($argument: $argument.keep()),* });
+                    }
+                    Ok(made)
                 }
             )*
 
             #[inline]
             fn set_poses(&mut self, bodies: &[Body], pose_at: &dyn Fn(usize) -> Pose) -> Result<()> {
-                World::set_poses(self, bodies, (0..bodies.len()).map(pose_at))
+                World::set_poses(self, bodies, (0..bodies.len()).map(pose_at))?;
+                if let Some(recorder) = &mut self.recorder {
+                    let each = bodies.iter().enumerate();
+                    each.for_each(|(index, &body)| recorder.note(&Command::set_pose { body, pose: pose_at(index) }));
+                }
+                Ok(())
             }
         }
 
@@ -58,11 +69,35 @@ macro_rules! edits {
 
         /// It borrows nothing. The lifetime only lets the rows' types be named.
         #[allow(non_camel_case_types)]
-        pub(super) enum Command<'a> {
+        pub(in crate::world) enum Command<'a> {
             $($name { $($argument: <$type as Argument<'a>>::Kept),* }),*
         }
 
+        /// A recording numbers the edits by their order here.
+        #[allow(non_camel_case_types)]
+        enum Number {
+            $($name),*
+        }
+
         impl Command<'_> {
+            #[cold]
+            pub fn write(&self, writer: &mut Writer) {
+                match self {
+                    $(Command::$name { $($argument),* } => {
+                        writer.one(&(Number::$name as u8));
+                        $(writer.one($argument);)*
+                    })*
+                }
+            }
+
+            #[cold]
+            pub fn read(reader: &mut Reader) -> Result<Self> {
+                match reader.one::<u8>()? {
+                    $(number if number == Number::$name as u8 => Ok(Command::$name { $($argument: reader.one()?),* }),)*
+                    number => Err(damaged(format_args!("a call is of kind {number}, which there is not"))),
+                }
+            }
+
             /// Its name, and the kind of handle that it makes or 0.
             pub fn describe(&self) -> (&'static str, u32) {
                 match self {
@@ -118,6 +153,22 @@ edits! { |world|
             world.set_material_pair(first, second, def.transpose()?.as_ref())
         };
     }
+    fn set_fluid(def: Option<&'a FluidDef>) -> () {
+        check def.map(FluidDef::checked).transpose();
+        apply world.set_fluid(whole_fluid(def, Ok(world.fluid()))?.as_ref());
+    }
+    fn set_body_fluid(body: Body, def: Option<&'a FluidDef>) -> () {
+        check def.map(FluidDef::checked).transpose();
+        apply world.set_body_fluid(body, whole_fluid(def, world.body_fluid(body))?.as_ref());
+    }
+    fn set_collider_fluid(collider: Collider, def: Option<&'a FluidDef>) -> () {
+        check def.map(FluidDef::checked).transpose();
+        apply world.set_collider_fluid(collider, whole_fluid(def, world.collider_fluid(collider))?.as_ref());
+    }
+    fn apply_explosion(def: &'a ExplosionDef) -> () {
+        check def.checked();
+        apply world.apply_explosion(def);
+    }
 
     fn add_body(def: &'a BodyDef) -> Body {
         check def.checked();
@@ -151,6 +202,25 @@ edits! { |world|
     fn set_velocity(body: Body, velocity: &'a Velocity) -> () {
         check velocity.checked("velocity");
         apply world.set_velocity(body, velocity);
+    }
+    fn set_linear_velocity(body: Body, linear: Vec3) -> () {
+        check check::vector("linear", linear);
+        apply world.set_linear_velocity(body, linear);
+    }
+    fn set_angular_velocity(body: Body, angular: Vec3) -> () {
+        check check::vector("angular", angular);
+        apply world.set_angular_velocity(body, angular);
+    }
+    fn set_body_states(bodies: &'a [Body], bytes: &'a [u8]) -> () {
+        check BodyMotion::read_all(bytes);
+        apply world.set_body_states(bodies, bytes);
+    }
+    fn set_body_name(body: Body, name: &'a Name) -> () {
+        apply world.set_body_name(body, name);
+    }
+    fn set_total_mass(body: Body, kilograms: f32) -> () {
+        check check::within("kilograms", kilograms, MIN_MASS, MAX_MASS);
+        apply world.set_total_mass(body, kilograms);
     }
     fn set_mass(body: Body, mass: Option<&'a Mass>) -> () {
         check mass.map(Mass::checked).transpose();
@@ -203,6 +273,11 @@ edits! { |world|
         check def.checked();
         apply world.add_joint(def);
     }
+    fn add_joint_at(def: &'a JointDef, pose: &'a Pose, pose_b: Option<&'a Pose>) -> Joint {
+        check def.checked().and(check::pose("pose", pose));
+        check pose_b.map(|pose| check::pose("pose_b", pose)).transpose();
+        apply world.add_joint_at(def, pose, pose_b);
+    }
     fn remove_joint(joint: Joint) -> () {
         apply world.remove_joint(joint);
     }
@@ -238,6 +313,26 @@ edits! { |world|
         check check::point("target", target).and(check::not_negative("max_force", max_force));
         apply world.set_joint_drag(joint, target, max_force);
     }
+    fn set_joint_path(joint: Joint, points: &'a [PathPoint], is_closed: bool) -> () {
+        check Path::new(points, is_closed);
+        apply world.set_joint_path(joint, points, is_closed);
+    }
+
+    fn add_ragdoll(def: &'a RagdollDef, bones: &'a [BoneDef]) -> Body {
+        check def.checked().and(BoneDef::check_all(bones));
+        apply world.add_ragdoll(def, bones);
+    }
+    fn remove_ragdoll(ragdoll: Body) -> () {
+        apply world.remove_ragdoll(ragdoll);
+    }
+    fn set_ragdoll_drive(ragdoll: Body, bone: u32, drive: &'a RagdollDrive) -> () {
+        check drive.checked();
+        apply world.set_ragdoll_drive(ragdoll, bone, &drive.over(|| world.ragdoll_drive(ragdoll, bone))?);
+    }
+    fn set_ragdoll_targets(ragdoll: Body, poses: &'a [Pose]) -> () {
+        check check::each("poses", poses, |pose| check::pose("pose", pose));
+        apply world.set_ragdoll_targets(ragdoll, poses);
+    }
 
     fn add_character(def: &'a CharacterDef, pose: &'a Pose) -> Body {
         check def.checked().and(check::pose("pose", pose));
@@ -250,6 +345,10 @@ edits! { |world|
     fn set_character_input(character: Body, input: &'a CharacterInput) -> () {
         check input.checked();
         apply world.set_character_input(character, &input.over(|| world.character_input(character))?);
+    }
+    fn move_character(character: Body, dt: f32) -> () {
+        check check::within("dt", dt, 0.0, MAX_STEP);
+        apply world.move_character(character, dt);
     }
 
     fn set_vehicle(body: Body, def: &'a VehicleDef) -> () {
@@ -267,8 +366,16 @@ edits! { |world|
         check def.checked();
         apply world.set_wheel_def(body, wheel, &def.over(|| world.wheel_def(body, wheel))?);
     }
+    fn set_wheel_input(body: Body, wheel: u32, input: &'a WheelInput) -> () {
+        check input.checked();
+        apply world.set_wheel_input(body, wheel, &input.over(|| world.wheel_input(body, wheel))?);
+    }
     fn set_vehicle_input(body: Body, input: &'a VehicleInput) -> () {
         check input.checked(VEHICLE_MAX_GEARS);
         apply world.set_vehicle_input(body, &input.over(|| world.vehicle_input(body))?);
     }
+}
+
+fn whole_fluid(def: Option<&FluidDef>, old: Result<Option<FluidDef>>) -> Result<Option<FluidDef>> {
+    def.map(|def| def.over(|| Ok(old?.unwrap_or_default()))).transpose()
 }

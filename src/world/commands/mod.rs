@@ -10,7 +10,7 @@ use crate::error::{Cause, Error, Result};
 use crate::jobs::Mutex;
 use crate::memory;
 use arguments::Made;
-use edits::Command;
+pub(super) use edits::Command;
 pub use edits::Edit;
 use ledger::Ledger;
 pub use ledger::Outcome;

@@ -12,6 +12,8 @@ const ARM_COLOUR: u32 = 0x505864;
 const GAP_COLOUR: u32 = 0xff_00_90;
 const CONE_COLOUR: u32 = 0xf0_8c_00;
 const ARC_SEGMENTS: u32 = 24;
+/// For each point of a path.
+const PATH_SEGMENTS: usize = 4;
 
 pub(super) fn draw(pen: &mut Pen, world: &World, index: u32) -> Result<()> {
     let (state, size) = (&world.state, pen.def.mark_size);
@@ -36,6 +38,15 @@ pub(super) fn draw(pen: &mut Pen, world: &World, index: u32) -> Result<()> {
         JOINT_DRAG => {
             pen.line(anchors[0], end, GAP_COLOUR);
             pen.cross(anchors[0], 0.5 * size, GAP_COLOUR);
+            return Ok(());
+        }
+        JOINT_PATH => {
+            if let Some(path) = &controls.path {
+                let count = PATH_SEGMENTS * path.points.len();
+                let place = |index: usize| path.at(path.length() * index as f64 / count as f64).frame.position;
+                pen.path((0..=count).map(|index| frames[0].to_parent(place(index))), ARM_COLOUR);
+            }
+            pen.axes(&frames[1], size);
             return Ok(());
         }
         _ => pen.line(start, end, if joint.holds_origins() { GAP_COLOUR } else { ARM_COLOUR }),

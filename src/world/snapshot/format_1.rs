@@ -202,6 +202,7 @@ fn logical_state(old: OldState) -> Result<LogicalState> {
         events: records.events.ready,
         pending_events: records.events.pending,
         broken_joints: records.broken_joints,
+        ..LogicalState::default()
     })
 }
 
@@ -219,7 +220,7 @@ fn joint(old: OldJoint, controls: &mut Unclaimed<OldControls>) -> Result<Logical
         reaction,
         locked_reaction: old.cached,
         controls: controls.map(|OldControls { options, target_rotation, axes, .. }| {
-            Arc::new(LogicalControls { options, target_rotation, axes })
+            Arc::new(LogicalControls { options, target_rotation, axes, ..LogicalControls::default() })
         }),
     })
 }
@@ -227,7 +228,7 @@ fn joint(old: OldJoint, controls: &mut Unclaimed<OldControls>) -> Result<Logical
 fn vehicle(OldVehicle { body, def, input, gear, shifting, engine_speed, wheels }: OldVehicle) -> LogicalVehicle {
     let wheel = |old: OldWheel| {
         let OldWheel { def, joint, report, angle, traction, .. } = old;
-        LogicalWheel { def, joint, state: report, angle, traction }
+        LogicalWheel { def, joint, state: report, angle, traction, ..LogicalWheel::default() }
     };
     LogicalVehicle { body, def, input, gear, shifting, engine_speed, wheels: wheels.into_iter().map(wheel).collect() }
 }

@@ -49,8 +49,10 @@ impl World {
     /// Makes this the world that was saved, handles included. It keeps its own `thread_count`, `max_simd_lanes`,
     /// report level and contact filter.
     pub fn restore(&mut self, snapshot: &Snapshot) {
+        let surfaces = self.record_before_restore();
         self.restore_from(&snapshot.saved);
         (self.state.graph_changed, self.state.welds_changed) = (true, true);
+        surfaces.into_iter().for_each(|surfaces| self.record_world(&surfaces));
     }
 
     /// A world is large, and this keeps it out of its callers' stack frames.

@@ -62,7 +62,10 @@ impl World {
         colliders.iter().for_each(|&collider| self.state.colliders[collider].is_present = false);
         let reach = 0.5 * self.params.amount(PARAM_ENVELOPE);
         self.forecast.catch_up(&mut self.state, &mut self.broad, &self.settings, step, reach);
+        // A fluid that appears wakes what is in it.
+        let fluids = std::mem::take(&mut self.state.fluids);
         colliders.into_iter().for_each(|collider| self.update_presence(collider));
+        self.state.fluids = fluids;
     }
 
     /// As a step does.

@@ -47,6 +47,8 @@ impl World {
         values::check_bodies(self)?;
         values::check_joints(self)?;
         values::check_vehicles(&self.state)?;
+        values::check_ragdolls(&self.state)?;
+        values::check_fluids(&self.state)?;
         values::check_characters(&self.state)
     }
 }

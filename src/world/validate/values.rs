@@ -4,7 +4,7 @@ use super::{Check, World};
 use crate::api::*;
 use crate::geometry::Geometry;
 use crate::math::{Pose, Real, Vec3};
-use crate::state::{AxisControl, JointRecord, NONE, STILL, State, WORLD_BODY};
+use crate::state::{AxisControl, JointRecord, NONE, Ragdoll, STILL, State, WORLD_BODY};
 
 /// A sweep may leave a body a little past the farthest place that a caller can give.
 fn is_pose(pose: &Pose) -> bool {
@@ -75,6 +75,7 @@ pub(super) fn check_joints(world: &World) -> Check {
             joint
         );
         ensure!(controls.used_axes == controls.axes_in_use(record), joint);
+        ensure!(controls.path.is_none() || u32::from(record.kind) == JOINT_PATH, joint);
         for (axis, &AxisControl { def, .. }) in controls.axes.iter().enumerate() {
             let [lower, upper] = [def.lower, def.upper].map(|limit| limit.at_most(FARTHEST));
             let [max_force, stiffness, damping] =
@@ -97,7 +98,7 @@ pub(super) fn check_vehicles(state: &State) -> Check {
         ensure!(vehicle.wheels.len() <= VEHICLE_MAX_WHEELS as usize, body);
         for wheel in &vehicle.wheels {
             let def = wheel.def.checked();
-            ensure!(def.is_ok(), body, def);
+            ensure!(def.is_ok() && wheel.input.checked().is_ok(), body, def);
             check_foothold(state, wheel.joint, body)?;
         }
     }
@@ -121,6 +122,29 @@ pub(super) fn check_characters(state: &State) -> Check {
     Ok(())
 }
 
+pub(super) fn check_ragdolls(state: &State) -> Check {
+    ensure!(state.ragdolls.is_sorted_by(|first, second| first.root < second.root));
+    for Ragdoll { root, joint_friction, target_age, bones, .. } in &state.ragdolls {
+        ensure!(is_named(state, *root) && *joint_friction >= 0.0 && *target_age >= 0.0, root);
+        ensure!(bones.len() <= MAX_BONES as usize, root);
+        ensure!(bones.first().is_some_and(|bone| (bone.body, bone.joint.id) == (state.bodies.handle(*root), 0)), root);
+        for (index, bone) in (0..).zip(bones) {
+            ensure!(if index == 0 { bone.parent == NO_INDEX } else { bone.parent < index }, root, index);
+            ensure!(bone.drive.checked().is_ok() && is_pose(&bone.target), root, index);
+            ensure!(is_pose(&Pose { rotation: bone.last_rotation, ..Pose::default() }), root, index);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_fluids(state: &State) -> Check {
+    for (&id, def) in &state.fluids {
+        ensure!(id == 0 || state.bodies.get(Body { id }).or(state.colliders.get(Collider { id })).is_some(), id);
+        ensure!(def.checked() == Ok(*def), id);
+    }
+    Ok(())
+}
+
 fn is_named(state: &State, body: u32) -> bool {
     (body as usize) < state.bodies.len() && state.bodies.handle(body).id != 0
 }
@@ -132,7 +156,8 @@ fn check_foothold(state: &State, joint: u32, body: u32) -> Check {
     ensure!(record.bodies[1] == body && record.bodies[0] != body, joint);
     ensure!(record.is_enabled || record.bodies[0] == WORLD_BODY, joint);
     let controls = &state.controls[record.controls];
-    ensure!(controls.used_axes == JointRecord::POINT && controls.target_rotation.is_none(), joint);
+    ensure!(matches!(controls.used_axes, JointRecord::POINT | JointRecord::BALANCED), joint);
+    ensure!(controls.target_rotation.is_none() && controls.path.is_none(), joint);
     ensure!(controls.options == Default::default(), joint);
     ensure!(controls.axes.iter().all(|axis| axis.def.drive <= DRIVE_SPRING && axis.def.has_limit <= 1), joint);
     Ok(())

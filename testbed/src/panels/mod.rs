@@ -5,12 +5,18 @@ mod scenes;
 mod settings;
 
 use crate::bench::Bench;
+use crate::camera::Camera;
+use crate::playback::Playback;
 use anyhow::Result;
+use dolmen::World;
 use three_d::egui::{self, Align2, Color32, FontId, Panel, Rect, Ui, vec2};
 use three_d::{Context, GUI};
 
 const SIDE_COLOURS: [Color32; 2] = [Color32::from_rgb(0x1c, 0x64, 0xc8), Color32::from_rgb(0xd0, 0x48, 0x18)];
 pub const INK: Color32 = Color32::from_rgb(0x24, 0x2a, 0x32);
+
+/// More would hide the picture.
+const MOST_NAMES: usize = 40;
 
 pub fn new_gui(context: &Context) -> GUI {
     let gui = GUI::new(context);
@@ -58,6 +64,8 @@ impl Panels {
         let places: Vec<Rect> = (0..count).map(place).collect();
         for ((side, place), colour) in bench.sides.iter().zip(&places).zip(SIDE_COLOURS) {
             let figures = side.stage.figures().map(|(name, value)| format!("{name}  {}", figure(value)));
+            let figures = figures.chain(side.playback.as_ref().map(Playback::status));
+            names(ui, *place, side.world(), &bench.camera);
             caption(ui, *place, side.solver_name(), colour, &figures.collect::<Vec<_>>().join("\n"));
         }
         places
@@ -100,6 +108,24 @@ pub fn caption(ui: &Ui, place: Rect, title: &str, colour: Color32, details: &str
     let (painter, corner) = (ui.painter().with_clip_rect(place), place.min + vec2(8.0, 6.0));
     let title = painter.text(corner, Align2::LEFT_TOP, title, FontId::proportional(16.0), colour);
     painter.text(title.left_bottom(), Align2::LEFT_TOP, details, FontId::proportional(12.0), INK);
+}
+
+/// Writes the names of the bodies that are nearest to the camera's target.
+fn names(ui: &Ui, place: Rect, world: &World, camera: &Camera) {
+    let named = world.bodies().filter_map(|body| {
+        let name = world.body_name(body).ok().filter(|name| !name.as_str().is_empty())?;
+        Some(((world.pose(body).ok()?.position - camera.target).to_f32(), name))
+    });
+    let (mut named, projection) = (named.collect::<Vec<_>>(), camera.projection(place.aspect_ratio()));
+    named.sort_by(|a, b| a.0.length().total_cmp(&b.0.length()));
+    for (offset, name) in named.iter().take(MOST_NAMES) {
+        let clip = projection * three_d::vec4(offset.x, offset.y, offset.z, 1.0);
+        if clip.w > 0.0 {
+            let point = place.center() + 0.5 * place.size() * vec2(clip.x, -clip.y) / clip.w;
+            let painter = ui.painter().with_clip_rect(place);
+            painter.text(point, Align2::CENTER_BOTTOM, name.as_str(), FontId::proportional(12.0), INK);
+        }
+    }
 }
 
 /// About three significant digits.

@@ -51,6 +51,7 @@ impl Contents {
             }
             world.vehicles().try_for_each(|vehicle| contents.add_wheels(world, vehicle, def.origin))?;
             contents.add_ropes(simulation, def.origin);
+            contents.add_paths(simulation, def.origin)?;
         }
         contents.solids.sort_by_key(|solid| solid.key);
         world.draw_lines(&def, |line| contents.overlay.push(line))?;
@@ -84,6 +85,23 @@ impl Contents {
                 color: TYRE_COLOUR,
                 is_scenery: false,
             });
+        }
+        Ok(())
+    }
+
+    fn add_paths(&mut self, simulation: &Simulation, origin: Point) -> Result<()> {
+        let world = simulation.world();
+        for &joint in &simulation.stage.joints {
+            let Ok((points, _)) = world.joint_path(joint) else { continue };
+            let (length, legs) = (world.joint_path_length(joint)?, 4 * points.len());
+            let place = |leg: usize| {
+                anyhow::Ok(
+                    (world.joint_path_pose(joint, length * leg as f32 / legs as f32)?.position - origin).to_f32(),
+                )
+            };
+            for leg in 0..legs {
+                self.wires.push(DrawLine { start: place(leg)?, end: place(leg + 1)?, color: ROPE_COLOUR });
+            }
         }
         Ok(())
     }

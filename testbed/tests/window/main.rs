@@ -91,6 +91,22 @@ fn keys_steer_the_car_and_its_snapshot_opens_again() {
 }
 
 #[test]
+fn a_recording_plays_to_its_worlds_hash_and_says_when_it_does_not() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("stack.recording");
+    let stage = dolmen_scenes::find("stack").unwrap().build(dolmen_scenes::Size::Full);
+    let (top, mut world) = (stage.bodies[3], stage.world.record(Box::new(std::fs::File::create(&path).unwrap())));
+    for step in 0..90 {
+        world.edit().set_linear_velocity(top, dolmen::Vec3::X * (0.02 * step as f32)).unwrap();
+        world.step(0.01).unwrap();
+    }
+    let hash = world.stop().0.hash();
+    let play = |options| String::from_utf8(testbed(options).arg("--recording").arg(&path).output().unwrap().stdout);
+    assert!(play("--steps 500").unwrap().contains(&format!("step 90  ended  hash {hash:016x}")));
+    assert!(play("--steps 500 --solver pgs").unwrap().contains("diverged by step 16"));
+    assert!(complaint("--recording Cargo.toml").contains("expected a dolmen recording"));
+}
+
+#[test]
 fn a_script_gets_a_screenshot_of_the_step_that_it_asks_for() {
     let desktop = Desktop::new("script");
     let lowest_after = |steps: u32| {

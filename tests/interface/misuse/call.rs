@@ -74,8 +74,20 @@ impl<'a> Call<'a> {
     /// A view takes each call that reads. A command buffer takes each edit, and refuses the same values as the world.
     fn add_stand_ins(&mut self) {
         const READING: [&str; 8] = ["get", "is", "list", "cast", "overlap", "find", "draw", "validate"];
-        const OF_THE_WORLD_ITSELF: [&str; 10] =
-            ["step", "save", "restore", "create", "commands", "publish", "callback", "job", "profiler", "level"];
+        const OF_THE_WORLD_ITSELF: [&str; 12] = [
+            "step",
+            "save",
+            "restore",
+            "create",
+            "commands",
+            "publish",
+            "callback",
+            "job",
+            "profiler",
+            "level",
+            "recording",
+            "replay",
+        ];
         let has_any = |verbs: &[&str]| self.name.split('_').any(|word| verbs.contains(&word));
         let (reads, is_destroy) = (has_any(&READING), self.name == "dolmen_world_destroy");
         let edits = !reads && !has_any(&OF_THE_WORLD_ITSELF);
@@ -102,7 +114,9 @@ impl<'a> Call<'a> {
             self.preparation.push(format!("for (int i = 0; i < {ROOM}; i++) {{"));
             self.make_valid(&format!("{name}[i]"), argument, false);
             self.preparation.push("}".into());
-            let is_array = name.ends_with('s') && self.function.variables.iter().any(|other| is_count(&other.name));
+            let is_array = name.ends_with('s')
+                && name != "bounds"
+                && self.function.variables.iter().any(|other| is_count(&other.name));
             self.spoil(&format!("{name}[{}]", usize::from(is_array)), argument, &[], false);
         }
     }

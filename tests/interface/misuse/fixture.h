@@ -7,9 +7,9 @@
 
 static DolmenWorld valid_world, stale_world, valid_view, stale_view, valid_commands, stale_commands;
 static DolmenGeometry valid_heightfield, valid_geometry, stale_geometry;
-static DolmenBody valid_body, valid_body_b, valid_character, stale_body;
-static DolmenCollider valid_terrain, valid_collider, valid_collider_b, stale_collider;
-static DolmenJoint valid_joint, valid_drag, stale_joint;
+static DolmenBody valid_body, valid_body_b, valid_character, valid_ragdoll, stale_body;
+static DolmenCollider valid_terrain, valid_sensor, valid_collider, valid_collider_b, stale_collider;
+static DolmenJoint valid_joint, valid_drag, valid_rail, stale_joint;
 static DolmenSnapshot valid_snapshot, stale_snapshot;
 
 #define valid_wheel 0
@@ -38,6 +38,17 @@ static DolmenSnapshot valid_snapshot, stale_snapshot;
     must(dolmen_snapshot_get_bytes(valid_snapshot, 0, bytes = buffer, sizeof buffer, &count, NULL))
 #define PREPARE_dolmen_geometry_create_from_bytes \
     must(dolmen_geometry_get_bytes(valid_geometry, bytes = buffer, sizeof buffer, &count, NULL))
+#define PREPARE_dolmen_collider_set_fluid collider = valid_sensor
+#define PREPARE_dolmen_joint_set_path joint = valid_rail, points[0].position.x = -1
+#define PREPARE_dolmen_joint_get_path joint = valid_rail
+#define PREPARE_dolmen_joint_get_path_length joint = valid_rail
+#define PREPARE_dolmen_joint_get_path_pose joint = valid_rail
+#define PREPARE_dolmen_world_add_ragdoll bones[1].parent = 0, bones[1].pose.position.y = 1
+#define PREPARE_dolmen_world_set_body_states \
+    must(dolmen_world_get_body_states(valid_world, bodies, count, bytes = buffer, sizeof buffer, &byte_count, NULL))
+#define PREPARE_dolmen_world_start_recording strcpy(path, SCRATCH_FILE)
+#define PREPARE_dolmen_world_replay \
+    must(dolmen_snapshot_get_bytes(valid_snapshot, 0, bytes = buffer, sizeof buffer, &count, NULL))
 
 static uint8_t buffer[1 << 16];
 
@@ -79,6 +90,9 @@ static void add_terrain(void) {
     collider_def.geometry = valid_heightfield;
     must(dolmen_world_add_body(valid_world, &body_def, &body));
     must(dolmen_body_add_collider(valid_world, body, &collider_def, &valid_terrain));
+    collider_def.geometry = valid_geometry;
+    collider_def.flags = DOLMEN_COLLIDER_SENSOR;
+    must(dolmen_body_add_collider(valid_world, body, &collider_def, &valid_sensor));
 }
 
 /* Each stale object is made and destroyed first, so that a live one takes its slot. */
@@ -104,6 +118,18 @@ static void set_up(void) {
     drag_def.kind = DOLMEN_JOINT_DRAG;
     drag_def.body_b = valid_body_b;
     must(dolmen_world_add_joint(valid_world, &drag_def, &valid_drag));
+    drag_def.kind = DOLMEN_JOINT_PATH;
+    must(dolmen_world_add_joint(valid_world, &drag_def, &valid_rail));
+
+    DolmenRagdollDef ragdoll_def;
+    DolmenBoneDef bones[2];
+    must(dolmen_ragdoll_def_init(&ragdoll_def, sizeof ragdoll_def));
+    must(dolmen_bone_def_init(&bones[0], sizeof bones[0]));
+    bones[0].pose.position.z = -10;
+    bones[1] = bones[0];
+    bones[1].parent = 0;
+    bones[1].pose.position.y = 1;
+    must(dolmen_world_add_ragdoll(valid_world, &ragdoll_def, bones, 2, &valid_ragdoll));
 
     DolmenVehicleDef vehicle_def;
     DolmenWheelDef wheel_def;

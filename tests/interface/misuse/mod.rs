@@ -20,7 +20,8 @@ fn every_misuse_is_refused_by_name_and_changes_nothing() {
     let runs: String = calls.iter().map(|call| format!("    RUN({}, {});\n", call.name, call.trials.len())).collect();
     let source =
         write_source("misuse.c", &format!("#include \"trial.h\"\n\n{definitions}int main(void) {{\n{runs}}}\n"));
-    let printed = build_and_run(c99().arg("-Itests/interface/misuse"), &source);
+    let scratch = format!("-DSCRATCH_FILE={:?}", source.with_extension("recording"));
+    let printed = build_and_run(c99().args(["-Itests/interface/misuse", &scratch]), &source);
 
     let mut outcomes = printed.lines();
     let mut faults = Vec::new();

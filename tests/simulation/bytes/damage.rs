@@ -74,7 +74,7 @@ fn wrong_links_are_refused_and_named() {
         ("private.records.active_pairs", &[99], "pair 99"),
         ("private.pairs_of", &[99], "pair 99"),
         ("private.manifolds_of", &[99], "manifold 99"),
-        ("private.contacts", &[99], "manifold 99"),
+        ("private.solved", &[99], "manifold 99"),
         ("private.begun", &[99], "pair 99"),
         ("private.joints.colour", &[200], "colour"),
         ("private.forecast.edited", &[99], "forecast"),

@@ -55,6 +55,9 @@ pub fn stage() -> Stage {
     let car = add_car(&mut stage, Pose { position: Point::new(-30.0, FLOOR, 0.0), rotation: Quat::IDENTITY });
     stage.set_velocity(car, [0, 0, 5], [0, 0, 0]);
     let walker = add_character(&mut stage, [0.0, FLOOR, 20.0]);
+    let mut def = stage.world.character_def(walker).unwrap();
+    def.crouch_height = 1.2;
+    stage.world.set_character_def(walker, &def).unwrap();
     steer(&mut stage, walker, |input| input.velocity.x = 2.0);
     let removed = stage.add(cube().at([0.0, FLOOR + 0.5, 30.0]).flags(COLLIDER_CONTACT_EVENTS));
     stage.run(STEPS);
@@ -86,9 +89,35 @@ fn write_samples() {
         ("tapered", tapered_shapes().to_bytes().unwrap()),
         ("snapshot", foreign(&snapshot, 0)),
         ("snapshot-without-surfaces", foreign(&snapshot, SNAPSHOT_OMIT_SURFACES)),
+        ("body-states", stage().world.body_states(&corrected(&stage())).unwrap()),
         ("loads", foreign(&resume::loads().stage.world.save(), 0)),
     ] {
         std::fs::write(path(name, FORMAT_VERSION), bytes).unwrap();
+    }
+}
+
+fn corrected(stage: &Stage) -> [Body; 4] {
+    [SLEEPER, ROLLER, CAR, WALKER].map(|index| stage.bodies[index])
+}
+
+#[test]
+fn the_body_states_of_every_version_take_bodies_back() {
+    for version in 2..=FORMAT_VERSION {
+        let (mut later, saved) = (stage(), stage());
+        let bodies = corrected(&later);
+        steer(&mut later, bodies[3], |input| input.velocity.x = -1.0);
+        later.run(STEPS);
+        later.world.set_body_states(&bodies, &read("body-states", version)).unwrap();
+        for body in bodies {
+            assert_close(later.position(body), saved.position(body), 0.02);
+            assert_close(later.velocity(body), saved.velocity(body), 0.05);
+        }
+        assert_eq!(later.world.character_input(bodies[3]).unwrap().velocity.x, 2.0);
+        assert_share(
+            later.world.wheel_state(bodies[2], 0).unwrap().spin.into(),
+            saved.world.wheel_state(bodies[2], 0).unwrap().spin.into(),
+            0.02,
+        );
     }
 }
 

@@ -1,9 +1,13 @@
 //! Characters, against the geometry of what they walk on and the mechanics of what they push.
 
 mod bodies;
+mod contacts;
+mod crowds;
+mod energy;
 mod level;
 mod lifetime;
 mod momentum;
+mod prediction;
 mod wander;
 
 use crate::support::*;

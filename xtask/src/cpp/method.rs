@@ -4,7 +4,8 @@ use super::{CLASSES, Class, Kind, fill, short};
 use crate::declarations::{Header, Item, Variable};
 
 /// The arguments that are arrays, with or without `out_` before them.
-const ARRAYS: [&str; 9] = ["points", "indices", "children", "bodies", "poses", "rays", "bytes", "heights", "materials"];
+const ARRAYS: [&str; 10] =
+    ["points", "indices", "children", "bodies", "poses", "rays", "bytes", "heights", "materials", "bones"];
 
 pub struct Method<'a> {
     pub class: Option<&'static Class>,
@@ -55,7 +56,9 @@ impl<'a> Method<'a> {
             let passed = match argument.is_pointer {
                 false => method.add_value(argument),
                 true if method.is_array(argument) => method.add_array(argument),
-                true if argument.type_name == "void" => method.add_plain(argument),
+                true if argument.type_name == "void" || argument.type_name == "char" && argument.is_const => {
+                    method.add_plain(argument)
+                }
                 true if argument.is_const => method.add_input(argument),
                 true => method.add_output(argument),
             };
@@ -105,7 +108,7 @@ impl<'a> Method<'a> {
             "stride" | "index_size" => format!("{array}.stride()"),
             "out_size" | "element_size" => format!("sizeof({type_name})"),
             "capacity" => format!("detail::count({array}.size())"),
-            "count" | "point_count" => {
+            "count" | "point_count" | "byte_count" => {
                 self.require(format!("!detail::fits({array}.size())"), &format!("{array} is too long"));
                 format!("detail::count({array}.size())")
             }
@@ -141,6 +144,7 @@ impl<'a> Method<'a> {
             "heights" => Some(("!=", "detail::area(x_count, z_count, 0)".into())),
             "materials" if self.has("indices") => Some(("!=", "indices.size() / 3".into())),
             "materials" => Some(("!=", "detail::area(x_count, z_count, 1)".into())),
+            "out" if self.has("capacity") => None,
             "out" | "poses" => self.batch().map(|batch| ("<", format!("{batch}.size()"))),
             _ => None,
         };

@@ -24,7 +24,7 @@ enum Kind {
     Role,
 }
 
-const CLASSES: [Class; 8] = [
+const CLASSES: [Class; 9] = [
     Class {
         name: "Geometry",
         handle: "DolmenGeometry",
@@ -48,6 +48,7 @@ const CLASSES: [Class; 8] = [
     Class { name: "Joint", handle: "DolmenJoint", prefixes: &["joint_"], kind: Kind::InWorld },
     Class { name: "Character", handle: "DolmenBody", prefixes: &["character_"], kind: Kind::Role },
     Class { name: "Vehicle", handle: "DolmenBody", prefixes: &["vehicle_"], kind: Kind::Role },
+    Class { name: "Ragdoll", handle: "DolmenBody", prefixes: &["ragdoll_"], kind: Kind::Role },
 ];
 
 impl Class {

@@ -51,7 +51,10 @@ impl Method {
         let mut method = Method::default();
         let class = names::method(function).0;
         for (index, argument) in function.variables.iter().enumerate() {
-            if header.is_callback(&argument.type_name) || ["void", "char"].contains(&argument.type_name.as_str()) {
+            if argument.type_name == "char" && argument.is_const {
+                method.add_text(&camel(&argument.name));
+            } else if header.is_callback(&argument.type_name) || ["void", "char"].contains(&argument.type_name.as_str())
+            {
                 return None;
             } else if index == 0 && !argument.is_pointer && names::plain_type(&argument.type_name) == class {
                 method.has_receiver = true;
@@ -69,6 +72,7 @@ impl Method {
         let (name, kind) = (camel(&argument.name), names::argument_type(function, argument));
         let passed = match argument.name.as_str() {
             "count" => format!("(uint){}.Length", self.first_span.as_ref()?),
+            "byte_count" => "(uint)bytes.Length".into(),
             "capacity" => "(uint)results.Length".into(),
             "stride" | "size" | "out_size" | "element_size" => format!("(uint)sizeof({})", self.pointee),
             other if other.ends_with("_count") => return None,
@@ -94,6 +98,7 @@ impl Method {
         self.pointee = raw.clone();
         match argument.name.as_str() {
             "out" if has("capacity") => {
+                self.first_span = None;
                 self.add_span("Span", &raw, "results");
                 self.list = Some(raw);
             }
@@ -104,6 +109,10 @@ impl Method {
                 || function.variables.iter().filter(is_output).map(|only| &only.name).eq([&argument.name]) =>
             {
                 self.add_result(&kind, &raw, &convert("result", &kind, &raw));
+            }
+            "bytes" if has("byte_count") => {
+                self.first_span = None;
+                self.add_span("ReadOnlySpan", &raw, &name);
             }
             _ if is_plural && argument.is_const && has("count") => self.add_span("ReadOnlySpan", &raw, &name),
             _ if is_plural && has("x_count") => return None,
@@ -131,6 +140,11 @@ impl Method {
         } else {
             self.parameters.push((format!("{kind} {name}"), name));
         }
+    }
+
+    fn add_text(&mut self, name: &str) {
+        self.parameters.push((format!("string {name}"), name.into()));
+        self.pin("byte", name, &format!("Native.WriteText({name})"));
     }
 
     fn add_span(&mut self, span: &str, element: &str, name: &str) {
@@ -184,10 +198,10 @@ impl Method {
 
         let (span, buffer) = (format!("Span<{element}> results"), format!("ref {element}[] buffer"));
         let declared = declared.join(", ").replace(&span, &buffer).replace(", out int total", "");
-        let passed = parameters().map(|(_, name)| match name.as_str() {
-            "results" => "buffer",
-            "total" => "out total",
-            other => other,
+        let passed = parameters().map(|(declaration, name)| match name.as_str() {
+            "results" => "buffer".to_string(),
+            _ if declaration.starts_with("out ") => format!("out {name}"),
+            other => other.into(),
         });
         let fill = format!("do count = {name}({});", passed.collect::<Vec<_>>().join(", "));
         let doc = "/// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too\n\

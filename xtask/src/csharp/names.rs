@@ -3,7 +3,7 @@
 use crate::declarations::{Item, Variable};
 
 /// Types that would clash with those of `UnityEngine`, or with a field of their own.
-const RENAMED: [(&str, &str); 8] = [
+const RENAMED: [(&str, &str); 11] = [
     ("Body", "BodyId"),
     ("Collider", "ColliderId"),
     ("Joint", "JointId"),
@@ -12,6 +12,9 @@ const RENAMED: [(&str, &str); 8] = [
     ("Event", "WorldEvent"),
     ("ContactPoint", "BodyContact"),
     ("Mass", "MassProperties"),
+    ("Bounds", "WorldBounds"),
+    ("Name", "BodyName"),
+    ("Replay", "ReplayProgress"),
 ];
 
 /// Constants that share a prefix, and become an enum.
@@ -46,6 +49,9 @@ pub const FAMILIES: &[Family] = &[
     choice("DOLMEN_AXIS_", "JointAxis", "One of the ways in which a joint can move."),
     choice("DOLMEN_DRIVE_", "Drive", "What drives an axis of a joint."),
     choice("DOLMEN_SPRING_", "SpringUnits", "How a spring is given."),
+    choice("DOLMEN_BONE_", "BoneKind", "What a bone of a ragdoll is."),
+    choice("DOLMEN_RAGDOLL_", "RagdollMode", "What moves a bone of a ragdoll."),
+    choice("DOLMEN_STEERING_", "SteeringKind", "How a vehicle turns."),
     choice("DOLMEN_COMBINE_", "Combine", "How two materials' values make one."),
     choice("DOLMEN_SOLVER_", "Solver", "A method of solving contacts and joints."),
     choice("DOLMEN_PARAM_", "Param", "A setting of the solver."),

@@ -6,7 +6,7 @@ use super::{block, imports};
 use crate::declarations::{Header, Item, Variable, snake_case};
 
 /// These never grow, so a constructor can take every field.
-const CONSTRUCTED: [&str; 10] = [
+const CONSTRUCTED: [&str; 12] = [
     "Vec3",
     "Point",
     "Quat",
@@ -17,7 +17,12 @@ const CONSTRUCTED: [&str; 10] = [
     "MassProperties",
     "SlipCurve",
     "CompoundChild",
+    "WorldBounds",
+    "PathPoint",
 ];
+
+/// Safe code must not set these apart from the pointer that they describe.
+const GO_WITH_POINTERS: [&str; 2] = ["context", "ignored_count"];
 
 pub fn constants(header: &Header) -> String {
     let members = |wanted: Option<&str>| -> Vec<(String, String, &String)> {
@@ -107,7 +112,10 @@ fn field(header: &Header, field: &Variable) -> String {
         _ if field.name == "struct_size" || field.name.starts_with("reserved") => {
             format!("private {kind} {private};\n")
         }
-        _ if field.is_pointer || header.is_callback(&field.type_name) => {
+        _ if field.is_pointer
+            || header.is_callback(&field.type_name)
+            || GO_WITH_POINTERS.contains(&field.name.as_str()) =>
+        {
             format!("internal {} {public};\n", imports::raw_type(header, field))
         }
         Some(length) if field.type_name == "char" => format!(

@@ -74,6 +74,9 @@ namespace Dolmen
 
         /// <summary>This build of the library cannot do that.</summary>
         Unsupported = 20,
+
+        /// <summary>A file could not be made or written.</summary>
+        File = 21,
     }
 
     /// <summary>What moves a body.</summary>
@@ -322,8 +325,14 @@ namespace Dolmen
         /// <summary>Pulls the second frame's origin toward a target in the world, as a mouse does; <c>BodyA</c>
         /// must be null. The drive of <c>JointAxis.X</c> acts in every direction. It starts as a critically
         /// damped spring of 5 Hz with the force to give the body 1,000 m/s^2, and with the target where the
-        /// point is.</summary>
+        /// point is. Given a target rotation, it holds that too.</summary>
         Drag = 12,
+
+        /// <summary>Keeps the second frame's origin on a path that is fixed in the first frame; see
+        /// <c>World.SetPath</c>. The axes are those of the path where the origin is: <c>JointAxis.X</c> is the
+        /// distance along it, and y is its up. Rotation starts free, and limits of 0 on the angular axes have
+        /// the body turn with the path.</summary>
+        Path = 13,
     }
 
     /// <summary>One of the ways in which a joint can move.</summary>
@@ -382,6 +391,66 @@ namespace Dolmen
 
         /// <summary>A spring is given in N/m and N s/m, or in N m/rad and N m s/rad.</summary>
         Stiffness = 1,
+    }
+
+    /// <summary>What a bone of a ragdoll is.</summary>
+    public enum BoneKind
+    {
+        /// <summary>A bone of no special kind, such as one of a tail. It swings 35 degrees any way.</summary>
+        Other = 0,
+
+        /// <summary>The pelvis, or a bone of the spine.</summary>
+        Spine = 1,
+
+        /// <summary>The head, on its neck.</summary>
+        Head = 2,
+
+        /// <summary>It hangs from a shoulder.</summary>
+        UpperArm = 3,
+
+        /// <summary>It hinges forward at an elbow.</summary>
+        Forearm = 4,
+
+        /// <summary>It hangs from a wrist.</summary>
+        Hand = 5,
+
+        /// <summary>It hangs from a hip.</summary>
+        Thigh = 6,
+
+        /// <summary>It hinges backward at a knee.</summary>
+        Shin = 7,
+
+        /// <summary>It points forward from an ankle.</summary>
+        Foot = 8,
+    }
+
+    /// <summary>What moves a bone of a ragdoll.</summary>
+    public enum RagdollMode
+    {
+        /// <summary>Only its limits and a little friction hold the bone.</summary>
+        Limp = 0,
+
+        /// <summary>Springs turn the bone toward its target, relative to its parent. Nothing holds a powered
+        /// root up.</summary>
+        Powered = 1,
+
+        /// <summary>The bone is kinematic, and goes to its target in the world.</summary>
+        Keyframed = 2,
+    }
+
+    /// <summary>How a vehicle turns.</summary>
+    public enum SteeringKind
+    {
+        /// <summary>The wheels that have a <c>MaxSteer</c> turn.</summary>
+        Wheels = 0,
+
+        /// <summary>The wheels of each side run in one track. Steering slows the inner one: it stands still at
+        /// a half, and runs backward as fast as the outer one runs forward at full steering.</summary>
+        Tracks = 1,
+
+        /// <summary>As <c>SteeringKind.Wheels</c>, and a rider keeps the vehicle up and leans it into turns, as
+        /// on a motorcycle.</summary>
+        Lean = 2,
     }
 
     /// <summary>How two materials' values make one.</summary>
@@ -742,6 +811,12 @@ namespace Dolmen
 
         /// <summary>The most compounds that lie one inside another.</summary>
         public const uint MaxCompoundDepth = 8;
+
+        /// <summary>The most points in a path.</summary>
+        public const uint MaxPathPoints = 65536;
+
+        /// <summary>The most bones in a ragdoll.</summary>
+        public const uint MaxBones = 256;
 
         /// <summary>The farthest that a position may be from the origin along any axis, in metres.</summary>
         public const double MaxCoordinate = 1e9;

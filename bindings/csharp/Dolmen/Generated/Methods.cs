@@ -679,6 +679,82 @@ namespace Dolmen
                 Native.Check(Native.dolmen_body_set_target_pose(this, body, posePinned));
         }
 
+        /// <summary>Sets the velocity of a body's centre of mass, in m/s and world axes, and leaves its spin
+        /// alone.</summary>
+        public void SetLinearVelocity(BodyId body, in Vec3 linear)
+        {
+            fixed (Vec3* linearPinned = &linear)
+                Native.Check(Native.dolmen_body_set_linear_velocity(this, body, linearPinned));
+        }
+
+        /// <summary>Sets a body's spin, in rad/s and world axes, and leaves the velocity of its centre of mass
+        /// alone.</summary>
+        public void SetAngularVelocity(BodyId body, in Vec3 angular)
+        {
+            fixed (Vec3* angularPinned = &angular)
+                Native.Check(Native.dolmen_body_set_angular_velocity(this, body, angularPinned));
+        }
+
+        /// <summary>Scales a body's mass and inertia so that it has this many <c>kilograms</c>. It is then
+        /// given outright, as by <c>World.SetMass</c>.</summary>
+        public void SetTotalMass(BodyId body, float kilograms)
+        {
+            Native.Check(Native.dolmen_body_set_total_mass(this, body, kilograms));
+        }
+
+        /// <summary>Reads where a point that is given in a body's own axes, in metres, is in the
+        /// world.</summary>
+        public Point GetWorldPoint(BodyId body, in Vec3 local)
+        {
+            Point result = default;
+            fixed (Vec3* localPinned = &local)
+                Native.Check(Native.dolmen_body_get_world_point(this, body, localPinned, &result));
+            return result;
+        }
+
+        /// <summary>Reads where a point of the world is in a body's own axes, in metres.</summary>
+        public Vec3 GetLocalPoint(BodyId body, in Point point)
+        {
+            Vec3 result = default;
+            fixed (Point* pointPinned = &point)
+                Native.Check(Native.dolmen_body_get_local_point(this, body, pointPinned, &result));
+            return result;
+        }
+
+        /// <summary>Turns a vector, of any unit, from a body's axes into the world's.</summary>
+        public Vec3 GetWorldVector(BodyId body, in Vec3 local)
+        {
+            Vec3 result = default;
+            fixed (Vec3* localPinned = &local)
+                Native.Check(Native.dolmen_body_get_world_vector(this, body, localPinned, &result));
+            return result;
+        }
+
+        /// <summary>Turns a vector, of any unit, from the world's axes into a body's.</summary>
+        public Vec3 GetLocalVector(BodyId body, in Vec3 vector)
+        {
+            Vec3 result = default;
+            fixed (Vec3* vectorPinned = &vector)
+                Native.Check(Native.dolmen_body_get_local_vector(this, body, vectorPinned, &result));
+            return result;
+        }
+
+        /// <summary>Names a body, for messages and the testbed. <c>name</c> is UTF-8, ends in a zero byte, and
+        /// is cut to 63 bytes. Like user data, a name is in snapshots but not in the hash.</summary>
+        public void SetName(BodyId body, string name)
+        {
+            fixed (byte* namePinned = Native.WriteText(name))
+                Native.Check(Native.dolmen_body_set_name(this, body, namePinned));
+        }
+
+        /// <summary>Reads what a body is called, which is empty if it has no name.</summary>
+        public BodyName GetName(BodyId body)
+        {
+            BodyName result = default;
+            Native.Check(Native.dolmen_body_get_name(this, body, &result));
+            return result;
+        }
+
         /// <summary>Gives a body a shape, and adds its mass to the body's.</summary>
         /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a heightfield or a plane on a
         /// dynamic body; <c>Status.OutOfRange</c> if the mass is too large.</exception>
@@ -1169,6 +1245,79 @@ namespace Dolmen
             maxForce = maxForceOut;
         }
 
+        /// <summary>Joins two bodies as they stand, with the frames at poses in the world in place of the
+        /// def's. <c>poseB</c> may be null, for both to be at <c>pose</c>.</summary>
+        /// <exception cref="DolmenException">as <c>World.AddJoint</c>; <c>Status.OutOfRange</c> if a pose is
+        /// beyond <c>Library.MaxOffset</c> from its body, or from the origin for a null one.</exception>
+        public JointId AddJointAt(in JointDef def, in WorldPose pose, WorldPose? poseB = null)
+        {
+            WorldPose poseBIn = poseB.GetValueOrDefault();
+            JointId result = default;
+            fixed (JointDef* defPinned = &def)
+            fixed (WorldPose* posePinned = &pose)
+                Native.Check(Native.dolmen_world_add_joint_at(this, defPinned, posePinned, poseB.HasValue ? &poseBIn : null, &result));
+            return result;
+        }
+
+        /// <summary>Gives a path joint a smooth curve through points of its first frame, and wakes the bodies.
+        /// The second body joins it where it is nearest. An open path limits <c>JointAxis.X</c> to its length,
+        /// and a closed one frees it to count laps.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a joint of another kind;
+        /// <c>Status.BadGeometry</c> unless two points differ, or three for a closed path.</exception>
+        public void SetPath(JointId joint, ReadOnlySpan<PathPoint> points, bool isClosed)
+        {
+            fixed (PathPoint* pointsPinned = Native.Pinnable(points))
+                Native.Check(Native.dolmen_joint_set_path(this, joint, pointsPinned, (uint)points.Length, isClosed ? 1u : 0u));
+        }
+
+        /// <summary>Copies up to a span's length of the points of a joint's path to <c>results</c>, and their
+        /// number to the return value. <c>total</c> gets the number that there are.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a joint of another
+        /// kind.</exception>
+        public int GetPath(JointId joint, Span<PathPoint> results, out int total)
+        {
+            uint result = default;
+            uint totalOut = default;
+            fixed (PathPoint* resultsPinned = results)
+                Native.Check(Native.dolmen_joint_get_path(this, joint, resultsPinned, (uint)results.Length, &result, &totalOut));
+            total = (int)totalOut;
+            return (int)result;
+        }
+
+        /// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too
+        /// small, so keep the buffer for the next call.</summary>
+        public Span<PathPoint> GetPath(JointId joint, ref PathPoint[] buffer)
+        {
+            int count, total;
+            do count = GetPath(joint, buffer, out total);
+            while (Native.Grow(ref buffer, total));
+            return buffer.AsSpan(0, count);
+        }
+
+        /// <summary>Reads the length of a joint's path in metres, or 0 until it has one. <c>isClosed</c> gets 1
+        /// or 0.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a joint of another
+        /// kind.</exception>
+        public float GetPathLength(JointId joint, out bool isClosed)
+        {
+            float result = default;
+            uint isClosedOut = default;
+            Native.Check(Native.dolmen_joint_get_path_length(this, joint, &result, &isClosedOut));
+            isClosed = isClosedOut != 0;
+            return result;
+        }
+
+        /// <summary>Reads the place and the axes of a joint's path, in the world, at <c>distance</c> metres
+        /// along it.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a joint of another
+        /// kind.</exception>
+        public WorldPose GetPathPose(JointId joint, float distance)
+        {
+            WorldPose result = default;
+            Native.Check(Native.dolmen_joint_get_path_pose(this, joint, distance, &result));
+            return result;
+        }
+
         /// <summary>Adds a character with its feet at <c>pose</c>, whose y is its up. It is a dynamic body with
         /// one capsule, and is read, teleported, filtered and removed as any other. The return value gets that
         /// body.</summary>
@@ -1250,6 +1399,117 @@ namespace Dolmen
             CharacterState result = default;
             Native.Check(Native.dolmen_character_get_state(this, character, &result, (uint)sizeof(CharacterState)));
             return result;
+        }
+
+        /// <summary>Moves one character by its input for <c>dt</c> seconds, as a step would, while all else
+        /// stands still and stops it as the level does. It pushes nothing and reports no events. A client uses
+        /// it to take its own inputs again after a correction.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that is not a
+        /// character.</exception>
+        public void MoveCharacter(BodyId character, float dt)
+        {
+            Native.Check(Native.dolmen_character_move(this, character, dt));
+        }
+
+        /// <summary>Builds a limp ragdoll from bones: for each a body with a capsule, and a joint to its
+        /// parent. Each part is an ordinary one, and can be changed or removed. <c>results</c> gets the first
+        /// bone's body, which names the ragdoll.</summary>
+        /// <exception cref="DolmenException"><c>Status.BadGeometry</c> if the bones are all in one
+        /// place.</exception>
+        public void AddRagdoll(in RagdollDef def, ReadOnlySpan<BoneDef> bones, Span<BodyId> results)
+        {
+            Native.CheckLength(results.Length, bones.Length, nameof(results));
+            fixed (RagdollDef* defPinned = &def)
+            fixed (BoneDef* bonesPinned = Native.Pinnable(bones))
+            fixed (BodyId* resultsPinned = results)
+                Native.Check(Native.dolmen_world_add_ragdoll(this, defPinned, bonesPinned, (uint)bones.Length, resultsPinned));
+        }
+
+        /// <summary>Removes every body that a ragdoll still has. Removing only its first bone's leaves the rest
+        /// as plain bodies.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that is not a ragdoll's
+        /// first.</exception>
+        public void RemoveRagdoll(BodyId ragdoll)
+        {
+            Native.Check(Native.dolmen_world_remove_ragdoll(this, ragdoll));
+        }
+
+        /// <summary>Copies the first bodies of up to a span's length of ragdolls to <c>results</c>, and their
+        /// number to the return value. <c>total</c> gets the number that there are.</summary>
+        public int ListRagdolls(Span<BodyId> results, out int total)
+        {
+            uint result = default;
+            uint totalOut = default;
+            fixed (BodyId* resultsPinned = results)
+                Native.Check(Native.dolmen_world_list_ragdolls(this, resultsPinned, (uint)results.Length, &result, &totalOut));
+            total = (int)totalOut;
+            return (int)result;
+        }
+
+        /// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too
+        /// small, so keep the buffer for the next call.</summary>
+        public Span<BodyId> ListRagdolls(ref BodyId[] buffer)
+        {
+            int count, total;
+            do count = ListRagdolls(buffer, out total);
+            while (Native.Grow(ref buffer, total));
+            return buffer.AsSpan(0, count);
+        }
+
+        /// <summary>Reads a ragdoll's pose. Up to a span's length of bones go to <c>results</c> in the order of
+        /// the skeleton, and their number to the return value. <c>total</c> gets the number that there
+        /// are.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that is not a ragdoll's
+        /// first.</exception>
+        public int GetRagdollBones(BodyId ragdoll, Span<BoneState> results, out int total)
+        {
+            uint result = default;
+            uint totalOut = default;
+            fixed (BoneState* resultsPinned = results)
+                Native.Check(Native.dolmen_ragdoll_get_bones(this, ragdoll, resultsPinned, (uint)sizeof(BoneState), (uint)results.Length, &result, &totalOut));
+            total = (int)totalOut;
+            return (int)result;
+        }
+
+        /// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too
+        /// small, so keep the buffer for the next call.</summary>
+        public Span<BoneState> GetRagdollBones(BodyId ragdoll, ref BoneState[] buffer)
+        {
+            int count, total;
+            do count = GetRagdollBones(ragdoll, buffer, out total);
+            while (Native.Grow(ref buffer, total));
+            return buffer.AsSpan(0, count);
+        }
+
+        /// <summary>Reads what moves a bone, given by its index.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that is not a ragdoll's
+        /// first.</exception>
+        public RagdollDrive GetRagdollDrive(BodyId ragdoll, uint bone)
+        {
+            RagdollDrive result = default;
+            Native.Check(Native.dolmen_ragdoll_get_drive(this, ragdoll, bone, &result, (uint)sizeof(RagdollDrive)));
+            return result;
+        }
+
+        /// <summary>Sets what moves a bone and all that hang from it, so with <c>bone</c> 0 the whole ragdoll.
+        /// Each keeps its velocity. The springs are made for the masses that the bodies have now.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that is not a ragdoll's
+        /// first.</exception>
+        public void SetRagdollDrive(BodyId ragdoll, uint bone, in RagdollDrive drive)
+        {
+            fixed (RagdollDrive* drivePinned = &drive)
+                Native.Check(Native.dolmen_ragdoll_set_drive(this, ragdoll, bone, drivePinned));
+        }
+
+        /// <summary>Gives each of the bones the pose in the world that it is to have when the next step ends. A
+        /// keyframed bone goes there. A powered one turns toward it as seen from its parent's, at the speed
+        /// that the last two targets imply.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that is not a ragdoll's
+        /// first; <c>Status.OutOfRange</c> unless is that of its bones.</exception>
+        public void SetRagdollTargets(BodyId ragdoll, ReadOnlySpan<WorldPose> poses)
+        {
+            fixed (WorldPose* posesPinned = Native.Pinnable(poses))
+                Native.Check(Native.dolmen_ragdoll_set_targets(this, ragdoll, posesPinned, (uint)poses.Length));
         }
 
         /// <summary>Makes a body the chassis of a vehicle with no wheels, or changes the vehicle that it is.
@@ -1360,6 +1620,93 @@ namespace Dolmen
             WheelState result = default;
             Native.Check(Native.dolmen_vehicle_get_wheel_state(this, body, wheel, &result, (uint)sizeof(WheelState)));
             return result;
+        }
+
+        /// <summary>Reads what is done to one wheel.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that has no vehicle;
+        /// <c>Status.OutOfRange</c> for a wheel that it lacks.</exception>
+        public WheelInput GetWheelInput(BodyId body, uint wheel)
+        {
+            WheelInput result = default;
+            Native.Check(Native.dolmen_vehicle_get_wheel_input(this, body, wheel, &result, (uint)sizeof(WheelInput)));
+            return result;
+        }
+
+        /// <summary>Drives, brakes or steers one wheel on top of what the driver does, and wakes the vehicle if
+        /// that is a change.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a body that has no vehicle;
+        /// <c>Status.OutOfRange</c> for a wheel that it lacks.</exception>
+        public void SetWheelInput(BodyId body, uint wheel, in WheelInput input)
+        {
+            fixed (WheelInput* inputPinned = &input)
+                Native.Check(Native.dolmen_vehicle_set_wheel_input(this, body, wheel, inputPinned));
+        }
+
+        /// <summary>Fills the world with a fluid, as air or a sea. <c>def</c> may be null, to empty it. A
+        /// change wakes every body.</summary>
+        public void SetFluid(FluidDef? def)
+        {
+            FluidDef defIn = def.GetValueOrDefault();
+            Native.Check(Native.dolmen_world_set_fluid(this, def.HasValue ? &defIn : null));
+        }
+
+        /// <summary>Reads the fluid that fills the world, or the defaults if none does. <c>isDefined</c> gets 1
+        /// or 0.</summary>
+        public FluidDef GetFluid(out bool isDefined)
+        {
+            FluidDef result = default;
+            uint isDefinedOut = default;
+            Native.Check(Native.dolmen_world_get_fluid(this, &result, (uint)sizeof(FluidDef), &isDefinedOut));
+            isDefined = isDefinedOut != 0;
+            return result;
+        }
+
+        /// <summary>Fills a sensor with a fluid, which acts on the bodies that overlap it and moves with it.
+        /// <c>def</c> may be null, to empty it. A change wakes those bodies.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a collider that is not a
+        /// sensor.</exception>
+        public void SetFluid(ColliderId collider, FluidDef? def)
+        {
+            FluidDef defIn = def.GetValueOrDefault();
+            Native.Check(Native.dolmen_collider_set_fluid(this, collider, def.HasValue ? &defIn : null));
+        }
+
+        /// <summary>Reads the fluid that fills a sensor, or the defaults if none does. <c>isDefined</c> gets 1
+        /// or 0.</summary>
+        public FluidDef GetFluid(ColliderId collider, out bool isDefined)
+        {
+            FluidDef result = default;
+            uint isDefinedOut = default;
+            Native.Check(Native.dolmen_collider_get_fluid(this, collider, &result, (uint)sizeof(FluidDef), &isDefinedOut));
+            isDefined = isDefinedOut != 0;
+            return result;
+        }
+
+        /// <summary>Puts one body in a fluid of its own, as in the wave that is under it. <c>def</c> may be
+        /// null, to take it out. A change wakes it.</summary>
+        public void SetFluid(BodyId body, FluidDef? def)
+        {
+            FluidDef defIn = def.GetValueOrDefault();
+            Native.Check(Native.dolmen_body_set_fluid(this, body, def.HasValue ? &defIn : null));
+        }
+
+        /// <summary>Reads the fluid that a body has to itself, or the defaults if it has none. <c>isDefined</c>
+        /// gets 1 or 0.</summary>
+        public FluidDef GetFluid(BodyId body, out bool isDefined)
+        {
+            FluidDef result = default;
+            uint isDefinedOut = default;
+            Native.Check(Native.dolmen_body_get_fluid(this, body, &result, (uint)sizeof(FluidDef), &isDefinedOut));
+            isDefined = isDefinedOut != 0;
+            return result;
+        }
+
+        /// <summary>Strikes the dynamic bodies near a blast at once, each by the area that it shows to it, and
+        /// wakes them.</summary>
+        public void ApplyExplosion(in ExplosionDef def)
+        {
+            fixed (ExplosionDef* defPinned = &def)
+                Native.Check(Native.dolmen_world_apply_explosion(this, defPinned));
         }
 
         /// <summary>Makes a command buffer, which stands in for the world in every call that adds, removes or
@@ -1535,9 +1882,9 @@ namespace Dolmen
             return result != 0;
         }
 
-        /// <summary>Finds where a ray first hits each collider, nearest first. Up to a span's length of hits go
-        /// to <c>results</c>, and their number to the return value. <c>total</c> gets the number that there
-        /// are. <c>filter</c> may be null.</summary>
+        /// <summary>Finds where a ray first hits each collider, or each piece if the filter asks for that,
+        /// nearest first. Up to a span's length of hits go to <c>results</c>, and their number to the return
+        /// value. <c>total</c> gets the number that there are. <c>filter</c> may be null.</summary>
         public int CastRayAll(in WorldRay ray, Span<Hit> results, out int total, QueryFilter? filter = null)
         {
             QueryFilter filterIn = filter.GetValueOrDefault();
@@ -1659,6 +2006,116 @@ namespace Dolmen
             return result;
         }
 
+        /// <summary>Moves a solid shape by the def's motion, and slides it along what it meets: collide and
+        /// slide, for a controller of your own. It first leaves whatever it overlaps, and it sees no sensors.
+        /// <c>slide</c>, of <c>size</c> bytes, gets where it ends. The hits are what stopped it, each with the
+        /// metres that it had come, and then what else it ends up touching. Up to a span's length of them,, go
+        /// to <c>results</c>, and their number to the return value. <c>total</c> gets the number that there
+        /// are. <c>filter</c> may be null.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a mesh, heightfield or
+        /// plane.</exception>
+        public int CastShapeSliding(Geometry geometry, in WorldPose pose, in SlideDef def, out Slide slide, Span<Hit> results, out int total, QueryFilter? filter = null)
+        {
+            QueryFilter filterIn = filter.GetValueOrDefault();
+            Slide slideOut = default;
+            uint result = default;
+            uint totalOut = default;
+            fixed (WorldPose* posePinned = &pose)
+            fixed (SlideDef* defPinned = &def)
+            fixed (Hit* resultsPinned = results)
+                Native.Check(Native.dolmen_world_cast_shape_sliding(this, geometry, posePinned, defPinned, filter.HasValue ? &filterIn : null, &slideOut, (uint)sizeof(Slide), resultsPinned, (uint)sizeof(Hit), (uint)results.Length, &result, &totalOut));
+            slide = slideOut;
+            total = (int)totalOut;
+            return (int)result;
+        }
+
+        /// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too
+        /// small, so keep the buffer for the next call.</summary>
+        public Span<Hit> CastShapeSliding(Geometry geometry, in WorldPose pose, in SlideDef def, out Slide slide, ref Hit[] buffer, QueryFilter? filter = null)
+        {
+            int count, total;
+            do count = CastShapeSliding(geometry, pose, def, out slide, buffer, out total, filter);
+            while (Native.Grow(ref buffer, total));
+            return buffer.AsSpan(0, count);
+        }
+
+        /// <summary>Finds the colliders whose bounds overlap a box. It tests no shapes, so it is the cheapest
+        /// search. Up to a span's length of them go to <c>results</c>, and their number to the return value.
+        /// <c>total</c> gets the number that there are. <c>filter</c> may be null.</summary>
+        public int OverlapBounds(in WorldBounds bounds, Span<ColliderId> results, out int total, QueryFilter? filter = null)
+        {
+            QueryFilter filterIn = filter.GetValueOrDefault();
+            uint result = default;
+            uint totalOut = default;
+            fixed (WorldBounds* boundsPinned = &bounds)
+            fixed (ColliderId* resultsPinned = results)
+                Native.Check(Native.dolmen_world_overlap_bounds(this, boundsPinned, filter.HasValue ? &filterIn : null, resultsPinned, (uint)results.Length, &result, &totalOut));
+            total = (int)totalOut;
+            return (int)result;
+        }
+
+        /// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too
+        /// small, so keep the buffer for the next call.</summary>
+        public Span<ColliderId> OverlapBounds(in WorldBounds bounds, ref ColliderId[] buffer, QueryFilter? filter = null)
+        {
+            int count, total;
+            do count = OverlapBounds(bounds, buffer, out total, filter);
+            while (Native.Grow(ref buffer, total));
+            return buffer.AsSpan(0, count);
+        }
+
+        /// <summary>Reads a box around a collider, which is tight for a convex shape.</summary>
+        public WorldBounds GetBounds(ColliderId collider)
+        {
+            WorldBounds result = default;
+            Native.Check(Native.dolmen_collider_get_bounds(this, collider, &result));
+            return result;
+        }
+
+        /// <summary>Reads the box around those of all a body's colliders. For one that has none, it is its
+        /// origin.</summary>
+        public WorldBounds GetBounds(BodyId body)
+        {
+            WorldBounds result = default;
+            Native.Check(Native.dolmen_body_get_bounds(this, body, &result));
+            return result;
+        }
+
+        /// <summary>Writes a world as it is to a new file, and from then on every edit, step and restore, with
+        /// what the contact callback answers. Each step is written before it runs, so the file outlasts a
+        /// crash. <c>path</c> is UTF-8, and ends in a zero byte. The testbed and <c>World.Replay</c> play the
+        /// file back.</summary>
+        /// <exception cref="DolmenException"><c>Status.File</c> if the file cannot be made;
+        /// <c>Status.Incompatible</c> if the world is being recorded already.</exception>
+        public void StartRecording(string path)
+        {
+            fixed (byte* pathPinned = Native.WriteText(path))
+                Native.Check(Native.dolmen_world_start_recording(this, pathPinned));
+        }
+
+        /// <summary>Ends a recording, if there is one, and closes its file.</summary>
+        /// <exception cref="DolmenException"><c>Status.File</c> or <c>Status.OutOfMemory</c> if the file lacks
+        /// its end for that reason. The recording is ended even so.</exception>
+        public void StopRecording()
+        {
+            Native.Check(Native.dolmen_world_stop_recording(this));
+        }
+
+        /// <summary>Makes the calls of a recording from the start of its bytes up to its next step, which you
+        /// then take. Call it again with the bytes that it has not used. The start of a recording makes this
+        /// the world that was recorded. It replaces the contact callback by one that answers as the recorded
+        /// one did. A recording that was cut short ends at its last whole part.</summary>
+        /// <exception cref="DolmenException"><c>Status.Damaged</c>; <c>Status.NewerFormat</c>;
+        /// <c>Status.Incompatible</c> for a recording of another simulation version. The parts before the one
+        /// that is refused have been played.</exception>
+        public void Replay(ReadOnlySpan<byte> bytes, Span<ReplayProgress> results)
+        {
+            Native.CheckLength(results.Length, bytes.Length, nameof(results));
+            fixed (byte* bytesPinned = Native.Pinnable(bytes))
+            fixed (ReplayProgress* resultsPinned = results)
+                Native.Check(Native.dolmen_world_replay(this, bytesPinned, (uint)bytes.Length, resultsPinned, (uint)sizeof(ReplayProgress)));
+        }
+
         /// <summary>Picks what the coming steps measure, by a <c>ReportLevel</c> constant. It changes no
         /// result.</summary>
         public void SetReportLevel(ReportLevel level)
@@ -1756,6 +2213,43 @@ namespace Dolmen
         public void Restore(Snapshot snapshot)
         {
             Native.Check(Native.dolmen_world_restore(this, snapshot));
+        }
+
+        /// <summary>Turns the poses, velocities and sleep of bodies into bytes that load on any platform, with
+        /// the inputs and the state of their characters and vehicles. Copies up to a span's length of bytes to
+        /// <c>results</c>, and their number to the return value. <c>total</c> gets the number needed; fewer do
+        /// not load.</summary>
+        public int GetBodyStates(ReadOnlySpan<BodyId> bodies, Span<byte> results, out int total)
+        {
+            uint result = default;
+            uint totalOut = default;
+            fixed (BodyId* bodiesPinned = Native.Pinnable(bodies))
+            fixed (byte* resultsPinned = results)
+                Native.Check(Native.dolmen_world_get_body_states(this, bodiesPinned, (uint)bodies.Length, resultsPinned, (uint)results.Length, &result, &totalOut));
+            total = (int)totalOut;
+            return (int)result;
+        }
+
+        /// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too
+        /// small, so keep the buffer for the next call.</summary>
+        public Span<byte> GetBodyStates(ReadOnlySpan<BodyId> bodies, ref byte[] buffer)
+        {
+            int count, total;
+            do count = GetBodyStates(bodies, buffer, out total);
+            while (Native.Grow(ref buffer, total));
+            return buffer.AsSpan(0, count);
+        }
+
+        /// <summary>Gives bodies what the <c>byteCount</c> bytes from <c>World.GetBodyStates</c> hold of as
+        /// many, in the same order. Those may have been in another world, with other handles.</summary>
+        /// <exception cref="DolmenException"><c>Status.Damaged</c>; <c>Status.NewerFormat</c>;
+        /// <c>Status.Incompatible</c> if the bytes are of more or fewer bodies, or of other characters or
+        /// numbers of wheels.</exception>
+        public void SetBodyStates(ReadOnlySpan<BodyId> bodies, ReadOnlySpan<byte> bytes)
+        {
+            fixed (BodyId* bodiesPinned = Native.Pinnable(bodies))
+            fixed (byte* bytesPinned = Native.Pinnable(bytes))
+                Native.Check(Native.dolmen_world_set_body_states(this, bodiesPinned, (uint)bodies.Length, bytesPinned, (uint)bytes.Length));
         }
 
         /// <summary>Copies up to a span's length of the lines that the def's flags ask for to <c>results</c>,

@@ -33,6 +33,9 @@ namespace Dolmen
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal delegate void EndStageCallback(IntPtr context, byte* name, ulong zone);
 
+        [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+        internal delegate uint QueryCallback(ulong context, BodyId body, ColliderId collider, ulong userData);
+
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_set_allocator(IntPtr allocate, IntPtr deallocate, IntPtr context);
 
@@ -241,6 +244,33 @@ namespace Dolmen
         internal static extern Status dolmen_body_set_target_pose(World world, BodyId body, WorldPose* pose);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_set_linear_velocity(World world, BodyId body, Vec3* linear);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_set_angular_velocity(World world, BodyId body, Vec3* angular);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_set_total_mass(World world, BodyId body, float kilograms);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_get_world_point(World world, BodyId body, Vec3* local, Point* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_get_local_point(World world, BodyId body, Point* point, Vec3* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_get_world_vector(World world, BodyId body, Vec3* local, Vec3* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_get_local_vector(World world, BodyId body, Vec3* vector, Vec3* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_set_name(World world, BodyId body, byte* name);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_get_name(World world, BodyId body, BodyName* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_collider_def_init(ColliderDef* def, uint size);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -400,6 +430,21 @@ namespace Dolmen
         internal static extern Status dolmen_joint_get_drag(World world, JointId joint, Point* outTarget, float* outMaxForce);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_add_joint_at(World world, JointDef* def, WorldPose* pose, WorldPose* poseB, JointId* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_joint_set_path(World world, JointId joint, PathPoint* points, uint count, uint isClosed);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_joint_get_path(World world, JointId joint, PathPoint* @out, uint capacity, uint* outCount, uint* outTotal);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_joint_get_path_length(World world, JointId joint, float* @out, uint* outIsClosed);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_joint_get_path_pose(World world, JointId joint, float distance, WorldPose* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_character_def_init(CharacterDef* def, uint size);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -425,6 +470,39 @@ namespace Dolmen
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_character_get_state(World world, BodyId character, CharacterState* @out, uint outSize);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_character_move(World world, BodyId character, float dt);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_ragdoll_def_init(RagdollDef* def, uint size);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_bone_def_init(BoneDef* def, uint size);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_ragdoll_drive_init(RagdollDrive* def, uint size);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_add_ragdoll(World world, RagdollDef* def, BoneDef* bones, uint count, BodyId* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_remove_ragdoll(World world, BodyId ragdoll);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_list_ragdolls(World world, BodyId* @out, uint capacity, uint* outCount, uint* outTotal);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_ragdoll_get_bones(World world, BodyId ragdoll, BoneState* @out, uint elementSize, uint capacity, uint* outCount, uint* outTotal);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_ragdoll_get_drive(World world, BodyId ragdoll, uint bone, RagdollDrive* @out, uint outSize);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_ragdoll_set_drive(World world, BodyId ragdoll, uint bone, RagdollDrive* drive);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_ragdoll_set_targets(World world, BodyId ragdoll, WorldPose* poses, uint count);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_vehicle_def_init(VehicleDef* def, uint size);
@@ -469,6 +547,42 @@ namespace Dolmen
         internal static extern Status dolmen_vehicle_get_wheel_state(World world, BodyId body, uint wheel, WheelState* @out, uint outSize);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_wheel_input_init(WheelInput* def, uint size);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_vehicle_get_wheel_input(World world, BodyId body, uint wheel, WheelInput* @out, uint outSize);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_vehicle_set_wheel_input(World world, BodyId body, uint wheel, WheelInput* input);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_fluid_def_init(FluidDef* def, uint size);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_explosion_def_init(ExplosionDef* def, uint size);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_set_fluid(World world, FluidDef* def);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_get_fluid(World world, FluidDef* @out, uint outSize, uint* outIsDefined);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_collider_set_fluid(World world, ColliderId collider, FluidDef* def);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_collider_get_fluid(World world, ColliderId collider, FluidDef* @out, uint outSize, uint* outIsDefined);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_set_fluid(World world, BodyId body, FluidDef* def);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_get_fluid(World world, BodyId body, FluidDef* @out, uint outSize, uint* outIsDefined);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_apply_explosion(World world, ExplosionDef* def);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_world_create_commands(World world, World* @out);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -505,6 +619,9 @@ namespace Dolmen
         internal static extern Status dolmen_world_set_relative_poses(World world, BodyId* bodies, uint count, Point* origin, Frame* poses, uint stride);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_slide_def_init(SlideDef* def, uint size);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_query_filter_init(QueryFilter* def, uint size);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -533,6 +650,27 @@ namespace Dolmen
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_world_find_closest_point(World world, Point* point, float maxDistance, QueryFilter* filter, Hit* @out, uint outSize);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_cast_shape_sliding(World world, Geometry geometry, WorldPose* pose, SlideDef* def, QueryFilter* filter, Slide* outSlide, uint outSize, Hit* @out, uint elementSize, uint capacity, uint* outCount, uint* outTotal);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_overlap_bounds(World world, WorldBounds* bounds, QueryFilter* filter, ColliderId* @out, uint capacity, uint* outCount, uint* outTotal);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_collider_get_bounds(World world, ColliderId collider, WorldBounds* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_get_bounds(World world, BodyId body, WorldBounds* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_start_recording(World world, byte* path);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_stop_recording(World world);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_replay(World world, byte* bytes, uint count, ReplayProgress* @out, uint outSize);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_world_set_report_level(World world, uint level);
@@ -578,6 +716,12 @@ namespace Dolmen
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_snapshot_get_simulation_version(Snapshot snapshot, uint* @out);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_get_body_states(World world, BodyId* bodies, uint count, byte* @out, uint capacity, uint* outCount, uint* outTotal);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_set_body_states(World world, BodyId* bodies, uint count, byte* bytes, uint byteCount);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_draw_def_init(DrawDef* def, uint size);

@@ -566,6 +566,16 @@ namespace Dolmen
         }
     }
 
+    /// <summary>What a body is called in messages and in the testbed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BodyName
+    {
+        private fixed byte text[64];
+
+        /// <summary>UTF-8.</summary>
+        public string Text { get { fixed (byte* text = text) return Native.ReadText(text); } }
+    }
+
     /// <summary>A shape's place in a body, its material and what it collides with.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ColliderDef
@@ -771,6 +781,13 @@ namespace Dolmen
         /// <summary>The velocity relative to the first collider at which friction carries the second: m/s in
         /// world axes.</summary>
         public Vec3 SurfaceVelocity;
+
+        /// <summary>Multiplies the first body's inverse mass and inertia in this contact alone, by 0 to
+        /// 1,000,000. At 0 the contact does not move it. Anything but 1 makes or destroys momentum.</summary>
+        public float InverseMassScaleA;
+
+        /// <summary>The same factor for the second body.</summary>
+        public float InverseMassScaleB;
     }
 
     /// <summary>Something that happened in the last step, or in the edits before it. Fields that its kind
@@ -1051,6 +1068,25 @@ namespace Dolmen
         }
     }
 
+    /// <summary>A point that a path goes through, in the first frame of its joint.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PathPoint
+    {
+        /// <summary>Metres.</summary>
+        public Vec3 Position;
+
+        /// <summary>The path's y here is as near to this unit vector as it can be. At 0, the path rolls evenly
+        /// between the points that have one.</summary>
+        public Vec3 Up;
+
+        /// <summary>Sets every field.</summary>
+        public PathPoint(Vec3 position, Vec3 up)
+        {
+            Position = position;
+            Up = up;
+        }
+    }
+
     /// <summary>A character's size and what it can do. Its feet are at its body's origin, and up is its
     /// body's y.</summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1064,7 +1100,8 @@ namespace Dolmen
         /// <summary>Metres, from twice <c>Radius</c> to 1,000. Default 1.8.</summary>
         public float Height;
 
-        /// <summary>Metres, from twice <c>Radius</c> to <c>Height</c>. Default 1.2.</summary>
+        /// <summary>Metres, from twice <c>Radius</c> to <c>Height</c>. Default 0, for two thirds of
+        /// <c>Height</c> or as near as <c>Radius</c> allows.</summary>
         public float CrouchHeight;
 
         /// <summary>kg, from 0.001 to 1e9. Default 80.</summary>
@@ -1091,6 +1128,10 @@ namespace Dolmen
 
         /// <summary>Whether ground that turns also turns the character about its up. Default 1.</summary>
         public bool TurnsWithGround { readonly get => turnsWithGround != 0; set => turnsWithGround = value ? 1u : 0u; }
+
+        /// <summary>Two characters that both have this above 0 do not block each other. Where they overlap,
+        /// each moves away at up to this speed, in m/s. Default 0.</summary>
+        public float SeparationSpeed;
 
         /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
         public static CharacterDef Default
@@ -1176,6 +1217,148 @@ namespace Dolmen
 
         /// <summary>1 while it pushes or is pushed, and until it has its own pace again.</summary>
         public bool IsHindered { readonly get => isHindered != 0; set => isHindered = value ? 1u : 0u; }
+    }
+
+    /// <summary>What all the bones of a ragdoll share.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RagdollDef
+    {
+        private uint structSize;
+
+        /// <summary>Of the whole, in kg from 0.001 to 1e9. The bones share it by their volumes. Default
+        /// 75.</summary>
+        public float Mass;
+
+        /// <summary>Of each collider. Default 1.</summary>
+        public ulong Category;
+
+        /// <summary>Default all bits.</summary>
+        public ulong Mask;
+
+        /// <summary>From the feet to the head as the skeleton is given, of unit length. Default y.</summary>
+        public Vec3 Up;
+
+        /// <summary>The way that it then faces, of unit length and at right angles to <c>Up</c>. Default
+        /// z.</summary>
+        public Vec3 Forward;
+
+        /// <summary>The friction in a limp joint, as a share of the torque that holds its limb level on Earth.
+        /// Default 0.03.</summary>
+        public float JointFriction;
+
+        private uint hasSelfCollision;
+
+        /// <summary>Whether its bones collide, but for those that are joined or that touch as the skeleton is
+        /// given. Default 1.</summary>
+        public bool HasSelfCollision { readonly get => hasSelfCollision != 0; set => hasSelfCollision = value ? 1u : 0u; }
+
+        /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
+        public static RagdollDef Default
+        {
+            get
+            {
+                RagdollDef def = default;
+                Native.Check(Native.dolmen_ragdoll_def_init(&def, (uint)sizeof(RagdollDef)));
+                return def;
+            }
+        }
+    }
+
+    /// <summary>One bone of a skeleton that stands in a T or an A. Its own axes may point any
+    /// way.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BoneDef
+    {
+        private uint structSize;
+
+        /// <summary>The index of an earlier bone, or for the first <c>Library.NoIndex</c>, the
+        /// default.</summary>
+        public uint Parent;
+
+        /// <summary>In the world, with its origin at the joint to its parent. It becomes the pose of the bone's
+        /// body.</summary>
+        public WorldPose Pose;
+
+        /// <summary>For its body and its collider. Default 0.</summary>
+        public ulong UserData;
+
+        /// <summary>Where its capsule ends, in metres and its own axes. Default 0, for at the child that is
+        /// most in line with it, or for a last bone as its kind suggests.</summary>
+        public Vec3 Tip;
+
+        /// <summary>Of its capsule, in metres up to 1,000. Default 0, for what suits its kind and the
+        /// skeleton's size.</summary>
+        public float Radius;
+
+        /// <summary>A <c>BoneKind</c> constant, which picks the joint to its parent and that joint's limits.
+        /// Default other.</summary>
+        public BoneKind Kind;
+
+        private uint reserved;
+
+        /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
+        public static BoneDef Default
+        {
+            get
+            {
+                BoneDef def = default;
+                Native.Check(Native.dolmen_bone_def_init(&def, (uint)sizeof(BoneDef)));
+                return def;
+            }
+        }
+    }
+
+    /// <summary>What moves a bone of a ragdoll.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RagdollDrive
+    {
+        private uint structSize;
+
+        /// <summary>A <c>RagdollMode</c> constant. Default limp.</summary>
+        public RagdollMode Mode;
+
+        /// <summary>Of a powered bone's spring, for the whole limb that it carries, in Hz up to 1,000. Default
+        /// 15.</summary>
+        public float Frequency;
+
+        /// <summary>Up to 100. Default 1.</summary>
+        public float DampingRatio;
+
+        /// <summary>Multiplies the torque that holds the limb level on Earth, to give the most that the spring
+        /// applies. Default 20.</summary>
+        public float Strength;
+
+        /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
+        public static RagdollDrive Default
+        {
+            get
+            {
+                RagdollDrive def = default;
+                Native.Check(Native.dolmen_ragdoll_drive_init(&def, (uint)sizeof(RagdollDrive)));
+                return def;
+            }
+        }
+    }
+
+    /// <summary>Where a bone of a ragdoll is, and what it is made of.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BoneState
+    {
+        /// <summary>Null if it has been removed. The bone then keeps its target's place on its
+        /// parent.</summary>
+        public BodyId Body;
+
+        /// <summary>To its parent. Null for the root, or if it has been removed.</summary>
+        public JointId Joint;
+
+        /// <summary>In the world.</summary>
+        public WorldPose Pose;
+
+        /// <summary>In its parent. The identity for the root.</summary>
+        public Frame Local;
+
+        /// <summary>As in its def.</summary>
+        public uint Parent;
     }
 
     /// <summary>The axes, engine and gearbox of a vehicle. The defaults suit a car of about 1,500
@@ -1266,7 +1449,24 @@ namespace Dolmen
         /// <summary>Whether the engine eases off before a wheel spins. Default 1.</summary>
         public bool HasTractionControl { readonly get => hasTractionControl != 0; set => hasTractionControl = value ? 1u : 0u; }
 
-        private uint reserved;
+        /// <summary>A <c>SteeringKind</c> constant. Default wheels.</summary>
+        public SteeringKind SteeringKind;
+
+        /// <summary>The drag coefficient times the frontal area, in m^2, against still air of 1.2 kg/m^3. A car
+        /// has about 0.7. Default 0.</summary>
+        public float DragArea;
+
+        /// <summary>The same for the force that presses it down as it moves forward, in m^2. Default
+        /// 0.</summary>
+        public float DownforceArea;
+
+        /// <summary>A rider steers no harder than this lean allows, in radians from 0.01 to 1.2. Default
+        /// 0.7.</summary>
+        public float MaxLean;
+
+        /// <summary>How quickly a rider corrects the lean, in Hz up to 100. At 0 the vehicle falls over.
+        /// Default 2.</summary>
+        public float BalanceFrequency;
 
         /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
         public static VehicleDef Default
@@ -1364,6 +1564,13 @@ namespace Dolmen
         /// <summary>Slip is the tangent of the angle between the wheel and its path. Default 0.1, 0.6,
         /// 0.85.</summary>
         public SlipCurve Lateral;
+
+        /// <summary>Of the spring, in N/m, for a load that varies. Default 0, which has <c>Frequency</c>
+        /// decide.</summary>
+        public float Stiffness;
+
+        /// <summary>Of the damper, in N s/m. Default 0, which has <c>DampingRatio</c> decide.</summary>
+        public float Damping;
 
         /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
         public static WheelDef Default
@@ -1466,6 +1673,137 @@ namespace Dolmen
         public float LateralSlip;
     }
 
+    /// <summary>What is done to one wheel, on top of what the driver does. It holds until it is set
+    /// again.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WheelInput
+    {
+        private uint structSize;
+
+        /// <summary>N m; positive drives forward. Default 0.</summary>
+        public float Torque;
+
+        /// <summary>N m. Default 0.</summary>
+        public float BrakeTorque;
+
+        /// <summary>Radians about <c>Up</c>, up to half a turn each way. Default 0.</summary>
+        public float Steer;
+
+        /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
+        public static WheelInput Default
+        {
+            get
+            {
+                WheelInput def = default;
+                Native.Check(Native.dolmen_wheel_input_init(&def, (uint)sizeof(WheelInput)));
+                return def;
+            }
+        }
+    }
+
+    /// <summary>A liquid or a gas, which buoys and drags the solid colliders of dynamic bodies. The
+    /// defaults are those of still water. For wind, give it a <c>Density</c> of 1.2, a <c>Flow</c> and no
+    /// surface.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FluidDef
+    {
+        private uint structSize;
+
+        /// <summary>kg/m^3, up to 1,000,000. Default 1,000.</summary>
+        public float Density;
+
+        /// <summary>It acts on colliders whose category shares a bit with this. Default all bits.</summary>
+        public ulong Mask;
+
+        /// <summary>A point of the surface. In a sensor, the surface is at the sensor's top instead. Default
+        /// the origin.</summary>
+        public Point SurfacePosition;
+
+        /// <summary>Of unit length, out of the surface. Buoyancy acts along it. Default 0, for against
+        /// gravity.</summary>
+        public Vec3 SurfaceNormal;
+
+        private uint hasSurface;
+
+        /// <summary>Whether it has a surface. Default 1.</summary>
+        public bool HasSurface { readonly get => hasSurface != 0; set => hasSurface = value ? 1u : 0u; }
+
+        /// <summary>Its velocity, in m/s and world axes. Default 0.</summary>
+        public Vec3 Flow;
+
+        /// <summary>The drag coefficient of a flat face that meets the flow squarely. A ball comes to half of
+        /// it. Default 1.</summary>
+        public float PressureDrag;
+
+        /// <summary>The coefficient for flow along a face. Default 0.02.</summary>
+        public float SkinDrag;
+
+        /// <summary>The damping ratio of a floating body that bobs, for the waves that it would make. Default
+        /// 0.25.</summary>
+        public float WaveDamping;
+
+        /// <summary>Below about this speed, in m/s, drag is in proportion to the speed and not to its square.
+        /// Raise it for mud. Default 0.05.</summary>
+        public float ViscousSpeed;
+
+        private uint reserved;
+
+        /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
+        public static FluidDef Default
+        {
+            get
+            {
+                FluidDef def = default;
+                Native.Check(Native.dolmen_fluid_def_init(&def, (uint)sizeof(FluidDef)));
+                return def;
+            }
+        }
+    }
+
+    /// <summary>A blast, which strikes the faces of dynamic bodies that are turned toward it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ExplosionDef
+    {
+        private uint structSize;
+
+        /// <summary>Nothing farther than this many metres feels it. Default 5.</summary>
+        public float Radius;
+
+        /// <summary>Its centre. Default the origin.</summary>
+        public Point Position;
+
+        /// <summary>It strikes colliders whose category shares a bit with this. Default all bits.</summary>
+        public ulong Mask;
+
+        /// <summary>Static and kinematic colliders whose category shares a bit with this shield what is behind
+        /// them. Default all bits.</summary>
+        public ulong ShieldMask;
+
+        /// <summary>At the centre, in N s for each m^2 that a body shows to it. A negative one pulls. Default
+        /// 2,000.</summary>
+        public float ImpulsePerArea;
+
+        /// <summary>At distance d, that is multiplied by the factor (1 - d / <c>Radius</c>) to this power, from
+        /// 0 to 100. Default 1.</summary>
+        public float Falloff;
+
+        /// <summary>The most speed that it gives a body, in m/s. Default 100.</summary>
+        public float MaxSpeed;
+
+        private uint reserved;
+
+        /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
+        public static ExplosionDef Default
+        {
+            get
+            {
+                ExplosionDef def = default;
+                Native.Check(Native.dolmen_explosion_def_init(&def, (uint)sizeof(ExplosionDef)));
+                return def;
+            }
+        }
+    }
+
     /// <summary>What became of a recorded edit that added something, or that failed.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct CommandOutcome
@@ -1514,6 +1852,38 @@ namespace Dolmen
         public bool HasFailed { readonly get => hasFailed != 0; set => hasFailed = value ? 1u : 0u; }
     }
 
+    /// <summary>A move of a shape that slides along what it meets.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SlideDef
+    {
+        private uint structSize;
+
+        /// <summary>Metres, in world axes. Default 0.</summary>
+        public Vec3 Motion;
+
+        /// <summary>Of unit length, or 0, the default, to slide along every surface alike.</summary>
+        public Vec3 Up;
+
+        /// <summary>With an <c>Up</c>, the shape keeps its level pace on a slope of up to this many radians,
+        /// and does not slip down it. A steeper one is not climbed. From 0 to 1.5. Default pi/4.</summary>
+        public float MaxSlope;
+
+        /// <summary>The gap that the shape keeps from what it meets, in metres from 0.00001 to 1. Default
+        /// 0.001.</summary>
+        public float Skin;
+
+        /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
+        public static SlideDef Default
+        {
+            get
+            {
+                SlideDef def = default;
+                Native.Check(Native.dolmen_slide_def_init(&def, (uint)sizeof(SlideDef)));
+                return def;
+            }
+        }
+    }
+
     /// <summary>Which colliders a query sees.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct QueryFilter
@@ -1533,6 +1903,20 @@ namespace Dolmen
 
         /// <summary>Unless this is null, the default, the query sees no other collider.</summary>
         public ColliderId OnlyCollider;
+
+        internal BodyId* IgnoredBodies;
+
+        internal IntPtr Callback;
+
+        internal ulong Context;
+
+        internal uint IgnoredCount;
+
+        private uint listsEveryPiece;
+
+        /// <summary>Whether a list of hits has one for each triangle and child that is met, and not only one
+        /// for each collider. Default 0.</summary>
+        public bool ListsEveryPiece { readonly get => listsEveryPiece != 0; set => listsEveryPiece = value ? 1u : 0u; }
 
         /// <summary>The defaults. Start from these: a zeroed one is refused.</summary>
         public static QueryFilter Default
@@ -1605,6 +1989,69 @@ namespace Dolmen
 
         /// <summary>The collider's own.</summary>
         public ulong UserData;
+    }
+
+    /// <summary>How a slide ended.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Slide
+    {
+        /// <summary>Of the shape's origin.</summary>
+        public Point Position;
+
+        /// <summary>The motion that was asked for, less what the surfaces took from it, in metres. Over the
+        /// time step, it is the velocity to go on with.</summary>
+        public Vec3 Motion;
+
+        /// <summary>Of unit length, out of the most level surface that is under the shape. Zero if there is
+        /// none, or no <c>Up</c>.</summary>
+        public Vec3 GroundNormal;
+
+        /// <summary>A <c>Footing</c> constant.</summary>
+        public Footing Footing;
+
+        private uint isStuck;
+
+        /// <summary>1 if the shape could not get out of something that it overlapped.</summary>
+        public bool IsStuck { readonly get => isStuck != 0; set => isStuck = value ? 1u : 0u; }
+    }
+
+    /// <summary>A box along the world's axes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WorldBounds
+    {
+        /// <summary>The lower.</summary>
+        public Point Lower;
+
+        /// <summary>The upper.</summary>
+        public Point Upper;
+
+        /// <summary>Sets every field.</summary>
+        public WorldBounds(Point lower, Point upper)
+        {
+            Lower = lower;
+            Upper = upper;
+        }
+    }
+
+    /// <summary>What replaying a part of a recording has done.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ReplayProgress
+    {
+        /// <summary>The number of bytes that it took. The next call starts after them.</summary>
+        public uint Used;
+
+        private uint hasStep;
+
+        /// <summary>Whether a step comes next. If not, the recording has ended.</summary>
+        public bool HasStep { readonly get => hasStep != 0; set => hasStep = value ? 1u : 0u; }
+
+        /// <summary>The length of that step, in seconds.</summary>
+        public float Step;
+
+        private uint hasDiverged;
+
+        /// <summary>Whether the world is no longer the one that was recorded.</summary>
+        public bool HasDiverged { readonly get => hasDiverged != 0; set => hasDiverged = value ? 1u : 0u; }
     }
 
     /// <summary>The last step, over the awake islands. A field is 0 unless the report level covers

@@ -44,10 +44,12 @@ impl Swing {
     /// Raises the inertias and returns true if some body has less than half of what these impulses call for.
     pub fn keep_up(&mut self, problem: &Problem, model: &mut Model, impulses: &[f64]) -> bool {
         self.measure(problem, impulses);
-        let is_unstable = self.wanted.iter().zip(&problem.bodies).zip(&model.bodies).any(|((wanted, body), mass)| {
-            let share = |inertia| multiple(inertia, &body.inverse_inertia);
-            share(wanted) > 2.0 * (share(&mass.added_inertia) + 1.0)
-        });
+        let is_unstable = self
+            .wanted
+            .iter()
+            .zip(&problem.bodies)
+            .zip(&model.bodies)
+            .any(|((wanted, body), mass)| falls_short(wanted, &mass.added_inertia, &body.inverse_inertia));
         if is_unstable {
             self.has_raised = true;
             self.add_inertia(problem, model);
@@ -82,6 +84,9 @@ impl Swing {
             let granted = (1.0 - 0.5 / multiple(wanted, &body.inverse_inertia).at_least(0.5)).at_least(0.0);
             if granted * wanted.trace() > mass.added_inertia.trace() {
                 mass.added_inertia = *wanted * granted;
+            } else if falls_short(wanted, &mass.added_inertia, &body.inverse_inertia) {
+                // It has more in all, but about another axis.
+                mass.added_inertia = mass.added_inertia + *wanted * granted;
             }
             self.granted.push(granted);
             mass.kept_spin = mass.last_spin;
@@ -106,4 +111,8 @@ impl Swing {
 fn multiple(inertia: &Sym3<f64>, inverse: &Sym3<f64>) -> f64 {
     let diagonal = inertia.xx * inverse.xx + inertia.yy * inverse.yy + inertia.zz * inverse.zz;
     0.5 * diagonal + inertia.xy * inverse.xy + inertia.xz * inverse.xz + inertia.yz * inverse.yz
+}
+
+fn falls_short(wanted: &Sym3<f64>, added: &Sym3<f64>, inverse_inertia: &Sym3<f64>) -> bool {
+    multiple(wanted, inverse_inertia) > 2.0 * (multiple(added, inverse_inertia) + 1.0)
 }

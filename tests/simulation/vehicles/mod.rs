@@ -1,5 +1,10 @@
 //! Cars against the theory of their tyres, springs and steering.
 
+mod energy;
+mod motorcycles;
+mod tracks;
+mod wheels;
+
 use crate::support::*;
 use dolmen_scenes::features::vehicles::{WHEELBASE, add_car, add_jointed_car, drive};
 use dolmen_scenes::prelude::*;
@@ -180,8 +185,8 @@ fn anti_roll_bars_stiffen_the_roll_by_their_share() {
         let [left, right, ..] = wheels(&stage, car);
         f64::from(left.extension - right.extension)
     });
-    // The weight, at its height above the hubs, takes that much from the stiffness in roll.
-    let (springs, toppling) = (1500.0 * spring_rate() * 0.8 * 0.8, 1500.0 * GRAVITY * (0.565 - 0.33));
+    // The weight, at its height above the road, takes that much from the stiffness in roll.
+    let (springs, toppling) = (1500.0 * spring_rate() * 0.8 * 0.8, 1500.0 * GRAVITY * 0.565);
     assert_share(soft / stiff, (2.0 * springs - toppling) / (springs - toppling), 0.03);
 }
 
