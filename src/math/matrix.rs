@@ -194,24 +194,6 @@ impl<T: Real> Mul<T> for Sym3<T> {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::math::{Vec3, random::Random};
-
-    #[test]
-    fn the_inverse_undoes_the_matrix_on_its_range() {
-        let mut random = Random::new(1);
-        for rank in (1..=3).cycle().take(300) {
-            let mut values = random.vector(0.5, 2.0).to_f64();
-            (rank..3).for_each(|axis| values[axis] = 0.0);
-            let matrix = Sym3::from_principal(&random.rotation().to_f64().normalized().to_matrix(), values);
-            let image = matrix.apply(Vec3::new(1.0, -2.0, 0.5).to_f64());
-            assert!((matrix.apply(matrix.inverse(1e-10).apply(image)) - image).length() < 1e-8);
-        }
-    }
-}
-
 impl Mat3<f64> {
     /// (1 + `share` · self)⁻¹, by cofactors. It adds to an inertia without needing that inertia, which a body with a locked
     /// axis does not have.
@@ -227,5 +209,23 @@ impl Mat3<f64> {
 impl Mat3<f32> {
     pub fn to_f64(self) -> Mat3<f64> {
         Mat3 { x: self.x.to_f64(), y: self.y.to_f64(), z: self.z.to_f64() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::{Vec3, random::Random};
+
+    #[test]
+    fn the_inverse_undoes_the_matrix_on_its_range() {
+        let mut random = Random::new(1);
+        for rank in (1..=3).cycle().take(300) {
+            let mut values = random.vector(0.5, 2.0).to_f64();
+            (rank..3).for_each(|axis| values[axis] = 0.0);
+            let matrix = Sym3::from_principal(&random.rotation().to_f64().normalized().to_matrix(), values);
+            let image = matrix.apply(Vec3::new(1.0, -2.0, 0.5).to_f64());
+            assert!((matrix.apply(matrix.inverse(1e-10).apply(image)) - image).length() < 1e-8);
+        }
     }
 }
