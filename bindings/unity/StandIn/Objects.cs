@@ -55,6 +55,8 @@ namespace UnityEngine
         public bool TryGetComponent<T>(out T component) => gameObject.TryGetComponent(out component);
         public T GetComponent<T>() => gameObject.GetComponent<T>();
 
+        public void GetComponents<T>(List<T> results) => gameObject.GetComponents(results);
+
         public T GetComponentInParent<T>(bool includeInactive) =>
             TryGetComponent(out T found) || transform.parent is null
                 ? found
@@ -117,6 +119,12 @@ namespace UnityEngine
 
         public T GetComponent<T>() => TryGetComponent(out T component) ? component : default;
 
+        public void GetComponents<T>(List<T> results)
+        {
+            results.Clear();
+            results.AddRange(components.Where(component => !component.IsDestroyed).OfType<T>());
+        }
+
         public T[] GetComponentsInChildren<T>(bool includeInactive) =>
             Below<T>().Where(found => includeInactive || (found as Component).Owner.activeInHierarchy).ToArray();
 
@@ -157,10 +165,7 @@ namespace UnityEngine
         public Vector3 position
         {
             get => parent is null ? localPosition : parent.TransformPoint(localPosition);
-            set => localPosition = parent is null
-                ? value
-                : new((Quaternion.Inverse(parent.rotation) * (value - parent.position)).Value
-                    / parent.lossyScale.Value);
+            set => localPosition = parent is null ? value : parent.InverseTransformPoint(value);
         }
 
         public Quaternion rotation
@@ -170,6 +175,9 @@ namespace UnityEngine
         }
 
         public Vector3 TransformPoint(Vector3 point) => position + (rotation * Vector3.Scale(lossyScale, point));
+
+        public Vector3 InverseTransformPoint(Vector3 point) =>
+            new((Quaternion.Inverse(rotation) * (point - position)).Value / lossyScale.Value);
 
         public bool IsChildOf(Transform parent) => this == parent || (this.parent?.IsChildOf(parent) ?? false);
 

@@ -84,6 +84,10 @@ namespace Dolmen.Tests
             ground.Material = ScriptableObject.CreateInstance<DolmenMaterial>();
             Transform drifter = At(30, 9).AddComponent<DolmenSphereCollider>().transform;
             DolmenVehicle car = VehicleTests.Car(-20);
+            DolmenRagdoll ragdoll = RagdollTests.Person();
+            (ragdoll.Mode, ragdoll.transform.position) = (RagdollMode.Powered, Vector3.forward * -9);
+            DolmenBuoyancy boat = Cube(20, 5).gameObject.AddComponent<DolmenBuoyancy>();
+            boat.GetComponent<DolmenBody>().Mass = 500;
             ball.Struck += _ => ball.Velocity = Vector3.up * 2;
             Assert.NoGarbage(() =>
             {
@@ -93,6 +97,8 @@ namespace Dolmen.Tests
                 lift.transform.position += Vector3.up * 0.01f;
                 ground.Friction = 0.5f + (frame % 2 * 0.1f);
                 drifter.position += Vector3.up * 0.01f;
+                boat.WaterLevel = 5 + (0.1f * MathF.Sin(frame));
+                ragdoll.Strength = 10 + (frame % 2);
                 car.Steering = MathF.Sin(frame);
                 child.AddForce(Vector3.up, ForceMode.Acceleration);
                 child.LinearDamping = frame % 2;

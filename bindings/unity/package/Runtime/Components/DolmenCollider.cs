@@ -69,7 +69,7 @@ namespace Dolmen
         /// <summary>Two colliders meet if each has the other's layer here.</summary>
         public LayerMask CollidesWith { get => collidesWith; set => Change(ref collidesWith, value); }
 
-        private protected ColliderId Handle { get; private set; }
+        internal ColliderId Handle { get; private set; }
 
         private protected override Stage Stage => Stage.Collider;
 
@@ -171,6 +171,10 @@ namespace Dolmen
             Home.Router.Listen(Handle, WantedStays | (owner is null ? Stays.None : owner.WantedStays));
             Home.Watcher.Watch(this, owner is null ? null : owner.transform, watched);
             ApplyMaterial();
+            if (TryGetComponent(out DolmenFluid fluid))
+            {
+                fluid.MarkChanged();
+            }
             owner?.CollidersChanged();
             return true;
         }

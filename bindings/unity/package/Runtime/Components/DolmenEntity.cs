@@ -3,8 +3,8 @@ using UnityEngine;
 
 namespace Dolmen
 {
-    /// <summary>A collider, body or character: what can touch something. A body hears the events of all its colliders.
-    /// Events come after each step, and a handler may change or destroy anything.</summary>
+    /// <summary>A collider, body, character or ragdoll: what can touch something. A body hears the events of all its
+    /// colliders. Events come after each step, and a handler may change or destroy anything.</summary>
     public abstract class DolmenEntity : DolmenPart
     {
         private Action<DolmenCollision> entered;

@@ -140,6 +140,12 @@ namespace Dolmen
 
         internal Dictionary<JointId, DolmenJoint> Joints { get; } = new();
 
+        // The fluid that fills it, if any.
+        [field: NonSerialized]
+        internal DolmenFluid Sea { get; set; }
+
+        internal List<DolmenRagdoll> Ragdolls { get; } = new();
+
         internal EventRouter<DolmenTarget> Router { get; private set; }
 
         internal TransformSync Transforms { get; private set; }
@@ -170,7 +176,21 @@ namespace Dolmen
 
         /// <summary>Moves every transform to its body, after bodies were moved through <see cref="Core"/>, as by
         /// restoring a snapshot.</summary>
-        public void ReadPoses() => Transforms.Reread(Core);
+        public void ReadPoses()
+        {
+            Transforms.Reread(Core);
+            Ragdolls.ForEach(ragdoll => ragdoll.ReadBodies(isJump: true));
+        }
+
+        /// <summary>Strikes the dynamic bodies within a radius, each by the area that it shows to the blast. The
+        /// strength is in N s for each m² at the centre, and falls to 0 at the radius. Static colliders shield.
+        /// </summary>
+        public void Explode(Vector3 position, float radius, float strength = 2000, int layerMask = Physics.AllLayers)
+        {
+            ExplosionDef def = ExplosionDef.Default;
+            (def.Position, def.Radius, def.ImpulsePerArea, def.Mask) = (position, radius, strength, (uint)layerMask);
+            Core.ApplyExplosion(def);
+        }
 
         /// <summary>Has bodies and colliders take up the edits of their transforms now, for a query that cannot wait
         /// until the next step.</summary>
@@ -205,7 +225,12 @@ namespace Dolmen
             {
                 Transforms.Read(world, watchTransforms);
                 NoticeEdits();
+                foreach (DolmenRagdoll ragdoll in Ragdolls)
+                {
+                    ragdoll.SendTargets(fraction.HasValue ? null : Time.fixedTimeAsDouble);
+                }
                 world.Step(seconds);
+                Ragdolls.ForEach(ragdoll => ragdoll.ReadBodies(isJump: false));
                 Transforms.Record(world, fraction);
                 Span<JointId> broke = world.ListBrokenJoints(ref broken);
                 Router.Deliver(world, seconds);

@@ -33,6 +33,9 @@ namespace Dolmen
             job.Watches = new NativeArray<Watch>(FirstCapacity, Allocator.Persistent);
         }
 
+        // How far through the last step the transforms were last shown.
+        internal float Fraction => fraction;
+
         public void Dispose()
         {
             transforms.Dispose();

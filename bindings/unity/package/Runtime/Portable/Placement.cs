@@ -31,6 +31,10 @@ namespace Dolmen
             parent.Position + Vector3.Transform(local.Position, parent.Rotation),
             (Quaternion)parent.Rotation * local.Rotation);
 
+        // A fraction above 1 carries on past `to`.
+        internal static Frame Blend(in Frame from, in Frame to, float fraction) => new(
+            Vector3.Lerp(from.Position, to.Position, fraction), Quaternion.Slerp(from.Rotation, to.Rotation, fraction));
+
         // The reverse of `Compose`.
         internal static Frame Within(in Frame parent, in Frame outer)
         {

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Numerics;
 
 namespace Dolmen
 {
@@ -93,9 +92,7 @@ namespace Dolmen
             {
                 return track.Current;
             }
-            return new Frame(
-                Vector3.Lerp(track.Previous.Position, track.Current.Position, fraction),
-                Quaternion.Slerp(track.Previous.Rotation, track.Current.Rotation, fraction));
+            return Placement.Blend(track.Previous, track.Current, fraction);
         }
 
         // Fills a pose for each slot, and says whether any is due. With no fraction, the bodies that interpolate wait.
