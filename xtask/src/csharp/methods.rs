@@ -94,7 +94,7 @@ impl Method {
         let (kind, raw) = (names::argument_type(function, argument), names::plain_type(&argument.type_name));
         let name = camel(argument.name.trim_start_matches("out_"));
         let is_plural = argument.name == "children" || (argument.name.ends_with('s') && argument.name != "mass");
-        let is_batch = has("count") && !function.name.contains("_create");
+        let is_batch = has("count") && !function.name.contains("_create") && !function.name.contains("_add_");
         self.pointee = raw.clone();
         match argument.name.as_str() {
             "out" if has("capacity") => {

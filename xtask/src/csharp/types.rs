@@ -120,7 +120,7 @@ fn field(header: &Header, field: &Variable) -> String {
         }
         Some(length) if field.type_name == "char" => format!(
             "private fixed byte {private}[{length}];\n\n{doc}public string {public} \
-             {{ get {{ fixed (byte* text = {private}) return Native.ReadText(text); }} }}\n"
+             {{ get {{ fixed (byte* text = this.{private}) return Native.ReadText(text); }} }}\n"
         ),
         // A span over the struct could outlive it, so the elements are reached by index.
         Some(length) => {

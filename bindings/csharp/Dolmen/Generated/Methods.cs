@@ -1412,17 +1412,17 @@ namespace Dolmen
         }
 
         /// <summary>Builds a limp ragdoll from bones: for each a body with a capsule, and a joint to its
-        /// parent. Each part is an ordinary one, and can be changed or removed. <c>results</c> gets the first
+        /// parent. Each part is an ordinary one, and can be changed or removed. The return value gets the first
         /// bone's body, which names the ragdoll.</summary>
         /// <exception cref="DolmenException"><c>Status.BadGeometry</c> if the bones are all in one
         /// place.</exception>
-        public void AddRagdoll(in RagdollDef def, ReadOnlySpan<BoneDef> bones, Span<BodyId> results)
+        public BodyId AddRagdoll(in RagdollDef def, ReadOnlySpan<BoneDef> bones)
         {
-            Native.CheckLength(results.Length, bones.Length, nameof(results));
+            BodyId result = default;
             fixed (RagdollDef* defPinned = &def)
             fixed (BoneDef* bonesPinned = Native.Pinnable(bones))
-            fixed (BodyId* resultsPinned = results)
-                Native.Check(Native.dolmen_world_add_ragdoll(this, defPinned, bonesPinned, (uint)bones.Length, resultsPinned));
+                Native.Check(Native.dolmen_world_add_ragdoll(this, defPinned, bonesPinned, (uint)bones.Length, &result));
+            return result;
         }
 
         /// <summary>Removes every body that a ragdoll still has. Removing only its first bone's leaves the rest

@@ -364,7 +364,7 @@ namespace Dolmen
         private fixed byte name[32];
 
         /// <summary>Lower-case words joined by underscores.</summary>
-        public string Name { get { fixed (byte* text = name) return Native.ReadText(text); } }
+        public string Name { get { fixed (byte* text = this.name) return Native.ReadText(text); } }
 
         private uint isUsed;
 
@@ -374,7 +374,7 @@ namespace Dolmen
         private fixed byte meaning[124];
 
         /// <summary>One line of ASCII with the unit.</summary>
-        public string Meaning { get { fixed (byte* text = meaning) return Native.ReadText(text); } }
+        public string Meaning { get { fixed (byte* text = this.meaning) return Native.ReadText(text); } }
     }
 
     /// <summary>A position in the world, in metres.</summary>
@@ -573,7 +573,7 @@ namespace Dolmen
         private fixed byte text[64];
 
         /// <summary>UTF-8.</summary>
-        public string Text { get { fixed (byte* text = text) return Native.ReadText(text); } }
+        public string Text { get { fixed (byte* text = this.text) return Native.ReadText(text); } }
     }
 
     /// <summary>A shape's place in a body, its material and what it collides with.</summary>
@@ -1824,7 +1824,7 @@ namespace Dolmen
         private fixed byte message[228];
 
         /// <summary>Why it failed, or empty. It ends in a zero byte.</summary>
-        public string Message { get { fixed (byte* text = message) return Native.ReadText(text); } }
+        public string Message { get { fixed (byte* text = this.message) return Native.ReadText(text); } }
     }
 
     /// <summary>A body that the last step moved.</summary>
@@ -2210,17 +2210,17 @@ namespace Dolmen
 
         /// <summary>The path of the field, such as "body.pose.position.x". It is for people, and may change
         /// between releases. Empty if the snapshots do not differ.</summary>
-        public string Field { get { fixed (byte* text = @field) return Native.ReadText(text); } }
+        public string Field { get { fixed (byte* text = this.@field) return Native.ReadText(text); } }
 
         private fixed byte firstValue[64];
 
         /// <summary>Its value in the first snapshot.</summary>
-        public string FirstValue { get { fixed (byte* text = firstValue) return Native.ReadText(text); } }
+        public string FirstValue { get { fixed (byte* text = this.firstValue) return Native.ReadText(text); } }
 
         private fixed byte secondValue[64];
 
         /// <summary>Its value in the second.</summary>
-        public string SecondValue { get { fixed (byte* text = secondValue) return Native.ReadText(text); } }
+        public string SecondValue { get { fixed (byte* text = this.secondValue) return Native.ReadText(text); } }
     }
 
     /// <summary>What to draw, and where.</summary>

@@ -82,7 +82,8 @@ namespace Dolmen
             TakeRestPose();
         }
 
-        /// <summary>Takes the bones of a humanoid <c>Animator</c> on this object, and says whether it has one.</summary>
+        /// <summary>Takes the bones of a humanoid <c>Animator</c> on this object, and says whether it has
+        /// one.</summary>
         public bool FindHumanoidBones()
         {
             bool isHumanoid = TryGetComponent(out Animator animator) && animator.isHuman;
