@@ -13,6 +13,20 @@ namespace Dolmen.Tests
 
         private delegate void Deallocate(IntPtr context, IntPtr block, ulong size, ulong alignment);
 
+        public static void AQueryScopeHidesBodiesAndKeepsWhatItsPredicateThrows()
+        {
+            using World world = Grounded();
+            BodyId top = Cube(world, 0, 9), middle = Cube(world, 0, 6), bottom = Cube(world, 0, 3);
+            using (QueryScope scope = new(new[] { top }, (body, _, _) => body != middle))
+            {
+                GC.Collect();
+                Assert.Equal(bottom, world.CastRay(Down(0, 0), scope.Filter).Body);
+            }
+            QueryScope broken = new(default, (_, _, _) => throw new FormatException());
+            Assert.That(world.CastRay(Down(0, 0), broken.Filter).Body.IsNull);
+            Assert.Throws<FormatException>(broken.Dispose);
+        }
+
         public static void AContactCallbackOutlivesACollectionAndEditsOrRefuses()
         {
             using World world = Grounded();

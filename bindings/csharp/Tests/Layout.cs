@@ -20,6 +20,9 @@ namespace Dolmen.Tests
             ["WorldEvent"] = "Event",
             ["BodyContact"] = "ContactPoint",
             ["MassProperties"] = "Mass",
+            ["WorldBounds"] = "Bounds",
+            ["BodyName"] = "Name",
+            ["ReplayProgress"] = "Replay",
         };
 
         internal static IEnumerable<string> Assertions()
@@ -48,7 +51,7 @@ namespace Dolmen.Tests
         private static string Assertion(string condition) => $"_Static_assert({condition}, \"C# differs\");";
 
         // In managed memory, which is what the library is given.
-        private static int SizeOf(Type type) => (int)typeof(Layout)
+        private static int SizeOf(Type type) => type.IsPointer ? IntPtr.Size : (int)typeof(Layout)
             .GetMethod(nameof(Measure), BindingFlags.Static | BindingFlags.NonPublic).MakeGenericMethod(type)
                 .Invoke(null, null);
 

@@ -14,7 +14,7 @@ namespace UnityEngine
         public bool isHuman => GetBoneTransform(HumanBodyBones.Hips) != null;
 
         public Transform GetBoneTransform(HumanBodyBones humanBoneId) => Array.Find(
-            gameObject.GetComponentsInChildren<Transform>(true), bone =>
-                bone.gameObject.name == humanBoneId.ToString());
+            gameObject.GetComponentsInChildren<Transform>(true),
+            bone => bone.gameObject.name == humanBoneId.ToString());
     }
 }
