@@ -1147,6 +1147,11 @@ typedef struct DolmenContactPoint {
     uint32_t child;
     // The same for the other collider.
     uint32_t other_child;
+    // On this body, when the last step ended, in newtons. The points of a manifold share its friction as they do its
+    // load.
+    DolmenVec3 friction;
+    // Always 0.
+    uint32_t reserved;
 } DolmenContactPoint;
 
 // Asks the host to start `count` jobs that each call `dolmen_worker_run(token)`. It should return at once. A step
@@ -2385,6 +2390,15 @@ DolmenStatus DOLMEN_CALL dolmen_body_apply_force(DolmenWorld world,
 // Errors: the common ones.
 DolmenStatus DOLMEN_CALL dolmen_body_apply_torque(DolmenWorld world, DolmenBody body, const DolmenVec3 *torque);
 
+// Adds a force in N at the centre of mass, and a torque in N m, both in world axes, as gravity would. They act all
+// through the next step if the body is awake, and neither wake it nor keep it from falling asleep.
+//
+// Errors: the common ones.
+DolmenStatus DOLMEN_CALL dolmen_body_apply_steady_force(DolmenWorld world,
+                                                        DolmenBody body,
+                                                        const DolmenVec3 *force,
+                                                        const DolmenVec3 *torque);
+
 // Applies an impulse in N s, in world axes, at once. `point` is in the world, and may be null for the centre of mass.
 //
 // Errors: the common ones.
@@ -3455,6 +3469,23 @@ DolmenStatus DOLMEN_CALL dolmen_world_overlap(DolmenWorld world,
                                               uint32_t capacity,
                                               uint32_t *out_count,
                                               uint32_t *out_total);
+
+// Finds the colliders that are within `max_distance` metres of a solid shape, nearest first. The distance is between
+// the surfaces, and is as in `dolmen_world_overlap` where they meet. Up to `capacity` hits of `element_size` bytes go
+// to `out`, and their number to `out_count`. `out_total`, which may be null, gets the number that there are. `filter`
+// may be null.
+//
+// Errors: `DOLMEN_ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+DolmenStatus DOLMEN_CALL dolmen_world_find_all_near_shape(DolmenWorld world,
+                                                          DolmenGeometry geometry,
+                                                          const DolmenPose *pose,
+                                                          float max_distance,
+                                                          const DolmenQueryFilter *filter,
+                                                          DolmenHit *out,
+                                                          uint32_t element_size,
+                                                          uint32_t capacity,
+                                                          uint32_t *out_count,
+                                                          uint32_t *out_total);
 
 // Finds the collider that is nearest to a solid shape, within `max_distance` metres. A miss has a null body. The
 // distance is between the surfaces, and is as in `dolmen_world_overlap` where they meet. `filter` may be null.

@@ -470,6 +470,8 @@ public:
             const std::optional<QueryFilter> &filter, Span<Hit> out) const noexcept;
     Result<List<Hit>> overlap(DolmenGeometry geometry, const Pose &pose, const std::optional<QueryFilter> &filter,
             Span<Hit> out) const noexcept;
+    Result<List<Hit>> find_all_near_shape(DolmenGeometry geometry, const Pose &pose, float max_distance,
+            const std::optional<QueryFilter> &filter, Span<Hit> out) const noexcept;
     Result<Hit> find_closest_to_shape(DolmenGeometry geometry, const Pose &pose, float max_distance,
             const std::optional<QueryFilter> &filter = {}) const noexcept;
     Result<Hit> find_closest_point(const Point &point, float max_distance,
@@ -518,6 +520,7 @@ public:
     Result<Point> get_center_of_mass() const noexcept;
     Status apply_force(const Vec3 &force, const std::optional<Point> &point = {}) const noexcept;
     Status apply_torque(const Vec3 &torque) const noexcept;
+    Status apply_steady_force(const Vec3 &force, const Vec3 &torque) const noexcept;
     Status apply_impulse(const Vec3 &impulse, const std::optional<Point> &point = {}) const noexcept;
     Status apply_angular_impulse(const Vec3 &impulse) const noexcept;
     Status set_target_pose(const Pose &pose) const noexcept;
@@ -1004,6 +1007,10 @@ inline Status Body::apply_force(const Vec3 &force, const std::optional<Point> &p
 
 inline Status Body::apply_torque(const Vec3 &torque) const noexcept {
     return dolmen_body_apply_torque(world_, handle_, &torque);
+}
+
+inline Status Body::apply_steady_force(const Vec3 &force, const Vec3 &torque) const noexcept {
+    return dolmen_body_apply_steady_force(world_, handle_, &force, &torque);
 }
 
 inline Status Body::apply_impulse(const Vec3 &impulse, const std::optional<Point> &point) const noexcept {
@@ -1697,6 +1704,15 @@ inline Result<List<Hit>> WorldRef::overlap(DolmenGeometry geometry, const Pose &
     uint32_t out_total{};
     Status status = dolmen_world_overlap(handle_, geometry, &pose, detail::pointer(filter), out.data(),
             sizeof(DolmenHit), detail::count(out.size()), &out_count, &out_total);
+    return {status, List<Hit>(out.data(), out_count, out_total)};
+}
+
+inline Result<List<Hit>> WorldRef::find_all_near_shape(DolmenGeometry geometry, const Pose &pose, float max_distance,
+        const std::optional<QueryFilter> &filter, Span<Hit> out) const noexcept {
+    uint32_t out_count{};
+    uint32_t out_total{};
+    Status status = dolmen_world_find_all_near_shape(handle_, geometry, &pose, max_distance, detail::pointer(filter),
+            out.data(), sizeof(DolmenHit), detail::count(out.size()), &out_count, &out_total);
     return {status, List<Hit>(out.data(), out_count, out_total)};
 }
 

@@ -96,4 +96,8 @@ pub struct ContactPoint {
     pub child: u32,
     /// The same for the other collider.
     pub other_child: u32,
+    /// On this body, when the last step ended, in newtons. The points of a manifold share its friction as they do its load.
+    pub friction: Vec3,
+    /// Always 0.
+    pub(crate) reserved: u32,
 }

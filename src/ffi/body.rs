@@ -212,6 +212,20 @@ pub unsafe extern "C" fn dolmen_body_apply_torque(world: WorldHandle, body: Body
     edit(world, |world| world.apply_torque(body, get("torque", torque)?))
 }
 
+/// Adds a force in N at the centre of mass, and a torque in N m, both in world axes, as gravity would. They act all through
+/// the next step if the body is awake, and neither wake it nor keep it from falling asleep.
+///
+/// Errors: the common ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_body_apply_steady_force(
+    world: WorldHandle,
+    body: Body,
+    force: *const Vec3,
+    torque: *const Vec3,
+) -> Status {
+    edit(world, |world| world.apply_steady_force(body, get("force", force)?, get("torque", torque)?))
+}
+
 /// Applies an impulse in N s, in world axes, at once. `point` is in the world, and may be null for the centre of mass.
 ///
 /// Errors: the common ones.

@@ -238,6 +238,31 @@ pub unsafe extern "C" fn dolmen_world_overlap(
     })
 }
 
+/// Finds the colliders that are within `max_distance` metres of a solid shape, nearest first. The distance is between the
+/// surfaces, and is as in `dolmen_world_overlap` where they meet. Up to `capacity` hits of `element_size` bytes go to `out`,
+/// and their number to `out_count`. `out_total`, which may be null, gets the number that there are. `filter` may be null.
+///
+/// Errors: `ERROR_INCOMPATIBLE` for a mesh, heightfield or plane.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dolmen_world_find_all_near_shape(
+    world: WorldHandle,
+    geometry: GeometryHandle,
+    pose: *const Pose,
+    max_distance: f32,
+    filter: *const QueryFilter,
+    out: *mut Hit,
+    element_size: u32,
+    capacity: u32,
+    out_count: *mut u32,
+    out_total: *mut u32,
+) -> Status {
+    read(world, |world| {
+        let out = OutArray::sized("out", out, "element_size", element_size, capacity)?;
+        let (filter, geometry) = (get_filter(filter)?, find_geometry("geometry", geometry)?);
+        out.put_list(world.all_near_shape(&geometry, &get("pose", pose)?, max_distance, &filter)?, out_count, out_total)
+    })
+}
+
 /// Finds the collider that is nearest to a solid shape, within `max_distance` metres. A miss has a null body. The
 /// distance is between the surfaces, and is as in `dolmen_world_overlap` where they meet. `filter` may be null.
 ///

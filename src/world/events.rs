@@ -4,8 +4,9 @@ use super::World;
 use crate::api::{Body, Collider, ContactPoint, Event, NO_INDEX};
 use crate::collide::Polytope;
 use crate::error::Result;
+use crate::math::Real;
 use crate::narrow::{TOUCHING, children_at};
-use crate::state::{Edge, HAS_BEGUN, IS_SENSOR, State};
+use crate::state::{Edge, Grip, HAS_BEGUN, IS_SENSOR, State};
 
 impl World {
     /// What happened in the last step and in the edits before it, in an order that is the same on every run.
@@ -51,6 +52,8 @@ fn swept_points_of(state: &State, edge: Edge) -> impl Iterator<Item = ContactPoi
             normal: if is_own { contact.normal } else { -contact.normal },
             gap: contact.gap,
             force: 0.0,
+            friction: Default::default(),
+            reserved: 0,
             other_material: if is_own { contact.material } else { state.colliders[other].settings.material }.into(),
             child: if is_own { NO_INDEX } else { contact.child },
             other_child: if is_own { contact.child } else { NO_INDEX },
@@ -62,6 +65,10 @@ fn points_of(state: &State, edge: Edge, manifold: u32) -> impl Iterator<Item = C
     let (colliders, manifold) = (state.pairs[edge.item()].colliders, &state.manifolds[manifold]);
     let (own, other) = (colliders[edge.side()], colliders[edge.other_side()]);
     let (normal, centre) = (manifold.normal(), state.centre_of_mass(state.colliders[colliders[1]].body));
+    let (tangents, friction) = (normal.tangents(), Grip::from(manifold.grip.0).friction);
+    let load: f32 = (0..usize::from(manifold.count)).map(|point| manifold.force(point)).sum();
+    let sign = if edge.side() == 1 { 1.0 } else { -1.0 };
+    let friction_per_load = (tangents[0] * friction.x + tangents[1] * friction.y) * (sign * load.inverse_or_zero());
     let touches = move |&point: &usize| manifold.gap(point) <= TOUCHING[1] || manifold.force(point) > 0.0;
     (0..usize::from(manifold.count)).filter(touches).map(move |point| {
         let children = children_at(state, edge.item(), manifold, point, &mut Polytope::default());
@@ -71,10 +78,12 @@ fn points_of(state: &State, edge: Edge, manifold: u32) -> impl Iterator<Item = C
             collider: state.colliders.handle(own),
             other_collider: state.colliders.handle(other),
             other_body: state.bodies.handle(state.colliders[other].body),
-            position: centre + manifold.lever_to(point, &normal.tangents()).to_f64(),
+            position: centre + manifold.lever_to(point, &tangents).to_f64(),
             normal: if edge.side() == 1 { normal } else { -normal },
             gap: manifold.gap(point),
             force: manifold.force(point),
+            friction: friction_per_load * manifold.force(point),
+            reserved: 0,
             other_material: manifold.materials[edge.other_side()].into(),
         }
     })

@@ -55,6 +55,19 @@ impl World {
         Ok(())
     }
 
+    /// Adds a force in newtons at the centre of mass, and a torque in N m, as gravity would: they act all through the next
+    /// step if the body is awake, and neither wake it nor keep it from falling asleep.
+    pub fn apply_steady_force(&mut self, body: Body, force: Vec3, torque: Vec3) -> Result<()> {
+        let body = self.state.bodies.find("body", body)?;
+        let (force, torque) = (check::vector("force", force)?, check::vector("torque", torque)?);
+        if let Some(mover) = self.pushable(body).filter(|&mover| self.state.is_awake(mover)) {
+            self.state.movers[mover].force += force;
+            self.state.movers[mover].torque += torque;
+            self.forecast.mark_edited(&mut self.state, mover);
+        }
+        Ok(())
+    }
+
     /// Applies an impulse in N s at once, at a point in the world or else at the centre of mass.
     pub fn apply_impulse(&mut self, body: Body, impulse: Vec3, point: Option<Point>) -> Result<()> {
         let (body, impulse) = (self.state.bodies.find("body", body)?, check::vector("impulse", impulse)?);

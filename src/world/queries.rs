@@ -110,10 +110,22 @@ impl World {
     /// The colliders that a solid shape touches, deepest first. A hit's distance is minus the depth, and moving the
     /// shape that far along the normal parts the two. For a mesh or a compound, that is of the deepest piece.
     pub fn overlap(&self, geometry: &Geometry, pose: &Pose, filter: &dyn Filter) -> Result<Vec<Hit>> {
-        let (view, mut touches) = (self.filtered(filter)?, Vec::new());
-        view.near(&probe(geometry, pose)?, 0.0, &mut Polytope::default(), |touch| {
+        self.all_near_shape(geometry, pose, 0.0, filter)
+    }
+
+    /// The colliders that are within `max_distance` metres of a solid shape, nearest first. The distance is between the
+    /// surfaces, and is as in `overlap` where they meet.
+    pub fn all_near_shape(
+        &self,
+        geometry: &Geometry,
+        pose: &Pose,
+        max_distance: f32,
+        filter: &dyn Filter,
+    ) -> Result<Vec<Hit>> {
+        let (view, mut touches, reach) = (self.filtered(filter)?, Vec::new(), reach("max_distance", max_distance)?);
+        view.near(&probe(geometry, pose)?, reach, &mut Polytope::default(), |touch| {
             touch.keep_in(&mut touches, view.lists_every_piece);
-            0.0
+            reach
         });
         Ok(report_all(&view, touches))
     }

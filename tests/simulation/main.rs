@@ -17,6 +17,7 @@ mod flight;
 mod fluids;
 mod geometry;
 mod hinges;
+mod hosted;
 mod joint_axes;
 mod joint_kinds;
 mod limits;

@@ -235,6 +235,11 @@ edits! { |world|
         check check::vector("torque", torque);
         apply world.apply_torque(body, torque);
     }
+    fn apply_steady_force(body: Body, force: Vec3, torque: Vec3) -> () {
+        check check::vector("force", force);
+        check check::vector("torque", torque);
+        apply world.apply_steady_force(body, force, torque);
+    }
     fn apply_impulse(body: Body, impulse: Vec3, point: Option<Point>) -> () {
         check check::vector("impulse", impulse);
         check check::point("point", point.unwrap_or_default());

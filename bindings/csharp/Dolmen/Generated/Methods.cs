@@ -652,6 +652,16 @@ namespace Dolmen
                 Native.Check(Native.dolmen_body_apply_torque(this, body, torquePinned));
         }
 
+        /// <summary>Adds a force in N at the centre of mass, and a torque in N m, both in world axes, as
+        /// gravity would. They act all through the next step if the body is awake, and neither wake it nor keep
+        /// it from falling asleep.</summary>
+        public void ApplySteadyForce(BodyId body, in Vec3 force, in Vec3 torque)
+        {
+            fixed (Vec3* forcePinned = &force)
+            fixed (Vec3* torquePinned = &torque)
+                Native.Check(Native.dolmen_body_apply_steady_force(this, body, forcePinned, torquePinned));
+        }
+
         /// <summary>Applies an impulse in N s, in world axes, at once. <c>point</c> is in the world, and may be
         /// null for the centre of mass.</summary>
         public void ApplyImpulse(BodyId body, in Vec3 impulse, Point? point = null)
@@ -1977,6 +1987,34 @@ namespace Dolmen
         {
             int count, total;
             do count = Overlap(geometry, pose, buffer, out total, filter);
+            while (Native.Grow(ref buffer, total));
+            return buffer.AsSpan(0, count);
+        }
+
+        /// <summary>Finds the colliders that are within <c>maxDistance</c> metres of a solid shape, nearest
+        /// first. The distance is between the surfaces, and is as in <c>World.Overlap</c> where they meet. Up
+        /// to a span's length of hits go to <c>results</c>, and their number to the return value. <c>total</c>
+        /// gets the number that there are. <c>filter</c> may be null.</summary>
+        /// <exception cref="DolmenException"><c>Status.Incompatible</c> for a mesh, heightfield or
+        /// plane.</exception>
+        public int FindAllNearShape(Geometry geometry, in WorldPose pose, float maxDistance, Span<Hit> results, out int total, QueryFilter? filter = null)
+        {
+            QueryFilter filterIn = filter.GetValueOrDefault();
+            uint result = default;
+            uint totalOut = default;
+            fixed (WorldPose* posePinned = &pose)
+            fixed (Hit* resultsPinned = results)
+                Native.Check(Native.dolmen_world_find_all_near_shape(this, geometry, posePinned, maxDistance, filter.HasValue ? &filterIn : null, resultsPinned, (uint)sizeof(Hit), (uint)results.Length, &result, &totalOut));
+            total = (int)totalOut;
+            return (int)result;
+        }
+
+        /// <summary>As the overload with a span, but gives the whole list. It replaces a buffer that is null or too
+        /// small, so keep the buffer for the next call.</summary>
+        public Span<Hit> FindAllNearShape(Geometry geometry, in WorldPose pose, float maxDistance, ref Hit[] buffer, QueryFilter? filter = null)
+        {
+            int count, total;
+            do count = FindAllNearShape(geometry, pose, maxDistance, buffer, out total, filter);
             while (Native.Grow(ref buffer, total));
             return buffer.AsSpan(0, count);
         }

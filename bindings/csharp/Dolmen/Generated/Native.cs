@@ -235,6 +235,9 @@ namespace Dolmen
         internal static extern Status dolmen_body_apply_torque(World world, BodyId body, Vec3* torque);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_body_apply_steady_force(World world, BodyId body, Vec3* force, Vec3* torque);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_body_apply_impulse(World world, BodyId body, Vec3* impulse, Point* point);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -644,6 +647,9 @@ namespace Dolmen
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_world_overlap(World world, Geometry geometry, WorldPose* pose, QueryFilter* filter, Hit* @out, uint elementSize, uint capacity, uint* outCount, uint* outTotal);
+
+        [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern Status dolmen_world_find_all_near_shape(World world, Geometry geometry, WorldPose* pose, float maxDistance, QueryFilter* filter, Hit* @out, uint elementSize, uint capacity, uint* outCount, uint* outTotal);
 
         [DllImport(File, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern Status dolmen_world_find_closest_to_shape(World world, Geometry geometry, WorldPose* pose, float maxDistance, QueryFilter* filter, Hit* @out, uint outSize);

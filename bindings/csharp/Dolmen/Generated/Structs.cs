@@ -878,6 +878,12 @@ namespace Dolmen
 
         /// <summary>The same for the other collider.</summary>
         public uint OtherChild;
+
+        /// <summary>On this body, when the last step ended, in newtons. The points of a manifold share its
+        /// friction as they do its load.</summary>
+        public Vec3 Friction;
+
+        private uint reserved;
     }
 
     /// <summary>Which bodies a joint holds, where and how. Its limits and drives are set axis by
