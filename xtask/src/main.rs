@@ -29,6 +29,7 @@ const COMMANDS: &[(&str, &str, Run)] = &[
     ("install", "put the headers, libraries and package files in a folder (try --help)", dist::install),
     ("dist", "make an archive of those, and the plugins, in target/dist (try --help)", dist::run),
     ("plugins", "pack only the plugins, with the targets that are in target/dist", dist::plugins),
+    ("godot", "make only the Godot addon and its sample, in target/dist (try --help)", dist::godot),
     ("header", "generate include/dolmen.h, and all that is made from it", header::run),
     ("abi", "check, append to or freeze the table of the binary interface", abi::run),
     ("testbed", "see and handle the scenes in a window (try --help)", testbed::run),

@@ -1,6 +1,7 @@
 //! `cargo xtask install`, `dist` and `plugins`: the library in the forms that its users take.
 
 mod archive;
+mod godot;
 mod isolate;
 mod notices;
 mod options;
@@ -12,6 +13,7 @@ mod toolchain;
 
 use crate::files::copy;
 use crate::{Result, execute, root, version};
+pub use godot::run as godot;
 use options::Options;
 pub use plugins::run as plugins;
 use std::fs;
@@ -56,6 +58,9 @@ pub fn run(arguments: &[String]) -> Result {
     let mut tar = Command::new("tar");
     execute(tar.args(["-czf", "-", "-C"]).arg(output_folder()).arg(name).stdout(fs::File::create(&archive)?))?;
     println!("made {}", archive.display());
+    if options.has_godot {
+        godot::pack(&options)?;
+    }
     plugins(&[])
 }
 

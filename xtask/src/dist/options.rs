@@ -11,6 +11,7 @@ const USAGE: &str = "the options are
   --target-dir FOLDER  where Cargo builds
   --from FOLDER        build nothing, and take the libraries that Cargo left in this folder
   --sysroot FOLDER     link Linux's shared library against the glibc in this folder
+  --godot              have `dist` make the Godot addon too
   --static-only        leave out the shared library, which needs the target's linker";
 
 pub struct Options {
@@ -18,9 +19,10 @@ pub struct Options {
     pub target: Target,
     pub has_shared: bool,
     pub sysroot: Option<PathBuf>,
-    is_cross: bool,
-    profile: String,
-    build_folder: PathBuf,
+    pub has_godot: bool,
+    pub is_cross: bool,
+    pub profile: String,
+    pub build_folder: PathBuf,
     from: Option<PathBuf>,
 }
 
@@ -28,7 +30,7 @@ impl Options {
     pub fn parse(arguments: &[String]) -> Result<Self> {
         let (mut prefix, mut triple, mut from, mut is_static_only) = (None, None, None, false);
         let (mut profile, mut build_folder, mut sysroot) = ("release".to_string(), target_folder(), None);
-        let mut arguments = arguments.iter();
+        let (mut arguments, mut has_godot) = (arguments.iter(), false);
         while let Some(option) = arguments.next() {
             let mut value = || arguments.next().cloned().ok_or(format!("{option} needs a value"));
             match option.as_str() {
@@ -38,6 +40,7 @@ impl Options {
                 "--target-dir" => build_folder = absolute(value()?)?,
                 "--from" => from = Some(absolute(value()?)?),
                 "--sysroot" => sysroot = Some(absolute(value()?)?),
+                "--godot" => has_godot = true,
                 "--static-only" => is_static_only = true,
                 "--help" => return Err(USAGE.into()),
                 _ => return Err(format!("{option} is unknown; {USAGE}").into()),
@@ -49,7 +52,7 @@ impl Options {
         if sysroot.is_some() && target.system != System::Linux {
             return Err("--sysroot is only for Linux".into());
         }
-        Ok(Options { prefix, target, has_shared, sysroot, is_cross, profile, build_folder, from })
+        Ok(Options { prefix, target, has_shared, sysroot, has_godot, is_cross, profile, build_folder, from })
     }
 
     /// The folder that holds Cargo's libraries, which are built first unless they were given.
