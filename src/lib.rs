@@ -3,6 +3,7 @@
 mod api;
 mod broad;
 mod bvh;
+mod ccd;
 mod collide;
 mod control;
 mod error;
@@ -23,7 +24,6 @@ mod simd;
 mod solver;
 mod sparse;
 mod state;
-mod sweep;
 mod world;
 
 pub use api::*;

@@ -15,7 +15,7 @@ mod tests;
 mod tree;
 mod upkeep;
 
-use crate::jobs::{Lists, Team};
+use crate::jobs::{Lists, ThreadPool};
 use crate::math::{Aabb, Vec3, both};
 use crate::persist::Tracked;
 pub(crate) use persist::StoredBoxes;
@@ -155,11 +155,11 @@ impl BroadPhase {
 
     /// Replaces `pairs` by those that overlap now and did not at the last call: sorted, and with the lower id first.
     /// Leaves out pairs of static proxies, and those in which a category misses the other's mask.
-    pub fn find_new_pairs(&mut self, pairs: &mut Vec<[u32; 2]>, team: &Team) {
+    pub fn find_new_pairs(&mut self, pairs: &mut Vec<[u32; 2]>, pool: &ThreadPool) {
         for tree in &mut self.trees {
             tree.maintain(&mut self.proxies, &mut self.scratch);
         }
-        self.collect_new_pairs(pairs, team);
+        self.collect_new_pairs(pairs, pool);
         pairs.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
 
         for id in self.moved.drain(..) {

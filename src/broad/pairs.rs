@@ -7,7 +7,7 @@ use super::proxy::{INSERTED, NOWHERE, Proxy, UNCHANGED};
 use super::tree::{Tree, node_and_lane};
 use super::{BroadPhase, MOVING, STATIC, drift};
 use crate::bvh::{LEAF, Node, ROOT, STACK, WideBox, lanes_of};
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::math::{Aabb, Vec3};
 use crate::simd::{Kernel, Lanes, Simd};
 
@@ -24,7 +24,7 @@ pub(super) struct Group {
 
 impl BroadPhase {
     /// Lists the new pairs in no particular order. The trees must be tight.
-    pub(super) fn collect_new_pairs(&mut self, pairs: &mut Vec<[u32; 2]>, team: &Team) {
+    pub(super) fn collect_new_pairs(&mut self, pairs: &mut Vec<[u32; 2]>, pool: &ThreadPool) {
         // `Node::loose` is clear in a tight tree, so it can gather the lanes.
         for &id in &self.changed {
             let (proxy, is_static) = (&self.proxies[id as usize], self.is_static[id as usize]);
@@ -42,7 +42,7 @@ impl BroadPhase {
             group.lanes = std::mem::take(&mut self.trees[usize::from(group.is_static)].node_mut(group.node).loose);
         }
         let mut finds = std::mem::take(&mut self.finds);
-        finds.fill(team, self.groups.len(), team.grain(self.groups.len(), GROUP_GRAIN), |range, pairs, ()| {
+        finds.fill(pool, self.groups.len(), pool.grain(self.groups.len(), GROUP_GRAIN), |range, pairs, ()| {
             Simd::widest().run(Search { broad: self, groups: &self.groups[range], pairs });
         });
         finds.move_into(pairs);

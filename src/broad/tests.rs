@@ -122,7 +122,7 @@ impl Model {
 
     fn check_pairs(&mut self) {
         let (live, mut wanted, mut found) = (self.live(), Vec::new(), vec![[7, 7]]);
-        self.broad.find_new_pairs(&mut found, &Team::default());
+        self.broad.find_new_pairs(&mut found, &ThreadPool::default());
         let met = std::mem::take(&mut self.met);
         for (index, (id, item, padded)) in live.iter().enumerate() {
             for (other_id, other, _) in live[index + 1..].iter().filter(|other| padded.overlaps(&other.2)) {
@@ -190,7 +190,7 @@ fn awkward_orders_keep_the_tree_shallow() {
         for id in 0..10_000 {
             broad.insert(id, &place(id as f32), 1, 1, true);
             if id > 5000 {
-                broad.find_new_pairs(&mut pairs, &Team::default());
+                broad.find_new_pairs(&mut pairs, &ThreadPool::default());
             }
             assert!(broad.trees[STATIC].node(ROOT).height as usize <= MAX_HEIGHT);
         }
@@ -210,7 +210,7 @@ fn a_box_shrinks_once_its_body_stops_and_then_stays() {
     broad.insert(0, &cube(Vec3::ZERO), 1, 1, false);
     for (motion, has_moved) in [(5.0, true), (0.0, true), (0.0, false), (0.001, false)] {
         broad.shift(0, &cube(Vec3::ZERO), Vec3::X * motion);
-        broad.find_new_pairs(&mut pairs, &Team::default());
+        broad.find_new_pairs(&mut pairs, &ThreadPool::default());
         assert_eq!(broad.has_moved(0), has_moved);
     }
     assert!(cube(Vec3::ZERO).padded(0.1).contains(&broad.padded_bounds(0)));
@@ -221,7 +221,7 @@ fn endless_boxes_pair_with_all_and_queries_stop_when_told() {
     let (mut broad, mut pairs) = (BroadPhase::default(), Vec::new());
     broad.insert(0, &Aabb::around(Vec3::ZERO, Vec3::splat(f32::INFINITY)), 1, 1, true);
     (1..100).for_each(|id| broad.insert(id, &cube(Vec3::X * 2.0 * id as f32), 1, 1, false));
-    broad.find_new_pairs(&mut pairs, &Team::default());
+    broad.find_new_pairs(&mut pairs, &ThreadPool::default());
     assert!(pairs.into_iter().eq((1..100).map(|id| [0, id])));
 
     let mut visits = 0;
@@ -241,9 +241,9 @@ fn an_endless_box_that_stays_put_has_not_moved() {
     let (mut broad, mut pairs) = (BroadPhase::default(), Vec::new());
     let endless = Aabb::around(Vec3::ZERO, Vec3::new(f32::INFINITY, 1.0, f32::INFINITY));
     broad.insert(0, &endless, 1, 1, false);
-    broad.find_new_pairs(&mut pairs, &Team::default());
+    broad.find_new_pairs(&mut pairs, &ThreadPool::default());
     broad.shift(0, &endless, Vec3::ZERO);
-    broad.find_new_pairs(&mut pairs, &Team::default());
+    broad.find_new_pairs(&mut pairs, &ThreadPool::default());
     assert!(!broad.has_moved(0));
 }
 
@@ -262,7 +262,7 @@ fn upkeep_keeps_pace_with_thorough_mixing_and_then_ends() {
             let place = |step: usize| start + (end - start) * (step.min(200) as f32 / 200.0);
             broad.shift(id, &cube(place(step)), place(step + 1) - place(step));
         }
-        broad.find_new_pairs(&mut pairs, &Team::default());
+        broad.find_new_pairs(&mut pairs, &ThreadPool::default());
         if step % 20 == 19 {
             let mut fresh = broad.clone();
             fresh.trees[MOVING].rebuild_all(&mut fresh.proxies, &mut fresh.scratch);

@@ -37,7 +37,7 @@ pub(super) struct Gap {
     pub width: f64,
 }
 
-enum Outcome {
+enum Termination {
     /// The simplex holds the nearest point.
     Apart(Gap),
     /// The gap is over the limit, and may not be the widest.
@@ -83,12 +83,12 @@ impl ConvexPair<'_> {
         let gap = match self.follow_overlap(&mut simplex) {
             Some(gap) => gap,
             None => match self.approach(&mut simplex, Point::zero(), limit + rounding) {
-                Outcome::Apart(gap) => gap,
-                Outcome::Beyond(Gap { normal, width }) => {
+                Termination::Apart(gap) => gap,
+                Termination::Beyond(Gap { normal, width }) => {
                     *cache = remember(&simplex, normal);
                     return Closest { distance: (width - rounding).at_least(limit), normal, on_a: Point::zero() };
                 }
-                Outcome::Inside => scratch.way_out(self, &mut simplex),
+                Termination::Inside => scratch.way_out(self, &mut simplex),
             },
         };
         *cache = remember(&simplex, gap.normal);
@@ -155,7 +155,7 @@ impl ConvexPair<'_> {
                     return Some(Gap { normal, width: -simplex.point(0).dot(normal) });
                 }
             }
-            let Outcome::Apart(gap) = self.approach(simplex, target, f64::MAX) else {
+            let Termination::Apart(gap) = self.approach(simplex, target, f64::MAX) else {
                 simplex.count = 1;
                 return None;
             };
@@ -180,7 +180,7 @@ impl ConvexPair<'_> {
 
     /// Moves the simplex to the point of the cores' difference that is nearest to `target`.
     #[inline]
-    fn approach(&self, simplex: &mut Simplex, target: Point, limit: f64) -> Outcome {
+    fn approach(&self, simplex: &mut Simplex, target: Point, limit: f64) -> Termination {
         let tolerance = self.tolerance();
         let mut nearest = simplex.shrink_towards(target);
         for iteration in 1.. {
@@ -193,19 +193,19 @@ impl ConvexPair<'_> {
             let vertex = self.support(-nearest);
             let at_least = (target - vertex.point).dot(normal);
             if width - at_least <= tolerance + 1e-9 * width || iteration == MOST_ITERATIONS {
-                return Outcome::Apart(Gap { normal, width });
+                return Termination::Apart(Gap { normal, width });
             }
             if at_least - limit >= 0.7 * (width - limit).abs() {
-                return Outcome::Beyond(Gap { normal, width: at_least });
+                return Termination::Beyond(Gap { normal, width: at_least });
             }
             simplex.push(vertex);
             nearest = simplex.shrink_towards(target);
             // Rounding has stopped the progress.
             if nearest.length_squared() >= square {
-                return Outcome::Apart(Gap { normal, width });
+                return Termination::Apart(Gap { normal, width });
             }
         }
-        Outcome::Inside
+        Termination::Inside
     }
 }
 

@@ -4,7 +4,7 @@ use super::wetting::{Bath, Wetted};
 use crate::api::{FluidDef, WorldDef};
 use crate::collide::Polytope;
 use crate::geometry::Shape;
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::math::{Point, Quat, Real, Vec3};
 use crate::narrow;
 use crate::state::{HAS_BEGUN, IS_SENSOR, Immersion, State};
@@ -34,7 +34,7 @@ struct Candidate {
 
 impl Fluids {
     /// Adds their forces to the bodies, and lists the immersions for the solver.
-    pub fn apply(&mut self, state: &mut State, world: &WorldDef, step: f32, team: &Team) {
+    pub fn apply(&mut self, state: &mut State, world: &WorldDef, step: f32, pool: &ThreadPool) {
         state.immersions.clear();
         if state.fluids.is_empty() {
             return;
@@ -43,7 +43,7 @@ impl Fluids {
         let mut immersions = std::mem::take(&mut state.immersions);
         let by_body = self.candidates.chunk_by(|a, b| a.mover == b.mover);
         immersions.extend(by_body.map(|own| Immersion { mover: own[0].mover, ..Immersion::default() }));
-        team.for_chunks(&mut immersions, GRAIN, |_, immersions| {
+        pool.for_chunks(&mut immersions, GRAIN, |_, immersions| {
             for immersion in immersions {
                 let own = &self.candidates[self.candidates.partition_point(|it| it.mover < immersion.mover)..];
                 let own = &own[..own.partition_point(|it| it.mover == immersion.mover)];

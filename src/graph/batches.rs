@@ -2,7 +2,7 @@
 
 use super::colours::{COLOURS, OVERFLOW};
 use super::islands::{CLASSES, Constraint};
-use crate::jobs::{Shared, Team};
+use crate::jobs::{Shared, ThreadPool};
 use crate::simd::LANES;
 use crate::state::NONE;
 use std::ops::Range;
@@ -143,17 +143,17 @@ struct Colour {
 }
 
 impl Batches {
-    pub fn fill(&mut self, constraints: &[Constraint], places: &Places, team: &Team) {
+    pub fn fill(&mut self, constraints: &[Constraint], places: &Places, pool: &ThreadPool) {
         self.ranges.clear();
         if constraints.is_empty() {
             self.list.clear();
             return self.ranges.resize(places.bins.len(), 0..0);
         }
-        self.sort(constraints, places, team);
+        self.sort(constraints, places, pool);
         self.lay_out(constraints, places);
         let list = Shared::new(&mut self.list);
         let grain = (self.colours.len() * LEAST_SHARE / constraints.len()).max(1);
-        team.for_ranges(self.colours.len(), grain, |_, range| {
+        pool.for_ranges(self.colours.len(), grain, |_, range| {
             for colour in &self.colours[range] {
                 pack(colour, &self.order, constraints, places, list);
             }
@@ -161,15 +161,15 @@ impl Batches {
     }
 
     /// A stable counting sort, so the number of shares does not show.
-    fn sort(&mut self, constraints: &[Constraint], places: &Places, team: &Team) {
+    fn sort(&mut self, constraints: &[Constraint], places: &Places, pool: &ThreadPool) {
         let (count, bin_count) = (constraints.len(), places.bin_count);
-        let shares = team.seats().min(MOST_SHARES).min(count.div_ceil(LEAST_SHARE));
+        let shares = pool.worker_count().min(MOST_SHARES).min(count.div_ceil(LEAST_SHARE));
         let share = |index: usize| index * count / shares..(index + 1) * count / shares;
         self.bins.resize(count, 0);
         self.order.resize(count, 0);
         self.ends.resize(shares * bin_count, 0);
         let (bins, order) = (Shared::new(&mut self.bins), Shared::new(&mut self.order));
-        team.for_chunks(&mut self.ends, bin_count, |first, counts| {
+        pool.for_chunks(&mut self.ends, bin_count, |first, counts| {
             let (mut bins, share) = (bins, share(first / bin_count));
             counts.fill(0);
             for (bin, constraint) in bins[share.clone()].iter_mut().zip(&constraints[share]) {
@@ -183,7 +183,7 @@ impl Batches {
                 placed += std::mem::replace(&mut self.ends[share * bin_count + bin], placed);
             }
         }
-        team.for_chunks(&mut self.ends, bin_count, |first, ends| {
+        pool.for_chunks(&mut self.ends, bin_count, |first, ends| {
             let (mut order, share) = (order, share(first / bin_count));
             for (index, &bin) in share.clone().zip(&bins[share]) {
                 order[ends[bin as usize]] = index as u32;

@@ -1,6 +1,6 @@
 //! Constraints of one colour share no dynamic body, so they can be solved side by side.
 //!
-//! A constraint keeps its colour for life. The order of a sweep then stays the same from step to step, which
+//! A constraint keeps its colour for life. The order of an iteration then stays the same from step to step, which
 //! is what lets a warm start settle.
 
 use crate::state::{Mover, Slab, State};
@@ -9,10 +9,10 @@ pub(crate) const COLOURS: usize = 32;
 /// For constraints that found no free colour. These may share bodies.
 pub(crate) const OVERFLOW: u8 = 24;
 const BETWEEN_DYNAMIC: u32 = (1 << OVERFLOW) - 1;
-/// These are swept last, so that the ground has the last word.
+/// These are solved last, so that the ground has the last word.
 pub(super) const AGAINST_FIXED: u32 = !0 << (OVERFLOW + 1);
 
-/// Contacts and joints are swept apart, and so coloured apart.
+/// Contacts and joints are solved apart, and so coloured apart.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Palette {
     Contacts,

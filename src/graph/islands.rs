@@ -3,7 +3,7 @@
 use super::Assemblies;
 use super::colours::joint_movers;
 use super::fuse::fuse;
-use crate::jobs::{Lists, Shared, Team};
+use crate::jobs::{Lists, Shared, ThreadPool};
 use crate::math::both;
 use crate::memory::refill;
 use crate::simd::prefetch;
@@ -138,28 +138,28 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    pub(super) fn find_islands(&mut self, state: &State, team: &Team) {
-        self.find_islands_without(state, &[], team);
+    pub(super) fn find_islands(&mut self, state: &State, pool: &ThreadPool) {
+        self.find_islands_without(state, &[], pool);
     }
 
     /// Takes out the joints that break within a step, which are sorted. The islands stay as they were.
-    pub fn drop_joints(&mut self, state: &mut State, broken: &[u32], team: &Team) {
+    pub fn drop_joints(&mut self, state: &mut State, broken: &[u32], pool: &ThreadPool) {
         if broken.iter().any(|&joint| state.joints[joint].is_weld()) && !self.assemblies.list.is_empty() {
             self.assemblies.find(state, broken);
             state.welds_changed = true;
         }
         state.graph_changed = true;
         std::mem::swap(&mut self.islands, &mut self.old_islands);
-        self.find_islands_without(state, broken, team);
+        self.find_islands_without(state, broken, pool);
         for (island, old) in self.islands.iter_mut().zip(&self.old_islands) {
             (island.effort, island.urgent_level) = (old.effort, old.urgent_level);
         }
     }
 
-    fn find_islands_without(&mut self, state: &State, broken: &[u32], team: &Team) {
+    fn find_islands_without(&mut self, state: &State, broken: &[u32], pool: &ThreadPool) {
         let mut islands = std::mem::take(&mut self.islands);
-        self.read_movers(state, team);
-        self.join_bodies(state, team);
+        self.read_movers(state, pool);
+        self.join_bodies(state, pool);
         self.join_passengers(state);
         self.number_islands(&mut islands);
         if !broken.is_empty() {
@@ -171,7 +171,7 @@ impl Graph {
                 fuse(&mut self.joints, &self.assemblies, state, &mut self.taken_colours);
             }
         }
-        self.assign_constraints(team, &mut islands);
+        self.assign_constraints(pool, &mut islands);
         self.islands = islands;
     }
 
@@ -188,13 +188,13 @@ impl Graph {
     }
 
     /// Lists the joints too, unless only contacts have changed.
-    fn read_movers(&mut self, state: &State, team: &Team) {
+    fn read_movers(&mut self, state: &State, pool: &ThreadPool) {
         let count = state.awake.len();
         self.is_dynamic.resize(count, false);
         self.members.resize(count, Member::default());
         self.parents.resize_with(count, AtomicU32::default);
         let (is_dynamic, members) = (Shared::new(&mut self.is_dynamic), Shared::new(&mut self.members));
-        self.found_joints.fill(team, count, BODY_GRAIN, |slots, joints, ()| {
+        self.found_joints.fill(pool, count, BODY_GRAIN, |slots, joints, ()| {
             let (mut is_dynamic, mut members) = (is_dynamic, members);
             for slot in slots {
                 if let Some(&later) = state.awake.get(slot + AHEAD) {
@@ -220,14 +220,14 @@ impl Graph {
     }
 
     /// Lists the contacts too.
-    fn join_bodies(&mut self, state: &State, team: &Team) {
+    fn join_bodies(&mut self, state: &State, pool: &ThreadPool) {
         let join = |slots: [u32; 2]| {
             if both(slots, |slot| self.is_dynamic.get(slot as usize) == Some(&true)) == [true; 2] {
                 unite(&self.parents, slots);
             }
         };
         self.contacts.resize(state.contacts.len(), Constraint::default());
-        team.for_chunks(&mut self.contacts, CONSTRAINT_GRAIN, |first, constraints| {
+        pool.for_chunks(&mut self.contacts, CONSTRAINT_GRAIN, |first, constraints| {
             for (constraint, contact) in constraints.iter_mut().zip(&state.contacts[first..]) {
                 let slots = both(contact.movers, |mover| state.awake_slot[mover as usize]);
                 let (item, colour, class) = (contact.manifold, contact.colour, class_of(contact.count));
@@ -235,7 +235,7 @@ impl Graph {
                 join(slots);
             }
         });
-        team.for_ranges(self.joints.len(), CONSTRAINT_GRAIN, |_, range| {
+        pool.for_ranges(self.joints.len(), CONSTRAINT_GRAIN, |_, range| {
             self.joints[range].iter().for_each(|joint| join(joint.slots));
         });
     }
@@ -266,11 +266,11 @@ impl Graph {
         }
     }
 
-    fn assign_constraints(&mut self, team: &Team, islands: &mut [Island]) {
+    fn assign_constraints(&mut self, pool: &ThreadPool, islands: &mut [Island]) {
         self.tallies.clear();
         self.tallies.resize_with(islands.len(), AtomicU32::default);
         for constraints in [&mut self.contacts, &mut self.joints] {
-            team.for_chunks(constraints, CONSTRAINT_GRAIN, |_, constraints| {
+            pool.for_chunks(constraints, CONSTRAINT_GRAIN, |_, constraints| {
                 for constraint in constraints.iter_mut() {
                     let kinds = both(constraint.slots, |slot| self.is_dynamic.get(slot as usize).copied());
                     constraint.island = self.island_of[constraint.slots[usize::from(kinds[1] == Some(true))] as usize];

@@ -4,7 +4,7 @@
 
 use super::batches::{Batch, Batches, GHOST, Places};
 use super::islands::{Constraint, Direct, Graph, Island};
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::memory::refill;
 use crate::simd::LANES;
 use crate::state::{NONE, State};
@@ -67,12 +67,12 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// `choose` gives each island its effort.
-    pub fn update(&mut self, state: &mut State, team: &Team, choose: impl FnOnce(&mut Graph)) {
+    pub fn update(&mut self, state: &mut State, pool: &ThreadPool, choose: impl FnOnce(&mut Graph)) {
         if state.graph_changed || state.contacts_changed {
-            self.graph.find_islands(state, team);
+            self.graph.find_islands(state, pool);
             choose(&mut self.graph);
             self.layout.islands.clone_from(&self.graph.islands);
-            self.layout.build(state, &self.graph, [&self.graph.contacts, &self.graph.joints], team);
+            self.layout.build(state, &self.graph, [&self.graph.contacts, &self.graph.joints], pool);
             (state.graph_changed, state.contacts_changed) = (false, false);
         }
     }
@@ -108,7 +108,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// Lays out the islands with these ids, which are sorted.
-    pub fn select(&mut self, state: &State, graph: &Graph, ids: &[u32], team: &Team) {
+    pub fn select(&mut self, state: &State, graph: &Graph, ids: &[u32], pool: &ThreadPool) {
         self.islands.clear();
         self.islands.extend(ids.iter().map(|&id| graph.islands[id as usize].clone()));
         self.find_places(graph);
@@ -117,18 +117,18 @@ impl Layout {
             selected.clear();
             selected.extend(all.iter().filter(|constraint| self.place_of[constraint.island as usize] != NONE));
         }
-        self.build(state, graph, [&selected[0], &selected[1]], team);
+        self.build(state, graph, [&selected[0], &selected[1]], pool);
         self.selected = selected;
     }
 
-    fn build(&mut self, state: &State, graph: &Graph, [contacts, joints]: [&[Constraint]; 2], team: &Team) {
+    fn build(&mut self, state: &State, graph: &Graph, [contacts, joints]: [&[Constraint]; 2], pool: &ThreadPool) {
         self.islands.sort_unstable_by_key(|island| (kind_of(island), island.id));
         self.find_places(graph);
         self.form_clusters(graph);
         self.place_movers(state, graph);
         self.place_passengers(state, graph);
-        self.contacts.fill(contacts, &self.places, team);
-        self.joints.fill(joints, &self.places, team);
+        self.contacts.fill(contacts, &self.places, pool);
+        self.joints.fill(joints, &self.places, pool);
         self.add_ghosts(state);
     }
 

@@ -1,17 +1,17 @@
 //! What the blocks of a stage produce, in the order that one thread would have produced it.
 
-use super::Team;
+use super::ThreadPool;
 use std::ops::Range;
 
-/// A list for each seat, with scratch memory `S` beside it.
+/// A list for each worker, with scratch memory `S` beside it.
 pub(crate) struct Lists<T, S = ()> {
-    seats: Vec<Seat<T, S>>,
+    worker_count: Vec<Queue<T, S>>,
     blocks: Vec<Block>,
 }
 
 /// On cache lines of its own, since the list's length is written all the time.
 #[repr(align(128))]
-struct Seat<T, S> {
+struct Queue<T, S> {
     items: Vec<T>,
     blocks: Vec<Block>,
     scratch: S,
@@ -20,13 +20,13 @@ struct Seat<T, S> {
 #[derive(Clone)]
 struct Block {
     first: usize,
-    seat: usize,
+    worker: usize,
     items: Range<usize>,
 }
 
 impl<T, S> Default for Lists<T, S> {
     fn default() -> Self {
-        Lists { seats: Vec::new(), blocks: Vec::new() }
+        Lists { worker_count: Vec::new(), blocks: Vec::new() }
     }
 }
 
@@ -38,32 +38,36 @@ impl<T, S> Clone for Lists<T, S> {
 }
 
 impl<T: Send, S: Default + Send> Lists<T, S> {
-    /// Calls `work(range, list, scratch)` as `Team::for_ranges` does, and keeps what it appends to the list.
+    /// Calls `work(range, list, scratch)` as `ThreadPool::for_ranges` does, and keeps what it appends to the list.
     #[inline]
     pub fn fill(
         &mut self,
-        team: &Team,
+        pool: &ThreadPool,
         count: usize,
         grain: usize,
         work: impl Fn(Range<usize>, &mut Vec<T>, &mut S) + Sync,
     ) {
-        team.equip(&mut self.seats, || Seat { items: Vec::new(), blocks: Vec::new(), scratch: S::default() });
-        self.seats.iter_mut().for_each(|seat| seat.items.clear());
-        team.for_ranges_with(&mut self.seats, count, grain, |own, seat, range| {
+        pool.grow_scratch(&mut self.worker_count, || Queue {
+            items: Vec::new(),
+            blocks: Vec::new(),
+            scratch: S::default(),
+        });
+        self.worker_count.iter_mut().for_each(|worker| worker.items.clear());
+        pool.for_ranges_with(&mut self.worker_count, count, grain, |own, worker, range| {
             let (first, start) = (range.start, own.items.len());
             work(range, &mut own.items, &mut own.scratch);
             if own.items.len() > start {
-                own.blocks.push(Block { first, seat, items: start..own.items.len() });
+                own.blocks.push(Block { first, worker, items: start..own.items.len() });
             }
         });
         self.blocks.clear();
-        self.seats.iter_mut().for_each(|seat| self.blocks.append(&mut seat.blocks));
+        self.worker_count.iter_mut().for_each(|worker| self.blocks.append(&mut worker.blocks));
         self.blocks.sort_unstable_by_key(|block| block.first);
     }
 
     #[inline]
     pub fn blocks(&self) -> impl Iterator<Item = &[T]> {
-        self.blocks.iter().map(|block| &self.seats[block.seat].items[block.items.clone()])
+        self.blocks.iter().map(|block| &self.worker_count[block.worker].items[block.items.clone()])
     }
 
     /// Replaces `list` by the items.
@@ -75,8 +79,10 @@ impl<T: Send, S: Default + Send> Lists<T, S> {
         self.blocks().for_each(|block| list.extend_from_slice(block));
         // Loading a level makes far more than a step does.
         const ALWAYS_KEPT: usize = 1 << 14;
-        for seat in self.seats.iter_mut().filter(|seat| seat.items.capacity() > 4 * list.len() + ALWAYS_KEPT) {
-            seat.items = Vec::with_capacity(list.len() + ALWAYS_KEPT / 2);
+        for worker in
+            self.worker_count.iter_mut().filter(|worker| worker.items.capacity() > 4 * list.len() + ALWAYS_KEPT)
+        {
+            worker.items = Vec::with_capacity(list.len() + ALWAYS_KEPT / 2);
         }
         self.blocks.clear();
     }

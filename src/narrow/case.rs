@@ -1,6 +1,6 @@
 //! What is known of a pair before it is collided: its shapes, where they are, and how they are expected to move.
 
-use super::{MARGIN, Outlook, surfaces};
+use super::{MARGIN, StepInput, surfaces};
 use crate::collide::{Motion, Placed, Request, SKIN};
 use crate::geometry::Shape;
 use crate::math::{Point, Real, Vec3, both};
@@ -34,7 +34,7 @@ pub(super) struct Case<'a> {
 
 impl<'a> Case<'a> {
     #[inline(always)]
-    pub fn new(state: &'a State, (index, pair): (u32, &Pair), outlook: &Outlook) -> Self {
+    pub fn new(state: &'a State, (index, pair): (u32, &Pair), input: &StepInput) -> Self {
         let colliders = both(pair.colliders, |collider| &state.colliders[collider]);
         let bodies = both(colliders, |collider| &state.bodies[collider.body].pose);
         let poses = [colliders[0].pose_on(bodies[0]), colliders[1].pose_on(bodies[1])];
@@ -46,9 +46,9 @@ impl<'a> Case<'a> {
                 (bodies[side].position - poses[1].position).to_f32()
                     + bodies[side].rotation.rotate(movers[side].inertia.centre)
             }),
-            shift: (travel[1].next - travel[0].next) * outlook.horizon,
-            spins: both([0, 1], |side| spin_of(movers[side], travel[side], outlook)),
-            turn: (travel[0].next_turn + travel[1].next_turn) * outlook.horizon,
+            shift: (travel[1].next - travel[0].next) * input.horizon,
+            spins: both([0, 1], |side| spin_of(movers[side], travel[side], input)),
+            turn: (travel[0].next_turn + travel[1].next_turn) * input.horizon,
         };
         let doubt = |side: usize| if movers[side].is_unpredictable() { travel[side].next_turn } else { 0.0 };
         let reach =
@@ -57,7 +57,7 @@ impl<'a> Case<'a> {
         let skin =
             if !is_solid[0] & movers[0].is_dynamic | !is_solid[1] & movers[1].is_dynamic { MESH_SKIN } else { 0.0 };
         let size = shapes[0].inner_radius().at_least(MARGIN).at_most(shapes[1].inner_radius());
-        let margin = super::margin(size, outlook.fall) + skin;
+        let margin = super::margin(size, input.fall) + skin;
         let request = Request {
             planes_turn: !movers[0].is_dynamic && motion.spins[0] != Vec3::ZERO,
             margin: margin + doubt(0) + doubt(1),
@@ -85,7 +85,7 @@ impl<'a> Case<'a> {
 
 /// A ball's spin moves nothing, and more than a whole turn nothing new.
 #[inline(always)]
-fn spin_of(mover: &Mover, travel: &Travel, outlook: &Outlook) -> Vec3 {
-    let spin = mover.velocity.angular * if travel.next_turn > 0.0 { outlook.step } else { 0.0 };
-    (if spin.length_squared() > TAU * TAU { spin.no_longer_than(TAU) } else { spin }) * outlook.horizon
+fn spin_of(mover: &Mover, travel: &Travel, input: &StepInput) -> Vec3 {
+    let spin = mover.velocity.angular * if travel.next_turn > 0.0 { input.step } else { 0.0 };
+    (if spin.length_squared() > TAU * TAU { spin.no_longer_than(TAU) } else { spin }) * input.horizon
 }

@@ -3,12 +3,12 @@
 use super::case::Case;
 use super::manifolds::{Cache, Touch};
 use super::surfaces::{self, Meeting};
-use super::{MARGIN, Outlook};
+use super::{MARGIN, StepInput};
 use crate::api::{COLLIDER_CALLBACK, ContactEdit};
 use crate::collide::{Bearing, Collision, Finding, Floor, PairCache, Patch, Request};
 use crate::geometry::LEVEL_SLOPE;
 use crate::math::{Real, Vec3, both};
-use crate::state::{Manifold, Pair, Recycling, State, Tread};
+use crate::state::{Manifold, Pair, Recycling, State, SurfaceEffect};
 use std::ops::Range;
 
 /// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The idea is Box3D's
@@ -25,7 +25,7 @@ const WAKING_OVERLAP: f32 = 0.25;
 const WIDEST_CARRY: f32 = 0.5;
 
 /// What colliding a pair has found, before the cache is told.
-pub(super) struct Outcome {
+pub(super) struct PairResult {
     pub pair: u32,
     pub slack: f32,
     /// Where the bodies are, if their manifolds may be recycled. It has no distance yet.
@@ -40,12 +40,12 @@ pub(super) struct Outcome {
     pub is_fast: bool,
 }
 
-impl Outcome {
+impl PairResult {
     /// That of a pair that is kept from colliding.
     #[inline(always)]
     pub fn muted(pair: u32, cache: PairCache) -> Self {
         let (slack, axis) = (Pair::MUTED, Vec3::ZERO);
-        Outcome { pair, slack, place: None, axis, cache, touches: 0..0, wakes: false, is_fast: false }
+        PairResult { pair, slack, place: None, axis, cache, touches: 0..0, wakes: false, is_fast: false }
     }
 }
 
@@ -106,12 +106,19 @@ impl Examiner {
     }
 
     /// `floors` are those of other pairs, which may hide this one's edges.
-    pub fn examine(&mut self, state: &State, pair: (u32, &Pair), floors: &[Floor], outlook: &Outlook) -> Outcome {
-        self.collide(state, &Case::new(state, pair, outlook), pair.1, floors, outlook)
+    pub fn examine(&mut self, state: &State, pair: (u32, &Pair), floors: &[Floor], input: &StepInput) -> PairResult {
+        self.collide(state, &Case::new(state, pair, input), pair.1, floors, input)
     }
 
     #[inline(never)]
-    pub fn collide(&mut self, state: &State, case: &Case, pair: &Pair, floors: &[Floor], outlook: &Outlook) -> Outcome {
+    pub fn collide(
+        &mut self,
+        state: &State,
+        case: &Case,
+        pair: &Pair,
+        floors: &[Floor],
+        input: &StepInput,
+    ) -> PairResult {
         self.floors.clear();
         self.floors.extend_from_slice(floors);
         self.old_floors.iter_mut().chain(&mut self.floors).for_each(|floor| floor.gap += case.skin);
@@ -121,7 +128,7 @@ impl Examiner {
             collision.collide(case.shapes[0], case.shapes[1], case.b_from_a.to_f32(), &request, &mut cache);
         let finding = Finding { separation, reuse: collision.reuse, is_fleeting: collision.is_fleeting, cache };
         let patches = std::mem::take(&mut collision.patches);
-        let outcome = self.conclude(state, (case, pair), (&finding, &patches), self.bearings.len(), outlook);
+        let outcome = self.conclude(state, (case, pair), (&finding, &patches), self.bearings.len(), input);
         self.collision.patches = patches;
         outcome
     }
@@ -133,15 +140,15 @@ impl Examiner {
         state: &State,
         (case, pair): (&Case, &Pair),
         old: Option<&Manifold>,
-        outlook: &Outlook,
-    ) -> Option<Outcome> {
+        input: &StepInput,
+    ) -> Option<PairResult> {
         self.old_floors.clear();
         self.old_floors.extend(old.map(floor_of));
         let ([a, b], request) = (case.shapes, Request { old_floors: &self.old_floors, ..case.request });
         let separation = self.collision.collide_round(a, b, case.b_from_a.to_f32(), &request)?;
         let finding = Finding { separation, reuse: f32::MAX, is_fleeting: false, cache: pair.cache };
         let patches = std::mem::take(&mut self.collision.patches);
-        let outcome = self.conclude(state, (case, pair), (&finding, &patches), 0, outlook);
+        let outcome = self.conclude(state, (case, pair), (&finding, &patches), 0, input);
         self.collision.patches = patches;
         Some(outcome)
     }
@@ -154,10 +161,11 @@ impl Examiner {
         (case, pair): (&Case, &Pair),
         (finding, patches): (&Finding, &[Patch]),
         loaded: usize,
-        outlook: &Outlook,
-    ) -> Outcome {
+        input: &StepInput,
+    ) -> PairResult {
         let (Case { request, margin, skin, .. }, Finding { separation, is_fleeting, .. }) = (case, *finding);
-        let (Request { size, lever, motion, .. }, mut outcome) = (*request, Outcome::muted(case.pair, finding.cache));
+        let (Request { size, lever, motion, .. }, mut outcome) =
+            (*request, PairResult::muted(case.pair, finding.cache));
         let Some(first) = patches.first() else {
             (outcome.axis, outcome.slack) = (separation.axis, separation.distance.at_most(f32::MAX) - margin);
             outcome.is_fast = is_fleeting & (case.travel > size);
@@ -181,7 +189,7 @@ impl Examiner {
             self.touches.iter_mut().flat_map(|touch| &mut touch.patch.points).for_each(|point| point.gap -= skin);
         }
         if request.planes_turn {
-            let spin = (motion.spins[0] / outlook.horizon).no_longer_than(WIDEST_CARRY);
+            let spin = (motion.spins[0] / input.horizon).no_longer_than(WIDEST_CARRY);
             self.touches
                 .iter_mut()
                 .filter(|touch| touch.patch.slide == Vec3::ZERO)
@@ -195,14 +203,14 @@ impl Examiner {
                 touch.set_surface(pair.friction, pair.static_friction, pair.restitution);
             }
         } else {
-            self.judge(state, pair, *margin, outlook, &mut outcome);
+            self.judge(state, pair, *margin, input, &mut outcome);
         }
         outcome
     }
 
     /// Gives each touch what its materials and the callback say, or removes it.
     #[inline(never)]
-    fn judge(&mut self, state: &State, pair: &Pair, margin: f32, outlook: &Outlook, outcome: &mut Outcome) {
+    fn judge(&mut self, state: &State, pair: &Pair, margin: f32, input: &StepInput, outcome: &mut PairResult) {
         let (colliders, mut index) = (pair.colliders.map(|collider| &state.colliders[collider]), 0);
         let [a, b] = pair.movers.map(|mover| &state.travel[mover as usize]);
         while let Some(touch) = self.touches.get_mut(index) {
@@ -221,14 +229,14 @@ impl Examiner {
             }
             let moves_any =
                 |edit: &ContactEdit| edit.inverse_mass_scale_b > 0.0 || state.movers[pair.movers[0]].is_dynamic;
-            let Some(edit) = surfaces::judge(state, &meeting, outlook.filter).filter(moves_any) else {
+            let Some(edit) = surfaces::judge(state, &meeting, input.filter).filter(moves_any) else {
                 self.touches.remove(index);
                 outcome.slack = outcome.slack.at_most(0.0);
                 continue;
             };
             touch.patch.materials = [edit.material_a as u16, edit.material_b as u16];
             touch.set_surface(edit.friction, edit.static_friction, edit.restitution);
-            touch.tread = Tread {
+            touch.surface_effect = SurfaceEffect {
                 rolling: edit.rolling_resistance,
                 spinning: edit.spinning_resistance,
                 velocity: edit.surface_velocity,

@@ -5,7 +5,9 @@ use crate::graph::{class_of, pairs};
 use crate::jobs::Shared;
 use crate::math::{Real, Vec3};
 use crate::simd::{LANES, Pack};
-use crate::state::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, Recycling, State, Tread};
+use crate::state::{
+    CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, Recycling, State, SurfaceEffect,
+};
 
 /// A patch continues an old manifold if the cosine between their normals is above this.
 const SAME_FACE: f32 = 0.9;
@@ -18,7 +20,7 @@ pub(super) struct Touch {
     pub apart: Vec3,
     /// All but the normal.
     pub plane: Plane<f32>,
-    pub tread: Tread<f32>,
+    pub surface_effect: SurfaceEffect<f32>,
     /// See `Manifold::MASS_SCALES`.
     pub mass_cuts: [f32; 2],
 }
@@ -27,7 +29,13 @@ impl Touch {
     #[inline]
     pub fn new(patch: Patch, apart: Vec3) -> Self {
         let plane = Plane { rounding: patch.rounding, ..Plane::from([0.0; LANES]) };
-        Touch { patch, apart: apart + patch.slide, plane, tread: Tread::default(), mass_cuts: [0.0; 2] }
+        Touch {
+            patch,
+            apart: apart + patch.slide,
+            plane,
+            surface_effect: SurfaceEffect::default(),
+            mass_cuts: [0.0; 2],
+        }
     }
 
     /// For a first body that is sure to turn by `spin` in the step. The solver moves both in straight lines, so it would let
@@ -56,7 +64,7 @@ pub(super) struct Cache<'a> {
     pub pairs: Shared<'a, Pair>,
     pub manifolds: Shared<'a, Manifold>,
     pub contacts: Shared<'a, Contact>,
-    pub treads: Shared<'a, Pack>,
+    pub surface_effects: Shared<'a, Pack>,
     pub key: CacheKey,
     /// The rest of the state, without the lists above.
     pub state: &'a State,
@@ -70,26 +78,27 @@ impl Cache<'_> {
 }
 
 /// A manifold that has no old one to replace.
-pub(super) struct Newcomer(Manifold, Pack);
+pub(super) struct NewManifold(Manifold, Pack);
 
 /// Replaces in place each of a pair's manifolds that a touch continues. Returns the list of the others, which
-/// `exchange` must swap for the newcomers.
+/// `exchange` must swap for the new manifolds.
 #[inline]
 pub(super) fn update(
     mut cache: Cache,
     pair: u32,
     touches: &[Touch],
     recycling: &Recycling,
-    newcomers: &mut Vec<Newcomer>,
+    new_manifolds: &mut Vec<NewManifold>,
     has_changed_class: &mut bool,
 ) -> u32 {
     let (mut unclaimed, mut first) = (cache.pairs[pair].first_manifold, NONE);
     for touch in touches {
         let tangents = touch.patch.normal.tangents();
-        let (mut manifold, mut tread) =
-            (Manifold { recycling: *recycling, ..from_touch(touch, &tangents) }, touch.tread);
-        let Some(index) = claim(cache.manifolds, &mut unclaimed, touch.patch.normal, manifold.has_tread) else {
-            newcomers.push(Newcomer(manifold, Pack(tread.columns())));
+        let (mut manifold, mut surface_effect) =
+            (Manifold { recycling: *recycling, ..from_touch(touch, &tangents) }, touch.surface_effect);
+        let Some(index) = claim(cache.manifolds, &mut unclaimed, touch.patch.normal, manifold.has_surface_effect)
+        else {
+            new_manifolds.push(NewManifold(manifold, Pack(surface_effect.columns())));
             continue;
         };
         let (second, old) = (cache.pairs[pair].movers[1], &mut cache.manifolds[index]);
@@ -97,11 +106,11 @@ pub(super) fn update(
             true => before_last_step(cache.state, second, lever),
             false => lever,
         });
-        if manifold.has_tread {
-            if tread.rolling > 0.0 {
-                tread.torque = Tread::from(cache.treads[index].0).torque;
+        if manifold.has_surface_effect {
+            if surface_effect.rolling > 0.0 {
+                surface_effect.torque = SurfaceEffect::from(cache.surface_effects[index].0).torque;
             }
-            cache.treads[index] = Pack(tread.columns());
+            cache.surface_effects[index] = Pack(surface_effect.columns());
         }
         if old.count != manifold.count {
             cache.contacts[old.contact_slot].count = manifold.count;
@@ -116,29 +125,29 @@ pub(super) fn update(
 
 /// Finishes an `update`.
 #[inline]
-pub(super) fn exchange(state: &mut State, pair: u32, dropped: u32, newcomers: &[Newcomer]) {
+pub(super) fn exchange(state: &mut State, pair: u32, dropped: u32, new_manifolds: &[NewManifold]) {
     let movers = state.pairs[pair].movers;
     pairs::remove_manifolds(state, movers, dropped);
-    for Newcomer(manifold, tread) in newcomers {
+    for NewManifold(manifold, surface_effect) in new_manifolds {
         let next = state.pairs[pair].first_manifold;
         let index = pairs::add_manifold(state, movers, Manifold { next, ..*manifold });
         state.pairs[pair].first_manifold = index;
-        if manifold.has_tread {
-            state.treads.resize(state.treads.len().max(index as usize + 1), Pack::ZERO);
-            state.treads[index as usize] = *tread;
+        if manifold.has_surface_effect {
+            state.surface_effects.resize(state.surface_effects.len().max(index as usize + 1), Pack::ZERO);
+            state.surface_effects[index as usize] = *surface_effect;
         }
     }
 }
 
-/// Takes out of a list the manifold that faces most nearly along `normal`. Only one that has a tread is sure to have
+/// Takes out of a list the manifold that faces most nearly along `normal`. Only one that has a surface effect is sure to have
 /// room for another.
 #[inline]
-fn claim(mut manifolds: Shared<Manifold>, list: &mut u32, normal: Vec3, needs_tread: bool) -> Option<u32> {
+fn claim(mut manifolds: Shared<Manifold>, list: &mut u32, normal: Vec3, needs_surface_effect: bool) -> Option<u32> {
     let (mut best, mut best_cosine) = (None, SAME_FACE);
     let (mut previous, mut manifold) = (NONE, *list);
     while manifold != NONE {
         let cosine = manifolds[manifold].normal().dot(normal);
-        if cosine > best_cosine && (manifolds[manifold].has_tread || !needs_tread) {
+        if cosine > best_cosine && (manifolds[manifold].has_surface_effect || !needs_surface_effect) {
             (best, best_cosine) = (Some((previous, manifold)), cosine);
         }
         (previous, manifold) = (manifold, manifolds[manifold].next);
@@ -162,7 +171,7 @@ fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
         levers: Pack(Levers(levers).columns()),
         materials: patch.materials,
         count: patch.count as u8,
-        has_tread: touch.tread != Tread::default(),
+        has_surface_effect: touch.surface_effect != SurfaceEffect::default(),
         ..Manifold::EMPTY
     };
     manifold.levers.0[Manifold::MASS_SCALES..].copy_from_slice(&touch.mass_cuts);
@@ -203,7 +212,8 @@ fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold, cache: Cach
     let grip = Grip::from(old.grip.0);
     let force = old_tangents[0] * grip.friction.x + old_tangents[1] * grip.friction.y;
     let shift = Levers::from(old.levers.0).0[1] - Levers::from(new.levers.0).0[1];
-    let twist = if count > 1 || new.has_tread { grip.friction.z + shift.cross(force).dot(new.normal()) } else { 0.0 };
+    let twist =
+        if count > 1 || new.has_surface_effect { grip.friction.z + shift.cross(force).dot(new.normal()) } else { 0.0 };
     let friction = Vec3::new(force.dot(tangents[0]), force.dot(tangents[1]), twist);
     let slip = old_tangents[0] * grip.slip.x + old_tangents[1] * grip.slip.y - new.normal().cross(shift) * grip.slip.z;
     let slip = Vec3::new(slip.dot(tangents[0]), slip.dot(tangents[1]), grip.slip.z);

@@ -1,8 +1,8 @@
 //! Keeps the manifolds of the active pairs up to date, and collides as few of them as it can.
 
 mod case;
+mod context;
 mod examine;
-mod hand;
 mod manifolds;
 mod seams;
 mod surfaces;
@@ -15,11 +15,11 @@ pub(crate) use watch::{TOUCHING, Watch, children_at, report_sleep, senses};
 use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
 use crate::graph::{pairs, sleep};
-use crate::jobs::{Shared, Team};
+use crate::jobs::{Shared, ThreadPool};
 use crate::math::Real;
 use crate::simd::Simd;
 use crate::state::{NONE, State};
-use hand::{Chore, Hand};
+use context::{DeferredEdit, WorkerContext};
 use manifolds::Cache;
 use std::mem::take;
 
@@ -43,7 +43,7 @@ pub(crate) fn margin(inner_radius: f32, fall: f32) -> f32 {
 
 /// What a step tells the narrow phase.
 #[derive(Clone, Copy)]
-pub(crate) struct Outlook<'a> {
+pub(crate) struct StepInput<'a> {
     /// Seconds.
     pub step: f32,
     /// How far a body at rest can fall in that time.
@@ -56,7 +56,7 @@ pub(crate) struct Outlook<'a> {
     pub old_pairs: usize,
 }
 
-impl Outlook<'_> {
+impl StepInput<'_> {
     fn is_crowded(&self) -> bool {
         self.old_pairs > CROWD
     }
@@ -64,9 +64,9 @@ impl Outlook<'_> {
 
 #[derive(Default)]
 pub(crate) struct NarrowPhase {
-    /// By seat.
-    hands: Vec<Hand>,
-    chores: Vec<Chore>,
+    /// By worker.
+    contexts: Vec<WorkerContext>,
+    deferred: Vec<DeferredEdit>,
     /// Pairs that leave the active list once all have been seen.
     parted: Vec<u32>,
     idle: Vec<u32>,
@@ -77,32 +77,32 @@ pub(crate) struct NarrowPhase {
 }
 
 impl NarrowPhase {
-    pub fn update(&mut self, state: &mut State, broad: &BroadPhase, outlook: &Outlook, team: &Team) {
-        team.equip(&mut self.hands, Hand::default);
-        self.hands.iter_mut().enumerate().for_each(|(seat, hand)| hand.seat = seat as u8);
+    pub fn update(&mut self, state: &mut State, broad: &BroadPhase, input: &StepInput, pool: &ThreadPool) {
+        pool.grow_scratch(&mut self.contexts, WorkerContext::default);
+        self.contexts.iter_mut().enumerate().for_each(|(worker, context)| context.worker = worker as u8);
         let mut first = 0;
         // Waking a body appends its pairs, which then get a round of their own.
         while first < state.active_pairs.len() {
-            let end = state.active_pairs.len().min(first.max(outlook.old_pairs) + NEW_PAIRS_A_ROUND);
+            let end = state.active_pairs.len().min(first.max(input.old_pairs) + NEW_PAIRS_A_ROUND);
             state.pairs.share(state.active_pairs[first..end].iter().copied());
             // No pair is on the list twice.
             with_cache(state, |state, cache| {
-                team.for_ranges_with(
-                    &mut self.hands,
+                pool.for_ranges_with(
+                    &mut self.contexts,
                     end - first,
-                    team.grain(end - first, triage::HANDFUL),
-                    |hand, _, range| {
-                        hand.look_at(state, broad, cache, first + range.start..first + range.end, outlook);
+                    pool.grain(end - first, triage::HANDFUL),
+                    |context, _, range| {
+                        context.look_at(state, broad, cache, first + range.start..first + range.end, input);
                     },
                 );
             });
-            self.do_chores(state);
+            self.apply_deferred(state);
             first = end;
         }
-        self.resolve_seams(state, outlook, team);
-        self.pieces = self.hands.iter_mut().map(Hand::take_pieces).sum();
+        self.resolve_seams(state, input, pool);
+        self.pieces = self.contexts.iter_mut().map(WorkerContext::take_pieces).sum();
         self.fast_pairs.clear();
-        self.hands.iter_mut().for_each(|hand| self.fast_pairs.append(&mut hand.fast_pairs));
+        self.contexts.iter_mut().for_each(|context| self.fast_pairs.append(&mut context.fast_pairs));
         pairs::destroy_all(state, &self.parted);
         self.parted.clear();
         for pair in self.idle.drain(..) {
@@ -112,20 +112,20 @@ impl NarrowPhase {
         }
     }
 
-    /// Does what the hands have noted, in the order of the pairs.
-    fn do_chores(&mut self, state: &mut State) {
-        for hand in &mut self.hands {
-            self.chores.append(&mut hand.chores);
-            state.contacts_changed |= take(&mut hand.has_changed_class);
+    /// Does what the workers have noted, in the order of the pairs.
+    fn apply_deferred(&mut self, state: &mut State) {
+        for context in &mut self.contexts {
+            self.deferred.append(&mut context.deferred);
+            state.contacts_changed |= take(&mut context.has_changed_class);
         }
-        self.chores.sort_unstable_by_key(|chore| u64::from(chore.slot) << 8 | u64::from(chore.needs));
-        for chore in self.chores.iter().filter(|chore| chore.needs == 0) {
-            let newcomers = chore.newcomers.start as usize..chore.newcomers.end as usize;
-            let newcomers = &self.hands[usize::from(chore.seat)].newcomers[newcomers];
-            manifolds::exchange(state, chore.pair, chore.dropped, newcomers);
+        self.deferred.sort_unstable_by_key(|edit| u64::from(edit.slot) << 8 | u64::from(edit.needs));
+        for edit in self.deferred.iter().filter(|edit| edit.needs == 0) {
+            let new_manifolds = edit.new_manifolds.start as usize..edit.new_manifolds.end as usize;
+            let new_manifolds = &self.contexts[usize::from(edit.worker)].new_manifolds[new_manifolds];
+            manifolds::exchange(state, edit.pair, edit.dropped, new_manifolds);
         }
-        self.hands.iter_mut().for_each(|hand| hand.newcomers.clear());
-        for Chore { pair, needs, wakes, .. } in self.chores.drain(..) {
+        self.contexts.iter_mut().for_each(|context| context.new_manifolds.clear());
+        for DeferredEdit { pair, needs, wakes, .. } in self.deferred.drain(..) {
             if wakes {
                 sleep::wake_touching(state, pair);
             }
@@ -144,12 +144,13 @@ impl NarrowPhase {
         }
     }
 
-    fn resolve_seams(&mut self, state: &mut State, outlook: &Outlook, team: &Team) {
-        let (mut waiting, mut touches) = (take(&mut self.hands[0].at_seams), take(&mut self.hands[0].seam_touches));
-        for hand in &mut self.hands[1..] {
+    fn resolve_seams(&mut self, state: &mut State, input: &StepInput, pool: &ThreadPool) {
+        let (mut waiting, mut touches) =
+            (take(&mut self.contexts[0].at_seams), take(&mut self.contexts[0].seam_touches));
+        for context in &mut self.contexts[1..] {
             let first = touches.len() as u32;
-            touches.append(&mut hand.seam_touches);
-            waiting.extend(hand.at_seams.drain(..).map(|mut moved| {
+            touches.append(&mut context.seam_touches);
+            waiting.extend(context.at_seams.drain(..).map(|mut moved| {
                 moved.outcome.touches = first + moved.outcome.touches.start..first + moved.outcome.touches.end;
                 moved
             }));
@@ -157,23 +158,23 @@ impl NarrowPhase {
         if !waiting.is_empty() {
             waiting.sort_unstable_by_key(|waiting| (waiting.footing, waiting.outcome.pair));
             // A block takes the whole of each footing that starts in it.
-            team.for_ranges_with(&mut self.hands, waiting.len(), SEAM_GRAIN, |hand, _, range| {
+            pool.for_ranges_with(&mut self.contexts, waiting.len(), SEAM_GRAIN, |context, _, range| {
                 let is_start = |index: &usize| *index == 0 || waiting[index - 1].footing != waiting[*index].footing;
                 for rest in range.filter(is_start).map(|start| &waiting[start..]) {
                     let count = rest.iter().take_while(|other| other.footing == rest[0].footing).count();
-                    hand.hide_seams(state, outlook, &rest[..count], &touches);
+                    context.hide_seams(state, input, &rest[..count], &touches);
                 }
             });
             with_cache(state, |_, cache| {
-                team.for_chunks(&mut self.hands, 1, |_, hands| {
-                    hands.iter_mut().for_each(|hand| hand.commit_settled(cache))
+                pool.for_chunks(&mut self.contexts, 1, |_, contexts| {
+                    contexts.iter_mut().for_each(|context| context.commit_settled(cache))
                 });
             });
-            self.do_chores(state);
+            self.apply_deferred(state);
         }
         waiting.clear();
         touches.clear();
-        (self.hands[0].at_seams, self.hands[0].seam_touches) = (waiting, touches);
+        (self.contexts[0].at_seams, self.contexts[0].seam_touches) = (waiting, touches);
     }
 }
 
@@ -182,17 +183,17 @@ impl NarrowPhase {
 #[inline]
 fn with_cache(state: &mut State, work: impl FnOnce(&State, Cache)) {
     let (mut pairs, mut manifolds) = (state.pairs.lend(), state.manifolds.lend());
-    let (mut contacts, mut treads) = (take(&mut state.contacts), take(&mut state.treads));
+    let (mut contacts, mut surface_effects) = (take(&mut state.contacts), take(&mut state.surface_effects));
     let cache = Cache {
         pairs: Shared::new(&mut pairs),
         manifolds: Shared::new(&mut manifolds),
         contacts: Shared::new(&mut contacts),
-        treads: Shared::new(treads.share([])),
+        surface_effects: Shared::new(surface_effects.share([])),
         key: state.cache_key,
         state,
     };
     work(state, cache);
     state.pairs.take_back(pairs);
     state.manifolds.take_back(manifolds);
-    (state.contacts, state.treads) = (contacts, treads);
+    (state.contacts, state.surface_effects) = (contacts, surface_effects);
 }

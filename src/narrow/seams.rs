@@ -2,8 +2,8 @@
 //!
 //! Each is collided again with the others' contacts for floors, and `collide` hides the edge as it does within one shape.
 
-use super::Outlook;
-use super::examine::{Examiner, Outcome, floor_of};
+use super::StepInput;
+use super::examine::{Examiner, PairResult, floor_of};
 use super::manifolds::Touch;
 use crate::collide::{Floor, PairCache, Request};
 use crate::math::{Real, Vec3};
@@ -26,7 +26,7 @@ pub(super) struct Footing {
 /// An outcome that waits until all else that its collider touches of the ground is known.
 pub(super) struct Waiting {
     pub footing: Footing,
-    pub outcome: Outcome,
+    pub outcome: PairResult,
 }
 
 /// A patch or a manifold, from the ground to the collider.
@@ -78,13 +78,13 @@ impl Seams {
     /// Takes the fresh outcomes of one footing, in order of pair, and gives `settle` each as it finally is.
     pub fn hide(
         &mut self,
-        (state, outlook): (&State, &Outlook),
+        (state, input): (&State, &StepInput),
         waiting: &[Waiting],
         touches: &[Touch],
         examiner: &mut Examiner,
-        mut settle: impl FnMut(&Outcome, &[Touch]),
+        mut settle: impl FnMut(&PairResult, &[Touch]),
     ) {
-        let own_touches = |outcome: &Outcome| &touches[outcome.touches.start as usize..outcome.touches.end as usize];
+        let own_touches = |outcome: &PairResult| &touches[outcome.touches.start as usize..outcome.touches.end as usize];
         let footing = waiting[0].footing;
         self.supports.clear();
         self.order.clear();
@@ -116,11 +116,11 @@ impl Seams {
             self.floors.clear();
             self.floors.extend(self.supports.iter().map(|it| Floor { normal: it.floor.normal * sign, ..it.floor }));
             examiner.recall(state.manifolds_of(index).map(|manifold| &state.manifolds[manifold]));
-            let again = examiner.examine(state, (index, pair), &self.floors, outlook);
+            let again = examiner.examine(state, (index, pair), &self.floors, input);
             self.add_supports(state, footing, index, &examiner.touches);
             // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
             let slack = again.slack.at_most(outcome.slack).at_most(0.0);
-            settle(&Outcome { slack, axis: Vec3::ZERO, cache: PairCache::default(), ..again }, &examiner.touches);
+            settle(&PairResult { slack, axis: Vec3::ZERO, cache: PairCache::default(), ..again }, &examiner.touches);
             examiner.touches.clear();
         }
     }

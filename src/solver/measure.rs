@@ -1,6 +1,6 @@
 //! Measures a cluster's islands for the step's report. Nothing here changes a result.
 
-use super::method::{Outcome, Residual, Trace};
+use super::method::{Residual, SolveResult, Trace};
 use super::problem::{Bound, LinkKind, Problem, Row};
 use super::{Schedule, Solver};
 use crate::api::{IslandReport, PARAM_TOLERANCE, REPORT_ISLANDS};
@@ -24,7 +24,7 @@ impl Log {
     }
 
     /// Adds one substep's solve to an island's report.
-    pub(super) fn add(&mut self, island: usize, outcome: Outcome, schedule: &Schedule) {
+    pub(super) fn add(&mut self, island: usize, outcome: SolveResult, schedule: &Schedule) {
         if let Some(report) = self.island(island) {
             report.iterations += outcome.iterations;
             report.factorizations += outcome.factorizations;
@@ -67,13 +67,13 @@ impl Solver {
         }
     }
 
-    /// Notes that a substep of `auto` ended after this many sweeps.
+    /// Notes that a substep of `auto` ended after this many iterations.
     #[inline]
-    pub(super) fn log_sweeps(&mut self, plan: ClusterPlan, schedule: &Schedule, iterations: u32) {
+    pub(super) fn log_iterations(&mut self, plan: ClusterPlan, schedule: &Schedule, iterations: u32) {
         if schedule.report_level >= REPORT_ISLANDS {
             self.log.trace.start(schedule.report_level);
             self.trace_islands(plan, schedule);
-            self.log_islands(plan, schedule, |_| true, Outcome { iterations, ..Outcome::default() });
+            self.log_islands(plan, schedule, |_| true, SolveResult { iterations, ..SolveResult::default() });
             self.log.trace.finish_substep();
         }
     }
@@ -84,11 +84,11 @@ impl Solver {
         plan: ClusterPlan,
         schedule: &Schedule,
         wanted: impl Fn(usize) -> bool,
-        outcome: Outcome,
+        outcome: SolveResult,
     ) {
         if schedule.report_level >= REPORT_ISLANDS {
             self.measure(plan, schedule, wanted, |log, island, residual| {
-                log.add(island, Outcome { residual, ..outcome }, schedule)
+                log.add(island, SolveResult { residual, ..outcome }, schedule)
             });
         }
     }

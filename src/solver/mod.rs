@@ -76,7 +76,7 @@ impl Solver {
         self.joints.prepare(state, plan.joints, &self.bodies, schedule);
         (self.direct.factorizations, self.direct.failures) = (0, 0);
         match (schedule.params.solver, effort.direct) {
-            (SOLVER_AUTO, Direct::None) => self.sweep_substeps(plan, schedule),
+            (SOLVER_AUTO, Direct::None) => self.iterate_substeps(plan, schedule),
             (SOLVER_AUTO, _) => self.direct_substeps(plan, schedule),
             _ => self.method_substeps(plan, schedule),
         }

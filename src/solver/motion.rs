@@ -1,4 +1,4 @@
-//! The passes over a cluster's bodies between sweeps: forces, the contacts' warm start, and moving on.
+//! The passes over a cluster's bodies between iterations: forces, the contacts' warm start, and moving on.
 
 use super::Schedule;
 use super::bodies::{Bodies, Constants};
@@ -39,7 +39,7 @@ impl Bodies {
         let warm_start = Shared::new(self.warm_start.as_chunks_mut().0);
         let constants = self.constants.as_chunks().0;
         let pass = RowPass { displacements, warm_start, constants, schedule, motion, ends_turn, begins_turn };
-        schedule.team.for_chunks(self.velocities.as_chunks_mut().0, ROW_GRAIN / LANES, |first, velocities| {
+        schedule.pool.for_chunks(self.velocities.as_chunks_mut().0, ROW_GRAIN / LANES, |first, velocities| {
             schedule.simd.pass_from(first, velocities, pass);
         });
     }

@@ -5,7 +5,7 @@ use super::{Chooser, Schedule, Solver};
 use crate::api::REPORT_ISLANDS;
 use crate::graph::{Assemblies, Batch, ClusterPlan, Graph, Layout, Plan};
 use crate::jobs::Mutex;
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::simd::Pass;
 use crate::state::State;
 use std::mem::take;
@@ -46,7 +46,7 @@ impl Attempt {
 
 #[derive(Default)]
 pub(crate) struct Solvers {
-    /// One for each seat of the team.
+    /// One for each worker of the thread pool.
     solvers: Vec<Solver>,
     mishaps: Mutex<Mishaps>,
     /// The islands that are solved again, and their ids.
@@ -63,7 +63,7 @@ impl Solvers {
         chooser: &mut Chooser,
         schedule: &Schedule,
     ) -> &mut Solver {
-        schedule.team.equip(&mut self.solvers, Solver::default);
+        schedule.pool.grow_scratch(&mut self.solvers, Solver::default);
         Records::announce(state, plan);
         // Kinematic bodies move last, since the joints on them read their poses.
         let (dynamic, kinematic) =
@@ -75,9 +75,9 @@ impl Solvers {
             if self.mishaps.get_mut().rejected_islands.is_empty() {
                 break;
             }
-            self.revise(state, &mut plan.graph, &schedule.team);
+            self.revise(state, &mut plan.graph, &schedule.pool);
             chooser.choose_again(&mut plan.graph, &self.ids, schedule);
-            again.select(state, &plan.graph, &self.ids, &schedule.team);
+            again.select(state, &plan.graph, &self.ids, &schedule.pool);
             self.solve_clusters(state, (&again, &plan.graph.assemblies), 0..again.clusters.len(), schedule, attempt);
             state.contacts_changed = true;
         }
@@ -88,7 +88,7 @@ impl Solvers {
     }
 
     /// Gives the rejected islands their new levels, and takes out the joints that break.
-    fn revise(&mut self, state: &mut State, graph: &mut Graph, team: &Team) {
+    fn revise(&mut self, state: &mut State, graph: &mut Graph, pool: &ThreadPool) {
         let Mishaps { rejected_islands, breaking_joints, overloaded_joints, .. } = self.mishaps.get_mut();
         rejected_islands.sort_unstable_by_key(|&(id, _)| id);
         self.ids.clear();
@@ -105,7 +105,7 @@ impl Solvers {
             overloaded_joints.push(joint);
         }
         overloaded_joints.sort_unstable();
-        graph.drop_joints(state, overloaded_joints, team);
+        graph.drop_joints(state, overloaded_joints, pool);
     }
 
     fn solve_clusters(
@@ -119,14 +119,14 @@ impl Solvers {
         let clusters = &layout.clusters[clusters];
         let is_shared_out = |cluster: ClusterPlan| {
             // Reports are kept in order.
-            schedule.team.seats() > 1 && schedule.report_level < REPORT_ISLANDS && cluster.size() < LARGE_CLUSTER
+            schedule.pool.worker_count() > 1 && schedule.report_level < REPORT_ISLANDS && cluster.size() < LARGE_CLUSTER
         };
-        if schedule.team.seats() > 1 {
+        if schedule.pool.worker_count() > 1 {
             let (records, alone) = (
                 Records::new(state, assemblies, &self.mishaps),
-                Schedule { team: Team::default(), ..schedule.clone() },
+                Schedule { pool: ThreadPool::default(), ..schedule.clone() },
             );
-            schedule.team.for_ranges_with(&mut self.solvers, clusters.len(), 1, |solver, _, range| {
+            schedule.pool.for_ranges_with(&mut self.solvers, clusters.len(), 1, |solver, _, range| {
                 let clusters = clusters[range].iter().map(|cluster| layout.of(cluster));
                 for cluster in clusters.filter(|&cluster| is_shared_out(cluster)) {
                     solver.solve(&mut { records }, cluster, &alone, attempt);
@@ -158,7 +158,7 @@ impl Schedule {
     pub(super) fn by_colour<B: AsRef<Batch> + Send>(&self, batches: &mut [B], pass: impl Pass<B> + Copy + Sync) {
         let mut first = 0;
         while let Some(batch) = batches.get(first) {
-            let count = if self.team.seats() == 1 { batches.len() } else { batch.as_ref().independent as usize };
+            let count = if self.pool.worker_count() == 1 { batches.len() } else { batch.as_ref().independent as usize };
             let end = batches.len().min(first + count);
             self.each_from(first, &mut batches[first..end], pass);
             first = end;
@@ -167,7 +167,7 @@ impl Schedule {
 
     #[inline]
     fn each_from<B: Send>(&self, first: usize, batches: &mut [B], pass: impl Pass<B> + Copy + Sync) {
-        let grain = self.team.grain(batches.len(), BATCH_GRAIN).max(LEAST_BATCHES);
-        self.team.for_chunks(batches, grain, |start, chunk| self.simd.pass_from(first + start, chunk, pass));
+        let grain = self.pool.grain(batches.len(), BATCH_GRAIN).max(LEAST_BATCHES);
+        self.pool.for_chunks(batches, grain, |start, chunk| self.simd.pass_from(first + start, chunk, pass));
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Records<'a> {
     pub joints: Shared<'a, JointRecord>,
     pub controls: Shared<'a, Controls>,
     pub manifolds: Shared<'a, Manifold>,
-    pub treads: Shared<'a, Pack>,
+    pub surface_effects: Shared<'a, Pack>,
     pub contacts: &'a [Contact],
     pub immersions: &'a [Immersion],
     pub assemblies: &'a Assemblies,
@@ -55,7 +55,7 @@ impl<'a> Records<'a> {
         let welds = plan.assemblies.iter().flat_map(|&id| &welds[list[id as usize].welds.clone()]);
         state.joints.share(welds.map(|weld| weld.joint));
         state.manifolds.share(plan.graph.contacts.iter().map(|contact| contact.item));
-        state.treads.share(plan.graph.contacts.iter().map(|contact| contact.item));
+        state.surface_effects.share(plan.graph.contacts.iter().map(|contact| contact.item));
     }
 
     pub fn new(state: &'a mut State, assemblies: &'a Assemblies, mishaps: &'a Mutex<Mishaps>) -> Self {
@@ -66,7 +66,7 @@ impl<'a> Records<'a> {
             joints: Shared::new(state.joints.share([])),
             controls: Shared::new(state.controls.share([])),
             manifolds: Shared::new(state.manifolds.share([])),
-            treads: Shared::new(state.treads.share([])),
+            surface_effects: Shared::new(state.surface_effects.share([])),
             contacts: &state.contacts,
             immersions: &state.immersions,
             assemblies,

@@ -1,4 +1,4 @@
-//! How a sweep turns a row's shortfall into its new impulse. The wide kernels are generic over it.
+//! How an iteration turns a row's shortfall into its new impulse. The wide kernels are generic over it.
 
 use super::sides::Spatial;
 use crate::simd::{Lanes, Part};
@@ -28,7 +28,7 @@ pub(super) struct Update<F> {
 }
 
 /// A kernel calls `begin` for each batch, and then `aim` and `update` for each bounded row, in the same order in
-/// every sweep. The defaults are projected Gauss-Seidel.
+/// every iteration. The defaults are projected Gauss-Seidel.
 pub(super) trait Rule {
     #[inline(always)]
     fn begin(&mut self, _batch: usize) {}

@@ -4,19 +4,19 @@ use super::contact::Options;
 use super::effort::substeps_at;
 use super::method::Budget;
 use crate::api::*;
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::math::Real;
 use crate::simd::Simd;
 use std::f32::consts::TAU;
 
-/// The stiffest springs that a sweep or two keeps stable, as a share of the rate of substeps.
+/// The stiffest springs that an iteration or two keeps stable, as a share of the rate of substeps.
 const STIFFEST_CONTACT: f32 = 0.25;
 const STIFFEST_JOINT: f32 = 0.5;
 
 #[derive(Clone)]
 pub(crate) struct Schedule {
     pub simd: Simd,
-    pub team: Team,
+    pub pool: ThreadPool,
     pub world: WorldDef,
     /// Seconds.
     pub step: f32,
@@ -44,29 +44,29 @@ impl Schedule {
 
     /// The schedule of an island's iterations. Its springs are as much faster as its substeps are shorter.
     pub(super) fn raised_to(&self, level: u8) -> Self {
-        let Schedule { team, report_level, budget, .. } = self.clone();
-        Schedule { team, report_level, budget, ..Self::at_level(&self.world, &self.params, self.step, level) }
+        let Schedule { pool, report_level, budget, .. } = self.clone();
+        Schedule { pool, report_level, budget, ..Self::at_level(&self.world, &self.params, self.step, level) }
     }
 
     fn at_level(world: &WorldDef, params: &Params, step: f32, level: u8) -> Self {
         let substeps = substeps_at(level, params.count(PARAM_SUBSTEPS));
         let (substep, scale) = (step / substeps as f32, substeps as f32 / params.amount(PARAM_SUBSTEPS));
         let softness = |frequency: u32, damping: u32, stiffest: f32| match params.amount(frequency) {
-            0.0 => Softness { rate: params.amount(PARAM_BAUMGARTE) / substep, ..Softness::RIGID },
+            0.0 => Softness { bias_rate: params.amount(PARAM_BAUMGARTE) / substep, ..Softness::RIGID },
             frequency => {
                 Softness::spring((frequency * scale).at_most(stiffest / substep), params.amount(damping), substep)
             }
         };
         let contact = match params.count(PARAM_STABILIZATION) {
-            // Soft contacts stay springs. A sweep or two cannot bear a whole correction on top of the cache.
+            // Soft contacts stay springs. An iteration or two cannot bear a whole correction on top of the cache.
             STABILIZATION_NORMAL if !params.is_on(PARAM_CONTACT_FREQUENCY) => {
-                Softness { rate: 1.0 / substep, ..Softness::RIGID }
+                Softness { bias_rate: 1.0 / substep, ..Softness::RIGID }
             }
             _ => softness(PARAM_CONTACT_FREQUENCY, PARAM_CONTACT_DAMPING, STIFFEST_CONTACT),
         };
         Schedule {
             simd: if world.max_simd_lanes == 0 { Simd::widest() } else { Simd::no_wider_than(world.max_simd_lanes) },
-            team: Team::default(),
+            pool: ThreadPool::default(),
             world: *world,
             step,
             substep,
@@ -85,29 +85,29 @@ impl Schedule {
     }
 }
 
-/// How a row answers its position error C. With speed y and effective mass m, a sweep adds
-/// −firmness · m · (y + rate · C) − leak · λ to its impulse λ.
+/// How a row answers its position error C. With speed y and effective mass m, an iteration adds
+/// −mass_scale · m · (y + bias_rate · C) − impulse_scale · λ to its impulse λ.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Softness {
-    pub rate: f32,
-    pub firmness: f32,
-    pub leak: f32,
+    pub bias_rate: f32,
+    pub mass_scale: f32,
+    pub impulse_scale: f32,
 }
 
 impl Softness {
     /// Stops motion, and leaves the error as it is.
-    pub const RIGID: Self = Softness { rate: 0.0, firmness: 1.0, leak: 0.0 };
+    pub const RIGID: Self = Softness { bias_rate: 0.0, mass_scale: 1.0, impulse_scale: 0.0 };
 
     /// How far a row gives under a steady force, in metres for each m/s² that the force would give its mass.
     pub fn compliance(&self, substep: f32) -> f32 {
-        substep * self.leak * (self.firmness * self.rate).inverse_or_zero()
+        substep * self.impulse_scale * (self.mass_scale * self.bias_rate).inverse_or_zero()
     }
 
     /// A damped spring on the row's effective mass, integrated by backward Euler.
     pub fn spring(frequency: f32, damping_ratio: f32, substep: f32) -> Self {
         let angular = TAU * frequency;
         let drag = 2.0 * damping_ratio + substep * angular;
-        let leak = 1.0 / (1.0 + substep * angular * drag);
-        Softness { rate: angular * drag.inverse_or_zero(), firmness: 1.0 - leak, leak }
+        let impulse_scale = 1.0 / (1.0 + substep * angular * drag);
+        Softness { bias_rate: angular * drag.inverse_or_zero(), mass_scale: 1.0 - impulse_scale, impulse_scale }
     }
 }

@@ -1,6 +1,7 @@
-//! The substeps of a cluster that is solved on the wide kernels.
+//! The default solver's ordinary path, a soft step: substeps of soft constraints, each with a warm start, biased iterations,
+//! a move and relaxing iterations. It runs on the wide kernels.
 
-use super::contact::Sweep;
+use super::contact::Iteration;
 use super::guard::GUARDED_LEVEL;
 use super::motion::Motion;
 use super::schedule::Softness;
@@ -9,7 +10,7 @@ use crate::graph::ClusterPlan;
 use std::mem::{replace, take};
 
 impl Solver {
-    pub(super) fn sweep_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+    pub(super) fn iterate_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let mut has_moved = false;
         for substep in 0..schedule.substeps {
             let mut motion = Motion::Accelerate;
@@ -36,18 +37,19 @@ impl Solver {
             }
             for left in (0..schedule.iterations).rev() {
                 let (measures, is_last) = (take(&mut has_moved), left + schedule.relax_iterations == 0);
-                let sweep = Sweep { measures, is_last, ..Sweep::new(schedule.contact, schedule) };
-                self.sweep(replace(&mut motion, Motion::None), plan, sweep, schedule);
+                let iteration = Iteration { measures, is_last, ..Iteration::new(schedule.contact, schedule) };
+                self.iterate(replace(&mut motion, Motion::None), plan, iteration, schedule);
             }
             if motion != Motion::None {
                 self.bodies.pass(motion, false, schedule);
             }
-            self.log_sweeps(plan, schedule, schedule.iterations);
+            self.log_iterations(plan, schedule, schedule.iterations);
             (motion, has_moved) = (Motion::Advance, true);
             for left in (0..schedule.relax_iterations).rev() {
                 let (measures, is_last) = (take(&mut has_moved), left == 0);
-                let sweep = Sweep { measures, is_last, is_relaxing: true, ..Sweep::new(Softness::RIGID, schedule) };
-                self.sweep(replace(&mut motion, Motion::None), plan, sweep, schedule);
+                let iteration =
+                    Iteration { measures, is_last, is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
+                self.iterate(replace(&mut motion, Motion::None), plan, iteration, schedule);
             }
             if motion != Motion::None {
                 self.bodies.pass(motion, false, schedule);
@@ -57,12 +59,12 @@ impl Solver {
 
     /// First does the `motion` that is due. Contacts come last, since a body through the floor looks worse than a
     /// stretched joint.
-    fn sweep(&mut self, mut motion: Motion, plan: ClusterPlan, sweep: Sweep, schedule: &Schedule) {
+    fn iterate(&mut self, mut motion: Motion, plan: ClusterPlan, iteration: Iteration, schedule: &Schedule) {
         if !plan.joints.is_empty() {
             self.bodies.pass(replace(&mut motion, Motion::None), false, schedule);
-            self.joints.sweep(&mut self.bodies, schedule);
+            self.joints.iterate(&mut self.bodies, schedule);
         }
         self.bodies.pass(motion, !plan.contacts.is_empty(), schedule);
-        self.contacts.sweep(&mut self.bodies, sweep, schedule);
+        self.contacts.iterate(&mut self.bodies, iteration, schedule);
     }
 }

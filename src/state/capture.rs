@@ -136,7 +136,9 @@ fn manifold(state: &State, index: u32) -> LogicalManifold {
         impulse: grip.impulse,
         friction: in_world(grip.friction.x, grip.friction.y),
         spinning_torque: grip.friction.z,
-        rolling_torque: manifold.has_tread.then(|| Tread::from(state.treads[index as usize].0).torque),
+        rolling_torque: manifold
+            .has_surface_effect
+            .then(|| SurfaceEffect::from(state.surface_effects[index as usize].0).torque),
         slip: in_world(grip.slip.x, grip.slip.y),
         turn: grip.slip.z,
     }

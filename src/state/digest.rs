@@ -50,7 +50,7 @@ fields! {
     Vehicle { wheels; logical body, def, input, gear, shifting, engine_speed }
     Wheel { heading, grip, yielding; logical def, input, joint, report, angle, traction }
     Pair { slack, axis, colliders, cache; derived movers, first_manifold, active_slot, links }
-    Manifold { plane, levers, offsets, points, grip, recycling, ids, materials, colour, count, has_tread;
+    Manifold { plane, levers, offsets, points, grip, recycling, ids, materials, colour, count, has_surface_effect;
         derived next, contact_slot }
     // A step of no length empties `ready`, and must leave the hash as it is.
     Events { idled, stirred; logical pending; derived watched, from_edits; apart ready, notes }
@@ -59,7 +59,7 @@ fields! {
         steps_to_sort, events, characters, vehicles, waiting;
         logical materials, targets, ignored, ragdolls, fluids;
         derived awake_slot, contacts;
-        apart broken_joints, treads, names;
+        apart broken_joints, surface_effects, names;
         scratch graph_changed, welds_changed, contacts_changed, cache_key, immersions
     }
 }
@@ -101,14 +101,14 @@ impl<H, T: Portable + Blank> Portable for Pool<H, T> {
     }
 }
 
-/// The pairs' notes and the manifolds' treads. Their arrays also have room and leftovers, which are not state.
+/// The pairs' notes and the manifolds' surface effects. Their arrays also have room and leftovers, which are not state.
 pub(crate) struct Extras<'a>(pub &'a State);
 
 impl Digest for Extras<'_> {
     fn digest(&self, hasher: &mut Hasher) {
-        let Extras(State { events, manifolds, treads, pairs, .. }) = self;
+        let Extras(State { events, manifolds, surface_effects, pairs, .. }) = self;
         (0..pairs.len() as u32).for_each(|pair| hasher.field("note", &events.note(pair)));
-        let rolling = (0..).zip(treads.iter()).filter(|&(manifold, _)| manifolds[manifold].has_tread);
-        rolling.for_each(|(_, tread)| hasher.field("tread", tread));
+        let rolling = (0..).zip(surface_effects.iter()).filter(|&(manifold, _)| manifolds[manifold].has_surface_effect);
+        rolling.for_each(|(_, surface_effect)| hasher.field("tread", surface_effect));
     }
 }

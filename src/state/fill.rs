@@ -177,7 +177,7 @@ impl State {
 }
 
 impl LogicalManifold {
-    /// One that a pair can inherit from, with its tread. It has no surface, so the pair must be collided before it is
+    /// One that a pair can inherit from, with its surface effect. It has no surface, so the pair must be collided before it is
     /// solved. `apart` leads from the first body's centre of mass to the second's.
     pub fn to_manifold(&self, apart: Vec3) -> Result<(Manifold, Option<Pack>)> {
         let (normal, count, tangents) = (self.normal, self.points.len(), self.normal.tangents());
@@ -192,7 +192,7 @@ impl LogicalManifold {
             grip: Pack(Grip { friction, impulse: self.impulse, slip }.columns()),
             materials: self.materials,
             count: count as u8,
-            has_tread: self.rolling_torque.is_some(),
+            has_surface_effect: self.rolling_torque.is_some(),
             ..Manifold::EMPTY
         };
         for (index, point) in self.points.iter().enumerate() {
@@ -201,6 +201,9 @@ impl LogicalManifold {
             (manifold.points.0[index], manifold.points.0[MAX_POINTS + index]) = (point.gap, point.force);
             manifold.ids[index] = point.feature;
         }
-        Ok((manifold, self.rolling_torque.map(|torque| Pack(Tread { torque, ..Tread::default() }.columns()))))
+        Ok((
+            manifold,
+            self.rolling_torque.map(|torque| Pack(SurfaceEffect { torque, ..SurfaceEffect::default() }.columns())),
+        ))
     }
 }

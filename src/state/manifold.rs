@@ -69,7 +69,7 @@ pub(crate) struct Manifold {
     pub materials: [u16; 2],
     pub colour: u8,
     pub count: u8,
-    pub has_tread: bool,
+    pub has_surface_effect: bool,
 }
 
 impl Default for Manifold {
@@ -93,7 +93,7 @@ impl Manifold {
         materials: [NO_MATERIAL; 2],
         colour: 0,
         count: 0,
-        has_tread: false,
+        has_surface_effect: false,
     };
 
     #[inline]
@@ -252,7 +252,7 @@ impl<T: Real> Grip<T> {
 
 /// What a manifold has only if its materials resist rolling or spinning, or its surface runs.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Tread<T> {
+pub(crate) struct SurfaceEffect<T> {
     /// The most torque for each newton of load, in metres.
     pub rolling: T,
     pub spinning: T,
@@ -262,17 +262,17 @@ pub(crate) struct Tread<T> {
     pub torque: Vector<T>,
 }
 
-impl<T> From<[T; LANES]> for Tread<T> {
+impl<T> From<[T; LANES]> for SurfaceEffect<T> {
     #[inline(always)]
     fn from([rolling, spinning, x, y, z, a, b, c]: [T; LANES]) -> Self {
-        Tread { rolling, spinning, velocity: Vector::new(x, y, z), torque: Vector::new(a, b, c) }
+        SurfaceEffect { rolling, spinning, velocity: Vector::new(x, y, z), torque: Vector::new(a, b, c) }
     }
 }
 
-impl<T> Tread<T> {
+impl<T> SurfaceEffect<T> {
     #[inline(always)]
     pub fn columns(self) -> [T; LANES] {
-        let Tread { rolling, spinning, velocity, torque } = self;
+        let SurfaceEffect { rolling, spinning, velocity, torque } = self;
         [rolling, spinning, velocity.x, velocity.y, velocity.z, torque.x, torque.y, torque.z]
     }
 }

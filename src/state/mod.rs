@@ -33,7 +33,9 @@ pub(crate) use filter::Ignored;
 pub(crate) use fluid::Immersion;
 pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
 pub(crate) use logical::{LogicalPair, LogicalState};
-pub(crate) use manifold::{CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Recycling, Tread};
+pub(crate) use manifold::{
+    CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Recycling, SurfaceEffect,
+};
 pub(crate) use mass::{Inertia, Principal};
 pub(crate) use materials::{Materials, Override};
 pub(crate) use names::NamedBody;
@@ -81,8 +83,8 @@ pub(crate) struct State {
     pub names: Tracked<NamedBody>,
     pub pairs: Slab<Pair>,
     pub manifolds: Slab<Manifold>,
-    /// `Tread`s by manifold, as far as the last that ever had one.
-    pub treads: Tracked<Pack>,
+    /// `SurfaceEffect`s by manifold, as far as the last that ever had one.
+    pub surface_effects: Tracked<Pack>,
     pub materials: Materials,
     pub ignored: Ignored,
     pub events: Events,
@@ -132,7 +134,7 @@ impl State {
             names: Tracked::default(),
             pairs: Slab::default(),
             manifolds: Slab::default(),
-            treads: Tracked::default(),
+            surface_effects: Tracked::default(),
             materials: Materials::default(),
             ignored: Ignored::default(),
             events: Events::default(),
@@ -175,9 +177,9 @@ impl State {
         }
     }
 
-    pub fn set_tread(&mut self, manifold: u32, tread: Pack) {
-        self.treads.resize(self.treads.len().max(manifold as usize + 1), Pack::ZERO);
-        self.treads[manifold as usize] = tread;
+    pub fn set_surface_effect(&mut self, manifold: u32, surface_effect: Pack) {
+        self.surface_effects.resize(self.surface_effects.len().max(manifold as usize + 1), Pack::ZERO);
+        self.surface_effects[manifold as usize] = surface_effect;
     }
 
     #[inline]

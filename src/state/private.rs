@@ -16,7 +16,7 @@ stored! {
         /// The manifolds of the active pairs, in the order in which they are planned.
         pub(super) solved: Vec<u32>,
         /// Those of the manifolds that have one, in order.
-        pub(super) treads: Vec<Pack>,
+        pub(super) surface_effects: Vec<Pack>,
         /// The pairs whose begin has been reported, and whose end has not.
         pub(super) begun: Vec<u32>,
         /// The pairs with an infinite slack, which bytes cannot hold.
@@ -29,12 +29,14 @@ impl PrivateState {
     pub fn of(state: State) -> Self {
         let pairs_of = |collider| state.pairs.edges(state.colliders[collider].first_pair).map(Edge::item).collect();
         let pairs_that = |holds: &dyn Fn(u32) -> bool| (0..state.pairs.len() as u32).filter(|&it| holds(it)).collect();
-        let rolling = (0..).zip(state.treads.iter()).filter(|&(manifold, _)| state.manifolds[manifold].has_tread);
+        let rolling = (0..)
+            .zip(state.surface_effects.iter())
+            .filter(|&(manifold, _)| state.manifolds[manifold].has_surface_effect);
         PrivateState {
             pairs_of: (0..state.colliders.len() as u32).map(pairs_of).collect(),
             manifolds_of: (0..state.pairs.len() as u32).map(|pair| state.manifolds_of(pair).collect()).collect(),
             solved: state.contacts.iter().map(|contact| contact.manifold).collect(),
-            treads: rolling.map(|(_, tread)| *tread).collect(),
+            surface_effects: rolling.map(|(_, surface_effect)| *surface_effect).collect(),
             begun: pairs_that(&|pair| state.events.note(pair) & HAS_BEGUN != 0),
             stale: state.pairs.live().into_iter().filter(|&pair| state.pairs[pair].slack == Pair::STALE).collect(),
             muted: pairs_that(&|pair| state.pairs[pair].slack == Pair::MUTED),
@@ -44,7 +46,8 @@ impl PrivateState {
 
     /// Makes the whole state. Every index in it is in range; whether the parts agree is for the validator to say.
     pub fn relink(self, logical: LogicalState) -> Result<State> {
-        let PrivateState { records: mut state, pairs_of, manifolds_of, solved, treads, begun, stale, muted } = self;
+        let PrivateState { records: mut state, pairs_of, manifolds_of, solved, surface_effects, begun, stale, muted } =
+            self;
         logical.fill(&mut state)?;
         let colliders = Live::of_pool(&mut state.colliders)?;
         let (pairs, manifolds) = (Live::of("pair", &mut state.pairs)?, Live::of("manifold", &mut state.manifolds)?);
@@ -68,11 +71,19 @@ impl PrivateState {
         for (pair, manifold) in members {
             state.manifolds[manifold].next = std::mem::replace(&mut state.pairs[pair].first_manifold, manifold);
         }
-        let rolling: Vec<u32> = manifolds.indices().filter(|&manifold| state.manifolds[manifold].has_tread).collect();
-        if rolling.len() != treads.len() {
-            return Err(damaged(format_args!("there are {} treads; expected {}", treads.len(), rolling.len())));
+        let rolling: Vec<u32> =
+            manifolds.indices().filter(|&manifold| state.manifolds[manifold].has_surface_effect).collect();
+        if rolling.len() != surface_effects.len() {
+            return Err(damaged(format_args!(
+                "there are {} treads; expected {}",
+                surface_effects.len(),
+                rolling.len()
+            )));
         }
-        rolling.into_iter().zip(treads).for_each(|(manifold, tread)| state.set_tread(manifold, tread));
+        rolling
+            .into_iter()
+            .zip(surface_effects)
+            .for_each(|(manifold, surface_effect)| state.set_surface_effect(manifold, surface_effect));
         state.relist_contacts(&solved, &pairs, &manifolds)?;
         Ok(state)
     }

@@ -1,15 +1,15 @@
-//! Where each body is about to go, so that the coming step finds its contacts in time.
+//! Swept bounds: where each body is about to go, so that the coming step finds its speculative contacts in time.
 
 use crate::api::WorldDef;
 use crate::broad::BroadPhase;
+use crate::ccd;
 use crate::graph::{Plan, pairs};
-use crate::jobs::{Lists, Shared, Team};
+use crate::jobs::{Lists, Shared, ThreadPool};
 use crate::math::{Aabb, Quat, Real, Vec3};
 use crate::narrow;
 use crate::persist::fields;
 use crate::simd::prefetch;
 use crate::state::{BodyRecord, ColliderRecord, Kind, Mover, NONE, Principal, STILL, Slab, State, Travel};
-use crate::sweep;
 
 /// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
 /// cached forces are scaled down.
@@ -46,7 +46,7 @@ fields! {
 pub(super) enum Finding {
     /// A collider has outgrown its padded box. The vector is its coming motion.
     Misfit(u32, Aabb, Vec3),
-    Swept(sweep::Due),
+    Swept(ccd::Due),
 }
 
 impl Forecast {
@@ -144,14 +144,14 @@ impl Forecast {
         state: &mut State,
         broad: &mut BroadPhase,
         plan: &Plan,
-        team: &Team,
+        pool: &ThreadPool,
         findings: &mut Lists<Finding>,
-        swept: &mut Vec<sweep::Due>,
+        swept: &mut Vec<ccd::Due>,
     ) {
         // The solver has announced these writes.
         let (movers, travel) = (Shared::new(state.movers.share([])), Shared::new(state.travel.share([])));
         let (bodies, colliders) = (&state.bodies, &state.colliders);
-        findings.fill(team, plan.movers.len(), team.grain(plan.movers.len(), GRAIN), |range, findings, ()| {
+        findings.fill(pool, plan.movers.len(), pool.grain(plan.movers.len(), GRAIN), |range, findings, ()| {
             let (mut movers, mut travel) = (movers, travel);
             for first in range.clone().step_by(HANDFUL) {
                 let (mut due, mut count) = ([0; HANDFUL], 0);
@@ -159,7 +159,7 @@ impl Forecast {
                     let index = plan.movers[place];
                     movers.prefetch(*plan.movers.get(place + AHEAD).unwrap_or(&index));
                     let (mover, travel) = (&mut movers[index], &mut travel[index]);
-                    findings.extend(sweep::is_due(index, mover, travel).map(Finding::Swept));
+                    findings.extend(ccd::is_due(index, mover, travel).map(Finding::Swept));
                     self.foresee(mover, &bodies[mover.body], travel);
                     if mover.box_room <= travel.next.abs().largest() + travel.next_turn {
                         prefetch(&bodies[mover.body]);

@@ -35,6 +35,7 @@ mod weighing;
 
 use crate::api::{Body, ContactFilter, Params, SOLVER_AUTO, WorldDef};
 use crate::broad::BroadPhase;
+use crate::ccd::Ccd;
 use crate::control::vehicle::Caster;
 use crate::error::Result;
 use crate::forces::Fluids;
@@ -45,7 +46,6 @@ use crate::narrow::{NarrowPhase, Watch};
 use crate::persist::{Digest, Hasher, rollback_fields};
 use crate::solver::{Chooser, Solvers};
 use crate::state::{Extras, State};
-use crate::sweep::Sweeper;
 pub use commands::{CommandBuffer, Edit, Outcome};
 use forecast::Forecast;
 pub use recording::RecordedWorld;
@@ -116,7 +116,7 @@ struct Scratch {
     casters: Vec<Caster>,
     fluids: Fluids,
     walkers: walkers::Walkers,
-    sweeper: Sweeper,
+    ccd: Ccd,
     findings: Lists<forecast::Finding>,
     arranger: Arranger,
     twins: Twins,

@@ -2,14 +2,14 @@
 
 use super::{World, targets};
 use crate::api::{MAX_STEP, MIN_STEP, PARAM_ENVELOPE, REPORT_OFF, Velocity, check};
+use crate::ccd;
 use crate::control::{character, vehicle};
 use crate::error::Result;
 use crate::graph::{crowds, pairs, sleep};
 use crate::jobs::Zone;
-use crate::narrow::{self, Outlook};
+use crate::narrow::{self, StepInput};
 use crate::solver::{Budget, Schedule};
 use crate::state::CacheKey;
-use crate::sweep;
 
 /// With no more awake bodies and pairs than this, a step is over before another thread could be of use.
 const SMALL_WORLD: usize = 512;
@@ -46,7 +46,7 @@ impl World {
         self.aim_at_targets(dt);
         self.stir_moving_fluids();
         let mut schedule = Schedule::new(&self.settings, &self.params, dt);
-        let shift = self.workers.begin_shift(self.settings.thread_count);
+        let shift = self.workers.begin_step(self.settings.thread_count);
         shift.time_stages(self.report.level != REPORT_OFF);
         schedule.report_level = self.report.level;
         let controlled =
@@ -55,7 +55,7 @@ impl World {
             > SMALL_WORLD
             || self.plan.clusters.len() > 2
         {
-            schedule.team = shift.0.clone();
+            schedule.pool = shift.0.clone();
         }
         let filter = self.filter_in_use();
         let World { settings, params, state, broad, forecast, moved, plan, report, scratch, .. } = self;
@@ -63,12 +63,12 @@ impl World {
         report.begin();
 
         scratch.walkers.before_step(state, forecast, settings, &character::Setting::new(broad, filter, settings, dt));
-        vehicle::before_step(state, broad, settings.gravity, dt, &schedule.team, &mut scratch.casters);
+        vehicle::before_step(state, broad, settings.gravity, dt, &schedule.pool, &mut scratch.casters);
         stage.next(c"broad phase");
         forecast.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
         scratch.welder.update(state, &mut plan.graph.assemblies, params.solver);
         crowds::hold_back(state, broad);
-        broad.find_new_pairs(&mut scratch.new_pairs, &schedule.team);
+        broad.find_new_pairs(&mut scratch.new_pairs, &schedule.pool);
         let old_pairs = state.active_pairs.len();
         pairs::create_all(state, &scratch.new_pairs);
         crowds::attend(state, broad, &mut scratch.new_pairs);
@@ -80,14 +80,14 @@ impl World {
         scratch.narrow.update(
             state,
             broad,
-            &Outlook { step: dt, fall: forecast.fall(), horizon, filter, simd: schedule.simd, old_pairs },
-            &schedule.team,
+            &StepInput { step: dt, fall: forecast.fall(), horizon, filter, simd: schedule.simd, old_pairs },
+            &schedule.pool,
         );
         scratch.watch.find_approaches(state, settings.hit_speed);
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         stage.next(c"plan");
-        scratch.fluids.apply(state, settings, dt, &schedule.team);
-        plan.update(state, &schedule.team, |graph| scratch.chooser.choose_all(graph, &schedule));
+        scratch.fluids.apply(state, settings, dt, &schedule.pool);
+        plan.update(state, &schedule.pool, |graph| scratch.chooser.choose_all(graph, &schedule));
         schedule.budget = Budget::new(params, &plan.islands);
         report.end_stage(|step| &mut step.plan_seconds);
 
@@ -98,7 +98,7 @@ impl World {
         report.count(state, plan);
         report.collect(&mut log.islands, &mut log.trace.entries);
         stage.next(c"forecast");
-        forecast.update_all(state, broad, plan, &schedule.team, &mut scratch.findings, &mut scratch.sweeper.due);
+        forecast.update_all(state, broad, plan, &schedule.pool, &mut scratch.findings, &mut scratch.ccd.due);
         scratch.arranger.sort_when_due(state, plan);
         moved.extend(plan.bodies.iter().map(|&body| state.bodies.handle(body)));
         stage.next(c"finish");
@@ -107,11 +107,11 @@ impl World {
             .extend(scratch.solvers.mishaps().overloaded_joints.drain(..).map(|joint| state.joints.handle(joint)));
         targets::settle(state);
         scratch.watch.report_hits(state);
-        let setting = sweep::Setting { filter, team: &schedule.team, fast_pairs: &scratch.narrow.fast_pairs };
-        scratch.sweeper.sweep(state, broad, &setting, |state, broad, mover| forecast.update(state, broad, mover));
-        scratch.sweeper.parting.part(state, broad, filter, plan);
-        scratch.sweeper.parting.shifted.iter().for_each(|&mover| forecast.update(state, broad, mover));
-        scratch.walkers.after_step(state, broad, forecast, filter, (settings, dt), &schedule.team);
+        let setting = ccd::Setting { filter, pool: &schedule.pool, fast_pairs: &scratch.narrow.fast_pairs };
+        scratch.ccd.sweep(state, broad, &setting, |state, broad, mover| forecast.update(state, broad, mover));
+        scratch.ccd.depenetration.part(state, broad, filter, plan);
+        scratch.ccd.depenetration.shifted.iter().for_each(|&mover| forecast.update(state, broad, mover));
+        scratch.walkers.after_step(state, broad, forecast, filter, (settings, dt), &schedule.pool);
         let shared_seconds = shift.end();
         scratch.watch.report_touches(state);
         report.end_stage(|step| &mut step.solve_seconds);

@@ -4,7 +4,7 @@ use super::forecast::Forecast;
 use crate::api::{ContactFilter, WorldDef};
 use crate::broad::BroadPhase;
 use crate::control::character::{self, Advance, Setting, Workspace};
-use crate::jobs::{Shared, Team};
+use crate::jobs::{Shared, ThreadPool};
 use crate::math::{Real, Vec3};
 use crate::state::State;
 
@@ -17,7 +17,7 @@ const GRAIN: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Walkers {
-    /// By seat.
+    /// By worker.
     workspaces: Vec<Workspace>,
     /// By character.
     turns: Vec<Turn>,
@@ -34,7 +34,7 @@ struct Turn {
 
 impl Walkers {
     pub fn workspace(&mut self) -> &mut Workspace {
-        Team::default().equip(&mut self.workspaces, Workspace::default);
+        ThreadPool::default().grow_scratch(&mut self.workspaces, Workspace::default);
         &mut self.workspaces[0]
     }
 
@@ -61,7 +61,7 @@ impl Walkers {
         forecast: &Forecast,
         filter: Option<&ContactFilter>,
         (world, step): (&WorldDef, f32),
-        team: &Team,
+        pool: &ThreadPool,
     ) {
         let mut characters = std::mem::take(&mut state.characters);
         self.turns.clear();
@@ -71,10 +71,10 @@ impl Walkers {
 
         characters.iter().for_each(|character| character::carry(state, character));
 
-        team.equip(&mut self.workspaces, Workspace::default);
+        pool.grow_scratch(&mut self.workspaces, Workspace::default);
         let (seen, turns, setting) =
             (&*state, Shared::new(&mut self.turns), Setting { lag, ..Setting::new(broad, filter, world, step) });
-        team.for_chunks_with(&mut self.workspaces, &mut characters, GRAIN, |workspace, _, first, characters| {
+        pool.for_chunks_with(&mut self.workspaces, &mut characters, GRAIN, |workspace, _, first, characters| {
             let mut turns = turns;
             for (index, character) in (first..).zip(characters) {
                 let turn = &mut turns[index];

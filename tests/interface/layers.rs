@@ -7,7 +7,7 @@ const LAYERS: &[&[&str]] = &[
     &["ffi"],
     &["world"],
     &["control", "forces"],
-    &["solver", "sweep"],
+    &["solver", "ccd"],
     &["narrow"],
     &["query"],
     &["graph"],

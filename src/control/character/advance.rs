@@ -16,7 +16,7 @@ const PARTING_SPEED: f32 = 0.05;
 /// It has its own pace again once it is this near to it, in m/s.
 const PACE_TOLERANCE: f32 = 0.02;
 
-struct Outcome {
+struct Arrival {
     place: Point,
     ground: Option<Ground>,
     velocity: Vec3,
@@ -140,7 +140,7 @@ struct Motion {
 
 impl Motion {
     /// Nothing if the character has been lifted off its ground.
-    fn walk(&self, near: &mut Surroundings, body: u32) -> Option<Outcome> {
+    fn walk(&self, near: &mut Surroundings, body: u32) -> Option<Arrival> {
         let (state, character, up, step) = (near.state, near.character, near.capsule.up, f64::from(self.step));
         let (carried, is_solved) =
             (character.carried(state, body), self.is_shoved || character.report.is_hindered == 1);
@@ -185,7 +185,7 @@ impl Motion {
             walked / step + (kept - character.belt).to_f64().across(up)
         };
         let is_hindered = is_hindered || is_boarding;
-        Some(Outcome { place: walk.place, ground: walk.ground, velocity: base + along_ground(pace), is_hindered })
+        Some(Arrival { place: walk.place, ground: walk.ground, velocity: base + along_ground(pace), is_hindered })
     }
 
     /// The velocity of the ground. A light body lifts it no faster than the solver has found that it can.
@@ -205,7 +205,7 @@ impl Motion {
         after > PACE_TOLERANCE && before - after >= (0.05 * gain).at_most(PACE_TOLERANCE)
     }
 
-    fn fall(&self, near: &mut Surroundings) -> Outcome {
+    fn fall(&self, near: &mut Surroundings) -> Arrival {
         let (state, character) = (near.state, near.character);
         let (place, planes) = near.slide(Point::zero(), self.shift, Gait::Falling, |it| it.role.is_firm());
         let place = near.recover(place);
@@ -233,7 +233,7 @@ impl Motion {
         });
         let is_hindered =
             self.is_shoved || is_boarding || character.input.is_flying == 0 && character.report.is_hindered == 1;
-        Outcome { place, ground, velocity, is_hindered }
+        Arrival { place, ground, velocity, is_hindered }
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) use suspension::{add_wheel, hub_pose, lift_from, remove_wheels};
 use crate::api::STEERING_LEAN;
 use crate::broad::BroadPhase;
 use crate::collide::Polytope;
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::math::Vec3;
 use crate::state::{State, Vehicle};
 use std::f32::consts::TAU;
@@ -44,12 +44,12 @@ pub(crate) fn before_step(
     broad: &BroadPhase,
     gravity: Vec3,
     step: f32,
-    team: &Team,
+    pool: &ThreadPool,
     scratch: &mut Vec<Caster>,
 ) {
-    team.equip(scratch, Caster::default);
+    pool.grow_scratch(scratch, Caster::default);
     let mut vehicles = std::mem::take(&mut state.vehicles);
-    team.for_chunks_with(scratch, &mut vehicles, GRAIN, |caster, _, _, vehicles| {
+    pool.for_chunks_with(scratch, &mut vehicles, GRAIN, |caster, _, _, vehicles| {
         vehicles
             .iter_mut()
             .filter(|vehicle| is_driving(state, vehicle))

@@ -23,8 +23,8 @@ impl Bodies {
         }
         let packs = [&mut self.velocities, &mut self.displacements, &mut self.warm_start];
         let (packs, is_centred) = (packs.map(|packs| Shared::new(packs.as_chunks_mut().0)), AtomicBool::new(true));
-        let grain = schedule.team.grain(rows.div_ceil(LANES), BODY_GRAIN / LANES);
-        schedule.team.for_chunks(self.constants.as_chunks_mut().0, grain, |first, constants| {
+        let grain = schedule.pool.grain(rows.div_ceil(LANES), BODY_GRAIN / LANES);
+        schedule.pool.for_chunks(self.constants.as_chunks_mut().0, grain, |first, constants| {
             let ([velocities, displacements, warm_start], own) = (packs, [[Pack::ZERO; LANES]; 2]);
             let load =
                 Load { state, plan, schedule, velocities, displacements, warm_start, is_centred: &is_centred, own };

@@ -22,7 +22,7 @@ const RESTING_TURN: f32 = 1e-3;
 impl Bodies {
     pub fn store(&self, state: &mut Records, plan: ClusterPlan, judge: &Judge, schedule: &Schedule) {
         let count = (1 + plan.movers.len()).div_ceil(LANES);
-        schedule.team.for_ranges(count, schedule.team.grain(count, BODY_GRAIN / LANES), |_, batches| {
+        schedule.pool.for_ranges(count, schedule.pool.grain(count, BODY_GRAIN / LANES), |_, batches| {
             schedule.simd.run(Store { bodies: self, state: *state, plan, judge, schedule, batches });
         });
     }
@@ -123,7 +123,7 @@ impl Store<'_> {
         let is_finite =
             (velocity.linear.length_squared() + spin.length_squared() + rotation.w).less(F::splat(f32::MAX));
         let verdict = F::select(is_finite, F::select(is_slow, F::one(), zero), -F::one());
-        // The sweeps after the last move may have passed the caps again.
+        // The iterations after the last move may have passed the caps again.
         let linear = velocity.linear.no_longer_than(F::splat(world.max_linear_speed));
         let spin = spin.no_longer_than(F::splat(world.max_angular_speed));
         let carried = start.rotate(centre) - rotation.rotate(centre);

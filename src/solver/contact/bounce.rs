@@ -4,7 +4,7 @@
 //! A pair knows only its own two masses, so the substep's solve then holds it to its speed of rebound. That lets a ball
 //! bounce off a light plate as off the ground under it.
 
-use super::sweep::solve_friction;
+use super::iteration::solve_friction;
 use super::{ContactBatch, Contacts, RareRows};
 use crate::jobs::Shared;
 use crate::math::Vector;

@@ -1,6 +1,6 @@
 //! How far the contacts give, and how much they resist a velocity.
 
-use super::{ContactBatch, Contacts, RareRows, Sweep};
+use super::{ContactBatch, Contacts, Iteration, RareRows};
 use crate::jobs::Shared;
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
@@ -20,10 +20,10 @@ impl Contacts {
 
     /// Leaves in each batch's `powers` what `Guard` sums.
     pub fn measure_power(&mut self, free: &[Pack], bodies: &Bodies, schedule: &Schedule) {
-        let sweep = Sweep { max_push_out_speed: 0.0, ..Sweep::new(schedule.contact, schedule) };
+        let iteration = Iteration { max_push_out_speed: 0.0, ..Iteration::new(schedule.contact, schedule) };
         let (batches, rare) = self.with_rare();
         let per_substep = 1.0 / schedule.substep;
-        schedule.each(batches, MeasurePower { rare, velocities: [free, &bodies.velocities], sweep, per_substep });
+        schedule.each(batches, MeasurePower { rare, velocities: [free, &bodies.velocities], iteration, per_substep });
     }
 }
 
@@ -80,7 +80,7 @@ impl Pass<ContactBatch> for MeasureGive<'_> {
 struct MeasurePower<'a> {
     rare: Shared<'a, RareRows>,
     velocities: [&'a [Pack]; 2],
-    sweep: Sweep,
+    iteration: Iteration,
     per_substep: f32,
 }
 
@@ -92,11 +92,11 @@ impl Pass<ContactBatch> for MeasurePower<'_> {
         for point in &batch.points[..batch.point_count] {
             let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
             normal += point.spread(part, part.get(&point.impulse));
-            asked = asked + part.get(&point.impulse) * self.sweep.target(gap, F::splat(self.per_substep));
+            asked = asked + part.get(&point.impulse) * self.iteration.target(gap, F::splat(self.per_substep));
         }
-        if batch.has_tread {
-            normal += self.rare[index].tread.rolling(part);
-            asked = asked + friction.dot(self.rare[index].tread.slip(part));
+        if batch.has_surface_effect {
+            normal += self.rare[index].surface_effect.rolling(part);
+            asked = asked + friction.dot(self.rare[index].surface_effect.slip(part));
         }
         let impulse = frame.to_world(normal, friction);
         for (velocities, power) in self.velocities.into_iter().zip(&mut batch.powers) {

@@ -2,20 +2,20 @@
 //!
 //! The points of a manifold see only three of its six relative speeds: along the normal, and about each
 //! tangent. Those are its *normal terms*, and point (u, v) moves along the normal at their product with
-//! (1, v, −u). Its *friction terms* are the other three: along each tangent, and about the normal. A sweep works
+//! (1, v, −u). Its *friction terms* are the other three: along each tangent, and about the normal. An iteration works
 //! on these terms, and updates the bodies once for the whole manifold.
 
 mod bounce;
 mod give;
+mod iteration;
 mod options;
 mod prepare;
 mod store;
-mod sweep;
-mod tread;
+mod surface_effect;
 
+pub(super) use iteration::Iteration;
 pub(super) use options::{Extras, Options};
-pub(super) use sweep::Sweep;
-pub(super) use tread::TreadRows;
+pub(super) use surface_effect::SurfaceEffectRows;
 
 use super::effort::Give;
 use super::sides::{Displacement, InverseMass, Spatial};
@@ -56,8 +56,8 @@ impl Contacts {
         (&mut self.storage[..self.count], Shared::new(&mut self.rare))
     }
 
-    pub fn tread(&self, batch: usize) -> Option<&TreadRows> {
-        self.storage[batch].has_tread.then(|| &self.rare[batch].tread)
+    pub fn surface_effect(&self, batch: usize) -> Option<&SurfaceEffectRows> {
+        self.storage[batch].has_surface_effect.then(|| &self.rare[batch].surface_effect)
     }
 
     /// The speed at which each point of a batch is to open in this substep, or 0 if it has not bounced.
@@ -70,10 +70,10 @@ impl Contacts {
         if self.storage[batch].has_mass_scales { lane.get(&self.rare[batch].mass_scales) } else { [1.0; 2] }
     }
 
-    pub fn batch_mut(&mut self, index: usize) -> (&mut ContactBatch, Option<&mut TreadRows>) {
+    pub fn batch_mut(&mut self, index: usize) -> (&mut ContactBatch, Option<&mut SurfaceEffectRows>) {
         let batch = &mut self.storage[index];
-        let tread = batch.has_tread.then(|| &mut self.rare[index].tread);
-        (batch, tread)
+        let surface_effect = batch.has_surface_effect.then(|| &mut self.rare[index].surface_effect);
+        (batch, surface_effect)
     }
 
     pub fn batch(&self, index: usize) -> &ContactBatch {
@@ -86,13 +86,13 @@ impl Contacts {
         for (index, (batch, rare)) in self.storage[..self.count].iter_mut().zip(&mut self.rare).enumerate() {
             batch.points[..batch.point_count].iter_mut().for_each(|point| visit(index, &mut point.impulse));
             (0..3).for_each(|term| visit(index, &mut batch.friction.impulse[term]));
-            if batch.has_tread {
-                rare.tread.impulse.iter_mut().for_each(|impulse| visit(index, impulse));
+            if batch.has_surface_effect {
+                rare.surface_effect.impulse.iter_mut().for_each(|impulse| visit(index, impulse));
             }
         }
     }
 
-    /// Adds the impulses to the step's total, in place of a sweep that `is_last`.
+    /// Adds the impulses to the step's total, in place of an iteration that `is_last`.
     pub fn count_impulses(&mut self) {
         for batch in self.batches() {
             for point in &batch.points[..batch.point_count] {
@@ -111,7 +111,7 @@ pub(super) struct ContactBatch {
     is_bouncy: bool,
     /// Whether any point is about to be hit in this substep.
     is_hit: bool,
-    has_tread: bool,
+    has_surface_effect: bool,
     has_mass_scales: bool,
     pub frame: ContactFrame<Pack>,
     pub masses: [InverseMass<Pack>; 2],
@@ -120,7 +120,7 @@ pub(super) struct ContactBatch {
     /// How many times as stiff its points would be together as one at its centre, if each had the whole softness.
     redundancy: Pack,
     /// As in `Softness`, for each point.
-    pub leak: Pack,
+    pub impulse_scale: Pack,
     /// The normal terms of the bodies' displacement since the step began.
     pub opening: Vector<Pack>,
     /// The impulse along the normal over the substeps so far.
@@ -132,11 +132,11 @@ pub(super) struct ContactBatch {
     pub powers: [Pack; 2],
 }
 
-/// What only a batch that `is_bouncy`, `has_tread` or `has_mass_scales` uses. The system gives no memory to pages that none has used.
+/// What only a batch that `is_bouncy`, `has_surface_effect` or `has_mass_scales` uses. The system gives no memory to pages that none has used.
 #[derive(bytemuck::Zeroable)]
 struct RareRows {
     rebounds: [Pack; MAX_POINTS],
-    tread: TreadRows,
+    surface_effect: SurfaceEffectRows,
     mass_scales: [Pack; 2],
 }
 
@@ -224,7 +224,7 @@ impl<T: Real> ContactFrame<T> {
 }
 
 impl ContactBatch {
-    /// Asks for what a sweep reads of the batch after this one, guessing that it has as many points.
+    /// Asks for what an iteration reads of the batch after this one, guessing that it has as many points.
     #[inline(always)]
     fn prefetch_next(&self) {
         let next = std::ptr::from_ref(self).wrapping_add(1).cast::<u8>();

@@ -36,7 +36,7 @@ impl Contacts {
         if self.rare.len() < self.count {
             self.rare = bytemuck::zeroed_vec(self.storage.capacity());
         }
-        let (manifolds, treads) = (state.manifolds, state.treads);
+        let (manifolds, surface_effects) = (state.manifolds, state.surface_effects);
         // Without cached forces, the guess stands in every step, and must not favour the corner that has sunk furthest.
         let level = if schedule.params.count(PARAM_CACHE) == CACHE_OFF { 0.0 } else { f32::MIN };
         let (batches, rare) = self.with_rare();
@@ -47,10 +47,10 @@ impl Contacts {
                 repeats,
                 rare,
                 manifolds,
-                treads,
+                surface_effects,
                 bodies,
                 substep: schedule.substep,
-                leak: schedule.contact.leak,
+                impulse_scale: schedule.contact.impulse_scale,
                 level,
             },
         );
@@ -83,9 +83,9 @@ impl Contacts {
         for batch in self.storage[..self.count].iter_mut().filter(|_| is_crowded) {
             for lane in 0..LANES {
                 let [a, b] = batch.plan.rows.each_ref().map(|rows| excess(self.crowding[rows[lane] as usize]));
-                let (excess, leak) = (a.at_least(b), &mut batch.leak.0[lane]);
+                let (excess, impulse_scale) = (a.at_least(b), &mut batch.impulse_scale.0[lane]);
                 if excess > 1.0 {
-                    *leak = *leak * excess / (1.0 - *leak + *leak * excess);
+                    *impulse_scale = *impulse_scale * excess / (1.0 - *impulse_scale + *impulse_scale * excess);
                     batch.redundancy.0[lane] *= excess;
                 }
             }
@@ -99,10 +99,10 @@ struct Prepare<'a> {
     repeats: &'a [Pack],
     rare: Shared<'a, RareRows>,
     manifolds: Shared<'a, Manifold>,
-    treads: Shared<'a, Pack>,
+    surface_effects: Shared<'a, Pack>,
     bodies: &'a Bodies,
     substep: f32,
-    leak: f32,
+    impulse_scale: f32,
     /// Points under this gap count as equally low.
     level: f32,
 }
@@ -115,15 +115,15 @@ impl Pass<ContactBatch> for Prepare<'_> {
             later.items().iter().for_each(|&item| self.manifolds.prefetch(item));
         }
         let mut manifolds = [&Manifold::EMPTY; LANES];
-        let (mut point_count, mut has_tread) = (0, false);
+        let (mut point_count, mut has_surface_effect) = (0, false);
         for (manifold, &item) in manifolds.iter_mut().zip(plan.items()) {
             *manifold = &self.manifolds[item];
             point_count = point_count.max(usize::from(manifold.count));
-            has_tread |= manifold.has_tread;
+            has_surface_effect |= manifold.has_surface_effect;
         }
         if part.first == 0 {
             (batch.plan, batch.point_count, batch.is_bouncy) = (*plan, point_count, false);
-            (batch.has_tread, batch.has_mass_scales) = (has_tread, false);
+            (batch.has_surface_effect, batch.has_mass_scales) = (has_surface_effect, false);
         }
         let plane = Plane::from(gather(part, &manifolds, |manifold| &manifold.plane));
         let columns @ [.., first_cut, second_cut] = gather(part, &manifolds, |manifold| &manifold.levers);
@@ -176,14 +176,16 @@ impl Pass<ContactBatch> for Prepare<'_> {
             radius = radius + weights[index] * (u * u + v * v).sqrt();
         }
         // Points that repeat each other add to the stiffness, but not to what an iteration can bear.
-        let (redundancy, leak) = ((together * response.xx.inverse_or_zero()).at_least(F::one()), F::splat(self.leak));
+        let (redundancy, impulse_scale) =
+            ((together * response.xx.inverse_or_zero()).at_least(F::one()), F::splat(self.impulse_scale));
         let redundancy = self.repeats.get(index).map_or(redundancy, |repeats| redundancy * part.get(repeats));
         part.set(&mut batch.redundancy, redundancy);
-        let softened = leak * redundancy * self.bodies.softening(part, &plan.rows);
-        part.set(&mut batch.leak, softened / (F::one() - leak + softened));
-        if has_tread {
+        let softened = impulse_scale * redundancy * self.bodies.softening(part, &plan.rows);
+        part.set(&mut batch.impulse_scale, softened / (F::one() - impulse_scale + softened));
+        if has_surface_effect {
             // Resistance to spinning is the friction of a wider patch.
-            let spinning = self.rare[index].tread.prepare(batch, part, &manifolds, self.treads, substep);
+            let spinning =
+                self.rare[index].surface_effect.prepare(batch, part, &manifolds, self.surface_effects, substep);
             radius = radius + spinning * plane.friction.inverse_or_zero();
         }
         part.set(&mut batch.friction.impulse, friction * substep);
@@ -200,8 +202,8 @@ impl Pass<ContactBatch> for Prepare<'_> {
             let relative =
                 Spatial::relative(&gather_velocities(part, &self.bodies.velocities, &plan.rows), &frame.levers);
             let mut slip = frame.friction_terms(&relative);
-            if has_tread {
-                slip -= self.rare[index].tread.slip(part);
+            if has_surface_effect {
+                slip -= self.rare[index].surface_effect.slip(part);
             }
             let (sliding, twisting) = ((slip.x * slip.x + slip.y * slip.y).sqrt(), (slip.z * radius).abs());
             let speed = (sliding * sliding + twisting * twisting).sqrt();
@@ -241,7 +243,7 @@ fn load_shares<F: Lanes>(points: &[F; LANES], level: F) -> [F; MAX_POINTS] {
     [weights[0] * scale, weights[1] * scale, weights[2] * scale, weights[3] * scale]
 }
 
-/// Fills in the parts of J M⁻¹ Jᵀ over the six terms that a sweep uses, and returns that of the normal terms.
+/// Fills in the parts of J M⁻¹ Jᵀ over the six terms that an iteration uses, and returns that of the normal terms.
 #[inline(always)]
 fn set_responses<F: Lanes>(
     batch: &mut ContactBatch,

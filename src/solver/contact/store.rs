@@ -34,12 +34,12 @@ impl Contacts {
     pub fn store(&mut self, state: &mut Records, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
         let (manifolds, displacements) = (state.manifolds, &bodies.displacements[..]);
         schedule.each(self.batches(), Store { plan, manifolds, displacements, per_substep: 1.0 / schedule.substep });
-        schedule.team.for_ranges(self.count, 16 * BATCH_GRAIN, |_, range| {
-            for index in range.filter(|&index| self.storage[index].has_tread) {
-                self.rare[index].tread.store(
+        schedule.pool.for_ranges(self.count, 16 * BATCH_GRAIN, |_, range| {
+            for index in range.filter(|&index| self.storage[index].has_surface_effect) {
+                self.rare[index].surface_effect.store(
                     &self.storage[index],
                     state.manifolds,
-                    state.treads,
+                    state.surface_effects,
                     1.0 / schedule.substep,
                 );
             }

@@ -3,8 +3,8 @@
 mod newton;
 mod targets;
 
-use super::contact::Sweep;
-use super::method::Outcome;
+use super::contact::Iteration;
+use super::method::SolveResult;
 use super::problem::Six;
 use super::records::Records;
 use super::schedule::Softness;
@@ -37,7 +37,8 @@ pub(super) struct Scratch {
 pub(super) fn schedule_for(state: &Records, plan: ClusterPlan, base: &Schedule) -> Schedule {
     let effort = plan.islands[0].effort;
     let mut schedule = base.raised_to(effort.level);
-    let rigid = |soft: Softness, substep: f32| Softness { rate: soft.rate.at_most(0.5 / substep), ..Softness::RIGID };
+    let rigid =
+        |soft: Softness, substep: f32| Softness { bias_rate: soft.bias_rate.at_most(0.5 / substep), ..Softness::RIGID };
     if effort.direct == Direct::All {
         let joints = plan.joints.iter().flat_map(|batch| batch.items()).map(|&joint| &state.joints[joint]);
         let turn = base.step * joints.map(|joint| swing_speed(state, joint)).fold(0.0, f32::at_least);
@@ -81,18 +82,18 @@ impl Solver {
             let outcome = self.solve_problem(0.0, allowance, schedule);
             self.write_velocities();
             if iterates_contacts {
-                self.iterate_contacts(Sweep::new(schedule.contact, schedule), schedule.iterations, schedule);
+                self.iterate_contacts(Iteration::new(schedule.contact, schedule), schedule.iterations, schedule);
                 // Measuring reads the contacts out too, and the joints' problem is still in use.
                 std::mem::swap(&mut self.readout, &mut self.direct.measured);
-                self.log_sweeps(plan, schedule, schedule.iterations);
+                self.log_iterations(plan, schedule, schedule.iterations);
                 std::mem::swap(&mut self.readout, &mut self.direct.measured);
             } else {
                 self.log_residual(outcome, schedule);
             }
             self.bodies.advance(schedule);
             if iterates_contacts {
-                let sweep = Sweep { is_relaxing: true, ..Sweep::new(Softness::RIGID, schedule) };
-                self.iterate_contacts(sweep, schedule.relax_iterations, schedule);
+                let iteration = Iteration { is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
+                self.iterate_contacts(iteration, schedule.relax_iterations, schedule);
             }
             self.write_impulses();
             self.contacts.count_impulses();
@@ -114,9 +115,9 @@ impl Solver {
     }
 
     /// The joints are one block of a Gauss-Seidel iteration. They answer the contacts with the factors that they have.
-    fn iterate_contacts(&mut self, sweep: Sweep, count: u32, schedule: &Schedule) {
+    fn iterate_contacts(&mut self, iteration: Iteration, count: u32, schedule: &Schedule) {
         for done in 0..count {
-            self.contacts.sweep(&mut self.bodies, Sweep { measures: done == 0, ..sweep }, schedule);
+            self.contacts.iterate(&mut self.bodies, Iteration { measures: done == 0, ..iteration }, schedule);
             self.readout.find_disturbances(&self.bodies, &mut self.direct.kicks);
             self.direct.newton.adjust(&mut self.readout.problem, &self.direct.kicks, schedule.simd);
             self.write_velocities();
@@ -152,7 +153,7 @@ impl Solver {
                 self.log.trace.push(residual);
             }
             self.log.trace.finish_substep();
-            self.log.add(0, Outcome { iterations, residual, ..Outcome::default() }, schedule);
+            self.log.add(0, SolveResult { iterations, residual, ..SolveResult::default() }, schedule);
         }
     }
 }

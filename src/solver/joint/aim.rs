@@ -94,7 +94,7 @@ impl Limit {
 /// The compliance that makes a row as soft as the locked axes are.
 #[inline(always)]
 fn as_firm_as_locks<F: Real>(mass: F, schedule: &Schedule) -> F {
-    F::splat(schedule.joint.leak / schedule.joint.firmness) * mass.inverse_or_zero()
+    F::splat(schedule.joint.impulse_scale / schedule.joint.mass_scale) * mass.inverse_or_zero()
 }
 
 impl BoundedRow {
@@ -117,7 +117,7 @@ impl Axis {
         }
     }
 
-    /// The drive's target, for a solver that takes all rows at once. Sweeps give a hard limit the last word, where such
+    /// The drive's target, for a solver that takes all rows at once. Iterations give a hard limit the last word, where such
     /// a solver would split the difference with a drive that is as strong. That one asks only what the limit allows.
     pub(super) fn drive_target(&self, lane: Part<f32>) -> f32 {
         let (drive, limit, spring) = (&self.rows[DRIVE], &self.rows[LIMIT], lane.get(&self.limit.spring));
@@ -149,7 +149,7 @@ impl Axis {
         // The cap is on the speed that is left once the row has given way to its load.
         let firm = as_firm_as_locks(mass, schedule);
         let given = firm * part.get(&row.impulse);
-        let servo = (error * F::splat(-schedule.joint.rate)).within(given - top_speed, given + top_speed);
+        let servo = (error * F::splat(-schedule.joint.bias_rate)).within(given - top_speed, given + top_speed);
 
         let is_spring = F::splat(DRIVE_SPRING as f32).less_or_equal(mode);
         let is_servo = F::splat(DRIVE_POSITION as f32).less_or_equal(mode);
@@ -170,7 +170,8 @@ impl Axis {
         let is_inside = F::zero().less(F::select(is_low, error, -error)) & !is_shut;
 
         let pull = F::splat(MAX_PULL_SPEED);
-        let hard = F::select(is_inside, -error / substep, (error * F::splat(-schedule.joint.rate)).within(-pull, pull));
+        let hard =
+            F::select(is_inside, -error / substep, (error * F::splat(-schedule.joint.bias_rate)).within(-pull, pull));
         let firm = F::select(is_inside, F::zero(), as_firm_as_locks(mass, schedule));
         let restitution = part.get(&self.limit.restitution);
         let is_hit = is_inside & (ahead.less(lower) | upper.less(ahead));

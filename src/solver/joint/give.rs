@@ -1,6 +1,6 @@
 //! How far the joints give, and how much they resist a velocity.
 
-use super::sweep::lock_target;
+use super::iteration::lock_target;
 use super::{Axis, Frames, JointBatch, Joints, LIMIT};
 use crate::math::Vector;
 use crate::simd::{Lanes, Pack, Part, Pass};

@@ -1,7 +1,7 @@
 //! One joint of a batch as a list of rows, for the solvers that work row by row.
 
 use super::coordinates::{about, at};
-use super::sweep::lock_target;
+use super::iteration::lock_target;
 use super::{BoundedRow, DRIVE, Frames, Joints};
 use crate::math::Vec3;
 use crate::simd::Part;
@@ -16,7 +16,7 @@ pub(in crate::solver) struct JointRow {
     pub error: f32,
     pub target: f32,
     /// A row is soft in one of two ways: in proportion to its mass as in `Softness`, or by a given compliance.
-    pub leak: f32,
+    pub impulse_scale: f32,
     pub compliance: f32,
     pub bounds: [f32; 2],
     pub impulse: f32,
@@ -31,7 +31,7 @@ impl Joints {
                 jacobian,
                 error: error.dot(axis),
                 target: lock_target(error, softness).dot(axis),
-                leak: softness.leak,
+                impulse_scale: softness.impulse_scale,
                 compliance: 0.0,
                 bounds: [f32::NEG_INFINITY, f32::INFINITY],
                 impulse: impulse.dot(axis),
@@ -51,7 +51,7 @@ impl Joints {
                     jacobian: lane.get(&axis.jacobian),
                     error: lane.get(&row.error),
                     target: if kind == DRIVE { axis.drive_target(lane) } else { lane.get(&row.target) },
-                    leak: 0.0,
+                    impulse_scale: 0.0,
                     compliance: lane.get(&row.compliance),
                     bounds: lane
                         .get(&row.bounds)

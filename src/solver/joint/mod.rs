@@ -1,10 +1,10 @@
 //! Joints as rows of constraints, eight at a time.
 //!
 //! Every kind is one mechanism. Its locked axes are solved together, as one block. Each drive, friction and limit is
-//! then a row along a *coordinate*, solved along the motion that the block leaves free, so that one sweep solves a
+//! then a row along a *coordinate*, solved along the motion that the block leaves free, so that one iteration solves a
 //! lone hinge exactly, however long its arm.
 //!
-//! The rows are rebuilt every substep, and keep their position bias in every sweep. A swinging body then moves
+//! The rows are rebuilt every substep, and keep their position bias in every iteration. A swinging body then moves
 //! along chords of its circle, and keeps its energy.
 
 mod aim;
@@ -12,12 +12,12 @@ mod breaking;
 mod coordinates;
 mod give;
 mod impulses;
+mod iteration;
 mod lanes;
 mod path;
 mod prepare;
 mod refresh;
 mod store;
-mod sweep;
 
 pub(super) use breaking::pass_on;
 pub(crate) use coordinates::measure_axis;

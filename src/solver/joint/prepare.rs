@@ -41,7 +41,7 @@ impl Joints {
             batch.axes = first_axis..self.axes.len();
         }
         let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
-        schedule.team.for_chunks(&mut self.batches, BATCH_GRAIN, |first, batches| {
+        schedule.pool.for_chunks(&mut self.batches, BATCH_GRAIN, |first, batches| {
             for (index, batch) in (first..).zip(batches.iter_mut()) {
                 fetch_ahead(&plan[index..], state);
                 batch.fill(&plan[index], state, frames, axes, schedule);
@@ -198,10 +198,10 @@ fn drag_along(axis: usize, state: &Records, joint: &JointRecord, placed: &Placed
         def.spring_units = SPRING_STIFFNESS;
     }
     let speed = body.velocity.linear + body.velocity.angular.cross(placed.levers[1]);
-    let wish = Placed::rotations(state, joint)[0].unrotate(placed.gap() * def.stiffness + speed * def.damping).abs();
-    let wish = (wish * def.max_force.inverse_or_zero()).at_most(Vec3::splat(1e9));
-    let spare = (1.0 - wish.length()).at_least(1e-3) / 3.0_f32.sqrt();
-    AxisDef { max_force: def.max_force * (wish + Vec3::splat(spare)).normalized()[axis], ..def }
+    let spec = Placed::rotations(state, joint)[0].unrotate(placed.gap() * def.stiffness + speed * def.damping).abs();
+    let spec = (spec * def.max_force.inverse_or_zero()).at_most(Vec3::splat(1e9));
+    let spare = (1.0 - spec.length()).at_least(1e-3) / 3.0_f32.sqrt();
+    AxisDef { max_force: def.max_force * (spec + Vec3::splat(spare)).normalized()[axis], ..def }
 }
 
 struct LoadMasses<'a>(&'a Bodies);

@@ -44,7 +44,7 @@ impl Joints {
     }
 
     pub fn store(&self, state: &mut Records, schedule: &Schedule) {
-        schedule.team.for_ranges(self.batches.len(), BATCH_GRAIN, |_, range| {
+        schedule.pool.for_ranges(self.batches.len(), BATCH_GRAIN, |_, range| {
             self.write_back(&self.batches[range], *state, schedule)
         });
     }
@@ -137,8 +137,8 @@ impl Finish<'_> {
             excess[side] = swing.length_squared() - levers[side].length_squared();
         }
         // A joint that is torn so far apart may never close, and its force would only pile up.
-        let pull =
-            part.get(&batch.error).length_squared() * F::splat(self.schedule.joint.rate * self.schedule.joint.rate);
+        let pull = part.get(&batch.error).length_squared()
+            * F::splat(self.schedule.joint.bias_rate * self.schedule.joint.bias_rate);
         let is_torn = F::splat(MAX_PULL_SPEED * MAX_PULL_SPEED).less(pull);
         let is_wild = is_torn | F::splat(SHORT_LEVER * SHORT_LEVER).less(excess[0].at_least(excess[1]));
         if F::bits(is_wild) == 0 {

@@ -17,10 +17,10 @@ mod warm_start;
 mod wide;
 
 pub(crate) use budget::Budget;
-pub(super) use rows::{Outcome, Residual};
+pub(super) use rows::{Residual, SolveResult};
 pub(super) use trace::Trace;
 
-use super::contact::Sweep;
+use super::contact::Iteration;
 use super::problem::Problem;
 use super::schedule::Softness;
 use super::{Schedule, Solver};
@@ -73,16 +73,17 @@ impl Solver {
                         plan,
                         schedule,
                         |_| true,
-                        Outcome { iterations: schedule.iterations, ..Outcome::default() },
+                        SolveResult { iterations: schedule.iterations, ..SolveResult::default() },
                     );
                 }
             }
             self.log.trace.finish_substep();
             self.bodies.advance(schedule);
             for done in 0..schedule.relax_iterations {
-                self.joints.sweep(&mut self.bodies, schedule);
-                let sweep = Sweep { measures: done == 0, is_relaxing: true, ..Sweep::new(Softness::RIGID, schedule) };
-                self.contacts.sweep(&mut self.bodies, sweep, schedule);
+                self.joints.iterate(&mut self.bodies, schedule);
+                let sweep =
+                    Iteration { measures: done == 0, is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
+                self.contacts.iterate(&mut self.bodies, sweep, schedule);
             }
             self.contacts.count_impulses();
         }
@@ -97,8 +98,8 @@ impl Solver {
 
     /// One sweep of projected Gauss-Seidel. The first after the bodies have moved must measure their gaps.
     fn sweep_once(&mut self, softness: Softness, measures: bool, schedule: &Schedule) {
-        self.joints.sweep(&mut self.bodies, schedule);
-        self.contacts.sweep(&mut self.bodies, Sweep { measures, ..Sweep::new(softness, schedule) }, schedule);
+        self.joints.iterate(&mut self.bodies, schedule);
+        self.contacts.iterate(&mut self.bodies, Iteration { measures, ..Iteration::new(softness, schedule) }, schedule);
     }
 
     fn solve_by_pgs(&mut self, plan: ClusterPlan, schedule: &Schedule, sweeps: u32) {
@@ -115,7 +116,7 @@ impl Solver {
             plan,
             schedule,
             |island| share(island).is_none(),
-            Outcome { over_budget: true, ..Outcome::default() },
+            SolveResult { over_budget: true, ..SolveResult::default() },
         );
         self.log.trace.pause();
         let swept = self.log.trace.spent;

@@ -30,7 +30,7 @@ impl Solver {
     pub(super) fn warm_start_passively(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let Solver { bodies, contacts, joints, methods, readout, .. } = self;
         let WarmStart { before, powers, sums, shares } = &mut methods.warm_start;
-        let has_rigid_joints = schedule.joint.leak == 0.0;
+        let has_rigid_joints = schedule.joint.impulse_scale == 0.0;
         joints.refresh(bodies, schedule, true);
         before.clone_from(if has_rigid_joints { &readout.free_velocities } else { &bodies.velocities });
         contacts.warm_start(bodies, schedule);
@@ -114,9 +114,9 @@ impl Pass<[Pack; 2]> for Measure<'_> {
             normal += point.spread(part, part.get(&point.impulse));
         }
         // Speeds are relative, so a kinematic body may do work. So may a running surface.
-        if let Some(tread) = self.contacts.tread(index) {
-            normal += tread.rolling(part);
-            supplied = friction.dot(tread.slip(part));
+        if let Some(surface_effect) = self.contacts.surface_effect(index) {
+            normal += surface_effect.rolling(part);
+            supplied = friction.dot(surface_effect.slip(part));
         }
         let impulse = frame.to_world(normal, friction);
         for (power, velocities) in powers.iter_mut().zip(self.velocities) {

@@ -6,7 +6,7 @@ use crate::math::{Real, Sym3, Vec3, Vector};
 use crate::simd::{LANES, Pack, Part};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
-use crate::solver::contact::{ContactBatch, Contacts, Sweep, TreadRows};
+use crate::solver::contact::{ContactBatch, Contacts, Iteration, SurfaceEffectRows};
 use crate::solver::joint::{JointRow, Joints};
 use crate::solver::problem::{Bound, FIXED, Link, LinkKind, Problem, ProblemBody, Row, Six};
 use crate::solver::sides::{Spatial, gather_displacements};
@@ -34,20 +34,27 @@ struct Sides {
 }
 
 /// A row as the batches hold it: a unit impulse on the second body, and what is asked of it.
-struct Wish {
+struct RowSpec {
     linear: Vec3,
     angular: Vec3,
     error: f32,
     target: f32,
     /// As in `Softness`.
-    leak: f32,
+    impulse_scale: f32,
     bound: Bound,
     impulse: f32,
 }
 
-impl Wish {
-    const RIGID: Self =
-        Wish { linear: Vec3::ZERO, angular: Vec3::ZERO, error: 0.0, target: 0.0, leak: 0.0, bound: FREE, impulse: 0.0 };
+impl RowSpec {
+    const RIGID: Self = RowSpec {
+        linear: Vec3::ZERO,
+        angular: Vec3::ZERO,
+        error: 0.0,
+        target: 0.0,
+        impulse_scale: 0.0,
+        bound: FREE,
+        impulse: 0.0,
+    };
 }
 
 impl Reader<'_> {
@@ -82,25 +89,33 @@ impl Reader<'_> {
     pub fn read_contact(&mut self, contacts: &Contacts, index: usize, lane: Part<f32>) {
         let (batch, options) =
             (contacts.batch(index), self.schedule.options.map(|options| (options, &contacts.extras[index])));
-        let (first, frame, tread) = (self.problem.rows.len(), lane.get(&batch.frame), contacts.tread(index));
+        let (first, frame, surface_effect) =
+            (self.problem.rows.len(), lane.get(&batch.frame), contacts.surface_effect(index));
         let sides =
             Sides { mass_scales: contacts.mass_scales(index, lane), ..self.sides(&batch.plan, lane, frame.levers) };
         let opening = frame.opening(&gather_displacements(lane, &self.bodies.displacements, &batch.plan.rows));
-        let sweep = Sweep::new(self.schedule.contact, self.schedule);
+        let iteration = Iteration::new(self.schedule.contact, self.schedule);
         let points = batch.points[..batch.point_count].iter().take_while(|point| lane.get(&point.gap) < NO_POINT);
         for (place, point) in points.enumerate() {
             let Spatial { linear, angular } = frame.to_world(point.spread(lane, 1.0), Vec3::ZERO);
             let error = lane.get(&point.gap) + point.along_normal(lane, opening);
-            let mut target = sweep.target(error, 1.0 / self.schedule.substep);
+            let mut target = iteration.target(error, 1.0 / self.schedule.substep);
             if let Some((options, extras)) = options {
                 target = options.stabilized(target, error, point.along_normal(lane, lane.get(&extras.rebound)));
             }
             let rebound = contacts.rebounds(index).map_or(0.0, |rebounds| lane.get(&rebounds[place]));
             // A point that bounces has no error to correct.
             let (error, target) = if rebound > 0.0 { (0.0, rebound) } else { (error, target) };
-            let leak = if error > 0.0 || rebound > 0.0 || !self.corrects_errors { 0.0 } else { lane.get(&batch.leak) };
+            let impulse_scale = if error > 0.0 || rebound > 0.0 || !self.corrects_errors {
+                0.0
+            } else {
+                lane.get(&batch.impulse_scale)
+            };
             let bound = Bound::Between { lower: 0.0, upper: f64::INFINITY };
-            self.push(&sides, Wish { linear, angular, error, target, leak, bound, impulse: lane.get(&point.impulse) });
+            self.push(
+                &sides,
+                RowSpec { linear, angular, error, target, impulse_scale, bound, impulse: lane.get(&point.impulse) },
+            );
         }
         let normals = self.problem.rows.len() - first;
         if sides.mass_scales != [1.0; 2] {
@@ -112,8 +127,8 @@ impl Reader<'_> {
             let model = options.map_or(FRICTION_CONE, |(options, _)| options.friction_model);
             let (mut target, weight) = options
                 .map_or((Vec3::ZERO, 0.0), |(_, extras)| (lane.get(&extras.slip_target), lane.get(&extras.weight)));
-            if let Some(tread) = tread {
-                target += tread.slip(lane);
+            if let Some(surface_effect) = surface_effect {
+                target += surface_effect.slip(lane);
             }
             let alone = |ratio: f64| match model {
                 FRICTION_CONSTANT => {
@@ -126,18 +141,18 @@ impl Reader<'_> {
             let twist = alone(ratio * f64::from(lane.get(&batch.friction.radius)));
             let [cos, sin] = heading(contacts, index, lane);
             let rows = [(Vec3::new(cos, sin, 0.0), along), (Vec3::new(-sin, cos, 0.0), across), (Vec3::Z, twist)];
-            let has_twist = normals > 1 || tread.is_some() && lane.get(&batch.friction.radius) > 1e-6;
+            let has_twist = normals > 1 || surface_effect.is_some() && lane.get(&batch.friction.radius) > 1e-6;
             for (terms, bound) in rows.into_iter().take(if has_twist { 3 } else { 2 }) {
                 let Spatial { linear, angular } = frame.to_world(Vec3::ZERO, terms);
                 let (target, impulse) = (target.dot(terms), impulse.dot(terms));
-                self.push(&sides, Wish { linear, angular, target, bound, impulse, ..Wish::RIGID });
+                self.push(&sides, RowSpec { linear, angular, target, bound, impulse, ..RowSpec::RIGID });
             }
         }
-        if let Some(tread) = tread.filter(|tread| resists_rolling(tread, lane)) {
-            let ratio = lane.get(&tread.resistance).into();
-            let (bounds, impulses) = ([Bound::Disc { ratio }, Bound::DiscPartner], lane.get(&tread.impulse));
+        if let Some(surface_effect) = surface_effect.filter(|surface_effect| resists_rolling(surface_effect, lane)) {
+            let ratio = lane.get(&surface_effect.resistance).into();
+            let (bounds, impulses) = ([Bound::Disc { ratio }, Bound::DiscPartner], lane.get(&surface_effect.impulse));
             for (axis, angular) in frame.tangents.into_iter().enumerate() {
-                self.push(&sides, Wish { angular, bound: bounds[axis], impulse: impulses[axis], ..Wish::RIGID });
+                self.push(&sides, RowSpec { angular, bound: bounds[axis], impulse: impulses[axis], ..RowSpec::RIGID });
             }
         }
         self.link(&sides, first, LinkKind::Contact { normals });
@@ -147,31 +162,36 @@ impl Reader<'_> {
         let (first, softness) = (self.problem.rows.len(), self.schedule.joint);
         let sides = self.sides(&joints.batches[batch].plan, lane, lane.get(&joints.batches[batch].levers));
         joints.read_rows(batch, lane, &softness, |row| {
-            let JointRow { jacobian, error, target, leak, compliance, bounds: [lower, upper], impulse } = row;
+            let JointRow { jacobian, error, target, impulse_scale, compliance, bounds: [lower, upper], impulse } = row;
             let bound = Bound::Between { lower: lower.into(), upper: upper.into() };
             let jacobian = jacobian.map(|side| [side.linear.to_f64(), side.angular.to_f64()]);
-            self.push_row(&sides, jacobian, compliance, &Wish { error, target, leak, bound, impulse, ..Wish::RIGID });
+            self.push_row(
+                &sides,
+                jacobian,
+                compliance,
+                &RowSpec { error, target, impulse_scale, bound, impulse, ..RowSpec::RIGID },
+            );
         });
         self.link(&sides, first, LinkKind::Joint);
     }
 
     #[inline]
-    fn push(&mut self, sides: &Sides, wish: Wish) {
-        let (linear, angular) = (wish.linear.to_f64(), wish.angular.to_f64());
+    fn push(&mut self, sides: &Sides, spec: RowSpec) {
+        let (linear, angular) = (spec.linear.to_f64(), spec.angular.to_f64());
         let torque = |side: usize| sides.levers[side].to_f64().cross(linear) + angular;
-        self.push_row(sides, [[-linear, -torque(0)], [linear, torque(1)]], 0.0, &wish);
+        self.push_row(sides, [[-linear, -torque(0)], [linear, torque(1)]], 0.0, &spec);
     }
 
     /// Takes the row's direction from `jacobian`, a force and a torque for each side.
     #[inline]
-    fn push_row(&mut self, sides: &Sides, jacobian: [[Vector<f64>; 2]; 2], compliance: f32, wish: &Wish) {
+    fn push_row(&mut self, sides: &Sides, jacobian: [[Vector<f64>; 2]; 2], compliance: f32, spec: &RowSpec) {
         let mut row = Row {
             jacobian: [[0.0; 6]; 2],
-            error: wish.error.into(),
-            target: wish.target.into(),
+            error: spec.error.into(),
+            target: spec.target.into(),
             compliance: compliance.into(),
-            bound: wish.bound,
-            impulse: wish.impulse.into(),
+            bound: spec.bound,
+            impulse: spec.impulse.into(),
         };
         if !self.corrects_errors && compliance == 0.0 && row.is_violated() {
             row.target = 0.0;
@@ -193,11 +213,11 @@ impl Reader<'_> {
                     (1.0 - scale) * jacobian.iter().zip(body.velocity).map(|(entry, speed)| entry * speed).sum::<f64>();
                 row.jacobian[side] = jacobian.map(|entry| entry * scale);
             }
-            if wish.leak > 0.0 {
+            if spec.impulse_scale > 0.0 {
                 let body = &self.problem.bodies[sides.places[side] as usize];
                 let diagonal =
                     force.dot(body.inverse_mass.scaled(force)) + torque.dot(body.inverse_inertia.apply(torque));
-                row.compliance += diagonal * f64::from(wish.leak / (1.0 - wish.leak).at_least(1e-6));
+                row.compliance += diagonal * f64::from(spec.impulse_scale / (1.0 - spec.impulse_scale).at_least(1e-6));
             }
         }
         self.problem.rows.push(row);
@@ -231,19 +251,21 @@ impl Reader<'_> {
 }
 
 /// A contact that resists rolling ends with a disc of two more rows.
-fn resists_rolling(tread: &TreadRows, lane: Part<f32>) -> bool {
-    lane.get(&tread.resistance) > 0.0
+fn resists_rolling(surface_effect: &SurfaceEffectRows, lane: Part<f32>) -> bool {
+    lane.get(&surface_effect.resistance) > 0.0
 }
 
 pub(super) fn write_contact(
-    (batch, tread): (&mut ContactBatch, Option<&mut TreadRows>),
+    (batch, surface_effect): (&mut ContactBatch, Option<&mut SurfaceEffectRows>),
     lane: Part<f32>,
     mut rows: &[Row],
     normals: usize,
     [cos, sin]: [f32; 2],
 ) {
-    if let (Some(tread), [rest @ .., first, second]) = (tread.filter(|tread| resists_rolling(tread, lane)), rows) {
-        lane.set(&mut tread.impulse, [first.impulse as f32, second.impulse as f32]);
+    if let (Some(surface_effect), [rest @ .., first, second]) =
+        (surface_effect.filter(|surface_effect| resists_rolling(surface_effect, lane)), rows)
+    {
+        lane.set(&mut surface_effect.impulse, [first.impulse as f32, second.impulse as f32]);
         rows = rest;
     }
     for (point, row) in batch.points.iter_mut().zip(&rows[..normals]) {

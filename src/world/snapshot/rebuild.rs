@@ -4,7 +4,7 @@ use super::World;
 use crate::api::{FOOTING_AIR, PARAM_ENVELOPE};
 use crate::error::Result;
 use crate::graph::{colours, crowds, pairs};
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::persist::damaged;
 use crate::state::{HAS_BEGUN, IS_SENSOR, JointRecord, LogicalPair, LogicalState, NONE, STILL, State, Trial};
 use crate::world::forecast::Forecast;
@@ -72,7 +72,7 @@ impl World {
     fn find_pairs(&mut self) -> Result<()> {
         let mut found = Vec::new();
         crowds::hold_back(&mut self.state, &mut self.broad);
-        self.broad.find_new_pairs(&mut found, &Team::default());
+        self.broad.find_new_pairs(&mut found, &ThreadPool::default());
         Self::check_room_for_pairs(found.len())?;
         pairs::create_all(&mut self.state, &found);
         crowds::attend(&mut self.state, &mut self.broad, &mut found);
@@ -108,11 +108,11 @@ impl World {
         let [first, second] = colliders.map(|collider| state.centre_of_mass(state.colliders[collider].body));
         let movers = state.pairs[pair].movers;
         for manifold in logical.manifolds.iter().rev() {
-            let (mut manifold, tread) = manifold.to_manifold((second - first).to_f32())?;
+            let (mut manifold, surface_effect) = manifold.to_manifold((second - first).to_f32())?;
             manifold.next = state.pairs[pair].first_manifold;
             let index = pairs::add_manifold(state, movers, manifold);
             state.pairs[pair].first_manifold = index;
-            tread.into_iter().for_each(|tread| state.set_tread(index, tread));
+            surface_effect.into_iter().for_each(|surface_effect| state.set_surface_effect(index, surface_effect));
         }
         // A stale pair wakes sleepers that overlap. This one is made stale again when either wakes.
         if !logical.is_stale && note & IS_SENSOR == 0 && !movers.iter().any(|&mover| state.is_awake(mover)) {

@@ -5,7 +5,7 @@ use super::{Check, checked_edges};
 use crate::broad::BroadPhase;
 use crate::collide::{Collision, PairCache, Placed, Request};
 use crate::graph::crowds;
-use crate::jobs::Team;
+use crate::jobs::ThreadPool;
 use crate::state::{IS_SENSOR, Kind, MAX_POINTS, NONE, Pair, State};
 use std::collections::BTreeMap;
 
@@ -104,7 +104,7 @@ fn has_room_for_its_slack(state: &State, pair: &Pair) -> bool {
 /// After the next step's search, there must be exactly one pair for each two boxes that overlap and may collide.
 pub(super) fn check_against_broad_phase(state: &State, broad: &BroadPhase) -> Check {
     let (mut broad, mut found) = (broad.clone(), Vec::new());
-    broad.find_new_pairs(&mut found, &Team::default());
+    broad.find_new_pairs(&mut found, &ThreadPool::default());
     found.retain(|&colliders| may_collide(state, colliders));
     for pair in state.pairs.live() {
         let Pair { colliders: [a, b], active_slot, .. } = state.pairs[pair];

@@ -84,7 +84,7 @@ mod tests {
         assert_eq!(check_plan(&world.plan, &world.state), Ok(()));
 
         (world.state.joints[1].colour, world.state.graph_changed) = (world.state.joints[0].colour, true);
-        world.plan.update(&mut world.state, &crate::jobs::Team::default(), |_| ());
+        world.plan.update(&mut world.state, &crate::jobs::ThreadPool::default(), |_| ());
         assert!(check_plan(&world.plan, &world.state).unwrap_err().contains("rows.insert(row)"));
     }
 }

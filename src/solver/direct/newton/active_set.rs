@@ -8,7 +8,7 @@ use crate::math::Real;
 use crate::simd::Simd;
 use crate::solver::problem::Problem;
 
-/// A sliding disc keeps its radius while its load is within this share of the one that the radius came from.
+/// A sliding cone keeps its radius while its load is within this share of the one that the radius came from.
 /// The next substep starts from the new load, so the error does not add up.
 const RADIUS_LAG: f64 = 0.02;
 
@@ -41,27 +41,28 @@ impl ActiveSet {
         self.closing.clear();
         self.closing.resize(problem.links.len(), -1.0);
         self.pressed.clear();
-        for stop in &model.stops {
-            let spring = &model.springs[stop.row];
-            let opening = stop.sign * (system.speeds[stop.row] + spring.compliance * system.impulses[stop.row]);
-            let (tolerance, least) = model.allowance(stop.row, self.loads[stop.link]);
-            let carried = stop.carried(&system.impulses);
+        for unilateral in &model.unilaterals {
+            let spring = &model.springs[unilateral.row];
+            let opening =
+                unilateral.sign * (system.speeds[unilateral.row] + spring.compliance * system.impulses[unilateral.row]);
+            let (tolerance, least) = model.allowance(unilateral.row, self.loads[unilateral.link]);
+            let carried = unilateral.carried(&system.impulses);
             // A point that carried nothing while its neighbours did is a hinge about to open.
-            let margin = if self.loads[stop.link] > 0.0 && carried <= 0.0 { -tolerance } else { tolerance };
+            let margin = if self.loads[unilateral.link] > 0.0 && carried <= 0.0 { -tolerance } else { tolerance };
             let pressed = (opening - margin) * least < carried * tolerance;
             if pressed {
-                self.closing[stop.link] = (-opening).at_least(0.0).at_least(self.closing[stop.link]);
+                self.closing[unilateral.link] = (-opening).at_least(0.0).at_least(self.closing[unilateral.link]);
             }
             self.pressed.push(pressed);
         }
         self.grips.clear();
-        for disc in &model.discs {
-            let spring = &model.springs[disc.row];
-            let (radius, carried) = (disc.radius(&self.loads), disc.carried(&system.impulses));
-            let slip = disc.read(&system.speeds) + disc.read(&system.impulses) * spring.compliance;
-            let closing = self.closing[disc.link];
-            let stoppable = model.allowance(disc.row, 0.0).0 + disc.ratio * closing / (spring.reach * spring.reach);
-            self.grips.push(if disc.least_radius == 0.0 && (closing < 0.0 || disc.ratio == 0.0) {
+        for cone in &model.cones {
+            let spring = &model.springs[cone.row];
+            let (radius, carried) = (cone.radius(&self.loads), cone.carried(&system.impulses));
+            let slip = cone.read(&system.speeds) + cone.read(&system.impulses) * spring.compliance;
+            let closing = self.closing[cone.link];
+            let stoppable = model.allowance(cone.row, 0.0).0 + cone.ratio * closing / (spring.reach * spring.reach);
+            self.grips.push(if cone.least_radius == 0.0 && (closing < 0.0 || cone.ratio == 0.0) {
                 LOOSE
             } else if slip.dot(slip) <= stoppable * stoppable || (carried - slip * spring.mass).length() < 0.95 * radius
             {
@@ -76,17 +77,17 @@ impl ActiveSet {
     /// Solves with the present guess and takes the whole step.
     pub fn step(&self, problem: &Problem, model: &Model, system: &mut System, simd: Simd) {
         system.hold_all(model);
-        for (stop, _) in model.stops.iter().zip(&self.pressed).filter(|(_, pressed)| !**pressed) {
-            (system.weights[stop.row], system.offsets[stop.row]) = (0.0, stop.bound);
+        for (unilateral, _) in model.unilaterals.iter().zip(&self.pressed).filter(|(_, pressed)| !**pressed) {
+            (system.weights[unilateral.row], system.offsets[unilateral.row]) = (0.0, unilateral.bound);
         }
-        for ((disc, grip), weight) in model.discs.iter().zip(&self.grips).zip(&mut system.disc_weights) {
+        for ((cone, grip), weight) in model.cones.iter().zip(&self.grips).zip(&mut system.cone_weights) {
             match *grip {
-                Grip::Stuck => *weight = Stretch::uniform(system.weights[disc.row]),
+                Grip::Stuck => *weight = Stretch::uniform(system.weights[cone.row]),
                 Grip::Sliding { radius, direction, turning } => {
                     *weight = Stretch { axis: direction, along: 0.0, across: turning };
-                    let offset = disc.middle() + direction * radius - weight.apply(disc.read(&system.speeds));
-                    disc.write(&mut system.offsets, offset);
-                    system.weights[disc.row] = 0.0;
+                    let offset = cone.middle() + direction * radius - weight.apply(cone.read(&system.speeds));
+                    cone.write(&mut system.offsets, offset);
+                    system.weights[cone.row] = 0.0;
                 }
             }
         }
@@ -101,37 +102,37 @@ impl ActiveSet {
         let mut corrections = Corrections::default();
         model.find_loads(impulses, &mut self.loads);
         self.closing.fill(-1.0);
-        for (stop, pressed) in model.stops.iter().zip(&mut self.pressed) {
-            let right = *pressed && stop.carried(impulses) >= 0.0;
-            if !right && model.stop_error(stop, speeds, impulses, self.loads[stop.link]) > 1.0 {
+        for (unilateral, pressed) in model.unilaterals.iter().zip(&mut self.pressed) {
+            let right = *pressed && unilateral.carried(impulses) >= 0.0;
+            if !right && model.unilateral_error(unilateral, speeds, impulses, self.loads[unilateral.link]) > 1.0 {
                 *pressed = !*pressed;
                 corrections.switched += 1;
             }
             if *pressed {
-                self.closing[stop.link] = 0.0;
+                self.closing[unilateral.link] = 0.0;
             }
         }
-        for (disc, grip) in model.discs.iter().zip(&mut self.grips) {
-            let (radius, carried) = (disc.radius(&self.loads), disc.carried(impulses));
-            let compliance = model.springs[disc.row].compliance;
+        for (cone, grip) in model.cones.iter().zip(&mut self.grips) {
+            let (radius, carried) = (cone.radius(&self.loads), cone.carried(impulses));
+            let compliance = model.springs[cone.row].compliance;
             let checked = match *grip {
                 Grip::Stuck if carried.dot(carried) <= radius * radius => continue,
                 Grip::Sliding { radius: used, .. } if (used - radius).abs() <= RADIUS_LAG * radius => used,
                 _ => radius,
             };
-            if model.disc_error(disc, speeds, impulses, checked) <= 1.0 {
+            if model.cone_error(cone, speeds, impulses, checked) <= 1.0 {
                 continue;
             }
-            let slip = disc.read(speeds) + disc.read(impulses) * compliance;
+            let slip = cone.read(speeds) + cone.read(impulses) * compliance;
             // What the rows would carry at this velocity if they had no bound.
             let trial = carried - slip * (1.0 / compliance);
             let turning = radius / (compliance * trial.length().at_least(radius).at_least(1e-150));
             let sliding = Grip::Sliding { radius, direction: trial.direction(), turning };
             *grip = match *grip {
-                _ if disc.least_radius == 0.0 && self.closing[disc.link] < 0.0 => LOOSE,
+                _ if cone.least_radius == 0.0 && self.closing[cone.link] < 0.0 => LOOSE,
                 Grip::Sliding { radius: used, direction, .. } if used > 0.0 && slip.dot(direction) > 0.0 => Grip::Stuck,
                 Grip::Sliding { radius: used, direction, turning }
-                    if model.disc_error(disc, speeds, impulses, used) <= 1.0 && (used > 0.0 || !disc.paired) =>
+                    if model.cone_error(cone, speeds, impulses, used) <= 1.0 && (used > 0.0 || !cone.paired) =>
                 {
                     corrections.resized += 1;
                     let direction = if used > 0.0 { direction } else { trial.direction() };

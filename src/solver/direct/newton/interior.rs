@@ -1,7 +1,7 @@
 //! A primal-dual interior-point method, with the predictor and corrector of Mehrotra (1992). It takes about the same
 //! number of steps however many contacts open, close or slip at once, where an active set would thrash.
 //!
-//! Coulomb's law is not convex, so each disc's radius is a variable that chases its link's load. Each bound has a
+//! Coulomb's law is not convex, so each cone's radius is a variable that chases its link's load. Each bound has a
 //! weight of its own on the central path, so that light and heavy links converge together.
 
 use super::cone::{Cone, Scaling};
@@ -35,10 +35,10 @@ const START_SHARE: f64 = 0.3;
 
 #[derive(Clone, Default)]
 pub(super) struct Interior {
-    stops: Vec<Pair<f64>>,
-    discs: Vec<Pair<Cone>>,
+    unilaterals: Vec<Pair<f64>>,
+    cones: Vec<Pair<Cone>>,
     scalings: Vec<Scaling>,
-    /// For each disc, the residual in the height that its last offset was made from.
+    /// For each cone, the residual in the height that its last offset was made from.
     residuals: Vec<f64>,
     loads: Vec<f64>,
     impulses: Vec<f64>,
@@ -52,7 +52,7 @@ struct Pair<T> {
     slack: T,
     impulse_change: T,
     slack_change: T,
-    /// Their product at the start; 0 for a disc that has no radius.
+    /// Their product at the start; 0 for a cone that has no radius.
     weight: f64,
 }
 
@@ -94,9 +94,9 @@ impl Interior {
             let ratio = (self.progress_after(share) / progress).at_most(1.0);
             let centring = ratio * ratio * ratio;
             self.loads.fill(0.0);
-            for (stop, pair) in model.stops.iter().zip(&self.stops) {
+            for (unilateral, pair) in model.unilaterals.iter().zip(&self.unilaterals) {
                 let least = pair.impulse * centring.at_least(1.0 - TO_BOUNDARY);
-                self.loads[stop.link] += (pair.impulse + pair.impulse_change).at_least(least);
+                self.loads[unilateral.link] += (pair.impulse + pair.impulse_change).at_least(least);
             }
             // A predictor that was soon stopped says little about the curvature.
             let corrector = Corrector { goal: progress * centring, trust: if share < 0.3 { share } else { 1.0 } };
@@ -112,9 +112,9 @@ impl Interior {
 
     fn start(&mut self, problem: &Problem, model: &Model, system: &mut System) {
         // A wrong guess may have set a motor against a brake, whose impulses then say nothing of the real ones.
-        for disc in model.discs.iter().filter(|disc| disc.ratio == 0.0) {
-            let carried = disc.carried(&system.impulses).no_longer_than(disc.least_radius);
-            disc.write(&mut system.impulses, disc.middle() + carried);
+        for cone in model.cones.iter().filter(|cone| cone.ratio == 0.0) {
+            let carried = cone.carried(&system.impulses).no_longer_than(cone.least_radius);
+            cone.write(&mut system.impulses, cone.middle() + carried);
         }
         self.loads.clear();
         for link in &problem.links {
@@ -125,58 +125,65 @@ impl Interior {
         self.impulses.clone_from(&system.impulses);
         self.speeds.resize(problem.rows.len(), 0.0);
         let mut speed = model.least_tolerance * LEAST_START;
-        for stop in &model.stops {
-            speed = speed.at_least(-stop.sign * system.speeds[stop.row] * model.springs[stop.row].reach);
+        for unilateral in &model.unilaterals {
+            speed =
+                speed.at_least(-unilateral.sign * system.speeds[unilateral.row] * model.springs[unilateral.row].reach);
         }
-        self.stops.clear();
-        for stop in &model.stops {
-            let spring = &model.springs[stop.row];
-            let slack = stop.sign * (system.speeds[stop.row] + spring.compliance * system.impulses[stop.row]);
+        self.unilaterals.clear();
+        for unilateral in &model.unilaterals {
+            let spring = &model.springs[unilateral.row];
+            let slack =
+                unilateral.sign * (system.speeds[unilateral.row] + spring.compliance * system.impulses[unilateral.row]);
             let slack = slack.at_least(0.0) + speed / spring.reach;
-            let carried = stop.carried(&system.impulses).at_least(0.0);
+            let carried = unilateral.carried(&system.impulses).at_least(0.0);
             // A joint's limit is listed however far away it is.
-            let nearness =
-                if problem.links[stop.link].kind == LinkKind::Joint { speed / (spring.reach * slack) } else { 1.0 };
+            let nearness = if problem.links[unilateral.link].kind == LinkKind::Joint {
+                speed / (spring.reach * slack)
+            } else {
+                1.0
+            };
             let impulse = carried
-                + nearness * (self.loads[stop.link] * spring.reach * START_SHARE + speed / spring.reach * spring.mass);
-            self.impulses[stop.row] = stop.bound + stop.sign * impulse;
-            self.stops.push(Pair { impulse, slack, weight: impulse * slack, ..Pair::default() });
+                + nearness
+                    * (self.loads[unilateral.link] * spring.reach * START_SHARE + speed / spring.reach * spring.mass);
+            self.impulses[unilateral.row] = unilateral.bound + unilateral.sign * impulse;
+            self.unilaterals.push(Pair { impulse, slack, weight: impulse * slack, ..Pair::default() });
         }
         model.find_loads(&self.impulses, &mut self.loads);
-        self.discs.clear();
-        for disc in &model.discs {
-            let spring = &model.springs[disc.row];
-            let radius = disc.radius(&self.loads);
-            let slip = disc.read(&system.speeds) + disc.read(&system.impulses) * spring.compliance;
+        self.cones.clear();
+        for cone in &model.cones {
+            let spring = &model.springs[cone.row];
+            let radius = cone.radius(&self.loads);
+            let slip = cone.read(&system.speeds) + cone.read(&system.impulses) * spring.compliance;
             let slack = Cone { height: 1.2 * slip.length() + speed / spring.reach, base: slip };
             // A motor's bound may be far above any impulse that it needs.
-            let base = match disc.ratio {
-                0.0 => disc.carried(&system.impulses).no_longer_than(0.5 * radius),
+            let base = match cone.ratio {
+                0.0 => cone.carried(&system.impulses).no_longer_than(0.5 * radius),
                 _ => slip * (-radius / slack.height),
             };
             let impulse = Cone { height: radius, base };
-            disc.write(&mut self.impulses, disc.middle() + impulse.base);
-            self.discs.push(Pair { impulse, slack, weight: impulse.dot(slack), ..Pair::default() });
+            cone.write(&mut self.impulses, cone.middle() + impulse.base);
+            self.cones.push(Pair { impulse, slack, weight: impulse.dot(slack), ..Pair::default() });
         }
-        self.scalings.resize(self.discs.len(), Scaling::default());
-        self.residuals.resize(self.discs.len(), 0.0);
+        self.scalings.resize(self.cones.len(), Scaling::default());
+        self.residuals.resize(self.cones.len(), 0.0);
     }
 
     fn find_weights(&mut self, model: &Model, system: &mut System) {
         system.hold_all(model);
-        for (stop, pair) in model.stops.iter().zip(&self.stops) {
-            system.weights[stop.row] = pair.impulse / (pair.slack + model.springs[stop.row].compliance * pair.impulse);
+        for (unilateral, pair) in model.unilaterals.iter().zip(&self.unilaterals) {
+            system.weights[unilateral.row] =
+                pair.impulse / (pair.slack + model.springs[unilateral.row].compliance * pair.impulse);
         }
-        for (index, (disc, pair)) in model.discs.iter().zip(&self.discs).enumerate() {
+        for (index, (cone, pair)) in model.cones.iter().zip(&self.cones).enumerate() {
             let mut weight = Stretch::uniform(0.0);
             if pair.weight > 0.0 {
                 self.scalings[index] = Scaling::new(pair.impulse, pair.slack);
-                let (stiffness, compliance) = (self.scalings[index].stiffness(), model.springs[disc.row].compliance);
+                let (stiffness, compliance) = (self.scalings[index].stiffness(), model.springs[cone.row].compliance);
                 let in_series = |stiffness: f64| stiffness / (1.0 + compliance * stiffness);
                 weight =
                     Stretch { along: in_series(stiffness.along), across: in_series(stiffness.across), ..stiffness };
             }
-            (system.disc_weights[index], system.weights[disc.row]) = (weight, weight.along);
+            (system.cone_weights[index], system.weights[cone.row]) = (weight, weight.along);
         }
     }
 
@@ -191,53 +198,54 @@ impl Interior {
         chases_loads: bool,
         simd: Simd,
     ) -> f64 {
-        for (stop, pair) in model.stops.iter().zip(&self.stops) {
-            let (row, compliance) = (stop.row, model.springs[stop.row].compliance);
+        for (unilateral, pair) in model.unilaterals.iter().zip(&self.unilaterals) {
+            let (row, compliance) = (unilateral.row, model.springs[unilateral.row].compliance);
             let aim = corrector.map_or(0.0, |Corrector { goal, trust }| {
                 (goal * pair.weight - trust * pair.impulse_change * pair.slack_change) / pair.impulse
             });
             let slack = system.speeds[row] + compliance * self.impulses[row];
-            system.offsets[row] = self.impulses[row] + system.weights[row] * (stop.sign * aim - slack);
+            system.offsets[row] = self.impulses[row] + system.weights[row] * (unilateral.sign * aim - slack);
         }
-        for (index, (disc, pair)) in model.discs.iter().zip(&mut self.discs).enumerate() {
-            let mut offset = disc.read(&self.impulses);
+        for (index, (cone, pair)) in model.cones.iter().zip(&mut self.cones).enumerate() {
+            let mut offset = cone.read(&self.impulses);
             if pair.weight > 0.0 {
-                let (scaling, weight) = (&self.scalings[index], &system.disc_weights[index]);
+                let (scaling, weight) = (&self.scalings[index], &system.cone_weights[index]);
                 let mut residual = pair.impulse * -1.0;
                 if let Some(Corrector { goal, trust }) = corrector {
                     residual = residual + pair.slack.inverse() * (goal * pair.weight)
                         - scaling.curvature(pair.slack, pair.impulse_change, pair.slack_change) * trust;
                 }
                 pair.impulse_change.height =
-                    if chases_loads { disc.radius(&self.loads) - pair.impulse.height } else { 0.0 };
+                    if chases_loads { cone.radius(&self.loads) - pair.impulse.height } else { 0.0 };
                 self.residuals[index] = residual.height - pair.impulse_change.height;
                 let pull = residual.base - scaling.lean() * self.residuals[index];
-                let compliance = model.springs[disc.row].compliance;
-                let unmet = disc.read(&system.speeds) + offset * compliance - pair.slack.base;
+                let compliance = model.springs[cone.row].compliance;
+                let unmet = cone.read(&system.speeds) + offset * compliance - pair.slack.base;
                 offset = offset + pull - weight.apply(unmet + pull * compliance);
             }
-            disc.write(&mut system.offsets, offset);
+            cone.write(&mut system.offsets, offset);
         }
         system.solve(problem, model, simd);
         for (row, speed) in self.speeds.iter_mut().enumerate() {
             *speed = system.speeds[row] + system.speed_changes[row];
         }
         let mut haste = TO_BOUNDARY;
-        for (stop, pair) in model.stops.iter().zip(&mut self.stops) {
-            let slack = self.speeds[stop.row] + model.springs[stop.row].compliance * system.impulses[stop.row];
-            pair.impulse_change = stop.carried(&system.impulses) - pair.impulse;
-            pair.slack_change = stop.sign * slack - pair.slack;
+        for (unilateral, pair) in model.unilaterals.iter().zip(&mut self.unilaterals) {
+            let slack = self.speeds[unilateral.row]
+                + model.springs[unilateral.row].compliance * system.impulses[unilateral.row];
+            pair.impulse_change = unilateral.carried(&system.impulses) - pair.impulse;
+            pair.slack_change = unilateral.sign * slack - pair.slack;
             for (value, change) in [(pair.impulse, pair.impulse_change), (pair.slack, pair.slack_change)] {
                 if -change > haste * value {
                     haste = -change / value;
                 }
             }
         }
-        for (index, (disc, pair)) in model.discs.iter().zip(&mut self.discs).enumerate() {
+        for (index, (cone, pair)) in model.cones.iter().zip(&mut self.cones).enumerate() {
             if pair.weight > 0.0 {
-                let slip = disc.read(&self.speeds) + disc.read(&system.impulses) * model.springs[disc.row].compliance;
+                let slip = cone.read(&self.speeds) + cone.read(&system.impulses) * model.springs[cone.row].compliance;
                 let base = slip - pair.slack.base;
-                pair.impulse_change.base = disc.carried(&system.impulses) - pair.impulse.base;
+                pair.impulse_change.base = cone.carried(&system.impulses) - pair.impulse.base;
                 pair.slack_change =
                     Cone { height: self.scalings[index].height_change(self.residuals[index], base), base };
                 haste = pair
@@ -253,21 +261,24 @@ impl Interior {
     /// Whether the whole of the predictor's step ends within the tolerance.
     fn lands(&mut self, model: &Model, system: &System) -> bool {
         let (speeds, impulses) = (&self.speeds[..], &system.impulses[..]);
-        model.stops.iter().all(|stop| model.stop_error(stop, speeds, impulses, self.loads[stop.link]) <= 1.0)
-            && model.discs.iter().zip(&self.discs).all(|(disc, pair)| {
-                model.disc_error(disc, speeds, impulses, pair.impulse.height + pair.impulse_change.height) <= 1.0
+        model
+            .unilaterals
+            .iter()
+            .all(|unilateral| model.unilateral_error(unilateral, speeds, impulses, self.loads[unilateral.link]) <= 1.0)
+            && model.cones.iter().zip(&self.cones).all(|(cone, pair)| {
+                model.cone_error(cone, speeds, impulses, pair.impulse.height + pair.impulse_change.height) <= 1.0
             })
     }
 
     /// The mean of the bounds' products after this share of the step, each over its product at the start.
     fn progress_after(&self, share: f64) -> f64 {
         let share = share.at_most(1.0);
-        let (mut sum, mut count) = (0.0, self.stops.len());
-        for pair in &self.stops {
+        let (mut sum, mut count) = (0.0, self.unilaterals.len());
+        for pair in &self.unilaterals {
             sum +=
                 (pair.impulse + pair.impulse_change * share) * (pair.slack + pair.slack_change * share) / pair.weight;
         }
-        for pair in self.discs.iter().filter(|pair| pair.weight > 0.0) {
+        for pair in self.cones.iter().filter(|pair| pair.weight > 0.0) {
             sum +=
                 (pair.impulse + pair.impulse_change * share).dot(pair.slack + pair.slack_change * share) / pair.weight;
             count += 1;
@@ -282,16 +293,16 @@ impl Interior {
             *impulse += share * (goal - *impulse);
         }
         let moved = |value: f64, change: f64| (value + change * share).at_least(value * (1.0 - near));
-        for (stop, pair) in model.stops.iter().zip(&mut self.stops) {
+        for (unilateral, pair) in model.unilaterals.iter().zip(&mut self.unilaterals) {
             (pair.impulse, pair.slack) =
                 (moved(pair.impulse, pair.impulse_change), moved(pair.slack, pair.slack_change));
-            self.impulses[stop.row] = stop.bound + stop.sign * pair.impulse;
+            self.impulses[unilateral.row] = unilateral.bound + unilateral.sign * pair.impulse;
         }
         let moved = |value: Cone, change: Cone| value + change * (near / value.haste(change).at_least(near / share));
-        for (disc, pair) in model.discs.iter().zip(&mut self.discs).filter(|(_, pair)| pair.weight > 0.0) {
+        for (cone, pair) in model.cones.iter().zip(&mut self.cones).filter(|(_, pair)| pair.weight > 0.0) {
             (pair.impulse, pair.slack) =
                 (moved(pair.impulse, pair.impulse_change), moved(pair.slack, pair.slack_change));
-            disc.write(&mut self.impulses, disc.middle() + pair.impulse.base);
+            cone.write(&mut self.impulses, cone.middle() + pair.impulse.base);
         }
     }
 }

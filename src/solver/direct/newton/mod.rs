@@ -38,14 +38,14 @@ pub(super) struct Newton {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outcome {
+pub(super) struct Convergence {
     pub factorizations: u32,
     pub has_converged: bool,
 }
 
 impl Newton {
     /// Takes at most `allowance` factorizations, which must be at least `LEAST_FACTORIZATIONS`.
-    pub fn solve(&mut self, problem: &mut Problem, tolerance: f64, allowance: u32, simd: Simd) -> Outcome {
+    pub fn solve(&mut self, problem: &mut Problem, tolerance: f64, allowance: u32, simd: Simd) -> Convergence {
         self.system.matrix.analyze(problem.bodies.len(), problem.links.iter().map(|link| link.bodies), u64::MAX);
         self.model.build(problem);
         self.system.factorizations = 0;
@@ -76,13 +76,14 @@ impl Newton {
         for (row, impulse) in problem.rows.iter_mut().zip(&self.system.impulses) {
             row.impulse = *impulse;
         }
-        for stop in &self.model.stops {
-            problem.rows[stop.row].impulse = stop.bound + stop.sign * stop.carried(&self.system.impulses).at_least(0.0);
+        for unilateral in &self.model.unilaterals {
+            problem.rows[unilateral.row].impulse =
+                unilateral.bound + unilateral.sign * unilateral.carried(&self.system.impulses).at_least(0.0);
         }
         if !has_converged {
             remove_excess_energy(problem, &self.model);
         }
-        Outcome { factorizations: self.system.factorizations, has_converged }
+        Convergence { factorizations: self.system.factorizations, has_converged }
     }
 
     /// After a solve, answers more external impulses with the bounds that held in it, which takes no factorization.
@@ -100,9 +101,10 @@ impl Newton {
             add_scaled(&mut body.velocity, change, 1.0);
         }
         problem.rows.iter_mut().zip(&system.impulses).for_each(|(row, change)| row.impulse += change);
-        for stop in &model.stops {
-            let impulse = &mut problem.rows[stop.row].impulse;
-            *impulse = stop.bound + stop.sign * (stop.sign * (*impulse - stop.bound)).at_least(0.0);
+        for unilateral in &model.unilaterals {
+            let impulse = &mut problem.rows[unilateral.row].impulse;
+            *impulse =
+                unilateral.bound + unilateral.sign * (unilateral.sign * (*impulse - unilateral.bound)).at_least(0.0);
         }
     }
 

@@ -40,8 +40,8 @@ const LOCKED: f64 = 1e-40;
 pub(super) struct Model {
     pub bodies: Vec<Mass>,
     pub springs: Vec<Spring>,
-    pub stops: Vec<Stop>,
-    pub discs: Vec<Disc>,
+    pub unilaterals: Vec<UnilateralRow>,
+    pub cones: Vec<FrictionCone>,
     /// In m/s.
     pub tolerance: f64,
     /// The same before impacts or the caller raise it.
@@ -78,7 +78,7 @@ pub(super) struct Spring {
 
 /// A row with one bound: `sign * (impulse - bound) >= 0`.
 #[derive(Clone, Copy)]
-pub(super) struct Stop {
+pub(super) struct UnilateralRow {
     pub row: usize,
     pub link: usize,
     pub sign: f64,
@@ -87,7 +87,7 @@ pub(super) struct Stop {
 
 /// One or two rows whose impulse stays within `least_radius + ratio * load` of `centre`: friction, or a motor.
 #[derive(Clone, Copy)]
-pub(super) struct Disc {
+pub(super) struct FrictionCone {
     pub row: usize,
     pub paired: bool,
     pub link: usize,
@@ -125,8 +125,8 @@ impl Model {
         let fall = kick.sqrt() * problem.substep;
         self.mass = mass;
         self.springs.clear();
-        self.stops.clear();
-        self.discs.clear();
+        self.unilaterals.clear();
+        self.cones.clear();
         for (index, link) in problem.links.iter().enumerate() {
             let contact = link.kind != LinkKind::Joint;
             let lever_squared = link.levers[0].length_squared().at_least(link.levers[1].length_squared());
@@ -161,15 +161,16 @@ impl Model {
 
     /// Allows for how fast the rows are being violated before the solve.
     pub fn note_impacts(&mut self, speeds: &[f64]) {
-        let impact = |stop: &Stop| -stop.sign * speeds[stop.row] * self.springs[stop.row].reach;
-        let impact = self.stops.iter().map(impact).fold(0.0, f64::at_least);
+        let impact =
+            |unilateral: &UnilateralRow| -unilateral.sign * speeds[unilateral.row] * self.springs[unilateral.row].reach;
+        let impact = self.unilaterals.iter().map(impact).fold(0.0, f64::at_least);
         self.momentum = self.mass * impact.at_least(self.tolerance / TOLERANCE);
         self.tolerance = self.tolerance.at_least(IMPACT_TOLERANCE * impact);
     }
 
     /// Whether any row has two fixed bounds. A wrong guess about those gives impulses of no meaning.
     pub fn has_motors(&self) -> bool {
-        self.discs.iter().any(|disc| disc.least_radius > 0.0)
+        self.cones.iter().any(|cone| cone.least_radius > 0.0)
     }
 
     /// The most impulse that is not a sign of rows fighting each other, in kg m/s.
@@ -194,18 +195,20 @@ impl Model {
 
     #[inline(always)]
     fn add_bound(&mut self, row: usize, link: usize, bound: Bound) {
-        let disc = Disc { row, paired: false, link, centre: 0.0, least_radius: 0.0, ratio: 0.0 };
+        let cone = FrictionCone { row, paired: false, link, centre: 0.0, least_radius: 0.0, ratio: 0.0 };
         match bound {
             Bound::Between { lower, upper } => match (lower.is_finite(), upper.is_finite()) {
-                (true, true) => {
-                    self.discs.push(Disc { centre: 0.5 * (lower + upper), least_radius: 0.5 * (upper - lower), ..disc })
-                }
-                (true, false) => self.stops.push(Stop { row, link, sign: 1.0, bound: lower }),
-                (false, true) => self.stops.push(Stop { row, link, sign: -1.0, bound: upper }),
+                (true, true) => self.cones.push(FrictionCone {
+                    centre: 0.5 * (lower + upper),
+                    least_radius: 0.5 * (upper - lower),
+                    ..cone
+                }),
+                (true, false) => self.unilaterals.push(UnilateralRow { row, link, sign: 1.0, bound: lower }),
+                (false, true) => self.unilaterals.push(UnilateralRow { row, link, sign: -1.0, bound: upper }),
                 (false, false) => {}
             },
-            Bound::Disc { ratio } => self.discs.push(Disc { paired: true, ratio, ..disc }),
-            Bound::Proportional { ratio } => self.discs.push(Disc { ratio, ..disc }),
+            Bound::Disc { ratio } => self.cones.push(FrictionCone { paired: true, ratio, ..cone }),
+            Bound::Proportional { ratio } => self.cones.push(FrictionCone { ratio, ..cone }),
             Bound::DiscPartner => {}
         }
     }
@@ -214,8 +217,8 @@ impl Model {
     #[inline(always)]
     pub fn find_loads(&self, impulses: &[f64], loads: &mut [f64]) {
         loads.fill(0.0);
-        for stop in &self.stops {
-            loads[stop.link] += stop.carried(impulses);
+        for unilateral in &self.unilaterals {
+            loads[unilateral.link] += unilateral.carried(impulses);
         }
         loads.iter_mut().for_each(|load| *load = load.at_least(0.0));
     }
@@ -228,32 +231,33 @@ impl Model {
         (speed, (speed * spring.mass).at_least(LOAD_TOLERANCE * load))
     }
 
-    /// How far a stop is from complementarity, in allowances.
+    /// How far a unilateral row is from complementarity, in allowances.
     #[inline(always)]
-    pub fn stop_error(&self, stop: &Stop, speeds: &[f64], impulses: &[f64], load: f64) -> f64 {
-        let (speed, impulse) = self.allowance(stop.row, load);
-        let slack = stop.sign * (speeds[stop.row] + self.springs[stop.row].compliance * impulses[stop.row]);
-        (stop.carried(impulses) / impulse).at_most(slack / speed).abs()
+    pub fn unilateral_error(&self, unilateral: &UnilateralRow, speeds: &[f64], impulses: &[f64], load: f64) -> f64 {
+        let (speed, impulse) = self.allowance(unilateral.row, load);
+        let slack = unilateral.sign
+            * (speeds[unilateral.row] + self.springs[unilateral.row].compliance * impulses[unilateral.row]);
+        (unilateral.carried(impulses) / impulse).at_most(slack / speed).abs()
     }
 
-    /// How far a disc of this radius is from complementarity, in allowances.
+    /// How far a cone of this radius is from complementarity, in allowances.
     #[inline(always)]
-    pub fn disc_error(&self, disc: &Disc, speeds: &[f64], impulses: &[f64], radius: f64) -> f64 {
-        let (speed, impulse) = self.allowance(disc.row, radius);
-        let slack = disc.read(speeds) + disc.read(impulses) * self.springs[disc.row].compliance;
-        let carried = disc.carried(impulses);
+    pub fn cone_error(&self, cone: &FrictionCone, speeds: &[f64], impulses: &[f64], radius: f64) -> f64 {
+        let (speed, impulse) = self.allowance(cone.row, radius);
+        let slack = cone.read(speeds) + cone.read(impulses) * self.springs[cone.row].compliance;
+        let carried = cone.carried(impulses);
         (carried - (carried - slack * (impulse / speed)).no_longer_than(radius)).length() / impulse
     }
 }
 
-impl Stop {
+impl UnilateralRow {
     #[inline(always)]
     pub fn carried(&self, impulses: &[f64]) -> f64 {
         self.sign * (impulses[self.row] - self.bound)
     }
 }
 
-impl Disc {
+impl FrictionCone {
     #[inline(always)]
     pub fn radius(&self, loads: &[f64]) -> f64 {
         self.least_radius + self.ratio * loads[self.link]

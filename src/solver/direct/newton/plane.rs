@@ -1,4 +1,4 @@
-//! Vectors and symmetric matrices in the plane of a friction disc.
+//! Vectors and symmetric matrices in the plane of a friction cone.
 
 use std::ops::{Add, Mul, Sub};
 

@@ -15,9 +15,9 @@ pub(super) struct System {
     pub matrix: Cholesky,
     pub velocities: Vec<Six>,
     pub speeds: Vec<f64>,
-    /// One for each row; those of paired discs are ignored.
+    /// One for each row; those of paired cones are ignored.
     pub weights: Vec<f64>,
-    pub disc_weights: Vec<Stretch>,
+    pub cone_weights: Vec<Stretch>,
     pub offsets: Vec<f64>,
     /// The rest is the result of `solve`.
     pub velocity_changes: Vec<Six>,
@@ -42,7 +42,7 @@ impl System {
         for values in [&mut self.speeds, &mut self.weights, &mut self.offsets, &mut self.speed_changes] {
             values.resize(problem.rows.len(), 0.0);
         }
-        self.disc_weights.resize(model.discs.len(), Stretch::default());
+        self.cone_weights.resize(model.cones.len(), Stretch::default());
         find_speeds::<Six>(problem, &self.velocities, &mut self.speeds);
         for (speed, spring) in self.speeds.iter_mut().zip(&model.springs) {
             *speed -= spring.rest_speed;
@@ -67,17 +67,17 @@ impl System {
 
     /// Does nothing if the weights are as they were last time.
     pub fn factor(&mut self, problem: &Problem, model: &Model, simd: Simd) {
-        for disc in model.discs.iter().filter(|disc| disc.paired) {
-            disc.write(&mut self.weights, Plane::default());
+        for cone in model.cones.iter().filter(|cone| cone.paired) {
+            cone.write(&mut self.weights, Plane::default());
         }
         if std::mem::replace(&mut self.has_factors, true)
             && self.factored.0 == self.weights
-            && self.factored.1 == self.disc_weights
+            && self.factored.1 == self.cone_weights
         {
             return;
         }
         self.factored.0.clone_from(&self.weights);
-        self.factored.1.clone_from(&self.disc_weights);
+        self.factored.1.clone_from(&self.cone_weights);
         struct Assemble<'a>(&'a mut System, &'a Problem, &'a Model);
         impl Kernel for Assemble<'_> {
             type Output = ();
@@ -103,15 +103,15 @@ impl System {
                 block[3 + axis][3..].copy_from_slice(&column.to_array());
             }
         }
-        let mut pairs = model.discs.iter().zip(&self.disc_weights).filter(|(disc, _)| disc.paired).peekable();
+        let mut pairs = model.cones.iter().zip(&self.cone_weights).filter(|(cone, _)| cone.paired).peekable();
         for (index, link) in problem.links.iter().enumerate() {
             let mut terms = [(&[[0.0; 6]; 2], 0.0); 8];
             let mut count = 0;
             // A contact may have a pair for sliding and one for rolling. Their rows are turned to their weights' axes.
             let mut turned = [[[[0.0; 6]; 2]; 2]; 2];
             for turned in &mut turned {
-                let Some((disc, weight)) = pairs.next_if(|(disc, _)| disc.link == index) else { break };
-                let (first, second) = (&problem.rows[disc.row].jacobian, &problem.rows[disc.row + 1].jacobian);
+                let Some((cone, weight)) = pairs.next_if(|(cone, _)| cone.link == index) else { break };
+                let (first, second) = (&problem.rows[cone.row].jacobian, &problem.rows[cone.row + 1].jacobian);
                 for side in 0..2 {
                     let (first, second) = (D::load(&first[side]), D::load(&second[side]));
                     turned[0][side] = first.scaled(weight.axis.0).plus(second.scaled(weight.axis.1)).to_array();
@@ -189,8 +189,8 @@ impl System {
         {
             *impulse = offset - weight * change;
         }
-        for (disc, weight) in model.discs.iter().zip(&self.disc_weights).filter(|(disc, _)| disc.paired) {
-            disc.write(&mut self.impulses, disc.read(&self.offsets) - weight.apply(disc.read(&self.speed_changes)));
+        for (cone, weight) in model.cones.iter().zip(&self.cone_weights).filter(|(cone, _)| cone.paired) {
+            cone.write(&mut self.impulses, cone.read(&self.offsets) - weight.apply(cone.read(&self.speed_changes)));
         }
     }
 

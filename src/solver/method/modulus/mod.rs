@@ -14,7 +14,7 @@ use crate::api::*;
 use crate::graph::ClusterPlan;
 use crate::memory::refill;
 use crate::simd::{Lanes, Pack, Part};
-use crate::solver::contact::Sweep;
+use crate::solver::contact::Iteration;
 use crate::solver::rule::{Aim, Rule, Update};
 use crate::solver::sides::Spatial;
 use crate::solver::{Schedule, Solver};
@@ -64,9 +64,9 @@ impl Solver {
         for done in 0..schedule.iterations {
             let is_first = done == 0;
             refill(&mut modulus.sizes, modulus.starts.len(), Pack::ZERO);
-            self.joints.sweep_by(modulus.rule(factors, is_first, 0), &mut self.bodies, schedule);
-            let sweep = Sweep { measures: is_first, ..Sweep::new(schedule.contact, schedule) };
-            self.contacts.sweep_by(
+            self.joints.iterate_by(modulus.rule(factors, is_first, 0), &mut self.bodies, schedule);
+            let sweep = Iteration { measures: is_first, ..Iteration::new(schedule.contact, schedule) };
+            self.contacts.iterate_by(
                 modulus.rule(factors, is_first, plan.joints.len()),
                 &mut self.bodies,
                 sweep,

@@ -6,8 +6,8 @@ mod shared;
 mod system;
 
 pub(super) use linear::{Linear, Slope};
-pub(crate) use progress::Outcome;
 pub(super) use progress::Progress;
+pub(crate) use progress::SolveResult;
 pub(super) use shared::{Limits, Method, Shared};
 pub(crate) use system::Residual;
 pub(super) use system::{Iterate, System, SystemRow};

@@ -5,7 +5,7 @@ use crate::solver::method::trace::Trace;
 
 /// How a solve of one island ended.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outcome {
+pub(crate) struct SolveResult {
     pub iterations: u32,
     pub residual: Residual,
     pub factorizations: u32,
@@ -14,7 +14,7 @@ pub(crate) struct Outcome {
 
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
-    pub outcome: Outcome,
+    pub outcome: SolveResult,
     /// The residual of the iterate last offered. `outcome` has that of the one kept.
     pub latest: Residual,
     pub trace: Trace,
@@ -28,7 +28,7 @@ pub(crate) struct Progress {
 impl Progress {
     pub fn begin(&mut self, system: &System, iterate: &Iterate, budget: u64, keep_best: bool) {
         self.latest = system.residual(iterate);
-        self.outcome = Outcome { residual: self.latest, ..Outcome::default() };
+        self.outcome = SolveResult { residual: self.latest, ..SolveResult::default() };
         (self.keep_best, self.work_left) = (keep_best, budget);
         self.keep(system, iterate);
     }

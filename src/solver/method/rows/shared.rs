@@ -1,6 +1,6 @@
 //! The frame around a method: it loads the problem, and stores the iterate that the method left as its best.
 
-use super::{Iterate, Linear, Outcome, Progress, Residual, System};
+use super::{Iterate, Linear, Progress, Residual, SolveResult, System};
 use crate::simd::Simd;
 use crate::solver::problem::Problem;
 
@@ -49,7 +49,7 @@ impl Shared {
         options: &M::Options,
         limits: Limits,
         problem: &mut Problem,
-    ) -> Outcome {
+    ) -> SolveResult {
         self.tolerance = limits.tolerance;
         self.system.load(problem, |body| &body.free_velocity, &mut self.iterate);
         self.system.soften_loops();

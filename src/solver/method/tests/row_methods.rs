@@ -4,7 +4,7 @@ use super::oracle;
 use super::problems::{self, FALL, Friction};
 use crate::api::REPORT_ITERATIONS;
 use crate::solver::method::fischer_newton::{self, FischerNewton};
-use crate::solver::method::rows::{Limits, Outcome, Shared};
+use crate::solver::method::rows::{Limits, Shared, SolveResult};
 use crate::solver::method::subspace::{self, Subspace};
 use crate::solver::problem::Problem;
 
@@ -48,14 +48,14 @@ const VARIANTS: [Variant; 8] = [
 ];
 
 impl Variant {
-    fn solve_in(self, shared: &mut Shared, limits: Limits, problem: &mut Problem) -> Outcome {
+    fn solve_in(self, shared: &mut Shared, limits: Limits, problem: &mut Problem) -> SolveResult {
         match self {
             Variant::Subspace(options) => shared.solve(&mut Subspace::default(), &options, limits, problem),
             Variant::Newton(options) => shared.solve(&mut FischerNewton::default(), &options, limits, problem),
         }
     }
 
-    fn solve(self, problem: &mut Problem) -> Outcome {
+    fn solve(self, problem: &mut Problem) -> SolveResult {
         self.solve_in(&mut Shared::default(), LIMITS, problem)
     }
 }

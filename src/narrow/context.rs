@@ -2,10 +2,10 @@
 //!
 //! It writes only its own pairs and their manifolds. Whatever would change a list that others use, it notes down.
 
-use super::Outlook;
+use super::StepInput;
 use super::case::Case;
-use super::examine::{self, Examiner, Outcome};
-use super::manifolds::{self, Cache, Newcomer, Touch};
+use super::examine::{self, Examiner, PairResult};
+use super::manifolds::{self, Cache, NewManifold, Touch};
 use super::seams::{self, Seams, Waiting};
 use super::triage::{self, COLLIDING, DESTROYING, HANDFUL, Triage, WAKING};
 use crate::broad::BroadPhase;
@@ -18,15 +18,15 @@ use std::ops::Range;
 
 /// What remains to be done for a pair.
 #[derive(Clone)]
-pub(super) struct Chore {
-    /// The pair's place among the active ones, which puts chores in order.
+pub(super) struct DeferredEdit {
+    /// The pair's place among the active ones, which puts deferred edits in order.
     pub slot: u32,
     pub pair: u32,
     /// The head of a list of manifolds that it no longer has.
     pub dropped: u32,
-    /// In the `newcomers` of this seat.
-    pub newcomers: Range<u32>,
-    pub seat: u8,
+    /// In the `new_manifolds` of this worker.
+    pub new_manifolds: Range<u32>,
+    pub worker: u8,
     /// `triage` bits.
     pub needs: u8,
     pub wakes: bool,
@@ -35,67 +35,75 @@ pub(super) struct Chore {
 /// On cache lines of its own, since its lists' lengths are written all the time.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Hand {
-    pub seat: u8,
+pub(super) struct WorkerContext {
+    pub worker: u8,
     examiner: Examiner,
     wide: WideCollision<'static>,
     /// Those of the pairs in `wide`.
     cases: Vec<Case<'static>>,
     seams: Seams,
-    pub chores: Vec<Chore>,
-    pub newcomers: Vec<Newcomer>,
+    pub deferred: Vec<DeferredEdit>,
+    pub new_manifolds: Vec<NewManifold>,
     /// The outcomes that may be at seams, and their touches.
     pub at_seams: Vec<Waiting>,
     pub seam_touches: Vec<Touch>,
     /// The same once their seams are hidden.
-    settled: Vec<Outcome>,
+    settled: Vec<PairResult>,
     settled_touches: Vec<Touch>,
-    /// See `Outcome::is_fast`.
+    /// See `PairResult::is_fast`.
     pub fast_pairs: Vec<u32>,
     pub has_changed_class: bool,
 }
 
-impl Hand {
+impl WorkerContext {
     /// Brings the active pairs in these slots up to date.
-    pub fn look_at(&mut self, state: &State, broad: &BroadPhase, cache: Cache, slots: Range<usize>, outlook: &Outlook) {
+    pub fn look_at(&mut self, state: &State, broad: &BroadPhase, cache: Cache, slots: Range<usize>, input: &StepInput) {
         let (mut needs, mut due) = ([0; HANDFUL], [0; HANDFUL]);
         for first in slots.clone().step_by(HANDFUL) {
             let (needs, active) = (&mut needs[..HANDFUL.min(slots.end - first)], &state.active_pairs[first..]);
-            outlook.simd.run(Triage { broad, cache, first, needs });
+            input.simd.run(Triage { broad, cache, first, needs });
             let mut count = 0;
             for (index, (&needs, &pair)) in needs.iter().zip(active).enumerate() {
                 due[count % HANDFUL] = pair;
                 count += usize::from(needs & COLLIDING != 0);
                 if needs & (DESTROYING | WAKING) != 0 {
-                    let (slot, seat) = ((first + index) as u32, self.seat);
+                    let (slot, worker) = ((first + index) as u32, self.worker);
                     let wakes = needs & DESTROYING != 0 && cache.pairs[pair].first_manifold != NONE;
-                    self.chores.push(Chore { slot, pair, dropped: NONE, newcomers: 0..0, seat, needs, wakes });
+                    self.deferred.push(DeferredEdit {
+                        slot,
+                        pair,
+                        dropped: NONE,
+                        new_manifolds: 0..0,
+                        worker,
+                        needs,
+                        wakes,
+                    });
                 }
             }
             let due = &due[..count];
-            if outlook.is_crowded() {
+            if input.is_crowded() {
                 due.iter().for_each(|&pair| triage::fetch::<0>(state, cache, pair));
                 due.iter().for_each(|&pair| triage::fetch::<1>(state, cache, pair));
             }
-            self.collide(state, cache, due, outlook);
+            self.collide(state, cache, due, input);
         }
     }
 
     /// Lanes take all the pairs that they can.
     #[inline]
-    fn collide(&mut self, state: &State, cache: Cache, due: &[u32], outlook: &Outlook) {
+    fn collide(&mut self, state: &State, cache: Cache, due: &[u32], input: &StepInput) {
         let (mut wide, mut cases) = (take(&mut self.wide).recycled(), recycled(take(&mut self.cases)));
         for &index in due.iter().filter(|&&index| !examine::recycle(state, cache, index)) {
             let pair = &cache.pairs[index];
             let is_muted = || state.is_muted(pair.colliders) || state.is_left_to_character(pair.colliders);
             if pair.slack == Pair::STALE && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
-                self.commit(cache, &Outcome::muted(index, pair.cache), &[]);
+                self.commit(cache, &PairResult::muted(index, pair.cache), &[]);
                 continue;
             }
-            let case = Case::new(state, (index, pair), outlook);
+            let case = Case::new(state, (index, pair), input);
             let old = cache.manifolds_of(pair).next();
             if case.has_ball
-                && let Some(outcome) = self.examiner.collide_ball(state, (&case, pair), old, outlook)
+                && let Some(outcome) = self.examiner.collide_ball(state, (&case, pair), old, input)
             {
                 self.settle(state, cache, outcome);
                 continue;
@@ -104,41 +112,41 @@ impl Hand {
             if wide.push(case.shapes, case.b_from_a, &case.request, (guess, pair.cache)) {
                 cases.push(case);
             } else {
-                self.collide_alone(state, cache, &case, outlook);
+                self.collide_alone(state, cache, &case, input);
             }
         }
-        wide.run(outlook.simd);
+        wide.run(input.simd);
         for (task, case) in cases.iter().enumerate() {
             let pair = &cache.pairs[case.pair];
             let Some((finding, patches)) = wide.finding(task) else {
-                self.collide_alone(state, cache, case, outlook);
+                self.collide_alone(state, cache, case, input);
                 continue;
             };
             if !case.is_plain {
                 self.examiner.recall(cache.manifolds_of(pair));
             }
             let loaded = cache.manifolds_of(pair).next().map_or(0, Manifold::loaded_points);
-            let outcome = self.examiner.conclude(state, (case, pair), (&finding, patches), loaded, outlook);
+            let outcome = self.examiner.conclude(state, (case, pair), (&finding, patches), loaded, input);
             self.settle(state, cache, outcome);
         }
         (self.wide, self.cases) = (wide.recycled(), recycled(cases));
     }
 
     #[inline(never)]
-    fn collide_alone(&mut self, state: &State, cache: Cache, case: &Case, outlook: &Outlook) {
+    fn collide_alone(&mut self, state: &State, cache: Cache, case: &Case, input: &StepInput) {
         self.examiner.recall(cache.manifolds_of(&cache.pairs[case.pair]));
-        let outcome = self.examiner.collide(state, case, &cache.pairs[case.pair], &[], outlook);
+        let outcome = self.examiner.collide(state, case, &cache.pairs[case.pair], &[], input);
         self.settle(state, cache, outcome);
     }
 
     /// Takes the examiner's touches.
     #[inline(always)]
-    fn settle(&mut self, state: &State, cache: Cache, outcome: Outcome) {
+    fn settle(&mut self, state: &State, cache: Cache, outcome: PairResult) {
         let mut touches = take(&mut self.examiner.touches);
         if let Some(footing) = touches.first().and_then(|_| seams::footing(state, &cache.pairs[outcome.pair])) {
             let first = self.seam_touches.len() as u32;
             self.seam_touches.extend_from_slice(&touches);
-            let outcome = Outcome { touches: first..self.seam_touches.len() as u32, ..outcome };
+            let outcome = PairResult { touches: first..self.seam_touches.len() as u32, ..outcome };
             self.at_seams.push(Waiting { footing, outcome });
         } else {
             self.commit(cache, &outcome, &touches);
@@ -152,12 +160,12 @@ impl Hand {
     }
 
     /// For all that wait on one footing. It only reads the state.
-    pub fn hide_seams(&mut self, state: &State, outlook: &Outlook, waiting: &[Waiting], touches: &[Touch]) {
-        let Hand { seams, examiner, settled, settled_touches, .. } = self;
-        seams.hide((state, outlook), waiting, touches, examiner, |outcome, touches| {
+    pub fn hide_seams(&mut self, state: &State, input: &StepInput, waiting: &[Waiting], touches: &[Touch]) {
+        let WorkerContext { seams, examiner, settled, settled_touches, .. } = self;
+        seams.hide((state, input), waiting, touches, examiner, |outcome, touches| {
             let first = settled_touches.len() as u32;
             settled_touches.extend_from_slice(touches);
-            settled.push(Outcome { touches: first..settled_touches.len() as u32, ..*outcome });
+            settled.push(PairResult { touches: first..settled_touches.len() as u32, ..*outcome });
         });
     }
 
@@ -171,17 +179,17 @@ impl Hand {
     }
 
     #[inline]
-    fn commit(&mut self, mut cache: Cache, outcome: &Outcome, touches: &[Touch]) {
-        let (first, mut recycling) = (self.newcomers.len() as u32, outcome.place.unwrap_or(Recycling::NEVER));
+    fn commit(&mut self, mut cache: Cache, outcome: &PairResult, touches: &[Touch]) {
+        let (first, mut recycling) = (self.new_manifolds.len() as u32, outcome.place.unwrap_or(Recycling::NEVER));
         recycling.distance = outcome.place.map_or(0.0, |_| outcome.slack.at_least(0.0));
-        let Hand { newcomers, has_changed_class, .. } = self;
-        let dropped = manifolds::update(cache, outcome.pair, touches, &recycling, newcomers, has_changed_class);
-        let (newcomers, pair) = (first..self.newcomers.len() as u32, &mut cache.pairs[outcome.pair]);
+        let WorkerContext { new_manifolds, has_changed_class, .. } = self;
+        let dropped = manifolds::update(cache, outcome.pair, touches, &recycling, new_manifolds, has_changed_class);
+        let (new_manifolds, pair) = (first..self.new_manifolds.len() as u32, &mut cache.pairs[outcome.pair]);
         (pair.slack, pair.axis, pair.cache) = (outcome.slack, outcome.axis, outcome.cache);
         self.fast_pairs.extend(outcome.is_fast.then_some(outcome.pair));
-        if outcome.wakes || dropped != NONE || !newcomers.is_empty() {
-            let (slot, pair, seat, wakes) = (pair.active_slot, outcome.pair, self.seat, outcome.wakes);
-            self.chores.push(Chore { slot, pair, dropped, newcomers, seat, needs: 0, wakes });
+        if outcome.wakes || dropped != NONE || !new_manifolds.is_empty() {
+            let (slot, pair, worker, wakes) = (pair.active_slot, outcome.pair, self.worker, outcome.wakes);
+            self.deferred.push(DeferredEdit { slot, pair, dropped, new_manifolds, worker, needs: 0, wakes });
         }
     }
 }

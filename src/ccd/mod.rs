@@ -1,23 +1,23 @@
-//! Continuous collision after the solver.
+//! Continuous collision detection (CCD) after the solver.
 //!
-//! Contacts are found for the motion that was forecast, and almost always that is enough. But a body may be struck or
-//! flung within the step, or pressed on harder than its contacts bear. So the real motion of each such body is swept
-//! against all that it yields to, and it is put back where it first sank in.
+//! Speculative contacts are found for the motion that was forecast, and almost always that is enough. But a body may be
+//! struck or flung within the step, or pressed on harder than its contacts bear. So the real motion of each such body
+//! is swept against all that it yields to, and it is put back to its time of impact.
 
+mod depenetration;
 mod follow;
 mod obstacles;
-mod parting;
 mod path;
 
 use crate::api::{ContactFilter, check};
 use crate::broad::BroadPhase;
 use crate::collide::Course;
 use crate::graph::pairs;
-use crate::jobs::{Lists, Team};
+use crate::jobs::{Lists, ThreadPool};
 use crate::math::{Real, Vec3};
 use crate::state::{Mover, State, Travel};
-use follow::Scout;
-use parting::Parting;
+use depenetration::Depenetration;
+use follow::CcdContext;
 
 /// A body that moves by less than this share of its inner radius cannot pass through anything.
 const SAFE_SHARE: f32 = 0.5;
@@ -33,20 +33,20 @@ const HEAVY: f32 = 8.0;
 const GRAIN: usize = 8;
 
 #[derive(Default)]
-pub(crate) struct Sweeper {
+pub(crate) struct Ccd {
     /// What `is_due` picked.
     pub due: Vec<Due>,
-    pub parting: Parting,
+    pub depenetration: Depenetration,
     threats: Lists<Threat>,
     /// In order.
     threatened: Vec<Threat>,
-    endings: Lists<Ending, Scout>,
-    scout: Scout,
+    endings: Lists<Ending, CcdContext>,
+    context: CcdContext,
 }
 
 pub(crate) struct Setting<'a> {
     pub filter: Option<&'a ContactFilter>,
-    pub team: &'a Team,
+    pub pool: &'a ThreadPool,
     /// The pairs whose motion could have taken them through each other.
     pub fast_pairs: &'a [u32],
 }
@@ -97,7 +97,7 @@ fn yields(own: &Mover, other: &Mover) -> bool {
     own.is_dynamic && !own.is_character && (own.settings.is_bullet || is_far_heavier(other, own))
 }
 
-impl Sweeper {
+impl Ccd {
     /// Sweeps the bodies that are due, and calls `on_move` for each whose pose that changes. Bullets come last and one
     /// at a time, since each must see where all the others have ended.
     pub fn sweep(
@@ -113,9 +113,9 @@ impl Sweeper {
         }
         let (is_bullet, threats) =
             (|state: &State, due: &Due| state.movers[due.mover].settings.is_bullet, &self.threatened);
-        self.endings.fill(setting.team, self.due.len(), GRAIN, |range, endings, scout| {
+        self.endings.fill(setting.pool, self.due.len(), GRAIN, |range, endings, context| {
             let due = self.due[range].iter().filter(|due| !is_bullet(state, due));
-            endings.extend(due.filter_map(|due| scout.follow(state, broad, setting.filter, due, threats)));
+            endings.extend(due.filter_map(|due| context.follow(state, broad, setting.filter, due, threats)));
         });
         for ending in self.endings.blocks().flatten() {
             place(state, ending);
@@ -123,18 +123,18 @@ impl Sweeper {
         }
         for due in self.due.drain(..) {
             if is_bullet(state, &due) {
-                if let Some(ending) = self.scout.follow(state, broad, setting.filter, &due, threats) {
+                if let Some(ending) = self.context.follow(state, broad, setting.filter, &due, threats) {
                     place(state, &ending);
                     on_move(state, broad, due.mover);
                 }
-                self.scout.report_crossings(state);
+                self.context.report_crossings(state);
             }
         }
     }
 
     /// Adds the bodies that went as forecast, but may have been passed through all the same.
     fn list_others(&mut self, state: &State, broad: &BroadPhase, setting: &Setting) {
-        self.threats.fill(setting.team, self.due.len(), GRAIN, |range, threats, ()| {
+        self.threats.fill(setting.pool, self.due.len(), GRAIN, |range, threats, ()| {
             for due in self.due[range].iter().filter(|due| due.forecast.is_some()) {
                 obstacles::find_threats(state, broad, due.mover, threats);
             }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::time::Duration;
 
-/// Takes a seat and a block.
+/// Takes the numbers of a worker and a block.
 pub(super) type Work<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// A waiting thread spins this often before it starts to offer its core to others.
@@ -24,7 +24,7 @@ const PATIENCE: Duration = Duration::from_millis(2);
 struct Apart<T>(T);
 
 #[derive(Default)]
-struct Seat {
+struct Queue {
     /// The first and the end of the blocks that wait here. The owner takes from the front, and so meets the same data
     /// in every sweep. Others help from the back.
     blocks: AtomicU64,
@@ -32,8 +32,8 @@ struct Seat {
 }
 
 #[derive(Default)]
-pub(super) struct Crew {
-    seats: Box<[Apart<Seat>]>,
+pub(super) struct Scheduler {
+    queues: Box<[Apart<Queue>]>,
     /// Counts the stages.
     stage: Apart<AtomicUsize>,
     unfinished: Apart<AtomicUsize>,
@@ -45,25 +45,25 @@ pub(super) struct Crew {
     /// Whether workers are wanted.
     pub is_open: AtomicBool,
     /// How many have left for want of work, since this was last cleared.
-    pub leavers: AtomicUsize,
+    pub idled_out: AtomicUsize,
 }
 
-impl Crew {
-    pub fn new(seats: usize, marker: Option<Arc<Marker>>) -> Self {
-        Crew { seats: (0..seats).map(|_| Apart::default()).collect(), marker, ..Crew::default() }
+impl Scheduler {
+    pub fn new(worker_count: usize, marker: Option<Arc<Marker>>) -> Self {
+        Scheduler { queues: (0..worker_count).map(|_| Apart::default()).collect(), marker, ..Scheduler::default() }
     }
 
-    pub fn seats(&self) -> usize {
-        self.seats.len()
+    pub fn worker_count(&self) -> usize {
+        self.queues.len()
     }
 
-    /// Runs a stage from seat 0. A panic in any block is passed on from here, once all have ended.
+    /// Runs a stage from worker 0. A panic in any block is passed on from here, once all have ended.
     pub fn run(&self, blocks: usize, work: Work) {
         assert_eq!(self.unfinished.0.swap(blocks, Relaxed), 0, "stages do not nest");
         self.work.store((&raw const work).cast_mut().cast(), Relaxed);
-        let end_of = |seats: usize| (blocks * seats).div_ceil(self.seats()) as u64;
-        for (index, seat) in self.seats.iter().enumerate() {
-            seat.0.blocks.store(end_of(index) << 32 | end_of(index + 1), Release);
+        let end_of = |workers: usize| (blocks * workers).div_ceil(self.worker_count()) as u64;
+        for (index, queue) in self.queues.iter().enumerate() {
+            queue.0.blocks.store(end_of(index) << 32 | end_of(index + 1), Release);
         }
         self.stage.0.fetch_add(1, Release);
         self.take_blocks(0);
@@ -77,9 +77,10 @@ impl Crew {
         }
     }
 
-    /// Works on stages until the crew closes. It returns at once if it is closed or full.
+    /// Works on stages until the scheduler closes. It returns at once if it is closed or full.
     pub fn help(&self) {
-        let Some(seat) = (1..self.seats()).find(|&seat| !self.seats[seat].0.is_taken.swap(true, Acquire)) else {
+        let Some(worker) = (1..self.worker_count()).find(|&worker| !self.queues[worker].0.is_taken.swap(true, Acquire))
+        else {
             return;
         };
         let (mut seen, mut spins, mut idle_since) = (None, 0, None);
@@ -87,27 +88,27 @@ impl Crew {
             let stage = Some(self.stage.0.load(Acquire));
             if stage != seen {
                 (seen, spins, idle_since) = (stage, 0, None);
-                in_standard_mode(|| self.take_blocks(seat));
+                in_standard_mode(|| self.take_blocks(worker));
             } else if pause(&mut spins) && idle_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
-                self.leavers.fetch_add(1, Relaxed);
+                self.idled_out.fetch_add(1, Relaxed);
                 break;
             }
         }
-        self.seats[seat].0.is_taken.store(false, Release);
+        self.queues[worker].0.is_taken.store(false, Release);
     }
 
-    fn take_blocks(&self, seat: usize) {
+    fn take_blocks(&self, worker: usize) {
         let (mut done, mut zone) = (0, None);
-        for owner in (seat..self.seats()).chain(0..seat) {
-            while let Some(block) = self.seats[owner].0.take(owner == seat) {
+        for owner in (worker..self.worker_count()).chain(0..worker) {
+            while let Some(block) = self.queues[owner].0.take(owner == worker) {
                 // SAFETY: `run` stored the pointer before it offered this block, and does not return until the block is
                 // counted as done below.
                 let work = unsafe { *self.work.load(Relaxed).cast::<Work>() };
                 self.attempt(|| {
-                    zone.get_or_insert_with(|| Zone::join(self.marker.as_ref().filter(|_| seat != 0)));
+                    zone.get_or_insert_with(|| Zone::join(self.marker.as_ref().filter(|_| worker != 0)));
                     match &self.marker {
-                        Some(marker) => marker.profiler.run_block(block, &|| work(seat, block)),
-                        None => work(seat, block),
+                        Some(marker) => marker.profiler.run_block(block, &|| work(worker, block)),
+                        None => work(worker, block),
                     }
                 });
                 done += 1;
@@ -129,7 +130,7 @@ impl Crew {
     }
 }
 
-impl Seat {
+impl Queue {
     #[inline]
     fn take(&self, from_front: bool) -> Option<usize> {
         let split = |blocks: u64| ((blocks >> 32) as usize, blocks as u32 as usize);
@@ -159,13 +160,13 @@ mod tests {
 
     #[test]
     fn every_block_runs_once_and_a_panic_reaches_the_caller() {
-        let crew = Crew::new(3, None);
-        crew.is_open.store(true, Relaxed);
+        let scheduler = Scheduler::new(3, None);
+        scheduler.is_open.store(true, Relaxed);
         std::thread::scope(|scope| {
             for _ in 0..4 {
                 scope.spawn(|| {
-                    while crew.is_open.load(Relaxed) {
-                        crew.help();
+                    while scheduler.is_open.load(Relaxed) {
+                        scheduler.help();
                         std::thread::yield_now();
                     }
                 });
@@ -173,13 +174,13 @@ mod tests {
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 for blocks in (1..40).cycle().take(2000) {
                     let runs: Vec<_> = (0..blocks).map(|_| AtomicUsize::new(0)).collect();
-                    crew.run(blocks, &|_, block| _ = runs[block].fetch_add(1, Relaxed));
+                    scheduler.run(blocks, &|_, block| _ = runs[block].fetch_add(1, Relaxed));
                     assert!(runs.iter().all(|runs| runs.load(Relaxed) == 1));
                 }
-                assert!(catch_unwind(AssertUnwindSafe(|| crew.run(9, &|_, block| assert!(block != 7)))).is_err());
-                crew.run(9, &|_, _| {});
+                assert!(catch_unwind(AssertUnwindSafe(|| scheduler.run(9, &|_, block| assert!(block != 7)))).is_err());
+                scheduler.run(9, &|_, _| {});
             }));
-            crew.is_open.store(false, Relaxed);
+            scheduler.is_open.store(false, Relaxed);
             outcome.unwrap();
         });
     }

@@ -15,7 +15,7 @@ const SLIDES: usize = 3;
 
 /// Scratch memory.
 #[derive(Default)]
-pub(super) struct Scout {
+pub(super) struct CcdContext {
     sensors: Vec<[u32; 2]>,
     obstacles: Vec<u32>,
     polytope: Polytope,
@@ -29,7 +29,7 @@ struct Detour {
     end: Course,
 }
 
-impl Scout {
+impl CcdContext {
     /// Nothing if the body stays where the solver left it.
     ///
     /// Each class of obstacle has the last word over those before it, so a body that one pushes aside stays in its room.
@@ -45,7 +45,7 @@ impl Scout {
         let (body, origin) = (mover.body, state.centre_of_mass(mover.body));
         let threats =
             &threats[threats.partition_point(|it| it[0] < due.mover)..threats.partition_point(|it| it[0] <= due.mover)];
-        let Scout { sensors, obstacles, polytope } = self;
+        let CcdContext { sensors, obstacles, polytope } = self;
         let mut search = Search { state, broad, filter, body, origin, threats, sensors, obstacles, polytope };
 
         let chord = path::last_course(state, body, origin);

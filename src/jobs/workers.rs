@@ -1,9 +1,9 @@
 //! Where workers come from: threads of our own, or the host's job system.
 
-use super::Team;
+use super::ThreadPool;
 use super::clock::Instant;
-use super::crew::{Crew, Work};
 use super::marks::{Marker, Profiler, Zone};
+use super::scheduler::{Scheduler, Work};
 use super::{Mutex, RwLock};
 use crate::memory::{Purpose, with_purpose};
 use std::cell::Cell;
@@ -19,23 +19,23 @@ pub(crate) type Spawn = Arc<dyn Fn(u64, u32) + Send + Sync>;
 /// WebAssembly is built without shared memory, so there the caller works alone.
 const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
-/// A crew with the token that names it.
-type Hosted = (u64, Weak<Crew>);
+/// A scheduler with the token that names it.
+type Hosted = (u64, Weak<Scheduler>);
 
-/// The last token given, and the crews.
+/// The last token given, and the schedulers.
 static HOSTED: RwLock<(u64, Vec<Hosted>)> = RwLock::new((0, Vec::new()));
 
 thread_local! {
     /// Set while this thread is in the host's `spawn`, which may run the jobs there and then.
-    static IS_RECRUITING: Cell<bool> = const { Cell::new(false) };
+    static IS_SPAWNING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Lends this thread to the step that gave out `token`, until that step has no more work to share. A late call is
 /// harmless; it may help a later step.
 pub fn run_worker(token: u64) {
-    let crew = HOSTED.read().1.iter().find(|hosted| hosted.0 == token).and_then(|hosted| hosted.1.upgrade());
-    if let Some(crew) = crew.filter(|_| !IS_RECRUITING.get()) {
-        crew.help();
+    let scheduler = HOSTED.read().1.iter().find(|hosted| hosted.0 == token).and_then(|hosted| hosted.1.upgrade());
+    if let Some(scheduler) = scheduler.filter(|_| !IS_SPAWNING.get()) {
+        scheduler.help();
     }
 }
 
@@ -45,7 +45,7 @@ pub(crate) struct Workers {
     spawn: Option<Spawn>,
     marker: Option<Arc<Marker>>,
     thread_count: u32,
-    team: Team,
+    pool: ThreadPool,
 }
 
 impl Workers {
@@ -65,42 +65,45 @@ impl Workers {
         Zone::begin(self.marker.as_ref(), name)
     }
 
-    /// The team for a step. Its workers are let go when the shift is dropped.
-    pub fn begin_shift(&mut self, thread_count: u32) -> Shift {
+    /// The thread pool for a step. Its workers are let go when the guard is dropped.
+    pub fn begin_step(&mut self, thread_count: u32) -> StepGuard {
         if HAS_THREADS && std::mem::replace(&mut self.thread_count, thread_count) != thread_count {
             // Threads beyond the cores would only take turns. A host knows its own.
             let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-            let seats =
+            let worker_count =
                 if self.spawn.is_none() && thread_count > 1 { cores() } else { usize::MAX }.min(thread_count as usize);
-            self.team = Team((seats > 1).then(|| Arc::new(Staff::new(seats, self.spawn.clone(), self.marker.clone()))));
+            self.pool = ThreadPool(
+                (worker_count > 1)
+                    .then(|| Arc::new(PoolState::new(worker_count, self.spawn.clone(), self.marker.clone()))),
+            );
         }
-        Shift(self.team.clone())
+        StepGuard(self.pool.clone())
     }
 }
 
-pub(crate) struct Shift(pub Team);
+pub(crate) struct StepGuard(pub ThreadPool);
 
-impl Shift {
+impl StepGuard {
     pub fn time_stages(&self, is_timed: bool) {
-        self.0.0.iter().for_each(|staff| staff.is_timed.store(is_timed, Relaxed));
+        self.0.0.iter().for_each(|state| state.is_timed.store(is_timed, Relaxed));
     }
 
-    /// Ends the shift, and returns the seconds that its timed stages took.
+    /// Ends the step, and returns the seconds that its timed stages took.
     pub fn end(self) -> f32 {
-        self.0.0.as_ref().map_or(0.0, |staff| staff.nanoseconds.swap(0, Relaxed) as f32 * 1e-9)
+        self.0.0.as_ref().map_or(0.0, |state| state.nanoseconds.swap(0, Relaxed) as f32 * 1e-9)
     }
 }
 
-impl Drop for Shift {
+impl Drop for StepGuard {
     fn drop(&mut self) {
-        if let Some(staff) = &self.0.0 {
-            staff.crew.is_open.store(false, Relaxed);
+        if let Some(state) = &self.0.0 {
+            state.scheduler.is_open.store(false, Relaxed);
         }
     }
 }
 
-pub(super) struct Staff {
-    pub crew: Arc<Crew>,
+pub(super) struct PoolState {
+    pub scheduler: Arc<Scheduler>,
     source: Source,
     /// Whether the time that stages take is added up.
     is_timed: AtomicBool,
@@ -114,7 +117,7 @@ enum Source {
     },
     /// The threads are those of one process. A forked child has none of them.
     Own {
-        bell: Arc<Bell>,
+        wakeup: Arc<Wakeup>,
         threads: Mutex<Vec<JoinHandle<()>>>,
         process: u32,
     },
@@ -125,106 +128,108 @@ enum Source {
 /// `parking_lot` keeps a table of sleepers until the process ends, and a record for each thread that has ever slept,
 /// which would keep the library from being unloaded. So the table's memory is not the host's, and only our threads sleep.
 #[derive(Default)]
-struct Bell {
-    /// How often it has rung, or `None` once the threads are to end.
-    rings: parking_lot::Mutex<Option<u64>>,
-    rung: parking_lot::Condvar,
+struct Wakeup {
+    /// How often they have been woken, or `None` once the threads are to end.
+    count: parking_lot::Mutex<Option<u64>>,
+    changed: parking_lot::Condvar,
 }
 
-impl Bell {
-    fn answer(&self, crew: &Crew) {
-        let mut heard = Some(0);
-        while heard.is_some() {
-            heard = with_purpose(Purpose::Process, || {
-                let mut rings = self.rings.lock();
-                self.rung.wait_while(&mut rings, |rings| *rings == heard);
-                *rings
+impl Wakeup {
+    fn serve(&self, scheduler: &Scheduler) {
+        let mut seen = Some(0);
+        while seen.is_some() {
+            seen = with_purpose(Purpose::Process, || {
+                let mut count = self.count.lock();
+                self.changed.wait_while(&mut count, |count| *count == seen);
+                *count
             });
-            crew.help();
+            scheduler.help();
         }
     }
 
-    fn ring(&self, change: impl FnOnce(u64) -> Option<u64>) {
+    fn notify(&self, change: impl FnOnce(u64) -> Option<u64>) {
         with_purpose(Purpose::Process, || {
-            let mut rings = loop {
-                match self.rings.try_lock() {
-                    Some(rings) => break rings,
+            let mut count = loop {
+                match self.count.try_lock() {
+                    Some(count) => break count,
                     None => std::thread::yield_now(),
                 }
             };
-            *rings = rings.and_then(change);
-            drop(rings);
-            self.rung.notify_all();
+            *count = count.and_then(change);
+            drop(count);
+            self.changed.notify_all();
         });
     }
 }
 
-impl Staff {
-    fn new(seats: usize, spawn: Option<Spawn>, marker: Option<Arc<Marker>>) -> Self {
-        let crew = Arc::new(Crew::new(seats, marker));
+impl PoolState {
+    fn new(worker_count: usize, spawn: Option<Spawn>, marker: Option<Arc<Marker>>) -> Self {
+        let scheduler = Arc::new(Scheduler::new(worker_count, marker));
         let source = match spawn {
             Some(spawn) => {
-                let (token, crews) = &mut *HOSTED.write();
+                let (token, schedulers) = &mut *HOSTED.write();
                 *token += 1;
-                with_purpose(Purpose::Process, || crews.push((*token, Arc::downgrade(&crew))));
+                with_purpose(Purpose::Process, || schedulers.push((*token, Arc::downgrade(&scheduler))));
                 Source::Host { spawn, token: *token }
             }
             None => Source::Own {
-                bell: Arc::new(Bell { rings: Some(0).into(), ..Bell::default() }),
+                wakeup: Arc::new(Wakeup { count: Some(0).into(), ..Wakeup::default() }),
                 threads: Mutex::default(),
                 process: std::process::id(),
             },
         };
-        Staff { crew, source, is_timed: AtomicBool::new(false), nanoseconds: AtomicU64::new(0) }
+        PoolState { scheduler, source, is_timed: AtomicBool::new(false), nanoseconds: AtomicU64::new(0) }
     }
 
     pub fn run(&self, blocks: usize, work: Work) {
-        if !self.crew.is_open.load(Relaxed) {
-            self.crew.is_open.store(true, Relaxed);
-            self.crew.leavers.store(0, Relaxed);
-            self.recruit(self.crew.seats() - 1);
-        } else if self.crew.leavers.load(Relaxed) > 0 {
-            self.recruit(self.crew.leavers.swap(0, Relaxed).min(self.crew.seats() - 1));
+        if !self.scheduler.is_open.load(Relaxed) {
+            self.scheduler.is_open.store(true, Relaxed);
+            self.scheduler.idled_out.store(0, Relaxed);
+            self.summon(self.scheduler.worker_count() - 1);
+        } else if self.scheduler.idled_out.load(Relaxed) > 0 {
+            self.summon(self.scheduler.idled_out.swap(0, Relaxed).min(self.scheduler.worker_count() - 1));
         }
         let start = self.is_timed.load(Relaxed).then(Instant::now);
-        self.crew.run(blocks, work);
+        self.scheduler.run(blocks, work);
         if let Some(start) = start {
             self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         }
     }
 
-    fn recruit(&self, count: usize) {
+    fn summon(&self, count: usize) {
         match &self.source {
             Source::Host { spawn, token } => {
-                IS_RECRUITING.set(true);
+                IS_SPAWNING.set(true);
                 spawn(*token, count as u32);
-                IS_RECRUITING.set(false);
+                IS_SPAWNING.set(false);
             }
             Source::Own { process, .. } if *process != std::process::id() => {}
-            Source::Own { bell, threads, .. } => {
+            Source::Own { wakeup, threads, .. } => {
                 let mut threads = threads.lock();
                 // If the system has no thread to give, the step does without.
-                for _ in threads.len() + 1..self.crew.seats() {
-                    let (bell, crew) = (bell.clone(), self.crew.clone());
+                for _ in threads.len() + 1..self.scheduler.worker_count() {
+                    let (wakeup, scheduler) = (wakeup.clone(), self.scheduler.clone());
                     threads.extend(
-                        std::thread::Builder::new().name("dolmen worker".into()).spawn(move || bell.answer(&crew)),
+                        std::thread::Builder::new()
+                            .name("dolmen worker".into())
+                            .spawn(move || wakeup.serve(&scheduler)),
                     );
                 }
-                bell.ring(|rings| Some(rings + 1));
+                wakeup.notify(|count| Some(count + 1));
             }
         }
     }
 }
 
-impl Drop for Staff {
+impl Drop for PoolState {
     fn drop(&mut self) {
         match &mut self.source {
             Source::Host { token, .. } => HOSTED.write().1.retain(|hosted| hosted.0 != *token),
             Source::Own { threads, process, .. } if *process != std::process::id() => {
                 threads.get_mut().drain(..).for_each(std::mem::forget)
             }
-            Source::Own { bell, threads, .. } => {
-                bell.ring(|_| None);
+            Source::Own { wakeup, threads, .. } => {
+                wakeup.notify(|_| None);
                 threads.get_mut().drain(..).for_each(|thread| _ = thread.join());
             }
         }

@@ -22,7 +22,7 @@ const ROUNDS: usize = 4;
 
 /// Scratch memory.
 #[derive(Default)]
-pub(crate) struct Parting {
+pub(crate) struct Depenetration {
     /// The movers that were shifted, for the caller to forecast again. Some may repeat.
     pub shifted: Vec<u32>,
     waiting: Vec<u32>,
@@ -31,7 +31,7 @@ pub(crate) struct Parting {
     collision: Collision,
 }
 
-impl Parting {
+impl Depenetration {
     pub fn part(&mut self, state: &mut State, broad: &BroadPhase, filter: Option<&ContactFilter>, plan: &Plan) {
         self.shifted.clear();
         self.waiting.clear();

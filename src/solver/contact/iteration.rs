@@ -20,9 +20,9 @@ const STRUCK: f32 = 0.1;
 /// Each round leaves about a fifth of the disagreement.
 const MOST_ROUNDS: u32 = 6;
 
-/// What one sweep does.
+/// What one iteration does.
 #[derive(Clone, Copy)]
-pub(in crate::solver) struct Sweep {
+pub(in crate::solver) struct Iteration {
     pub softness: Softness,
     pub max_push_out_speed: f32,
     /// The share of that which may become speed. A stiffer spring bears more, but must not throw harder.
@@ -34,16 +34,16 @@ pub(in crate::solver) struct Sweep {
     pub is_relaxing: bool,
     /// Whether a manifold that is struck goes round its points until they agree.
     pub settles_impacts: bool,
-    /// Whether this is the substep's last sweep, whose impulses count toward the total.
+    /// Whether this is the substep's last iteration, whose impulses count toward the total.
     pub is_last: bool,
 }
 
-impl Sweep {
+impl Iteration {
     pub fn new(softness: Softness, schedule: &Schedule) -> Self {
-        Sweep {
+        Iteration {
             softness,
             max_push_out_speed: schedule.world.max_push_out_speed,
-            push_out_share: if softness.leak > 0.0 { schedule.push_out_share } else { 1.0 },
+            push_out_share: if softness.impulse_scale > 0.0 { schedule.push_out_share } else { 1.0 },
             slop: schedule.slop,
             measures: false,
             is_relaxing: false,
@@ -55,11 +55,11 @@ impl Sweep {
     /// The least speed at which a point with this gap may open. An open gap may close, but no more than that.
     #[inline(always)]
     pub fn target<F: Real>(&self, gap: F, per_substep: F) -> F {
-        if self.softness.rate == 0.0 {
+        if self.softness.bias_rate == 0.0 {
             return gap.at_least(F::zero()) * -per_substep;
         }
         let overlap = (-gap - F::splat(self.slop)).at_least(F::zero());
-        let push_out = (overlap * F::splat(self.softness.rate)).at_most(F::splat(self.max_push_out_speed));
+        let push_out = (overlap * F::splat(self.softness.bias_rate)).at_most(F::splat(self.max_push_out_speed));
         push_out - gap.at_least(F::zero()) * per_substep
     }
 }
@@ -71,24 +71,24 @@ impl Contacts {
         schedule.by_colour(batches, WarmStart { rare, velocities: Shared::new(&mut bodies.velocities) });
     }
 
-    pub fn sweep(&mut self, bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
+    pub fn iterate(&mut self, bodies: &mut Bodies, iteration: Iteration, schedule: &Schedule) {
         let (batches, rare) = (&mut self.storage[..self.count], Shared::new(&mut self.rare));
         match schedule.options {
-            None => schedule.by_colour(batches, Solve::<_, false>::new(Plain, rare, bodies, sweep, schedule)),
+            None => schedule.by_colour(batches, Solve::<_, false>::new(Plain, rare, bodies, iteration, schedule)),
             Some(ref options) => {
                 let solve = Solve::<_, true> {
                     options: Some((options, &self.extras)),
-                    ..Solve::new(Plain, rare, bodies, sweep, schedule)
+                    ..Solve::new(Plain, rare, bodies, iteration, schedule)
                 };
                 schedule.by_colour(batches, solve);
             }
         }
     }
 
-    pub fn sweep_by(&mut self, rule: impl Rule, bodies: &mut Bodies, sweep: Sweep, schedule: &Schedule) {
+    pub fn iterate_by(&mut self, rule: impl Rule, bodies: &mut Bodies, iteration: Iteration, schedule: &Schedule) {
         let options = schedule.options.as_ref().map(|options| (options, &self.extras[..]));
         let solve =
-            Solve::<_, true> { options, ..Solve::new(rule, Shared::new(&mut self.rare), bodies, sweep, schedule) };
+            Solve::<_, true> { options, ..Solve::new(rule, Shared::new(&mut self.rare), bodies, iteration, schedule) };
         schedule.simd.pass(&mut self.storage[..self.count], solve);
     }
 }
@@ -106,8 +106,8 @@ impl Pass<ContactBatch> for WarmStart<'_> {
         for point in &batch.points[..batch.point_count] {
             normal += point.spread(part, part.get(&point.impulse));
         }
-        if batch.has_tread {
-            normal += self.rare[index].tread.rolling(part);
+        if batch.has_surface_effect {
+            normal += self.rare[index].surface_effect.rolling(part);
         }
         let frame = part.get(&batch.frame);
         let impulse = frame.to_world(normal, part.get(&batch.friction.impulse));
@@ -123,7 +123,7 @@ struct Solve<'a, R, const OPTIONAL: bool> {
     rare: Shared<'a, RareRows>,
     velocities: Shared<'a, Pack>,
     displacements: &'a [Pack],
-    sweep: Sweep,
+    iteration: Iteration,
     per_substep: f32,
     prefetches: bool,
     rule: R,
@@ -131,14 +131,20 @@ struct Solve<'a, R, const OPTIONAL: bool> {
 }
 
 impl<'a, R, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
-    fn new(rule: R, rare: Shared<'a, RareRows>, bodies: &'a mut Bodies, sweep: Sweep, schedule: &Schedule) -> Self {
+    fn new(
+        rule: R,
+        rare: Shared<'a, RareRows>,
+        bodies: &'a mut Bodies,
+        iteration: Iteration,
+        schedule: &Schedule,
+    ) -> Self {
         let prefetches = bodies.velocities.len() > CACHED_BODIES;
         let (velocities, displacements) = (Shared::new(&mut bodies.velocities), &bodies.displacements[..]);
         Solve {
             rare,
             velocities,
             displacements,
-            sweep,
+            iteration,
             per_substep: 1.0 / schedule.substep,
             prefetches,
             rule,
@@ -150,7 +156,7 @@ impl<'a, R, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
 impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
-        let (sweep, rows, rule) = (&self.sweep, &batch.plan.rows, &mut self.rule);
+        let (iteration, rows, rule) = (&self.iteration, &batch.plan.rows, &mut self.rule);
         let options = match self.options {
             Some((options, extras)) if OPTIONAL => Some((options, &extras[index])),
             _ => None,
@@ -159,7 +165,7 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
         if self.prefetches && part.first == 0 {
             batch.prefetch_next();
         }
-        if sweep.measures {
+        if iteration.measures {
             let opening = part.get(&batch.frame).opening(&gather_displacements(part, self.displacements, rows));
             part.set(&mut batch.opening, opening);
         }
@@ -176,13 +182,13 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
                 let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
                 let (old, mut is_rigid) = (part.get(&point.impulse), F::zero().less(gap));
                 // All that does not wait on the point before is summed first.
-                let mut target = sweep.target(gap, F::splat(self.per_substep));
+                let mut target = iteration.target(gap, F::splat(self.per_substep));
                 if let Some((options, extras)) = options {
                     target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
                 }
                 if batch.is_bouncy {
                     let rebound = part.get(&self.rare[index].rebounds[place]);
-                    if sweep.is_relaxing {
+                    if iteration.is_relaxing {
                         // Slowing a body now would take the speed out of its bounce.
                         let will_bounce =
                             F::zero().less(part.get(&batch.restitution)) & is_rigid & old.less_or_equal(F::zero());
@@ -192,17 +198,20 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
                     is_rigid = is_rigid | F::zero().less(rebound);
                 }
                 let (mut mass, mut kept) = (part.get(&point.mass), old);
-                if sweep.softness.leak > 0.0 {
-                    let firmness = F::select(is_rigid, F::one(), F::one() - part.get(&batch.leak));
-                    (mass, kept) = (mass * firmness, old * firmness);
+                if iteration.softness.impulse_scale > 0.0 {
+                    let mass_scale = F::select(is_rigid, F::one(), F::one() - part.get(&batch.impulse_scale));
+                    (mass, kept) = (mass * mass_scale, old * mass_scale);
                 }
                 let unloaded = kept + mass * target;
                 let response = part.get(&point.response);
                 let speed = point.along_normal(part, terms);
                 let mut relaxed = unloaded - mass * speed;
-                if sweep.push_out_share < 1.0 {
-                    let gentle =
-                        F::select(is_rigid, target, sweep.target(gap * F::splat(sweep.push_out_share), F::zero()));
+                if iteration.push_out_share < 1.0 {
+                    let gentle = F::select(
+                        is_rigid,
+                        target,
+                        iteration.target(gap * F::splat(iteration.push_out_share), F::zero()),
+                    );
                     relaxed = relaxed.at_most(old + part.get(&point.mass) * (gentle - speed));
                 }
                 let aim = rule.aim(part, old, relaxed);
@@ -217,18 +226,18 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
             }
             // One point alone has nothing to disagree with.
             is_unsettled = are_struck;
-            if !sweep.settles_impacts || F::bits(is_unsettled) == 0 {
+            if !iteration.settles_impacts || F::bits(is_unsettled) == 0 {
                 break;
             }
         }
-        if sweep.is_last {
+        if iteration.is_last {
             let total = part.get(&batch.total_impulse) + load;
             part.set(&mut batch.total_impulse, total);
         }
 
-        if batch.has_tread {
-            normal += self.rare[index].tread.resist(rule, part, terms, load);
-            slip -= self.rare[index].tread.slip(part);
+        if batch.has_surface_effect {
+            normal += self.rare[index].surface_effect.resist(rule, part, terms, load);
+            slip -= self.rare[index].surface_effect.slip(part);
         }
         let slip = slip + part.get(&batch.friction.from_normal).apply(normal);
         let friction = solve_friction(rule, options, &mut batch.friction, part, slip, load);

@@ -11,12 +11,12 @@ use crate::solver::schedule::Softness;
 use crate::solver::sides::{Spatial, apply, gather_velocities, scatter_velocities};
 
 impl Joints {
-    pub fn sweep(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
+    pub fn iterate(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
         let (batches, solve) = self.pass(Plain, bodies, schedule);
         schedule.by_colour(batches, solve);
     }
 
-    pub fn sweep_by(&mut self, rule: impl Rule, bodies: &mut Bodies, schedule: &Schedule) {
+    pub fn iterate_by(&mut self, rule: impl Rule, bodies: &mut Bodies, schedule: &Schedule) {
         let (batches, solve) = self.pass(rule, bodies, schedule);
         schedule.simd.pass(batches, solve);
     }
@@ -46,7 +46,7 @@ struct Solve<'a, R> {
 #[inline(always)]
 pub(super) fn lock_target<F: Real>(error: Vector<F>, softness: &Softness) -> Vector<F> {
     let most = Vector::splat(F::splat(MAX_PULL_SPEED));
-    (error * F::splat(-softness.rate)).at_least(-most).at_most(most)
+    (error * F::splat(-softness.bias_rate)).at_least(-most).at_most(most)
 }
 
 impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
@@ -57,15 +57,15 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
         let mut velocities = gather_velocities(part, &self.velocities, &batch.plan.rows);
         let levers = part.get(&batch.levers);
         let relative = Spatial::relative(&velocities, &levers);
-        let (firmness, leak) = (F::splat(self.softness.firmness), F::splat(self.softness.leak));
-        let shortfall = (lock_target(part.get(&batch.error), &self.softness) - relative.linear) * firmness;
+        let (mass_scale, impulse_scale) = (F::splat(self.softness.mass_scale), F::splat(self.softness.impulse_scale));
+        let shortfall = (lock_target(part.get(&batch.error), &self.softness) - relative.linear) * mass_scale;
         let mut linear = part.get(&batch.impulse);
 
         if let Some(frames) = batch.frames {
             let frames = &mut self.frames[frames as usize];
             let mut angular = part.get(&frames.impulse);
             let target = lock_target(part.get(&frames.error), &self.softness);
-            let shortfall = Spatial { linear: shortfall, angular: (target - relative.angular) * firmness };
+            let shortfall = Spatial { linear: shortfall, angular: (target - relative.angular) * mass_scale };
             let needed = part.get(&frames.block).impulse_for(&part.get(&batch.mass), &shortfall);
             let mut own = Spatial { linear, angular };
             for axis in self.axes[batch.axes.clone()].iter().filter(|axis| axis.has_rows()) {
@@ -73,8 +73,10 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
                 own.linear -= reaction.linear * held;
                 own.angular -= reaction.angular * held;
             }
-            let change =
-                Spatial { linear: needed.linear - own.linear * leak, angular: needed.angular - own.angular * leak };
+            let change = Spatial {
+                linear: needed.linear - own.linear * impulse_scale,
+                angular: needed.angular - own.angular * impulse_scale,
+            };
             // The rows below take the block as solved, so a rule may not overshoot it.
             let (change, passed) =
                 if batch.axes.is_empty() { rule.unbounded(change) } else { (change, rule.passed(change)) };
@@ -95,7 +97,7 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
             }
             part.set(&mut frames.impulse, angular);
         } else {
-            let change = part.get(&batch.mass).apply(shortfall) - linear * leak;
+            let change = part.get(&batch.mass).apply(shortfall) - linear * impulse_scale;
             let (change, passed) = rule.unbounded(Spatial { linear: change, angular: Vector::zero() });
             apply(&mut velocities, &part.get(&batch.masses), &levers, &passed);
             linear += change.linear;
@@ -108,8 +110,8 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
 #[inline(always)]
 fn solve_row<F: Lanes>(rule: &mut impl Rule, row: &mut BoundedRow, part: Part<F>, mass: F, momentum: F) -> Update<F> {
     let (old, [lower, upper]) = (part.get(&row.impulse), part.get(&row.bounds));
-    let firmness = F::one() / (F::one() + mass * part.get(&row.compliance));
-    let aim = rule.aim(part, old, (old - momentum) * firmness + (mass * firmness) * part.get(&row.target));
+    let mass_scale = F::one() / (F::one() + mass * part.get(&row.compliance));
+    let aim = rule.aim(part, old, (old - momentum) * mass_scale + (mass * mass_scale) * part.get(&row.target));
     let new = aim.value.within(lower, upper);
     part.set(&mut row.impulse, new);
     rule.update(aim.only_if(lower.less(upper)), new - old)

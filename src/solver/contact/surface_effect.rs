@@ -5,11 +5,11 @@ use crate::jobs::Shared;
 use crate::math::{Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 use crate::solver::rule::Rule;
-use crate::state::{Manifold, Tread};
+use crate::state::{Manifold, SurfaceEffect};
 
-/// Only read in a batch that `has_tread`.
+/// Only read in a batch that `has_surface_effect`.
 #[derive(bytemuck::Zeroable)]
-pub(in crate::solver) struct TreadRows {
+pub(in crate::solver) struct SurfaceEffectRows {
     /// The sliding speed that friction aims at, along each tangent.
     pub slip: [Pack; 2],
     /// The bound on the rolling impulse for each unit of load.
@@ -19,31 +19,34 @@ pub(in crate::solver) struct TreadRows {
     mass: Pack,
 }
 
-impl TreadRows {
-    /// Fills in the rows, and returns the resistance to spinning. `treads` is by manifold.
+impl SurfaceEffectRows {
+    /// Fills in the rows, and returns the resistance to spinning. `surface_effects` is by manifold.
     #[inline(always)]
     pub(super) fn prepare<F: Lanes>(
         &mut self,
         batch: &ContactBatch,
         part: Part<F>,
         manifolds: &[&Manifold; LANES],
-        treads: Shared<Pack>,
+        surface_effects: Shared<Pack>,
         substep: F,
     ) -> F {
         let items = batch.plan.items();
-        let tread = Tread::from(F::gather(
+        let surface_effect = SurfaceEffect::from(F::gather(
             #[inline(always)]
-            |lane| match manifolds[part.first + lane].has_tread {
-                true => &treads[items[part.first + lane] as usize],
+            |lane| match manifolds[part.first + lane].has_surface_effect {
+                true => &surface_effects[items[part.first + lane] as usize],
                 false => &Pack::ZERO,
             },
         ));
         let ([first, second], response): (_, Sym3<F>) = (part.get(&batch.frame).tangents, part.get(&batch.response));
-        part.set(&mut self.slip, [tread.velocity.dot(first), tread.velocity.dot(second)]);
-        part.set(&mut self.resistance, tread.rolling);
-        part.set(&mut self.impulse, [tread.torque.dot(first) * substep, tread.torque.dot(second) * substep]);
+        part.set(&mut self.slip, [surface_effect.velocity.dot(first), surface_effect.velocity.dot(second)]);
+        part.set(&mut self.resistance, surface_effect.rolling);
+        part.set(
+            &mut self.impulse,
+            [surface_effect.torque.dot(first) * substep, surface_effect.torque.dot(second) * substep],
+        );
         part.set(&mut self.mass, (response.yy.at_least(response.zz) + response.yz.abs()).inverse_or_zero());
-        tread.spinning
+        surface_effect.spinning
     }
 
     /// Keeps the rolling torque for the next step.
@@ -51,15 +54,15 @@ impl TreadRows {
         &self,
         batch: &ContactBatch,
         manifolds: Shared<Manifold>,
-        mut treads: Shared<Pack>,
+        mut surface_effects: Shared<Pack>,
         per_substep: f32,
     ) {
-        for (lane, item) in batch.plan.lanes().filter(|&(_, item)| manifolds[item].has_tread) {
+        for (lane, item) in batch.plan.lanes().filter(|&(_, item)| manifolds[item].has_surface_effect) {
             let lane = Part::lane(lane);
             let (ContactFrame { tangents, .. }, [first, second]) = (lane.get(&batch.frame), lane.get(&self.impulse));
             let torque = (tangents[0] * first + tangents[1] * second) * per_substep;
-            let tread = &mut treads[item as usize];
-            *tread = Pack(Tread { torque, ..Tread::from(tread.0) }.columns());
+            let surface_effect = &mut surface_effects[item as usize];
+            *surface_effect = Pack(SurfaceEffect { torque, ..SurfaceEffect::from(surface_effect.0) }.columns());
         }
     }
 
