@@ -23,7 +23,7 @@ pub struct FluidDef {
     pub has_surface: u32,
     /// Its velocity, in m/s and world axes. Default 0.
     pub flow: Vec3,
-    /// The drag coefficient of a flat face that meets the flow squarely. A ball comes to half of it. Default 1.
+    /// The drag coefficient of a flat face that meets the flow squarely. A ball comes to half of it, plus its skin drag. Default 1.
     pub pressure_drag: f32,
     /// The coefficient for flow along a face. Default 0.02.
     pub skin_drag: f32,

@@ -4,7 +4,7 @@ use crate::api::{ExplosionDef, QueryFilter, Ray};
 use crate::broad::BroadPhase;
 use crate::collide::Polytope;
 use crate::geometry::Shape;
-use crate::math::{Aabb, Point, Pose, Real, Vec3};
+use crate::math::{Aabb, Point, Pose, Quat, Real, Vec3};
 use crate::query::{Probe, View};
 use crate::state::{Kind, State};
 
@@ -12,6 +12,8 @@ use crate::state::{Kind, State};
 const STANDOFF: f32 = 0.25;
 /// Faces are cut up until no edge is longer than this share of the radius. That integrates the falloff to about 1%.
 const SAMPLE_SPACING: f32 = 0.125;
+/// Where anything can shield, no edge is longer than this share of its collider either, so that partial cover counts.
+const COVER_SPACING: f32 = 0.3;
 
 /// Each dynamic body that is struck, in order, with the impulse and its moment about the centre of mass.
 pub(crate) fn blast(state: &State, broad: &BroadPhase, def: &ExplosionDef) -> Vec<(u32, Vec3, Vec3)> {
@@ -60,12 +62,15 @@ impl Blast<'_> {
         let (shape, pose) = (self.state.colliders[collider].shape(), self.state.collider_pose(collider));
         // A mesh is struck from either side, and a closed one has two in each ray's way.
         let (is_solid, share) = (shape.is_solid(), if shape.volume() == 0.0 { 1.0 } else { 0.5 });
-        let mut enclosed = 0.0;
+        let bounds = shape.bounds(Quat::IDENTITY);
+        let cover =
+            if def.shield_mask == 0 { f32::MAX } else { COVER_SPACING * (bounds.upper - bounds.lower).length() };
+        let (spacing, mut enclosed) = (f64::from(cover.at_most(SAMPLE_SPACING * def.radius)), 0.0);
         shape.facets(&mut |corners| {
             enclosed += f64::from(corners[0].dot((corners[1] - corners[0]).cross(corners[2] - corners[0]))) / 6.0;
             let [a, b, c] = corners.map(|corner| pose.position - def.position + pose.rotation.rotate(corner).to_f64());
             if !is_solid || (b - a).cross(c - a).dot(a - source) < 0.0 {
-                self.on_triangle([a, b, c], source, &mut sum);
+                self.on_triangle([a, b, c], source, spacing, &mut sum);
             }
         });
         // The facets of a round shape are smaller than it is.
@@ -73,7 +78,7 @@ impl Blast<'_> {
         sum.map(|part| part * if is_solid { size * size } else { share })
     }
 
-    fn on_triangle(&self, corners: [Point; 3], source: Point, sum: &mut [Point; 2]) {
+    fn on_triangle(&self, corners: [Point; 3], source: Point, spacing: f64, sum: &mut [Point; 2]) {
         let (def, radius, middle) =
             (self.def, f64::from(self.def.radius), (corners[0] + corners[1] + corners[2]) / 3.0);
         let lengths = [0, 1, 2].map(|edge| (corners[(edge + 1) % 3] - corners[edge]).length());
@@ -82,9 +87,11 @@ impl Blast<'_> {
         if distance - lengths[longest] > radius {
             return;
         }
-        if lengths[longest] > f64::from(SAMPLE_SPACING) * radius {
+        if lengths[longest] > spacing {
             let cut = (a + b) * 0.5;
-            return [[a, cut, c], [cut, b, c]].into_iter().for_each(|half| self.on_triangle(half, source, sum));
+            return [[a, cut, c], [cut, b, c]]
+                .into_iter()
+                .for_each(|half| self.on_triangle(half, source, spacing, sum));
         }
         if distance < radius && !self.is_shielded(middle) {
             let direction = (middle - source).normalized();

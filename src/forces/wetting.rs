@@ -79,7 +79,7 @@ impl Wetted {
             let ((area, first, second), sum) = (own.waterplane, self.waterplane);
             self.waterplane = (sum.0 + area * scale, sum.1 + first * scale, sum.2 + second * scale);
         }
-        let scale = if is_solid { scale } else { 1.0 };
+        let scale = if is_solid { libm::cbrtf(scale * scale) } else { 1.0 };
         (self.drag, self.drag_torque) = (self.drag + own.drag * scale, self.drag_torque + own.drag_torque * scale);
         self.resistance = [0, 1].map(|part| self.resistance[part] + own.resistance[part] * scale);
         self.rising_area += own.rising_area * scale;

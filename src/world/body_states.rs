@@ -15,6 +15,9 @@ use crate::state::{Character, State, Vehicle, Wheel};
 /// at each small correction.
 const SMALL_CORRECTION: f64 = 0.25;
 
+/// The axis and the row of each of a wheel's `forces`.
+const WHEEL_ROWS: [(usize, usize); 4] = [(0, 0), (1, 0), (2, 0), (1, 2)];
+
 stored! {
     pub(super) struct BodyMotion {
         pose: Pose,
@@ -54,6 +57,8 @@ stored! {
         extension: f32,
         load: f32,
         traction: [f32; 2],
+        /// The solver's warm start along, up and across: that of each drive, and then of the suspension's stop.
+        forces: [f32; 4],
     }
 }
 
@@ -105,6 +110,14 @@ impl World {
         }
         if let (Ok(place), Some(given)) = (self.state.find_vehicle(body), &motion.vehicle) {
             given.give_to(&mut self.state.vehicles[place]);
+            for (index, wheel) in given.wheels.iter().enumerate() {
+                let controls = self.state.joints[self.state.vehicles[place].wheels[index].joint].controls;
+                let axes = &mut self.state.controls[controls].axes;
+                WHEEL_ROWS
+                    .into_iter()
+                    .zip(wheel.forces)
+                    .for_each(|((axis, row), force)| axes[axis].forces[row] = force);
+            }
         }
         if let (Ok(place), Some(given)) = (self.state.find_character(body), &motion.character) {
             let mut record = self.state.characters[place].clone();
@@ -128,7 +141,7 @@ impl BodyMotion {
             is_awake: state.is_awake(index),
             rest_time: state.movers[index].rest_time,
             character: state.find_character(body).ok().map(|place| CharacterMotion::of(&state.characters[place])),
-            vehicle: state.find_vehicle(body).ok().map(|place| VehicleMotion::of(&state.vehicles[place])),
+            vehicle: state.find_vehicle(body).ok().map(|place| VehicleMotion::of(state, &state.vehicles[place])),
         }
     }
 
@@ -154,7 +167,7 @@ impl BodyMotion {
             check::each("wheels", &it.wheels, |wheel| {
                 let sizes =
                     [it.shifting, it.engine_speed, wheel.spin, wheel.angle, wheel.steer, wheel.extension, wheel.load];
-                check::each("numbers", sizes.into_iter().chain(wheel.traction), |size| {
+                check::each("numbers", sizes.into_iter().chain(wheel.traction).chain(wheel.forces), |size| {
                     check::not_negative("size", size.abs())
                 })?;
                 wheel.input.checked()
@@ -211,10 +224,14 @@ impl CharacterMotion {
 }
 
 impl VehicleMotion {
-    fn of(vehicle: &Vehicle) -> Self {
+    fn of(state: &State, vehicle: &Vehicle) -> Self {
         let wheel =
-            |&Wheel { input, angle, traction, report: WheelState { spin, steer, extension, load, .. }, .. }: &Wheel| {
-                WheelMotion { input, spin, angle, steer, extension, load, traction }
+            |&Wheel {
+                 input, joint, angle, traction, report: WheelState { spin, steer, extension, load, .. }, ..
+             }: &Wheel| {
+                let axes = &state.controls[state.joints[joint].controls].axes;
+                let forces = WHEEL_ROWS.map(|(axis, row)| axes[axis].forces[row]);
+                WheelMotion { input, spin, angle, steer, extension, load, traction, forces }
             };
         let Vehicle { input, gear, shifting, engine_speed, .. } = *vehicle;
         VehicleMotion { input, gear, shifting, engine_speed, wheels: vehicle.wheels.iter().map(wheel).collect() }
@@ -224,7 +241,7 @@ impl VehicleMotion {
         let top = vehicle.def.gear_count as i32;
         vehicle.input = VehicleInput { gear: self.input.gear.min(top), ..self.input };
         (vehicle.gear, vehicle.shifting, vehicle.engine_speed) = (self.gear.min(top), self.shifting, self.engine_speed);
-        for (wheel, &WheelMotion { input, spin, angle, steer, extension, load, traction }) in
+        for (wheel, &WheelMotion { input, spin, angle, steer, extension, load, traction, .. }) in
             vehicle.wheels.iter_mut().zip(&self.wheels)
         {
             *wheel = Wheel {

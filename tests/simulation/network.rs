@@ -38,6 +38,24 @@ fn a_corrected_vehicle_is_within_a_centimetre_of_the_servers_after_a_second() {
 }
 
 #[test]
+fn a_corrected_car_follows_the_servers_over_bumps_that_lift_its_wheels() {
+    let [(mut server, car), (mut client, copy)] = [0.0, 5.0].map(|x| {
+        let mut stage = Stage::new();
+        stage.add(plane().fixed());
+        (0..40).for_each(|n| _ = stage.add(cuboid([200.0, 0.1, 0.6]).at([0, 0, 10 + 7 * n]).fixed()));
+        let car = add_car(&mut stage, Pose { position: Point::new(x, 0.0, 0.0), ..Pose::default() });
+        (stage, car)
+    });
+    for steering in [0.03, -0.03, 0.3, -0.3].into_iter().cycle().take(12) {
+        drive(&mut server, car, |input| (input.throttle, input.steering) = (0.8, steering));
+        server.run(17);
+        client.world.set_body_states(&[copy], &server.world.body_states(&[car]).unwrap()).unwrap();
+        [&mut server, &mut client].into_iter().for_each(|stage| stage.run_for(1.0));
+        assert_close(client.position(copy), server.position(car), 0.01);
+    }
+}
+
+#[test]
 fn a_corrected_character_goes_on_crouching_or_jumping_as_the_servers() {
     for (jump_speed, is_crouching) in [(0.0, 1), (5.0, 0)] {
         let [(mut server, player), (mut client, copy)] = server_and_client(|stage| add_character(stage, [0, 0, 0]));

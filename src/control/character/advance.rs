@@ -142,9 +142,15 @@ impl Motion {
     /// Nothing if the character has been lifted off its ground.
     fn walk(&self, near: &mut Surroundings, body: u32) -> Option<Arrival> {
         let (state, character, up, step) = (near.state, near.character, near.capsule.up, f64::from(self.step));
-        let (carried, is_solved) =
+        let (mut carried, is_solved) =
             (character.carried(state, body), self.is_shoved || character.report.is_hindered == 1);
         let intent = (character.wanted_velocity() + character.belt).to_f64().across(up) * step;
+        if character.would_slow(state, body) {
+            // A stone that spins underfoot would whirl it along. It is carried no farther than the solver has found.
+            let drift = character.drift.to_f64() * step;
+            let found = if is_solved { 0.0 } else { (self.shift - drift - intent).length() };
+            carried = drift + (carried - drift).no_longer_than(found);
+        }
         let level = if is_solved { (self.shift - carried).across(up) } else { intent };
         // An edge is not followed as a slope is. The step's sweeps take it round.
         let normal = character.contact_normal.to_f64();

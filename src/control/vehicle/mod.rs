@@ -62,7 +62,7 @@ pub(crate) fn before_step(
         if state.awake_slot[state.bodies[vehicle.body].moving_part() as usize] >= were_awake {
             scratch[0].cast(state, broad, vehicle, gravity, step);
         }
-        vehicle.wheels.iter().for_each(|wheel| suspension::take_hold(state, wheel));
+        suspension::take_hold(state, &vehicle.wheels);
         let mass = 1.0 / state.movers[state.bodies[vehicle.body].mover].inertia.inverse_mass;
         let drive = drivetrain::run(vehicle, mass, step);
         for wheel in 0..vehicle.wheels.len() {

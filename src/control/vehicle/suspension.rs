@@ -5,7 +5,7 @@ use crate::broad::BroadPhase;
 use crate::collide::Polytope;
 use crate::control::foothold::{self, stand_on};
 use crate::geometry::{Revolved, Shape};
-use crate::graph::sleep;
+use crate::graph::{colours, sleep};
 use crate::math::{Frame, Pose, Quat, Real, Vec3};
 use crate::query::{Probe, View};
 use crate::state::{JointRecord, State, Vehicle, Wheel};
@@ -116,12 +116,21 @@ pub(super) fn find_ground(
         (def.friction * state.materials.get(material).map_or(collider.friction, |material| material.friction)).sqrt();
 }
 
-/// Joins a wheel to the ground that it has found.
-pub(super) fn take_hold(state: &mut State, Wheel { joint, report, heading, .. }: &Wheel) {
-    let ground = state.colliders.get(report.ground_collider).map(|collider| state.colliders[collider].body);
-    stand_on(state, *joint, ground);
-    if ground.is_some() {
-        foothold::place(state, *joint, report.ground_position, report.ground_normal, *heading);
+/// Joins a vehicle's wheels to the ground that they have found.
+pub(super) fn take_hold(state: &mut State, wheels: &[Wheel]) {
+    let mut has_changed = false;
+    for Wheel { joint, report, heading, .. } in wheels {
+        let ground = state.colliders.get(report.ground_collider).map(|collider| state.colliders[collider].body);
+        has_changed |= ground != state.joints[*joint].is_enabled.then_some(state.joints[*joint].bodies[0]);
+        stand_on(state, *joint, ground);
+        if ground.is_some() {
+            foothold::place(state, *joint, report.ground_position, report.ground_normal, *heading);
+        }
+    }
+    // They are solved in their own order, and not in the one that they landed in, which a corrected copy does not share.
+    if has_changed {
+        wheels.iter().for_each(|wheel| colours::uncolour_joint(state, wheel.joint));
+        wheels.iter().for_each(|wheel| colours::colour_joint(state, wheel.joint));
     }
 }
 

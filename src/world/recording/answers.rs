@@ -4,6 +4,7 @@ use crate::api::{ContactEdit, ContactFilter};
 use crate::error::Result;
 use crate::jobs::Mutex;
 use crate::persist::{self, Contents, Hasher, Writer, digest_fields, stored};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 // User data is left out, as it is often an address.
@@ -15,6 +16,8 @@ stored! {
     struct Answer {
         /// The hash of the contact.
         question: u64,
+        /// How often the same had been asked before, since a callback need not answer alike.
+        repeat: u32,
         is_kept: bool,
         /// The bits of each number that a callback may change, which need not be finite.
         numbers: [u32; 10],
@@ -23,7 +26,16 @@ stored! {
 
 /// Only those that refuse or change a contact.
 #[derive(Default)]
-pub(super) struct Answers(Mutex<Vec<Answer>>);
+pub(super) struct Answers(Mutex<Vec<Answer>>, Repeats);
+
+#[derive(Default)]
+struct Repeats(Mutex<BTreeMap<u64, u32>>);
+
+impl Repeats {
+    fn count(&self, question: u64) -> u32 {
+        *self.0.lock().entry(question).and_modify(|count| *count += 1).or_insert(0)
+    }
+}
 
 fn numbers_of(edit: &mut ContactEdit) -> [&mut f32; 10] {
     [
@@ -46,8 +58,9 @@ impl Answers {
             let bits = |edit: &mut ContactEdit| numbers_of(edit).map(|number| number.to_bits());
             let (question, before) = (Hasher::hash_of(edit), bits(edit));
             let (is_kept, numbers) = (filter(edit), bits(edit));
+            let repeat = self.1.count(question);
             if !is_kept || numbers != before {
-                self.0.lock().push(Answer { question, is_kept, numbers });
+                self.0.lock().push(Answer { question, repeat, is_kept, numbers });
             }
             is_kept
         })
@@ -55,10 +68,10 @@ impl Answers {
 
     /// Nothing if there are none.
     pub fn take_sealed(&self) -> Option<Result<Vec<u8>>> {
+        self.1.0.lock().clear();
         let (mut answers, mut writer) =
             (Some(std::mem::take(&mut *self.0.lock())).filter(|all| !all.is_empty())?, Writer::terse());
-        answers.sort_unstable_by_key(|answer| answer.question);
-        answers.dedup_by_key(|answer| answer.question);
+        answers.sort_unstable_by_key(|answer| (answer.question, answer.repeat));
         writer.one(&answers);
         Some(writer.finish().map(|body| persist::seal(Contents::ANSWERS, &body)))
     }
@@ -66,9 +79,11 @@ impl Answers {
     /// A filter that gives the answers in a sealed part.
     pub fn filter_from(part: &[u8]) -> Result<Arc<ContactFilter>> {
         let answers: Vec<Answer> = persist::open(Contents::ANSWERS, part)?.terse().whole()?;
+        let repeats = Repeats::default();
         Ok(Arc::new(move |edit| {
             let question = Hasher::hash_of(edit);
-            let Ok(place) = answers.binary_search_by_key(&question, |answer| answer.question) else { return true };
+            let key = (question, repeats.count(question));
+            let Ok(place) = answers.binary_search_by_key(&key, |it| (it.question, it.repeat)) else { return true };
             numbers_of(edit)
                 .into_iter()
                 .zip(answers[place].numbers)

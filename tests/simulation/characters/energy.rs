@@ -3,6 +3,26 @@
 use super::*;
 
 #[test]
+fn stones_that_spin_underfoot_do_not_whirl_it_along() {
+    for (seed, (mass, pace)) in (0..).zip([(0.5, 6.0), (5.0, 2.0), (5.0, 6.0), (40.0, 6.0)]) {
+        let (mut stage, mut random) = (Stage::new(), Random::new(seed));
+        let character = character_on_ground(&mut stage);
+        for _ in 0..120 {
+            let corners: Vec<Vec3> = (0..14).map(|_| random.vector(-0.13, 0.13)).collect();
+            stage.add(hull(&corners).mass(mass).at([random.range(-0.8, 0.8), 0.3, random.range(2.0, 10.0)]));
+        }
+        stage.run_for(2.0);
+        walk(&mut stage, character, [0.0, 0.0, pace]);
+        let mut last = stage.position(character);
+        stage.watch(12.0 / pace as f32, |stage| {
+            let speed =
+                60.0 * horizontal(stage.position(character) - std::mem::replace(&mut last, stage.position(character)));
+            assert!(speed < pace + 1.0, "{speed} m/s on stones of {mass} kg");
+        });
+    }
+}
+
+#[test]
 fn random_walking_is_no_faster_or_higher_than_legs_and_a_fall_allow() {
     for (seed, count) in (0..24).zip([1, 1, 9].into_iter().cycle()) {
         let (mut stage, mut random) = (Stage::new(), Random::new(seed));
