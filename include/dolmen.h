@@ -1589,7 +1589,8 @@ typedef struct DolmenFluidDef {
     uint32_t has_surface;
     // Its velocity, in m/s and world axes. Default 0.
     DolmenVec3 flow;
-    // The drag coefficient of a flat face that meets the flow squarely. A ball comes to half of it. Default 1.
+    // The drag coefficient of a flat face that meets the flow squarely. A ball comes to half of it, plus its skin drag.
+    // Default 1.
     float pressure_drag;
     // The coefficient for flow along a face. Default 0.02.
     float skin_drag;

@@ -53,6 +53,15 @@ fn the_level_shields_and_other_bodies_do_not() {
 }
 
 #[test]
+fn half_cover_takes_half_of_the_blast() {
+    let mut stage = Stage::new();
+    stage.add(cuboid([4.0, 2.0, 0.02]).at([0, -1, 3]).fixed());
+    let [covered, open] = [5, -5].map(|z| stage.add(cuboid([1.0, 1.0, 0.1]).at([0, 0, z])));
+    explode(&mut stage, [0, 0, 0], |def| def.radius = 10.0);
+    assert_share(stage.speed(covered), 0.5 * stage.speed(open), 0.1);
+}
+
+#[test]
 fn a_blast_on_a_face_or_inside_a_body_still_throws_it_and_paper_is_capped() {
     for depth in [0.0, 0.1] {
         let mut stage = Stage::new();

@@ -41,7 +41,10 @@ fn play() -> (Vec<u8>, Vec<u64>) {
         &mut stage,
         Pose { position: [8.0, 0.3, 0.0].point(), ..Pose::default() },
     );
-    stage.world.set_contact_filter(Some(Box::new(|contact| {
+    let calls = std::sync::atomic::AtomicU32::new(0);
+    stage.world.set_contact_filter(Some(Box::new(move |contact| {
+        // It need not answer the same question alike.
+        contact.friction = 0.1 * (calls.fetch_add(1, std::sync::atomic::Ordering::Relaxed) % 7) as f32;
         contact.restitution = (contact.user_data_b % 3) as f32 * 0.3;
         contact.user_data_b != 7
     })));

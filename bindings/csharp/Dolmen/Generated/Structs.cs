@@ -1738,7 +1738,7 @@ namespace Dolmen
         public Vec3 Flow;
 
         /// <summary>The drag coefficient of a flat face that meets the flow squarely. A ball comes to half of
-        /// it. Default 1.</summary>
+        /// it, plus its skin drag. Default 1.</summary>
         public float PressureDrag;
 
         /// <summary>The coefficient for flow along a face. Default 0.02.</summary>
