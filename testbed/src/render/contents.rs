@@ -43,6 +43,7 @@ impl Contents {
                     color: if look.has_debug_colours() { instance.color } else { simulation.paints.of(instance) },
                     is_scenery: instance.state == DRAW_STATE_STATIC,
                 };
+                contents.add_waters(world, instance, def.origin)?;
                 if simulation.is_glass(instance.body, instance.collider) {
                     contents.add_glass(&solid);
                 } else {
@@ -70,6 +71,29 @@ impl Contents {
                 self.wires.push(DrawLine { start, end, color: GLASS_COLOUR });
             }
         });
+    }
+
+    /// A grid on the surface of a sensor's fluid, and a patch of any other around the body that is in it.
+    fn add_waters(&mut self, world: &World, instance: &DrawInstance, origin: Point) -> Result<()> {
+        let own = world.body_fluid(instance.body)?.or(world.fluid()).filter(|_| instance.state != DRAW_STATE_STATIC);
+        let filled = world.collider_fluid(instance.collider)?;
+        let Some(fluid) = filled.or(own).filter(|fluid| fluid.has_surface == 1) else { return Ok(()) };
+        let Bounds { lower, upper } = world.collider_bounds(instance.collider)?;
+        let (centre, half) = ((lower + upper) * 0.5, ((upper - lower) * 0.5).to_f32());
+        let up = if fluid.surface_normal == Vec3::ZERO { Vec3::Y } else { fluid.surface_normal };
+        let (height, reach) = match filled {
+            Some(_) => (half.y, half),
+            None => ((fluid.surface_position - centre).to_f32().dot(up), half * 2.0),
+        };
+        let patch = Frame { position: (centre - origin).to_f32() + up * height, rotation: Quat::from_arc(Vec3::Y, up) };
+        let count = reach.length().clamp(4.0, 100.0) as u32;
+        for share in (0..=count).map(|line| 2.0 * line as f32 / count as f32 - 1.0) {
+            for ends in [[(share, -1.0), (share, 1.0)], [(-1.0, share), (1.0, share)]] {
+                let [start, end] = ends.map(|(x, z)| patch.to_parent(vec3(x * reach.x, 0.0, z * reach.z)));
+                self.wires.push(DrawLine { start, end, color: GLASS_COLOUR });
+            }
+        }
+        Ok(())
     }
 
     /// A vehicle's wheels are casts, with no colliders to draw.
