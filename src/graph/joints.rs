@@ -1,7 +1,7 @@
 //! Putting a joint into the graph, and taking it out.
 
 use super::colours;
-use crate::state::{Edge, State, Trial};
+use crate::state::{Edge, JointRecord, State, Trial};
 
 /// Puts a joint on the lists of its two bodies, and colours it.
 pub(crate) fn link(state: &mut State, joint: u32) {
@@ -9,7 +9,12 @@ pub(crate) fn link(state: &mut State, joint: u32) {
         state.joints.link(&mut state.bodies[body].first_joint, Edge::new(joint, side));
     }
     colours::colour_joint(state, joint);
-    for mover in colours::joint_movers(state, joint) {
+    let movers = colours::joint_movers(state, joint);
+    // A wheel or a foot that comes down on the level brings no new load into its island.
+    if state.joints[joint].kind == JointRecord::TYRE && !state.movers[movers[0]].is_dynamic {
+        return;
+    }
+    for mover in movers {
         if state.movers[mover].is_dynamic {
             state.movers[mover].demand.ask_for(Trial::Joint);
         }

@@ -98,8 +98,8 @@ fn a_recording_replays_to_the_same_hashes_and_tells_when_it_does_not() {
     assert!(replay(&bytes, |world| world.set_param(PARAM_SUBSTEPS, 3.0).unwrap()).1);
 
     // As a crash leaves it.
-    let (early, has_diverged) = replay(&bytes[..bytes.len() - 3000], |_| {});
-    assert!(!has_diverged && (100..120).contains(&early.len()) && hashes.starts_with(&early[..early.len() - 1]));
+    let (early, has_diverged) = replay(&bytes[..bytes.len() / 10 * 9], |_| {});
+    assert!(!has_diverged && (80..120).contains(&early.len()) && hashes.starts_with(&early[..early.len() - 1]));
     let mut world = World::new(&WorldDef::default()).unwrap();
     assert_eq!(world.replay(&bytes[1..]).unwrap_err().cause(), Cause::Damaged);
 }

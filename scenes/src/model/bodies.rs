@@ -147,12 +147,13 @@ pub(super) fn set_target_pose(draw: &mut Draw) -> Call {
 
 pub(super) fn push(draw: &mut Draw) -> Call {
     draw.body();
-    let (way, push, is_wild) = (draw.choices.below(4), draw.vector(300.0, 1e18), draw.is_wild);
+    let (way, push, is_wild) = (draw.choices.below(5), draw.vector(300.0, 1e18), draw.is_wild);
     let point = if way < 2 { draw.maybe(Draw::point) } else { None };
     match way {
         0 => draw.call("apply_force", move |to, it| to.apply_force(it.body, push, point)),
         1 => draw.call("apply_impulse", move |to, it| to.apply_impulse(it.body, push, point)).may_overflow(is_wild),
         2 => draw.call("apply_torque", move |to, it| to.apply_torque(it.body, push)),
+        3 => draw.call("apply_steady_force", move |to, it| to.apply_steady_force(it.body, push, push)),
         _ => draw
             .call("apply_angular_impulse", move |to, it| to.apply_angular_impulse(it.body, push))
             .may_overflow(is_wild),
