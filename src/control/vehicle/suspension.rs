@@ -105,11 +105,14 @@ pub(super) fn find_ground(
     let velocity_of = |body: u32| foothold::velocity_at(state, body, report.ground_position);
     let way = (velocity_of(vehicle.body) - velocity_of(state.colliders[ground.collider].body)) * step;
     let ahead = way - up * way.dot(up);
-    let rise = -ahead.dot(ground.normal) / up.dot(ground.normal);
-    if rise > LEAST_RISE * def.radius {
-        let real_rise = cast(ahead).map_or(0.0, |later| ground.distance - later.distance).within(0.0, rise);
-        let chord = (ahead + up * real_rise).normalized();
-        report.ground_normal = (ground.normal - chord * ground.normal.dot(chord)).normalized();
+    let rise_on = |normal: Vec3| -ahead.dot(normal) / up.dot(normal);
+    if rise_on(ground.normal) > LEAST_RISE * def.radius {
+        let (rise, normal) = cast(ahead).map_or((0.0, up), |later| (ground.distance - later.distance, later.normal));
+        // What is more than the spring can take is left to the next steps, unless the ground goes on rising.
+        let most = report.extension.at_least(0.0) + rise_on(normal).at_least(0.0);
+        let chord = (ahead + up * rise.at_most(most).within(0.0, rise_on(ground.normal))).normalized();
+        // The edge of a kerb that is met at an angle also leans sideways, and only for that instant.
+        report.ground_normal = (normal - chord * normal.dot(chord)).normalized();
     }
     wheel.heading = axle.cross(report.ground_normal).normalized();
     wheel.grip =

@@ -302,3 +302,19 @@ fn the_springs_take_a_low_step_at_speed_wherever_in_a_step_it_comes() {
         }
     }
 }
+
+#[test]
+fn a_kerb_that_is_met_at_an_angle_and_at_speed_does_not_throw_it() {
+    for (yaw, phase) in [0.3, 0.5, 0.9].into_iter().flat_map(|yaw| (0..12).map(move |phase| (yaw, phase))) {
+        let mut stage = Stage::new();
+        let car = car_on_ground(&mut stage);
+        cruise(&mut stage, car, 36.0, 25.0);
+        let edge = stage.position(car).z + 10.0 + 0.05 * f64::from(phase);
+        stage.add(cuboid([20.0, 0.3, 0.3]).at([0.0, 0.0, edge]).turned(turn(Vec3::Y, yaw)).fixed());
+        stage.watch(2.0, |stage| {
+            assert!(stage.velocity(car).y < 2.0 * 0.15 * spring_rate().sqrt(), "{:?}", stage.velocity(car));
+            assert!(stage.pose(car).rotation.rotate(Vec3::Y).y > 0.97, "{yaw} rad, phase {phase}");
+        });
+        assert!(stage.position(car).z > edge + 10.0);
+    }
+}
