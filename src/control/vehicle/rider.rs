@@ -10,10 +10,10 @@ use crate::math::{Real, Vec3};
 use crate::state::{JointRecord, State, Vehicle};
 use std::f32::consts::TAU;
 
-/// The seconds in which the handlebar follows the input, so that the lean keeps up with the turn. Anything from 0.2 to 1 rides.
+/// The seconds in which the handlebar follows the input, so that the lean keeps up with the turn. It is chosen, not derived.
 const STEERING_LAG: f32 = 0.35;
 
-/// The share of the tyres' grip that the rider can put into holding the turn. Anything from 0.2 to 1 rides.
+/// The share of the tyres' grip that the rider can put into holding the turn. It is chosen, not derived.
 const CORRECTING_GRIP: f32 = 0.5;
 
 /// The wheelbase, and by how much more the front wheel steers than the rear one.
