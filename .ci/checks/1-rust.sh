@@ -6,7 +6,7 @@ check_format() { cargo fmt --all --check; }
 
 check_lints() {
     cargo clippy --all-targets -- -D warnings
-    cargo clippy --package dolmen-experiments --all-targets -- -D warnings
+    cargo clippy --package dolmen-papers --all-targets -- -D warnings
 }
 
 check_tests() {

@@ -43,9 +43,9 @@ check_same_bits() {
     need_wine
     # Without a package, as `cargo test` builds it.
     cargo build --example same_bits
-    cargo build --release --package dolmen-scenes --example same_bits
+    cargo build --release --package dolmen-programs --example same_bits
     local name built=$target/cross
-    for name in $ARM $WINDOWS $WASM; do cross_cargo "$name" build --package dolmen-scenes --example same_bits; done
+    for name in $ARM $WINDOWS $WASM; do cross_cargo "$name" build --package dolmen-programs --example same_bits; done
 
     : >"$built/theirs"
     replay "x86-64, debug" "$target/debug/examples/same_bits"

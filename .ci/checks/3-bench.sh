@@ -3,8 +3,9 @@
 CHECKS+=(bench)
 
 check_bench() {
-    cargo fmt --manifest-path bench/Cargo.toml --check
-    cargo clippy --manifest-path bench/Cargo.toml --no-default-features --target-dir "$target/bench" -- -D warnings
+    local folder=benchmarks/comparison
+    cargo fmt --manifest-path $folder/Cargo.toml --check
+    cargo clippy --manifest-path $folder/Cargo.toml --no-default-features --target-dir "$target/bench" -- -D warnings
     need cc:build-essential
-    cc -std=c99 -Wall -Wextra -Werror -fsyntax-only -Iinclude bench/src/engines/dolmen.c
+    cc -std=c99 -Wall -Wextra -Werror -fsyntax-only -Iinclude $folder/src/engines/dolmen.c
 }

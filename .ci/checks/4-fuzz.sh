@@ -3,7 +3,8 @@
 CHECKS+=(fuzz_targets)
 
 check_fuzz_targets() {
-    cargo fmt --manifest-path fuzz/Cargo.toml --check
+    cargo fmt --manifest-path tests/fuzz/Cargo.toml --check
     # Without the default feature, libFuzzer's C++ is not built.
-    cargo clippy --manifest-path fuzz/Cargo.toml --target-dir "$target" --no-default-features --all-targets -- -D warnings
+    cargo clippy --manifest-path tests/fuzz/Cargo.toml --target-dir "$target" --no-default-features \
+        --all-targets -- -D warnings
 }

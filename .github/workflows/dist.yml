@@ -85,7 +85,7 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - run: cargo run --release --package dolmen-scenes --example same_bits </dev/null >bits
+      - run: cargo run --release --package dolmen-programs --example same_bits </dev/null >bits
       - uses: actions/upload-artifact@v4
         with:
           name: bits
@@ -103,4 +103,4 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: bits
-      - run: test -s bits && cargo run --release --package dolmen-scenes --example same_bits <bits >ours
+      - run: test -s bits && cargo run --release --package dolmen-programs --example same_bits <bits >ours

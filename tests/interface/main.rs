@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 mod compiler;
-#[path = "../../xtask/src/declarations.rs"]
+#[path = "../../tools/xtask/src/declarations.rs"]
 mod declarations;
 mod header;
 mod hosts;

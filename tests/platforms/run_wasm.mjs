@@ -1,4 +1,4 @@
-// Runs scenes/examples/same_bits on this process's standard streams, which must be files or terminals.
+// Runs tools/programs/examples/same_bits on this process's standard streams, which must be files or terminals.
 import { readFileSync, writeFileSync } from "node:fs";
 
 const input = readFileSync(0);

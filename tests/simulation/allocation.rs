@@ -1,8 +1,8 @@
 //! A steady step allocates nothing.
 
 use crate::support::*;
+use dolmen_heap::use_on_this_thread;
 use dolmen_scenes::find;
-use dolmen_scenes::heap::use_on_this_thread;
 use dolmen_scenes::prelude::*;
 
 /// How often the calling thread allocates during `work`.

@@ -1,7 +1,7 @@
-//! Seeded runs of the model-based test, which `dolmen_scenes::model` describes.
+//! Seeded runs of the model-based test, which `dolmen_model` describes.
 
+use dolmen_model::{Choices, Tally, run};
 use dolmen_scenes::Random;
-use dolmen_scenes::model::{Choices, Tally, run};
 
 #[test]
 fn random_valid_and_invalid_calls_match_the_model() {

@@ -109,7 +109,7 @@ fn a_snapshot_keeps_the_simulation_version_of_its_bytes() {
     assert_eq!(snapshot.simulation_version(), SIMULATION_VERSION);
 }
 
-/// A short, seeded run of what the targets in `fuzz/` do.
+/// A short, seeded run of what the targets in `tests/fuzz/` do.
 #[test]
 fn whatever_loads_can_be_simulated() {
     let mut random = Random::new(1);
