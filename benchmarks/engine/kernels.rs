@@ -1,9 +1,9 @@
 //! Worlds in which one kernel takes most of a step. Throughput counts what that kernel works on.
 
 use criterion::{Criterion, Throughput};
-use dolmen_scenes::benchmarks::pile::{self, pebble};
 use dolmen_scenes::features::basics::add_stack;
 use dolmen_scenes::find;
+use dolmen_scenes::pile_rays;
 use dolmen_scenes::prelude::*;
 use std::cell::{LazyCell, RefCell};
 use std::hint::black_box;
@@ -134,7 +134,7 @@ pub fn rays(criterion: &mut Criterion) {
     for name in ["pile", "ragdolls"] {
         let stage = LazyCell::new(|| find(name).unwrap().play(Size::Full, SOLVER_AUTO));
         group.bench_function(name, |bencher| {
-            let (rays, filter) = (pile::rays(&stage), QueryFilter::default());
+            let (rays, filter) = (pile_rays(stage.size), QueryFilter::default());
             bencher.iter(|| rays.iter().for_each(|ray| _ = black_box(stage.world.cast_ray(ray, &filter))));
         });
     }

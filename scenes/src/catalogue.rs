@@ -1,18 +1,16 @@
 //! The named scenes, by topic.
 
-use crate::{Stage, benchmarks, features, hard, papers};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Size {
-    Full,
-    /// Small enough for a test to run in a moment.
-    Reduced,
-}
+use crate::{Size, Stage, features, hard, papers};
+use dolmen_neutral_scenes::{self as neutral, Description, Set};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
     /// Large and ordinary scenes, for speed.
     Benchmarks,
+    /// Scenes like those of games, with props of all sizes that come, go and are pushed about.
+    Games,
+    /// From ten bodies to a million.
+    Scaling,
     /// Small scenes in which solvers give way, for accuracy.
     Hard,
     /// The experiments of the papers that the solvers come from.
@@ -22,16 +20,31 @@ pub enum Topic {
 }
 
 impl Topic {
-    pub const ALL: [Topic; 4] = [Topic::Benchmarks, Topic::Hard, Topic::Papers, Topic::Features];
+    pub const ALL: [Topic; 6] =
+        [Topic::Benchmarks, Topic::Games, Topic::Scaling, Topic::Hard, Topic::Papers, Topic::Features];
 
     pub fn name(self) -> &'static str {
-        ["benchmarks", "hard", "papers", "features"][self as usize]
+        ["benchmarks", "games", "scaling", "hard", "papers", "features"][self as usize]
     }
 
     pub fn scenes(self) -> impl Iterator<Item = Scene> {
-        let families = [benchmarks::FAMILIES, hard::FAMILIES, papers::FAMILIES, features::FAMILIES][self as usize];
-        families.iter().copied().flatten().copied()
+        let (sets, families): (&[Set], &[&[Scene]]) = match self {
+            Topic::Benchmarks => (&[Set::Speed], &[]),
+            Topic::Games => (&[Set::Games, Set::Small, Set::Varied], &[]),
+            Topic::Scaling => (&[Set::Scaling], &[]),
+            Topic::Hard => (&[Set::Accuracy], hard::FAMILIES),
+            Topic::Papers => (&[], papers::FAMILIES),
+            Topic::Features => (&[Set::Selftest], features::FAMILIES),
+        };
+        let shared = sets.iter().flat_map(|set| set.scenes()).map(Scene::from_neutral);
+        shared.chain(families.iter().copied().flatten().copied())
     }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Fill {
+    Dolmen(fn(&mut Stage)),
+    Neutral(fn(&mut Description)),
 }
 
 /// A named way to fill a stage.
@@ -50,13 +63,19 @@ pub struct Scene {
     pub cases: &'static [f32],
     /// The value that it is built with.
     pub case: f32,
-    fill: fn(&mut Stage),
+    fill: Fill,
 }
 
 impl Scene {
     /// A scene of 300 steps of 1/60 s.
     pub const fn new(name: &'static str, description: &'static str, fill: fn(&mut Stage)) -> Self {
+        let fill = Fill::Dolmen(fill);
         Scene { name, description, step_length: 1.0 / 60.0, steps: 300, warm_up: 0, cases: &[], case: 0.0, fill }
+    }
+
+    fn from_neutral(scene: &neutral::Scene) -> Self {
+        let neutral::Scene { name, summary: description, steps, warm_up, cases, usual_case: case, fill, .. } = *scene;
+        Scene { name, description, step_length: neutral::DT, steps, warm_up, cases, case, fill: Fill::Neutral(fill) }
     }
 
     pub const fn steps(self, steps: usize) -> Self {
@@ -87,7 +106,10 @@ impl Scene {
     pub fn build(&self, size: Size) -> Stage {
         let mut stage = Stage::new();
         (stage.step_length, stage.case, stage.size) = (self.step_length, self.case, size);
-        (self.fill)(&mut stage);
+        match self.fill {
+            Fill::Dolmen(fill) => fill(&mut stage),
+            Fill::Neutral(fill) => stage.include(fill),
+        }
         stage
     }
 

@@ -12,8 +12,9 @@
 //! assert!((stage.position(ball).y - 0.5).abs() < 0.005);
 //! ```
 //!
-//! The [`catalogue`] lists the named scenes. To add a family of them, put a file with a `SCENES` constant in its
-//! topic's folder, and name it in that folder's `mod.rs`.
+//! The [`catalogue`] lists the named scenes: those of [`dolmen_neutral_scenes`], which any engine can run, and those
+//! here, which need dolmen. To add a family of the latter, put a file with a `SCENES` constant in its topic's folder,
+//! and name it in that folder's `mod.rs`.
 
 /// Lists a topic's modules, each of which has a `SCENES` constant.
 macro_rules! families {
@@ -22,12 +23,12 @@ macro_rules! families {
     };
 }
 
-pub mod benchmarks;
 mod catalogue;
 pub mod features;
 pub mod hard;
 mod joints;
 mod measure;
+mod neutral;
 pub mod papers;
 mod part;
 mod random;
@@ -35,9 +36,11 @@ mod space;
 mod stage;
 mod viewer;
 
-pub use catalogue::{Scene, Size, Topic, catalogue, find};
+pub use catalogue::{Scene, Topic, catalogue, find};
+pub use dolmen_neutral_scenes::{Size, percent_error, worse, worst};
 pub use joints::WORLD;
-pub use measure::{larger, percent_error, smaller, worse, worst};
+pub use measure::{larger, smaller};
+pub use neutral::pile_rays;
 pub use part::*;
 pub use random::Random;
 pub use space::*;

@@ -1,17 +1,7 @@
 //! Measures taken from poses, velocities and masses alone.
 
-use crate::{Stage, WORLD};
+use crate::{Stage, WORLD, worst};
 use dolmen::{BODY_DYNAMIC, Body, Joint, Point, Pose, Vec3};
-
-/// The larger of two errors, or NaN if either is.
-pub fn worse(a: f64, b: f64) -> f64 {
-    if a.is_nan() || a > b { a } else { b }
-}
-
-/// The largest of some errors, or NaN if any is.
-pub fn worst(errors: impl IntoIterator<Item = f64>) -> f64 {
-    errors.into_iter().fold(0.0, worse)
-}
 
 /// The second if either is NaN, on every platform.
 pub fn larger<T: PartialOrd>(a: T, b: T) -> T {
@@ -21,10 +11,6 @@ pub fn larger<T: PartialOrd>(a: T, b: T) -> T {
 /// The second if either is NaN, on every platform.
 pub fn smaller<T: PartialOrd>(a: T, b: T) -> T {
     if a < b { a } else { b }
-}
-
-pub fn percent_error(value: f64, exact: f64) -> f64 {
-    100.0 * (value / exact - 1.0)
 }
 
 impl Stage {

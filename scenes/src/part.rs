@@ -1,7 +1,8 @@
 //! A body with one collider, described before it is added.
 
-use crate::{Xyz, vec3};
+use crate::{Random, Xyz, neutral};
 use dolmen::{BODY_KINEMATIC, BODY_STATIC, BodyDef, Child, ColliderDef, Frame, Geometry, Quat, Vec3};
+use dolmen_neutral_scenes::parts;
 
 /// A shape with a material, a place and a motion. It starts dynamic and at rest at the origin, with density 1,000,
 /// friction 0.6 and no bounce. Clones share their geometry.
@@ -76,6 +77,16 @@ pub fn hull(points: &[Vec3]) -> Part {
     shape(Geometry::hull(points))
 }
 
+/// The hull of points spread evenly over an ellipsoid.
+pub fn pebble(count: usize, radii: Vec3) -> Part {
+    neutral::part(&parts::pebble(count, [radii.x, radii.y, radii.z].into()))
+}
+
+/// A box, sphere, capsule or hull, as in the pile.
+pub fn random_shape(random: &mut Random) -> Part {
+    neutral::part(&parts::random_shape(&mut random.0))
+}
+
 /// The corners of a box with these full edge lengths.
 pub fn corners(size: impl Xyz) -> [Vec3; 8] {
     let size = size.vector();
@@ -95,19 +106,8 @@ pub fn terrain(count: u32, width: f32, height: impl Fn(f32, f32) -> f32) -> Part
 
 /// The points and triangles of a [`terrain`].
 pub fn terrain_mesh(count: u32, width: f32, height: impl Fn(f32, f32) -> f32) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-    let place = |index: u32| width * index as f32 - 0.5 * width * count as f32;
-    let (mut points, mut triangles) = (Vec::new(), Vec::new());
-    for row in 0..=count {
-        for column in 0..=count {
-            let (x, z) = (place(column), place(row));
-            points.push(vec3(x, height(x, z), z));
-            if row < count && column < count {
-                let [near, far] = [row, row + 1].map(|row| (count + 1) * row + column);
-                triangles.extend([[near, far, near + 1], [near + 1, far, far + 1]]);
-            }
-        }
-    }
-    (points, triangles)
+    let (points, triangles) = parts::terrain_mesh(count, width, height);
+    (points.into_iter().map(neutral::vector).collect(), triangles)
 }
 
 /// A level [`terrain`].

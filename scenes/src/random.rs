@@ -2,24 +2,21 @@
 
 use dolmen::{Quat, Vec3};
 
-/// The splitmix64 generator.
+/// The neutral scenes' generator, with dolmen's vectors and rotations.
 #[derive(Clone, Debug)]
-pub struct Random(u64);
+pub struct Random(pub(crate) dolmen_neutral_scenes::Random);
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Random(seed)
+        Random(dolmen_neutral_scenes::Random::new(seed))
     }
 
     pub fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ (mixed >> 31)
+        self.0.bits()
     }
 
     pub fn below(&mut self, count: usize) -> usize {
-        (self.bits() % count as u64) as usize
+        self.0.below(count)
     }
 
     pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
@@ -27,11 +24,11 @@ impl Random {
     }
 
     pub fn range(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * ((self.bits() >> 40) as f32 / (1 << 24) as f32)
+        self.0.range(low, high)
     }
 
     pub fn vector(&mut self, low: f32, high: f32) -> Vec3 {
-        Vec3::new(self.range(low, high), self.range(low, high), self.range(low, high))
+        crate::neutral::vector(self.0.vector(low, high))
     }
 
     pub fn rotation(&mut self) -> Quat {

@@ -91,7 +91,7 @@ impl Stage {
 
     /// One of two values, by the size at which the scene is built.
     pub fn sized<T>(&self, full: T, reduced: T) -> T {
-        if self.size == Size::Full { full } else { reduced }
+        self.size.pick(full, reduced)
     }
 
     /// Adds a body with one collider.

@@ -11,6 +11,15 @@ fn scenes_have_names_of_their_own() {
     }
 }
 
+/// The comparison checks its adapters with these scenes. Here they check how the catalogue builds a neutral scene.
+#[test]
+fn the_selftests_pass() {
+    for name in ["selftest", "selftest_sleep"] {
+        let stage = find(name).unwrap().play(Size::Full, SOLVER_AUTO);
+        stage.figures().for_each(|(verdict, value)| assert_eq!(value, 1.0, "{verdict}"));
+    }
+}
+
 #[test]
 fn every_scene_stays_finite_under_every_solver() {
     for scene in catalogue() {

@@ -177,7 +177,7 @@ fn collisions_of_tumbling_shapes_keep_momentum_and_make_no_energy() {
         let mut random = Random::new(seed);
         let mut scale = 0.0;
         for side in [-1.0, 1.0] {
-            let part = dolmen_scenes::benchmarks::pile::random_shape(&mut random).turned(random.rotation());
+            let part = random_shape(&mut random).turned(random.rotation());
             let part = part.at(Vec3::X * side + random.vector(-0.15, 0.15)).restitution(random.range(0.0, 0.9));
             let body = stage.add(part.moving(Vec3::X * (-2.0 * side)).spinning(random.vector(-2.0, 2.0)));
             scale += 2.0 * stage.mass(body);

@@ -8,12 +8,11 @@ mod engines;
 mod figures;
 mod options;
 mod repeats;
-mod rng;
-mod scene;
-mod scenes;
+mod run;
 mod sim;
 mod summary;
 
+use dolmen_neutral_scenes::Set;
 use engines::dolmen::{self, Adapter};
 use figures::Figure;
 use options::Options;
@@ -24,12 +23,12 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Runs the first scene on the first engine, in this process.
 fn run_once(options: &Options) -> Result {
-    let ((scene, size), (engine, factory)) = (options.scenes[0], options.engines[0]);
+    let ((set, scene, case), (engine, factory)) = (options.scenes[0], options.engines[0]);
     if let Some(library) = options.library_of(engine)? {
         dolmen::load(library, options.adapter.as_ref().ok_or("--child needs --adapter")?, options.solver.as_deref())?;
     }
     let Options { effort, steps, stages: profile, .. } = *options;
-    (scene.run)(&sim::Run { factory, threads: options.threads[0], effort, steps, size, profile });
+    run::Run { factory, threads: options.threads[0], effort, steps, profile }.play(set, scene, case);
     Ok(())
 }
 
@@ -56,8 +55,8 @@ fn compare(options: &Options) -> Result<Vec<Figure>> {
         adapters.push(options.library_of(engine)?.map(|library| Adapter::compile(library, engine)).transpose()?);
     }
     let mut figures = Vec::new();
-    for (scene, size) in &options.scenes {
-        let name = size.map_or(scene.name.into(), |size| format!("{}:{size}", scene.name));
+    for (_, scene, case) in &options.scenes {
+        let name = case.map_or(scene.name.into(), |case| format!("{}:{case}", scene.name));
         eprintln!("{name}");
         let mut runs = Vec::new();
         for &threads in &options.threads {
@@ -90,7 +89,8 @@ fn run(options: &Options) -> Result {
         None => compare(options)?,
     };
     print!("{}", summary::summarize(&figures));
-    let has_failed = |it: &&Figure| it.metric == "crashed" || (it.scene == "selftest" && it.value != 1.0);
+    let is_selftest = |name: &str| Set::Selftest.scenes().iter().any(|scene| scene.name == name);
+    let has_failed = |it: &&Figure| it.metric == "crashed" || (is_selftest(&it.scene) && it.value != 1.0);
     match figures.iter().find(has_failed) {
         Some(failed) => Err(format!("{} failed on {}: {}", failed.scene, failed.engine, failed.metric).into()),
         None => Ok(()),

@@ -1,11 +1,12 @@
 //! The command line.
 
-use crate::{Result, engines, scenes};
+use crate::{Result, engines};
+use dolmen_neutral_scenes::{Scene, Set};
 use std::path::PathBuf;
 
 const USAGE: &str = "\
 usage: cargo xtask bench [options]
-  --scenes a,b      scenes or sets; a scaling scene may take one size, as in awake:10000 (default speed,games)
+  --scenes a,b      scenes or sets; a scene may take one case, as in awake:10000 (default speed,games)
   --engines a,b     (default dolmen and the four peers, PhysX with both its solvers)
   --threads 1,2     run with each of these counts (default 1)
   --repeats N       interleave N runs, and keep each step's least time (default 1)
@@ -19,11 +20,13 @@ usage: cargo xtask bench [options]
   --show FILE       run nothing, and print the tables of such a file
   --charts FILE     run nothing, and draw such a file into docs/images";
 
+/// A scene, with its set and the one case that was asked for, if any.
+type Choice = (Set, &'static Scene, Option<f32>);
+
 #[derive(Default)]
 pub struct Options {
     pub engines: Vec<(&'static str, engines::Factory)>,
-    /// Each with the one size that was asked for, if any.
-    pub scenes: Vec<(scenes::Entry, Option<usize>)>,
+    pub scenes: Vec<Choice>,
     pub threads: Vec<u32>,
     pub effort: u32,
     pub repeats: u32,
@@ -42,8 +45,9 @@ pub struct Options {
 pub fn usage() -> String {
     let engines: Vec<_> = engines::ALL.iter().map(|engine| engine.0).collect();
     let mut text = format!("{USAGE}\nengines: {}", engines.join(" "));
-    for set in scenes::ALL.chunk_by(|a, b| a.set == b.set) {
-        text += &format!("\n{}: {}", set[0].set, set.iter().map(|scene| scene.name).collect::<Vec<_>>().join(" "));
+    for set in Set::ALL {
+        let names: Vec<_> = set.scenes().iter().map(|scene| scene.name).collect();
+        text += &format!("\n{}: {}", set.name(), names.join(" "));
     }
     text
 }
@@ -56,16 +60,23 @@ fn engine(name: &str) -> Result<(&'static str, engines::Factory)> {
     Ok(*engines::ALL.iter().find(|engine| engine.0 == name).ok_or(format!("there is no engine {name}"))?)
 }
 
-fn scenes(names: &str) -> Result<Vec<(scenes::Entry, Option<usize>)>> {
+fn case(text: &str) -> Result<f32> {
+    let case = text.parse().ok().filter(|case: &f32| case.is_finite() && *case >= 0.0);
+    Ok(case.ok_or(format!("the case {text} is not a number from 0 up"))?)
+}
+
+fn scenes(names: &str) -> Result<Vec<Choice>> {
     let mut found = Vec::new();
     for name in names.split(',') {
-        let (name, size) = match name.split_once(':') {
-            Some((name, size)) => (name, Some(count(size)? as usize)),
+        let (name, case) = match name.split_once(':') {
+            Some((name, text)) => (name, Some(case(text)?)),
             None => (name, None),
         };
         let before = found.len();
-        let named = scenes::ALL.iter().filter(|scene| scene.name == name || scene.set == name);
-        found.extend(named.map(|&scene| (scene, size)));
+        for set in Set::ALL {
+            let named = set.scenes().iter().filter(|scene| scene.name == name || set.name() == name);
+            found.extend(named.map(|scene| (set, scene, case)));
+        }
         if found.len() == before {
             return Err(format!("there is no scene {name}").into());
         }

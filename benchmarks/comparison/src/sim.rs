@@ -1,51 +1,10 @@
-//! Running a scene on one engine, and recording what happened.
+//! A scene that is running on one engine, and the times of its steps.
 
-use crate::engine::*;
-use crate::engines::Factory;
-use crate::scene::Scene;
-use glam::Vec3;
+use crate::engine::{Config, Engine};
+use crate::run::Run;
+use dolmen_neutral_scenes::glam::{DVec3, Quat, Vec3};
+use dolmen_neutral_scenes::*;
 use std::time::Instant;
-
-/// One engine with its settings, as given on the command line.
-pub struct Run {
-    pub factory: Factory,
-    pub threads: u32,
-    pub effort: u32,
-    pub steps: Option<usize>,
-    /// The one size at which to run a scaling scene.
-    pub size: Option<usize>,
-    pub profile: bool,
-}
-
-impl Run {
-    pub fn steps(&self, default: usize) -> usize {
-        self.steps.unwrap_or(default)
-    }
-
-    pub fn sizes(&self, default: &[usize]) -> Vec<usize> {
-        self.size.map_or(default.to_vec(), |size| vec![size])
-    }
-
-    pub fn start(&self, case: impl ToString, scene: Scene) -> Sim {
-        let bodies = scene.bodies.len() + scene.spare;
-        let clock = Instant::now();
-        let mut engine = (self.factory)(Config {
-            threads: self.threads,
-            sleep: scene.sleep,
-            effort: self.effort,
-            bodies: bodies as u32,
-            contacts: scene.contacts.unwrap_or((8 * bodies).clamp(1024, 98_304)) as u32,
-            profile: self.profile,
-            ccd: scene.bodies.iter().any(|body| body.ccd),
-        });
-        scene.bodies.iter().for_each(|body| engine.add_body(body));
-        scene.joints.iter().for_each(|joint| engine.add_joint(joint));
-        engine.prepare();
-        let build_ms = clock.elapsed().as_secs_f64() * 1e3;
-        let (wall, cpu, stages) = Default::default();
-        Sim { case: case.to_string(), scene, engine, build_ms, edit_ms: 0.0, profile: self.profile, wall, cpu, stages }
-    }
-}
 
 fn cpu_ms() -> f64 {
     let mut t = libc::timespec { tv_sec: 0, tv_nsec: 0 };
@@ -54,45 +13,89 @@ fn cpu_ms() -> f64 {
     t.tv_sec as f64 * 1e3 + t.tv_nsec as f64 * 1e-6
 }
 
-fn peak_rss_mb() -> Option<f32> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find(|line| line.starts_with("VmHWM:"))?;
-    Some(line.split_whitespace().nth(1)?.parse::<f32>().ok()? / 1024.0)
-}
-
-/// The larger of two errors. Unlike `f32::max`, it keeps a NaN.
-pub fn worse(a: f32, b: f32) -> f32 {
-    if a.is_nan() || a > b { a } else { b }
-}
-
-pub fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + f64::from(value), count + 1.0));
-    (sum / count) as f32
+/// What a step took, with the edits before it.
+pub struct StepTime {
+    pub wall_ms: f64,
+    pub cpu_ms: f64,
+    /// The engine's own account, if that was asked for.
+    pub stages: Vec<(&'static str, f64)>,
 }
 
 pub struct Sim {
-    case: String,
-    pub scene: Scene,
-    pub engine: Box<dyn Engine>,
-    build_ms: f64,
+    scene: Description,
+    engine: Box<dyn Engine>,
+    pub build_ms: f64,
+    /// The very first step, and those since the warm-up.
+    pub times: Vec<StepTime>,
+    steps_taken: usize,
     /// The time of the edits since the last step. It counts towards the next, since some engines put their work off.
     edit_ms: f64,
     profile: bool,
-    wall: Vec<f64>,
-    cpu: Vec<f64>,
-    stages: Vec<Vec<(&'static str, f64)>>,
+    /// For each figure that is sampled, its last reading.
+    samples: Vec<f64>,
 }
 
 impl Sim {
-    pub fn step(&mut self) {
+    pub fn new(run: &Run, scene: Description) -> Self {
+        let bodies = scene.bodies.len() + scene.spare;
+        let clock = Instant::now();
+        let mut engine = (run.factory)(Config {
+            threads: run.threads,
+            sleep: scene.sleep,
+            effort: run.effort,
+            bodies: bodies as u32,
+            contacts: scene.contacts.unwrap_or((8 * bodies).clamp(1024, 98_304)) as u32,
+            profile: run.profile,
+            ccd: scene.bodies.iter().any(|body| body.ccd),
+        });
+        scene.bodies.iter().for_each(|body| engine.add_body(body));
+        scene.joints.iter().for_each(|joint| engine.add_joint(joint));
+        engine.prepare();
+        let build_ms = clock.elapsed().as_secs_f64() * 1e3;
+        let samples = vec![0.0; scene.figures.len()];
+        Sim { scene, engine, build_ms, times: Vec::new(), steps_taken: 0, edit_ms: 0.0, profile: run.profile, samples }
+    }
+
+    /// Takes the steps of the warm-up, whose times are forgotten, and then those that count.
+    pub fn play(&mut self, case: f32, warm_up: usize, steps: usize) {
+        self.scene.case = case;
+        (0..warm_up).for_each(|_| self.step());
+        self.times.truncate(1);
+        (0..steps).for_each(|_| self.step());
+    }
+
+    fn step(&mut self) {
+        let mut scripts = std::mem::take(&mut self.scene.scripts);
+        scripts.iter_mut().for_each(|script| script(self));
+        self.scene.scripts = scripts;
+
         let cpu = cpu_ms();
         let clock = Instant::now();
         self.engine.step(DT);
         let step_ms = clock.elapsed().as_secs_f64() * 1e3;
         let edit_ms = std::mem::take(&mut self.edit_ms);
-        self.cpu.push(cpu_ms() - cpu + edit_ms);
-        self.wall.push(step_ms + edit_ms);
-        self.stages.push(if self.profile { self.engine.profile() } else { Vec::new() });
+        let cpu_ms = cpu_ms() - cpu + edit_ms;
+        let stages = if self.profile { self.engine.profile() } else { Vec::new() };
+        self.times.push(StepTime { wall_ms: step_ms + edit_ms, cpu_ms, stages });
+        self.steps_taken += 1;
+
+        let mut figures = std::mem::take(&mut self.scene.figures);
+        for (index, (_, gauge)) in figures.iter_mut().enumerate() {
+            if let Gauge::Sampled { period, read } = gauge
+                && self.steps_taken.is_multiple_of(*period)
+            {
+                self.samples[index] = read(self);
+            }
+        }
+        self.scene.figures = figures;
+    }
+
+    /// The scene's measures of quality, as they stand.
+    pub fn figures(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.scene.figures.iter().zip(&self.samples).map(|((name, gauge), &sample)| match gauge {
+            Gauge::Present(read) => (*name, read(self)),
+            Gauge::Sampled { .. } => (*name, sample),
+        })
     }
 
     fn edit(&mut self, edit: impl FnOnce(&mut dyn Engine)) {
@@ -100,121 +103,54 @@ impl Sim {
         edit(&mut *self.engine);
         self.edit_ms += clock.elapsed().as_secs_f64() * 1e3;
     }
+}
 
-    pub fn add(&mut self, body: Body) -> usize {
-        self.edit(|engine| engine.add_body(&body));
-        self.scene.add(body)
+impl Simulation for Sim {
+    fn bodies(&self) -> &[Body] {
+        &self.scene.bodies
     }
 
-    pub fn remove(&mut self, body: usize) {
+    fn joints(&self) -> &[Joint] {
+        &self.scene.joints
+    }
+
+    fn case(&self) -> f32 {
+        self.scene.case
+    }
+
+    fn steps_taken(&self) -> usize {
+        self.steps_taken
+    }
+
+    fn position(&self, body: usize) -> DVec3 {
+        self.engine.pose(body).p.as_dvec3()
+    }
+
+    fn rotation(&self, body: usize) -> Quat {
+        self.engine.pose(body).q
+    }
+
+    fn velocity(&self, body: usize) -> Velocity {
+        self.engine.velocity(body)
+    }
+
+    fn cast_ray(&self, ray: Ray) -> Option<f32> {
+        self.engine.cast_ray(ray.origin, ray.direction, ray.length)
+    }
+}
+
+impl SimulationMut for Sim {
+    fn add(&mut self, body: Body) -> usize {
+        self.edit(|engine| engine.add_body(&body));
+        self.scene.bodies.push(body);
+        self.scene.bodies.len() - 1
+    }
+
+    fn remove(&mut self, body: usize) {
         self.edit(|engine| engine.remove_body(body));
     }
 
-    pub fn drive(&mut self, body: usize, linear: Vec3, angular: Vec3) {
+    fn drive(&mut self, body: usize, linear: Vec3, angular: Vec3) {
         self.edit(|engine| engine.drive(body, Velocity { linear, angular }));
-    }
-
-    /// Files what is reported from now on under another case.
-    pub fn begin_case(&mut self, case: impl ToString) {
-        self.case = case.to_string();
-    }
-
-    pub fn advance(&mut self, steps: usize) {
-        (0..steps).for_each(|_| self.step());
-    }
-
-    /// Forgets the times of all steps so far but the very first.
-    pub fn end_warm_up(&mut self) {
-        self.wall.truncate(1);
-        self.cpu.truncate(1);
-        self.stages.truncate(1);
-    }
-
-    pub fn position(&self, body: usize) -> Vec3 {
-        self.engine.pose(body).p
-    }
-
-    pub fn displacement(&self, body: usize) -> Vec3 {
-        self.position(body) - self.scene.bodies[body].pose.p
-    }
-
-    pub fn speed(&self, body: usize) -> f32 {
-        self.engine.velocity(body).linear.length()
-    }
-
-    pub fn mean_speed(&self, bodies: impl IntoIterator<Item = usize>) -> f32 {
-        mean(bodies.into_iter().map(|body| self.speed(body)))
-    }
-
-    pub fn mean_height(&self, bodies: impl IntoIterator<Item = usize>) -> f32 {
-        mean(bodies.into_iter().map(|body| self.position(body).y))
-    }
-
-    pub fn worst_displacement(&self, bodies: impl IntoIterator<Item = usize>) -> f32 {
-        bodies.into_iter().map(|body| self.displacement(body).length()).fold(0.0, worse)
-    }
-
-    /// For each joint, the distance between its anchor as carried by either body.
-    pub fn gaps(&self) -> impl Iterator<Item = f32> {
-        self.scene.joints.iter().map(|joint| {
-            let anchor =
-                |body: usize| self.engine.pose(body).to_world(self.scene.bodies[body].pose.to_local(joint.anchor));
-            anchor(joint.a).distance(anchor(joint.b))
-        })
-    }
-
-    pub fn worst_gap(&self) -> f32 {
-        self.gaps().fold(0.0, worse)
-    }
-
-    pub fn mass(&self, body: usize) -> f32 {
-        self.scene.bodies[body].mass_properties().0
-    }
-
-    pub fn angular_momentum(&self, body: usize) -> Vec3 {
-        let q = self.engine.pose(body).q;
-        q * (self.scene.bodies[body].mass_properties().1 * (q.conjugate() * self.engine.velocity(body).angular))
-    }
-
-    pub fn spin_energy(&self, body: usize) -> f32 {
-        0.5 * self.angular_momentum(body).dot(self.engine.velocity(body).angular)
-    }
-
-    pub fn report(&self, metric: &str, value: f32) {
-        println!("value\t{}\t{metric}\t{value}", self.case);
-    }
-
-    pub fn verdict(&self, metric: &str, passed: bool) {
-        self.report(metric, u8::from(passed).into());
-    }
-
-    /// Timings that the parent process reduces over repeats; see `repeats`.
-    pub fn report_times(&self, reduce: &str, metric: &str, times: impl IntoIterator<Item = f64>) {
-        let times: Vec<String> = times.into_iter().map(|t| t.to_string()).collect();
-        println!("{reduce}\t{}\t{metric}\t{}", self.case, times.join(","));
-    }
-
-    /// The cost of an accuracy scene.
-    pub fn report_cost(&self) {
-        self.report_times("mean", "us_per_step", self.wall.iter().skip(1).map(|ms| ms * 1e3));
-    }
-
-    pub fn report_cost_per_body(&self, bodies: usize) {
-        self.report_times("mean", "us_per_body", self.wall.iter().skip(1).map(|ms| ms * 1e3 / bodies as f64));
-    }
-
-    /// The cost of a speed scene. The first step finds every pair, so it is given apart.
-    pub fn report_speed(&self) {
-        self.report_times("mean", "mean_ms", self.wall.iter().skip(1).copied());
-        self.report_times("max", "worst_ms", self.wall.iter().skip(1).copied());
-        self.report_times("mean", "cpu_ms", self.cpu.iter().skip(1).copied());
-        self.report_times("mean", "first_step_ms", self.wall.first().copied());
-        self.report_times("mean", "build_ms", [self.build_ms]);
-        for (i, (name, _)) in self.stages[0].iter().enumerate() {
-            self.report_times("mean", &format!("stage_{name}_ms"), self.stages.iter().skip(1).map(|step| step[i].1));
-        }
-        if let Some(mb) = peak_rss_mb() {
-            self.report("peak_rss_mb", mb);
-        }
     }
 }

@@ -1,6 +1,5 @@
 //! Stacks, chains and the kinds of shape.
 
-use crate::benchmarks::pile::{pebble, random_shape};
 use crate::prelude::*;
 
 pub const SCENES: &[Scene] = &[

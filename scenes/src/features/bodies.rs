@@ -1,9 +1,8 @@
 //! The kinds of body, and their settings.
 
 use super::basics::add_stack;
-use crate::benchmarks::pile::random_shape;
-use crate::benchmarks::pyramids::add_pyramid;
 use crate::prelude::*;
+use dolmen_neutral_scenes::parts::add_pyramid;
 
 pub const SCENES: &[Scene] = &[
     Scene::new("kinematic", "A lift carries a stack, and a paddle sweeps cubes aside.", kinematic),
@@ -87,7 +86,7 @@ fn sleep(stage: &mut Stage) {
     stage.enable_sleep();
     stage.add(ground(60.0));
     for x in [-6.0, 0.0, 6.0] {
-        add_pyramid(stage, 4, x, 0.0);
+        stage.include(|scene| _ = add_pyramid(scene, 4, x, 0.0));
     }
     stage.add(sphere(1.0).at([0, 1, 10]).moving([0, 0, -4]).spinning([-4, 0, 0]));
     stage.figure("awake", |stage| stage.world.bodies().filter(|&body| stage.is_awake(body)).count() as f64);

@@ -1,8 +1,9 @@
 //! The hard scenes in motion. Each is left alone for `CALM_STEPS`, and then upset.
 
 use super::overlap::{Solid, deepest};
-use super::{chains, loads};
 use crate::prelude::*;
+use dolmen_neutral_scenes::scenes::chains::WRECKING_BALL;
+use dolmen_neutral_scenes::scenes::stacks::{CAPSTONE, HEAVY_ON_LIGHT, TOWER};
 
 pub const CALM_STEPS: usize = 60;
 
@@ -52,7 +53,7 @@ fn judge(stage: &mut Stage, solids: Vec<Solid>, upset: impl Fn(&mut Stage) + 'st
 
 /// The upper fifth gets this speed.
 fn push_tower(stage: &mut Stage, speed: f32) {
-    loads::tower(stage);
+    stage.include(TOWER.fill);
     let mut solids = vec![Solid::cuboid(stage.bodies[0], [400, 2, 400])];
     solids.extend(stage.bodies[1..].iter().map(|&body| Solid::cuboid(body, [1, 1, 1])));
     judge(stage, solids, move |stage| {
@@ -63,7 +64,7 @@ fn push_tower(stage: &mut Stage, speed: f32) {
 }
 
 fn drop_heavy(stage: &mut Stage) {
-    loads::heavy_on_light(stage);
+    stage.include(HEAVY_ON_LIGHT.fill);
     let [floor, light, heavy] = stage.bodies[..] else { unreachable!() };
     let solids =
         vec![Solid::cuboid(floor, [40, 2, 40]), Solid::cuboid(light, [1, 1, 1]), Solid::cuboid(heavy, [1, 1, 1])];
@@ -74,7 +75,7 @@ fn drop_heavy(stage: &mut Stage) {
 }
 
 fn capstone_solids(stage: &mut Stage) -> Vec<Solid> {
-    loads::capstone(stage);
+    stage.include(CAPSTONE.fill);
     let [floor, first, second, lone, slab] = stage.bodies[..] else { unreachable!() };
     let mut solids = vec![Solid::cuboid(floor, [40, 2, 40]), Solid::cuboid(slab, [4.0, 0.5, 2.0])];
     solids.extend([first, second, lone].map(|body| Solid::cuboid(body, [0.4, 1.5, 0.4])));
@@ -107,7 +108,7 @@ fn pull(stage: &mut Stage) {
 }
 
 fn hit_wall(stage: &mut Stage) {
-    chains::wrecking_ball(stage);
+    stage.include(WRECKING_BALL.fill);
     stage.view = Some(View::around([0, -12, 0], 9.0).from(0.7, 0.15));
     let ball = Solid::ball(stage.bodies[31], 0.5);
     let mut solids = vec![ball, Solid::cuboid(stage.add(ground(400.0).at([0, -18, 0])), [400, 2, 400])];

@@ -1,7 +1,7 @@
 //! Runs one scene, and prints its step times, its figures and the world's hash.
 
 use dolmen_scenes::prelude::*;
-use dolmen_scenes::{Topic, benchmarks, find};
+use dolmen_scenes::{Topic, find, pile_rays};
 use std::time::{Duration, Instant};
 
 const USAGE: &str =
@@ -73,7 +73,7 @@ fn run(mut scene: Scene, options: &[(&str, &str)]) -> Outcome {
 
 /// The best of five passes.
 fn time_rays(stage: &Stage) -> f64 {
-    let (rays, filter) = (benchmarks::pile::rays(stage), QueryFilter::default());
+    let (rays, filter) = (pile_rays(stage.size), QueryFilter::default());
     let pass = |_| {
         let clock = Instant::now();
         rays.iter().for_each(|ray| _ = std::hint::black_box(stage.world.cast_ray(ray, &filter)));

@@ -3,7 +3,6 @@
 //! The world asks for jobs that never come, so one thread does the blocks that many would, and times each. The blocks are then
 //! dealt out as the scheduler deals them, with a barrier after each run. Memory bandwidth is left out.
 
-use dolmen_scenes::benchmarks::pile::random_shape;
 use dolmen_scenes::find;
 use dolmen_scenes::prelude::*;
 use std::collections::{BTreeMap, VecDeque};

@@ -20,7 +20,7 @@ const USAGE: &str = "usage: cargo xtask testbed [OPTION]...
   --no-panels            show only the picture
   --steps N              take N steps, print the scene's figures and quit; alone, this needs no display
   --screenshot FILE      save a PNG after those steps, and quit
-  --sheet FILE           the same for a grid of scenes: all, or the scenes and topics that --scene lists
+  --sheet FILE           the same for a grid of scenes: all but million, or the scenes and topics that --scene lists
   --pictures FOLDER      remake the pictures of the README and the manual
   --list                 list the scenes and solvers";
 
@@ -75,7 +75,8 @@ impl Options {
         ensure!(sources <= 1, "give only one of --scene, --snapshot and --recording");
         ensure!(recording.is_none() || step_length.is_none(), "a recording has its own step lengths");
         let scenes = match (scenes.as_deref(), &task) {
-            (None, Task::Sheet(_)) => catalogue().collect(),
+            // A million bodies are too many to hold beside the rest.
+            (None, Task::Sheet(_)) => catalogue().filter(|scene| scene.name != "million").collect(),
             (Some(names), Task::Sheet(_)) => names.split(',').map(scene_or_topic).collect::<Result<Vec<_>>>()?.concat(),
             (name, _) => vec![scene(name.unwrap_or("pyramid"))?],
         };

@@ -1,6 +1,7 @@
 use crate::engine::*;
 use box3d_sys::*;
-use glam::{Quat, Vec3};
+use dolmen_neutral_scenes::glam::{Quat, Vec3};
+use dolmen_neutral_scenes::*;
 
 /// Effort multiplies the 4 substeps. `TUNED` also multiplies the contact and joint spring
 /// frequencies by the effort.

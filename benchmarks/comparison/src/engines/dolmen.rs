@@ -2,7 +2,8 @@
 
 use crate::Result;
 use crate::engine::*;
-use glam::{Quat, Vec3};
+use dolmen_neutral_scenes::glam::{Quat, Vec3};
+use dolmen_neutral_scenes::*;
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 use std::ffi::{CString, c_char};
 use std::io::Write;

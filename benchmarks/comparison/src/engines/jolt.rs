@@ -1,5 +1,6 @@
 use crate::engine::*;
-use glam::{Quat, Vec3};
+use dolmen_neutral_scenes::glam::{Quat, Vec3};
+use dolmen_neutral_scenes::*;
 use oxijolt_sys::*;
 use std::{mem::zeroed, ptr::null};
 

@@ -1,5 +1,6 @@
 use crate::engine::*;
-use glam::{Quat, Vec3};
+use dolmen_neutral_scenes::glam::{Quat, Vec3};
+use dolmen_neutral_scenes::*;
 use physx_sys::*;
 use std::{
     cell::OnceCell,

@@ -1,5 +1,6 @@
-use crate::engine::{self as e, Config, Engine, JointKind, Kind, Shape};
-use glam::{Quat, Vec3};
+use crate::engine::{Config, Engine};
+use dolmen_neutral_scenes::glam::{Quat, Vec3};
+use dolmen_neutral_scenes::{self as e, JointKind, Kind, Shape};
 use rapier3d::prelude::*;
 
 /// Effort multiplies the 4 solver substeps. `TUNED` also warm-starts joints and multiplies

@@ -8,7 +8,7 @@ mod host;
 use dolmen_scenes::prelude::*;
 use dolmen_scenes::{Topic, find};
 
-/// Enough for the features that take time to show, such as sleep and breaking joints.
+/// Enough for the features that take time to show, such as sleep and breaking joints, and for the games' scripts.
 const FEATURE_STEPS: usize = 130;
 const STEPS: usize = 20;
 const STEPS_AFTER_LOADING: usize = 4;
@@ -25,7 +25,8 @@ fn runs() -> Vec<(Scene, u32, usize, u32)> {
     let mut runs = Vec::new();
     for topic in Topic::ALL {
         for (scene, other) in topic.scenes().zip(&mut others) {
-            runs.push((scene, SOLVER_AUTO, if topic == Topic::Features { FEATURE_STEPS } else { STEPS }, 2));
+            let steps = if matches!(topic, Topic::Features | Topic::Games) { FEATURE_STEPS } else { STEPS };
+            runs.push((scene, SOLVER_AUTO, steps, 2));
             runs.push((scene, other, STEPS / 2, 2));
         }
     }
