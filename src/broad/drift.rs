@@ -1,6 +1,7 @@
 //! Only relative motion brings bodies together. A fast body's box is long, and overlaps those of all that fly with it.
 //!
-//! So such a box also has a *drift*: the motion that it was stretched by. Two boxes then pair only if they meet at one time.
+//! So such a box also has a *drift*: the motion that it was stretched by. Two boxes then pair only if they meet at one
+//! time.
 
 use crate::math::{Aabb, Real, Vec3};
 
@@ -9,8 +10,8 @@ use crate::math::{Aabb, Real, Vec3};
 const FAST_SHARE: f32 = 0.25;
 
 #[inline(always)]
-pub(super) fn drift_of(bounds: &Aabb, motion: Vec3) -> Vec3 {
-    if motion.abs().largest() > FAST_SHARE * bounds.size().largest() { motion } else { Vec3::ZERO }
+pub(super) fn drift_of(bounds: &Aabb, displacement: Vec3) -> Vec3 {
+    if displacement.abs().largest() > FAST_SHARE * bounds.size().largest() { displacement } else { Vec3::ZERO }
 }
 
 /// Whether two boxes meet within the step, by the slab test on their relative motion.

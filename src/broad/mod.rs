@@ -102,23 +102,23 @@ impl BroadPhase {
         }
     }
 
-    /// Makes the padded box contain `bounds` all along `motion`, the displacement expected in the coming step.
+    /// Makes the padded box contain `bounds` all along `displacement`, the displacement expected in the coming step.
     #[inline]
-    pub fn shift(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {
-        if !self.fits(id, bounds, motion) {
-            self.pad_again(id, bounds, motion);
+    pub fn shift(&mut self, id: u32, bounds: &Aabb, displacement: Vec3) {
+        if !self.fits(id, bounds, displacement) {
+            self.pad_again(id, bounds, displacement);
         }
     }
 
     /// Whether `shift` would do nothing.
     #[inline]
-    pub fn fits(&self, id: u32, bounds: &Aabb, motion: Vec3) -> bool {
-        self.drift(id) == Vec3::ZERO && padding::fits(&self.proxies[id as usize].bounds, bounds, motion)
+    pub fn fits(&self, id: u32, bounds: &Aabb, displacement: Vec3) -> bool {
+        self.drift(id) == Vec3::ZERO && padding::fits(&self.proxies[id as usize].bounds, bounds, displacement)
     }
 
     /// How far `bounds` is inside the padded box, on its nearest side.
     #[inline]
-    pub fn room_around(&self, id: u32, bounds: &Aabb) -> f32 {
+    pub fn margin_around(&self, id: u32, bounds: &Aabb) -> f32 {
         let padded = &self.proxies[id as usize].bounds;
         (bounds.lower - padded.lower).at_most(padded.upper - bounds.upper).smallest()
     }
@@ -129,11 +129,11 @@ impl BroadPhase {
     }
 
     /// `shift`, for a box that is known not to fit.
-    pub fn pad_again(&mut self, id: u32, bounds: &Aabb, motion: Vec3) {
-        let (old_drift, drift) = (self.drift(id), drift::drift_of(bounds, motion));
+    pub fn pad_again(&mut self, id: u32, bounds: &Aabb, displacement: Vec3) {
+        let (old_drift, drift) = (self.drift(id), drift::drift_of(bounds, displacement));
         self.set_drift(id, drift);
         let (proxy, is_static) = (&mut self.proxies[id as usize], self.is_static[id as usize]);
-        let old = std::mem::replace(&mut proxy.bounds, padding::pad(bounds, motion, is_static));
+        let old = std::mem::replace(&mut proxy.bounds, padding::pad(bounds, displacement, is_static));
         if (proxy.bounds, drift) == (old, old_drift) {
             return;
         }
@@ -174,11 +174,11 @@ impl BroadPhase {
         self.had_drift = false;
 
         let moving = self.trees[MOVING].len();
-        make_room(&mut self.moved, moving);
-        make_room(&mut self.changed, moving);
-        make_room(&mut self.previous_bounds, moving);
-        make_room(&mut self.groups, moving);
-        self.scratch.make_room(moving);
+        reserve_spare(&mut self.moved, moving);
+        reserve_spare(&mut self.changed, moving);
+        reserve_spare(&mut self.previous_bounds, moving);
+        reserve_spare(&mut self.groups, moving);
+        self.scratch.reserve_spare(moving);
     }
 
     /// Whether the padded box changed between the last two calls of `find_new_pairs`.
@@ -218,9 +218,9 @@ impl BroadPhase {
     }
 }
 
-/// Gives a list room for what a step can need, so that later steps do not allocate, and takes back the far larger
-/// room that loading a level needed.
-fn make_room<T>(list: &mut Vec<T>, len: usize) {
+/// Gives a list capacity for what a step can need, so that later steps do not allocate, and takes back the far larger
+/// capacity that loading a level needed.
+fn reserve_spare<T>(list: &mut Vec<T>, len: usize) {
     const ALWAYS_KEPT: usize = 1 << 14;
     if list.capacity() < len {
         list.reserve(len - list.len());

@@ -23,13 +23,17 @@ fn reach_ahead(way: Vec3, longest_side: f32) -> Vec3 {
     reach(AHEAD[0]).at_least(reach(AHEAD[1]))
 }
 
-pub(super) fn pad(bounds: &Aabb, motion: Vec3, is_static: bool) -> Aabb {
-    let mut padded = bounds.swept(motion);
+pub(super) fn pad(bounds: &Aabb, displacement: Vec3, is_static: bool) -> Aabb {
+    let mut padded = bounds.swept(displacement);
     if !is_static {
         let longest_side = bounds.size().largest();
-        let has_drift = drift_of(bounds, motion) != Vec3::ZERO;
-        let ahead = if has_drift { Vec3::ZERO } else { reach_ahead(motion.abs(), longest_side) };
-        let ahead = Vec3::new(ahead.x.copysign(motion.x), ahead.y.copysign(motion.y), ahead.z.copysign(motion.z));
+        let has_drift = drift_of(bounds, displacement) != Vec3::ZERO;
+        let ahead = if has_drift { Vec3::ZERO } else { reach_ahead(displacement.abs(), longest_side) };
+        let ahead = Vec3::new(
+            ahead.x.copysign(displacement.x),
+            ahead.y.copysign(displacement.y),
+            ahead.z.copysign(displacement.z),
+        );
         padded = padded.swept(ahead).padded(margin(longest_side));
     }
     let cut = |corner: Vec3| corner.at_least(Vec3::splat(-FARTHEST)).at_most(Vec3::splat(FARTHEST));
@@ -43,8 +47,8 @@ pub(super) fn could_be_padded(bounds: &Aabb) -> bool {
 
 /// Whether a padded box still covers the coming step, and is not much larger than a new one would be.
 #[inline(always)]
-pub(super) fn fits(padded: &Aabb, bounds: &Aabb, motion: Vec3) -> bool {
+pub(super) fn fits(padded: &Aabb, bounds: &Aabb, displacement: Vec3) -> bool {
     let size = bounds.size();
-    let excess = padded.size() - size - motion.abs() * 2.0 - reach_ahead(motion.abs(), size.largest());
-    padded.contains(&bounds.swept(motion)) & (excess.largest() <= 5.0 * margin(size.largest()))
+    let excess = padded.size() - size - displacement.abs() * 2.0 - reach_ahead(displacement.abs(), size.largest());
+    padded.contains(&bounds.swept(displacement)) & (excess.largest() <= 5.0 * margin(size.largest()))
 }

@@ -1,5 +1,5 @@
-//! What a snapshot keeps of the broad phase. In memory it has the trees too, since copying their changes is cheaper than
-//! building them. Portable bytes hold only the boxes, as the shape of a tree never shows in a result.
+//! What a snapshot keeps of the broad phase. In memory it has the trees too, since copying their changes is cheaper
+//! than building them. Portable bytes hold only the boxes, as the shape of a tree never shows in a result.
 
 use super::proxy::{INSERTED, NOWHERE, Proxy, UNCHANGED};
 use super::tree::Tree;

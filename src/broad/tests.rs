@@ -39,7 +39,7 @@ fn validate(broad: &BroadPhase) {
 #[derive(Clone, Copy)]
 struct Item {
     bounds: Aabb,
-    motion: Vec3,
+    displacement: Vec3,
     category: u64,
     mask: u64,
     is_static: bool,
@@ -73,7 +73,8 @@ impl Model {
                 let (category, mask, is_static) =
                     ((random.below(8) as u64) << 61, (random.below(8) as u64) << 61, random.below(3) == 0);
                 self.broad.insert(id as u32, &bounds, category, mask, is_static);
-                *place = Some(Item { bounds, motion: Vec3::ZERO, category, mask, is_static, before: Aabb::EMPTY });
+                *place =
+                    Some(Item { bounds, displacement: Vec3::ZERO, category, mask, is_static, before: Aabb::EMPTY });
             }
             return;
         };
@@ -84,11 +85,11 @@ impl Model {
         let jump = if random.below(20) == 0 {
             random.vector(-self.reach, self.reach) - item.bounds.lower
         } else {
-            item.motion
+            item.displacement
         };
         item.bounds = Aabb { lower: item.bounds.lower + jump, upper: item.bounds.upper + jump };
-        item.motion = random.vector(-0.5, 0.5) * [0.0, 0.02, 1.0][random.below(3)];
-        self.broad.shift(id as u32, &item.bounds, item.motion);
+        item.displacement = random.vector(-0.5, 0.5) * [0.0, 0.02, 1.0][random.below(3)];
+        self.broad.shift(id as u32, &item.bounds, item.displacement);
     }
 
     fn check_queries(&mut self) {
@@ -129,7 +130,7 @@ impl Model {
                 let pair = [*id, *other_id];
                 if !self.broad.overlap(*id, *other_id) {
                     let at = |item: &Item, time: f32| {
-                        Aabb::around(item.bounds.centre() + item.motion * time, item.bounds.size() * 0.5)
+                        Aabb::around(item.bounds.centre() + item.displacement * time, item.bounds.size() * 0.5)
                     };
                     assert!(
                         (0..=32).all(|tick| !at(item, tick as f32 / 32.0).overlaps(&at(other, tick as f32 / 32.0)))
@@ -141,7 +142,7 @@ impl Model {
                 wanted.extend((is_allowed && !(item.is_static && other.is_static) && !is_known).then_some(pair));
                 self.met.insert(pair);
             }
-            assert!(padded.contains(&item.bounds.swept(item.motion)));
+            assert!(padded.contains(&item.bounds.swept(item.displacement)));
             assert!(self.broad.has_moved(*id) || *padded == item.before);
             self.items[*id as usize] = Some(Item { before: *padded, ..*item });
         }
@@ -208,8 +209,8 @@ fn awkward_orders_keep_the_tree_shallow() {
 fn a_box_shrinks_once_its_body_stops_and_then_stays() {
     let (mut broad, mut pairs) = (BroadPhase::default(), Vec::new());
     broad.insert(0, &cube(Vec3::ZERO), 1, 1, false);
-    for (motion, has_moved) in [(5.0, true), (0.0, true), (0.0, false), (0.001, false)] {
-        broad.shift(0, &cube(Vec3::ZERO), Vec3::X * motion);
+    for (displacement, has_moved) in [(5.0, true), (0.0, true), (0.0, false), (0.001, false)] {
+        broad.shift(0, &cube(Vec3::ZERO), Vec3::X * displacement);
         broad.find_new_pairs(&mut pairs, &ThreadPool::default());
         assert_eq!(broad.has_moved(0), has_moved);
     }

@@ -5,8 +5,8 @@
 //! leaves and whole subtrees, and built anew over those (as in Benthin et al. 2017, "Improved two-level BVHs using
 //! partial re-braiding").
 
-use super::make_room;
 use super::proxy::Proxy;
+use super::reserve_spare;
 use super::tree::{Tree, node_and_lane, slot};
 use crate::bvh::{Entry, LEAF, MAX_HEIGHT, Node, ROOT, Store, build, half_area, lanes_of};
 use crate::persist::{Tracked, rollback_fields};
@@ -70,10 +70,10 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    pub fn make_room(&mut self, proxies: usize) {
+    pub fn reserve_spare(&mut self, proxies: usize) {
         let entries = proxies.min(TREELET_ON_LOAN.1).max(proxies / CHANGES_PER_ENTRY) + LANES;
-        make_room(&mut self.entries, entries);
-        make_room(&mut self.closed, entries);
+        reserve_spare(&mut self.entries, entries);
+        reserve_spare(&mut self.closed, entries);
     }
 }
 
@@ -85,18 +85,18 @@ impl Tree {
             self.tighten(ROOT);
             self.rebuild_share(proxies, scratch);
         }
-        if self.nodes.capacity() < self.node_room() * 2 / 3 {
+        if self.nodes.capacity() < self.node_capacity() * 2 / 3 {
             // `reserve` would copy the unused nodes too, and so bring them into memory.
-            let mut nodes = Vec::with_capacity(self.node_room());
+            let mut nodes = Vec::with_capacity(self.node_capacity());
             nodes.extend_from_slice(&self.nodes);
             self.nodes.adjust_capacity(|old| *old = nodes);
         }
-        make_room(&mut self.free, self.nodes.capacity());
-        make_room(&mut self.schedule.due, LANES * MAX_HEIGHT);
+        reserve_spare(&mut self.free, self.nodes.capacity());
+        reserve_spare(&mut self.schedule.due, LANES * MAX_HEIGHT);
     }
 
     /// Well over the nodes that a tree of this size needs in practice. Those never used take no memory.
-    fn node_room(&self) -> usize {
+    fn node_capacity(&self) -> usize {
         self.len() / 2 + LANES
     }
 
@@ -139,13 +139,13 @@ impl Tree {
                 .entries
                 .extend(lanes_of(node.leaves).map(|lane| Entry::new(&node.lane_bounds(lane), node.links[lane], 1)));
         }
-        let room = self.node_room();
-        if !(room..4 * room).contains(&self.nodes.capacity()) {
+        let capacity = self.node_capacity();
+        if !(capacity..4 * capacity).contains(&self.nodes.capacity()) {
             // Resizing would copy, and hold both arrays at once.
             self.nodes.adjust_capacity(|nodes| *nodes = Vec::new());
         }
         self.nodes.clear();
-        self.nodes.adjust_capacity(|nodes| nodes.reserve(room));
+        self.nodes.adjust_capacity(|nodes| nodes.reserve(capacity));
         self.nodes.push(Node::EMPTY);
         self.free.clear();
         self.schedule.due.clear();

@@ -10,20 +10,20 @@ use crate::collide::{Collision, PairCache, Placed, Request};
 use crate::graph::{Direct, Plan, pairs};
 use crate::math::{Real, Vec3};
 use crate::narrow::{self, Meeting};
-use crate::state::{IS_SENSOR, Mover, State};
+use crate::state::{IS_SENSOR, MotionState, State};
 
 /// A pair is collided again if it moved by this share of its thinner body's inner radius.
 const VIOLENT: f32 = 0.08;
 /// An overlap deeper than the first share of that radius is cut to the second.
 const NOTICED: f32 = 0.016;
 const LEFT: f32 = 0.008;
-/// Parting two bodies may press them on others, which are parted in the next round.
+/// Separating two bodies may press them on others, which are separated in the next round.
 const ROUNDS: usize = 4;
 
 /// Scratch memory.
 #[derive(Default)]
 pub(crate) struct Depenetration {
-    /// The movers that were shifted, for the caller to forecast again. Some may repeat.
+    /// The motion states that were shifted, for the caller to predict again. Some may repeat.
     pub shifted: Vec<u32>,
     waiting: Vec<u32>,
     /// Whether the second is fixed, and then two colliders.
@@ -36,12 +36,12 @@ impl Depenetration {
         self.shifted.clear();
         self.waiting.clear();
         for island in plan.islands.iter().filter(|island| island.effort.direct == Direct::All) {
-            let is_fast = |mover: &&u32| {
-                let travel = &state.travel[**mover as usize];
-                2.0 * (travel.last.length() + travel.last_turn) > VIOLENT * state.movers[**mover].inner_radius
+            let is_fast = |motion: &&u32| {
+                let travel = &state.travel[**motion as usize];
+                2.0 * (travel.last.length() + travel.last_turn) > VIOLENT * state.motions[**motion].inner_radius
             };
             self.waiting.extend(
-                plan.movers[island.movers.clone()].iter().filter(|&&mover| can_shift(state, mover)).filter(is_fast),
+                plan.motions[island.motions.clone()].iter().filter(|&&motion| can_shift(state, motion)).filter(is_fast),
             );
         }
         for round in 0..ROUNDS {
@@ -58,7 +58,7 @@ impl Depenetration {
     /// In an order that gives fixed bodies the last word.
     fn find_near(&mut self, state: &State, broad: &BroadPhase, must_be_violent: bool) {
         self.near.clear();
-        for own in self.waiting.iter().flat_map(|&mover| state.colliders_of(state.movers[mover].body)) {
+        for own in self.waiting.iter().flat_map(|&motion| state.colliders_of(state.motions[motion].body)) {
             let (record, pose) = (&state.colliders[own], state.collider_pose(own));
             if !record.is_present {
                 continue;
@@ -67,9 +67,9 @@ impl Depenetration {
                 &record.shape().bounds(pose.rotation).placed_at(pose.position),
                 record.settings.mask,
                 |other| {
-                    let movers = movers_of(state, [own, other]);
-                    if !must_be_violent || motion(state, movers) > VIOLENT * thinner(state, [own, other]) {
-                        self.near.push((!can_shift(state, movers[1]), [own.min(other), own.max(other)]));
+                    let motions = motions_of(state, [own, other]);
+                    if !must_be_violent || relative_travel(state, motions) > VIOLENT * thinner(state, [own, other]) {
+                        self.near.push((!can_shift(state, motions[1]), [own.min(other), own.max(other)]));
                     }
                     true
                 },
@@ -108,30 +108,30 @@ impl Depenetration {
             return;
         }
         // Whatever is more than the step could have caused is left to the solver, which takes its time.
-        let movers = movers_of(state, colliders);
-        let travelled = movers.map(|mover| state.travel[mover as usize]).map(|it| it.last.length() + it.last_turn);
+        let motions = motions_of(state, colliders);
+        let travelled = motions.map(|motion| state.travel[motion as usize]).map(|it| it.last.length() + it.last_turn);
         let distance = (-patch.deepest() - LEFT * radius).at_most(travelled[0] + travelled[1]);
         // Nothing sweeps the shift, so it must be too short to pass through anything.
         let distance = distance.at_most(super::SAFE_SHARE * radius);
-        let yields =
-            movers.map(|mover| if can_shift(state, mover) { state.movers[mover].inertia.inverse_mass } else { 0.0 });
+        let yields = motions
+            .map(|motion| if can_shift(state, motion) { state.motions[motion].inertia.inverse_mass } else { 0.0 });
         let push = patch.normal * (distance * (yields[0] + yields[1]).inverse_or_zero());
-        for (mover, by) in movers.into_iter().zip([push * -yields[0], push * yields[1]]) {
+        for (motion, by) in motions.into_iter().zip([push * -yields[0], push * yields[1]]) {
             if by != Vec3::ZERO {
-                shift(state, mover, by);
-                self.shifted.push(mover);
+                shift(state, motion, by);
+                self.shifted.push(motion);
             }
         }
     }
 }
 
-fn movers_of(state: &State, colliders: [u32; 2]) -> [u32; 2] {
-    colliders.map(|collider| state.bodies[state.colliders[collider].body].moving_part())
+fn motions_of(state: &State, colliders: [u32; 2]) -> [u32; 2] {
+    colliders.map(|collider| state.bodies[state.colliders[collider].body].active_motion())
 }
 
 /// The farthest that a point of one moved against the other in the last step.
-fn motion(state: &State, movers: [u32; 2]) -> f32 {
-    let [a, b] = movers.map(|mover| &state.travel[mover as usize]);
+fn relative_travel(state: &State, motions: [u32; 2]) -> f32 {
+    let [a, b] = motions.map(|motion| &state.travel[motion as usize]);
     (a.last - b.last).length() + a.last_turn + b.last_turn
 }
 
@@ -143,14 +143,14 @@ fn thinner(state: &State, colliders: [u32; 2]) -> f32 {
 
 /// A shift would tear a joint or break a lock.
 fn can_shift(state: &State, index: u32) -> bool {
-    let Mover { is_dynamic, body, is_character, settings, .. } = &state.movers[index];
+    let MotionState { is_dynamic, body, is_character, settings, .. } = &state.motions[index];
     *is_dynamic && !is_character && !state.is_jointed(*body) && settings.locked_axes == 0 && state.is_awake(index)
 }
 
-fn shift(state: &mut State, mover: u32, by: Vec3) {
-    let body = state.movers[mover].body;
+fn shift(state: &mut State, motion: u32, by: Vec3) {
+    let body = state.motions[motion].body;
     state.bodies[body].pose.position += by.to_f64();
-    state.travel[mover as usize].last += by;
+    state.travel[motion as usize].last += by;
     state.for_each_collider(body, |state, collider| {
         state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
     });

@@ -32,7 +32,8 @@ struct Detour {
 impl CcdContext {
     /// Nothing if the body stays where the solver left it.
     ///
-    /// Each class of obstacle has the last word over those before it, so a body that one pushes aside stays in its room.
+    /// Each class of obstacle has the last word over those before it, so a body that one pushes aside stays inside the
+    /// level.
     pub fn follow(
         &mut self,
         state: &State,
@@ -41,20 +42,20 @@ impl CcdContext {
         due: &Due,
         threats: &[Threat],
     ) -> Option<Ending> {
-        let mover = &state.movers[due.mover];
-        let (body, origin) = (mover.body, state.centre_of_mass(mover.body));
-        let threats =
-            &threats[threats.partition_point(|it| it[0] < due.mover)..threats.partition_point(|it| it[0] <= due.mover)];
+        let motion = &state.motions[due.motion];
+        let (body, origin) = (motion.body, state.centre_of_mass(motion.body));
+        let threats = &threats
+            [threats.partition_point(|it| it[0] < due.motion)..threats.partition_point(|it| it[0] <= due.motion)];
         let CcdContext { sensors, obstacles, polytope } = self;
         let mut search = Search { state, broad, filter, body, origin, threats, sensors, obstacles, polytope };
 
         let chord = path::last_course(state, body, origin);
         let whole = |course: Course| [Leg { course, times: [0.0, 1.0] }];
         let (straight, start) = (whole(chord), path::place_at(&chord, 0.0));
-        let bent = due.forecast.and_then(|before| path::bent(&chord, before, state.travel[due.mover as usize].next));
+        let bent = due.predicted.and_then(|before| path::bent(&chord, before, state.travel[due.motion as usize].next));
         let legs = bent.as_ref().map_or(&straight[..], |legs| legs);
 
-        let pushed = if mover.settings.is_bullet { search.detour(legs, Against::Light) } else { None };
+        let pushed = if motion.settings.is_bullet { search.detour(legs, Against::Light) } else { None };
         let mut detour = match &pushed {
             Some(pushed) => search.detour(&whole(path::between(&start, &pushed.end)), Against::Heavy),
             None => search.detour(legs, Against::Heavy),
@@ -72,7 +73,7 @@ impl CcdContext {
             }
             None => search.keep_met_sensors(legs),
         }
-        detour.map(|detour| Ending { mover: due.mover, place: detour.end })
+        detour.map(|detour| Ending { motion: due.motion, place: detour.end })
     }
 
     /// Reports the sensors that a bullet has both entered and left since they were last looked at.
@@ -88,25 +89,25 @@ impl CcdContext {
 }
 
 impl Search<'_> {
-    /// Nothing if the way is clear. A body that is stopped rides on its obstacle to the end of the step, and then slides
-    /// as near to its own end as it can. At a surface that it had no contact with, it stays for the next step to solve the
-    /// impact.
+    /// Nothing if the way is clear. A body that is stopped rides on its obstacle to the end of the step, and then
+    /// slides as near to its own end as it can. At a surface that it had no contact with, it stays for the next step to
+    /// solve the impact.
     fn detour(&mut self, legs: &[Leg], against: Against) -> Option<Detour> {
-        let (leg, Stop { time, normal, body, was_foreseen, is_of_centre }) =
+        let (leg, Stop { time, normal, body, had_speculative_contact, is_of_centre }) =
             legs.iter().find_map(|leg| Some((leg, self.first_stop(leg, against)?)))?;
         let (stop, goal) = (path::place_at(&leg.course, time), path::place_at(&legs.last()?.course, 1.0));
         let when = leg.times[0] + (leg.times[1] - leg.times[0]) * time;
         let carrier = path::during(&path::last_course(self.state, body, self.origin), [when, 1.0]);
         let (mut end, mut normal) = (path::carried(&stop, &carrier), carrier.turn(1.0).rotate(normal));
         let mut way = path::between(&end, &goal);
-        for slide in 0..if was_foreseen { SLIDES } else { 0 } {
+        for slide in 0..if had_speculative_contact { SLIDES } else { 0 } {
             let closing = (-way.shift.dot(normal)).at_least(0.0);
             // One that bounced off by itself keeps its turn, unless that is what stops it.
             let spin = if slide == 0 && (closing == 0.0 || is_of_centre) { way.spin } else { Point::zero() };
             way = Course { shift: way.shift + normal * closing, spin, ..end };
             let next = self.first_stop(&Leg { course: way, times: [1.0, 1.0] }, against);
             end = path::place_at(&way, next.as_ref().map_or(1.0, |next| next.time));
-            let Some(next) = next.filter(|next| next.was_foreseen) else { break };
+            let Some(next) = next.filter(|next| next.had_speculative_contact) else { break };
             (normal, way.shift) = (next.normal, way.shift * (1.0 - next.time));
         }
         Some(Detour { stop, is_carried: carrier.shift != Point::zero() || carrier.spin != Point::zero(), end })

@@ -1,8 +1,8 @@
 //! Continuous collision detection (CCD) after the solver.
 //!
-//! Speculative contacts are found for the motion that was forecast, and almost always that is enough. But a body may be
-//! struck or flung within the step, or pressed on harder than its contacts bear. So the real motion of each such body
-//! is swept against all that it yields to, and it is put back to its time of impact.
+//! Speculative contacts are found for the motion that was predicted, and almost always that is enough. But a body may
+//! be struck or flung within the step, or pressed on harder than its contacts bear. So the real motion of each such
+//! body is swept against all that it yields to, and it is put back to its time of impact.
 
 mod depenetration;
 mod follow;
@@ -15,7 +15,7 @@ use crate::collide::Course;
 use crate::graph::pairs;
 use crate::jobs::{Lists, ThreadPool};
 use crate::math::{Real, Vec3};
-use crate::state::{Mover, State, Travel};
+use crate::state::{MotionState, State, Travel};
 use depenetration::Depenetration;
 use follow::CcdContext;
 
@@ -54,33 +54,33 @@ pub(crate) struct Setting<'a> {
 /// A body whose way through the step must be swept.
 #[derive(Clone, Copy)]
 pub(crate) struct Due {
-    pub mover: u32,
-    /// The displacement that was forecast, if it strayed from that.
-    pub forecast: Option<Vec3>,
+    pub motion: u32,
+    /// The displacement that was predicted, if it strayed from that.
+    pub predicted: Option<Vec3>,
 }
 
-/// A mover, and the collider of a body that may have passed through it unforeseen.
+/// A motion state, and the collider of a body that may have passed through it with no speculative contact.
 type Threat = [u32; 2];
 
 /// Where a body is to be put: at the start of a course from where its centre of mass is now.
 struct Ending {
-    mover: u32,
+    motion: u32,
     place: Course,
 }
 
-/// For a body that has just been solved. Its forecast must still be the one from before the step.
+/// For a body that has just been solved. Its prediction must still be the one from before the step.
 #[inline]
-pub(crate) fn is_due(index: u32, mover: &Mover, travel: &Travel) -> Option<Due> {
+pub(crate) fn is_due(index: u32, motion: &MotionState, travel: &Travel) -> Option<Due> {
     // A character sweeps for itself.
-    if !mover.is_dynamic || mover.is_character {
+    if !motion.is_dynamic || motion.is_character {
         return None;
     }
-    let safe = (SAFE_SHARE * mover.inner_radius).at_least(SINKING[0]);
+    let safe = (SAFE_SHARE * motion.inner_radius).at_least(SINKING[0]);
     let surprise = (travel.last - travel.next).length() + (travel.last_turn - travel.next_turn).at_least(0.0);
     // A bullet also reports the sensors that it crosses.
-    let is_fast_bullet = mover.settings.is_bullet && travel.last.length() + travel.last_turn > safe;
+    let is_fast_bullet = motion.settings.is_bullet && travel.last.length() + travel.last_turn > safe;
     (surprise > safe || is_fast_bullet)
-        .then(|| Due { mover: index, forecast: (surprise > safe).then_some(travel.next) })
+        .then(|| Due { motion: index, predicted: (surprise > safe).then_some(travel.next) })
 }
 
 #[inline]
@@ -88,12 +88,12 @@ fn sinking(inner_radius: f32) -> f32 {
     (SINKING_SHARE * inner_radius).within(SINKING[0], SINKING[1])
 }
 
-fn is_far_heavier(other: &Mover, own: &Mover) -> bool {
+fn is_far_heavier(other: &MotionState, own: &MotionState) -> bool {
     !other.is_dynamic || HEAVY * other.inertia.inverse_mass <= own.inertia.inverse_mass
 }
 
 /// Whether a body is put back, if the other has passed into it.
-fn yields(own: &Mover, other: &Mover) -> bool {
+fn yields(own: &MotionState, other: &MotionState) -> bool {
     own.is_dynamic && !own.is_character && (own.settings.is_bullet || is_far_heavier(other, own))
 }
 
@@ -112,72 +112,72 @@ impl Ccd {
             return;
         }
         let (is_bullet, threats) =
-            (|state: &State, due: &Due| state.movers[due.mover].settings.is_bullet, &self.threatened);
+            (|state: &State, due: &Due| state.motions[due.motion].settings.is_bullet, &self.threatened);
         self.endings.fill(setting.pool, self.due.len(), GRAIN, |range, endings, context| {
             let due = self.due[range].iter().filter(|due| !is_bullet(state, due));
             endings.extend(due.filter_map(|due| context.follow(state, broad, setting.filter, due, threats)));
         });
         for ending in self.endings.blocks().flatten() {
             place(state, ending);
-            on_move(state, broad, ending.mover);
+            on_move(state, broad, ending.motion);
         }
         for due in self.due.drain(..) {
             if is_bullet(state, &due) {
                 if let Some(ending) = self.context.follow(state, broad, setting.filter, &due, threats) {
                     place(state, &ending);
-                    on_move(state, broad, due.mover);
+                    on_move(state, broad, due.motion);
                 }
                 self.context.report_crossings(state);
             }
         }
     }
 
-    /// Adds the bodies that went as forecast, but may have been passed through all the same.
+    /// Adds the bodies that went as predicted, but may have been passed through all the same.
     fn list_others(&mut self, state: &State, broad: &BroadPhase, setting: &Setting) {
         self.threats.fill(setting.pool, self.due.len(), GRAIN, |range, threats, ()| {
-            for due in self.due[range].iter().filter(|due| due.forecast.is_some()) {
-                obstacles::find_threats(state, broad, due.mover, threats);
+            for due in self.due[range].iter().filter(|due| due.predicted.is_some()) {
+                obstacles::find_threats(state, broad, due.motion, threats);
             }
         });
         self.threats.move_into(&mut self.threatened);
         self.threatened.sort_unstable();
-        self.due.extend(self.threatened.iter().map(|&[mover, _]| Due { mover, forecast: None }));
+        self.due.extend(self.threatened.iter().map(|&[motion, _]| Due { motion, predicted: None }));
         for &pair in setting.fast_pairs.iter().filter(|&&pair| may_have_failed(state, pair)) {
-            let [a, b] = state.pairs[pair].movers;
+            let [a, b] = state.pairs[pair].motions;
             let yielding =
-                [[a, b], [b, a]].into_iter().filter(|&[own, other]| yields(&state.movers[own], &state.movers[other]));
-            self.due.extend(yielding.map(|[mover, _]| Due { mover, forecast: None }));
+                [[a, b], [b, a]].into_iter().filter(|&[own, other]| yields(&state.motions[own], &state.motions[other]));
+            self.due.extend(yielding.map(|[motion, _]| Due { motion, predicted: None }));
         }
-        self.due.retain(|due| state.is_awake(due.mover));
-        self.due.sort_unstable_by_key(|due| (due.mover, due.forecast.is_none()));
-        self.due.dedup_by_key(|due| due.mover);
+        self.due.retain(|due| state.is_awake(due.motion));
+        self.due.sort_unstable_by_key(|due| (due.motion, due.predicted.is_none()));
+        self.due.dedup_by_key(|due| due.motion);
     }
 }
 
 /// Whether a pair's contacts gave way, or its bodies turned too far for their planes to be trusted.
 fn may_have_failed(state: &State, pair: u32) -> bool {
-    let [a, b] = state.pairs[pair].movers.map(|mover| (&state.movers[mover], &state.travel[mover as usize]));
-    let thickness = |mover: &Mover| if mover.is_dynamic { mover.inner_radius } else { f32::MAX };
+    let [a, b] = state.pairs[pair].motions.map(|motion| (&state.motions[motion], &state.travel[motion as usize]));
+    let thickness = |motion: &MotionState| if motion.is_dynamic { motion.inner_radius } else { f32::MAX };
     let depth = sinking(thickness(a.0).at_most(thickness(b.0)));
-    let angle = |(mover, travel): (&Mover, &Travel)| match travel.last_turn {
+    let angle = |(motion, travel): (&MotionState, &Travel)| match travel.last_turn {
         0.0 => 0.0,
-        _ if mover.last_turn.w < 0.0 => 2.0,
-        _ => 2.0 * mover.last_turn.vector().length(),
+        _ if motion.last_turn.w < 0.0 => 2.0,
+        _ => 2.0 * motion.last_turn.vector().length(),
     };
     let curving = (angle(a) + angle(b)) * (0.5 * (a.1.last_turn + b.1.last_turn) + (a.1.last - b.1.last).length());
     let mut manifolds = state.manifolds_of(pair).map(|manifold| &state.manifolds[manifold]);
     curving > depth || manifolds.any(|it| it.gap(it.deepest()) < -depth)
 }
 
-fn place(state: &mut State, &Ending { mover: index, ref place }: &Ending) {
-    let (body, mover) = (state.movers[index].body, &state.movers[index]);
-    let (origin, spin, turn) = (state.centre_of_mass(body), mover.velocity.angular, mover.last_turn);
+fn place(state: &mut State, &Ending { motion: index, ref place }: &Ending) {
+    let (body, motion) = (state.motions[index].body, &state.motions[index]);
+    let (origin, spin, turn) = (state.centre_of_mass(body), motion.velocity.angular, motion.last_turn);
     let pose = &mut state.bodies[body].pose;
     let rotation = place.rotation.to_f32().normalized();
     let back = rotation * pose.rotation.inverse();
     (pose.position, pose.rotation) = (check::kept_in_range(origin + place.position), rotation);
     // The spin turns back with the body. About another of its axes, the same spin would have another energy.
-    (state.movers[index].velocity.angular, state.movers[index].last_turn) =
+    (state.motions[index].velocity.angular, state.motions[index].last_turn) =
         (back.rotate(spin), (back * turn).normalized());
     state.note_welds_of(body);
     state.travel[index as usize].last += place.pivot.to_f32();

@@ -28,7 +28,7 @@ pub(super) struct Stop {
     pub normal: Point,
     pub body: u32,
     /// Whether the solver had a contact there, and so has dealt with the impact.
-    pub was_foreseen: bool,
+    pub had_speculative_contact: bool,
     /// As in `Strike`.
     pub is_of_centre: bool,
 }
@@ -52,7 +52,7 @@ pub(super) struct Search<'a> {
 fn swept_bounds(state: &State, collider: u32, course: &Course, origin: Point) -> Aabb {
     let record = &state.colliders[collider];
     let own = course.carry(record.frame());
-    let swing = (course.spin.length() as f32).at_most(2.0) * state.movers[state.bodies[record.body].mover].core_reach;
+    let swing = (course.spin.length() as f32).at_most(2.0) * state.motions[state.bodies[record.body].motion].core_reach;
     record
         .shape()
         .bounds(own.rotation.to_f32())
@@ -61,20 +61,20 @@ fn swept_bounds(state: &State, collider: u32, course: &Course, origin: Point) ->
         .placed_at(origin + own.position)
 }
 
-/// Lists the bodies that yield to this one, and that it may have passed through on a way that was not forecast.
+/// Lists the bodies that yield to this one, and that it may have passed through on a way that was not predicted.
 pub(super) fn find_threats(state: &State, broad: &BroadPhase, index: u32, threats: &mut Vec<Threat>) {
-    let (mover, travel) = (&state.movers[index], &state.travel[index as usize]);
-    let origin = state.centre_of_mass(mover.body);
-    let course = path::last_course(state, mover.body, origin);
-    for own in state.colliders_of(mover.body).filter(|&own| state.colliders[own].is_present) {
+    let (motion, travel) = (&state.motions[index], &state.travel[index as usize]);
+    let origin = state.centre_of_mass(motion.body);
+    let course = path::last_course(state, motion.body, origin);
+    for own in state.colliders_of(motion.body).filter(|&own| state.colliders[own].is_present) {
         broad.moving_overlaps(
             &swept_bounds(state, own, &course, origin),
             state.colliders[own].settings.mask,
             |other| {
-                let victim = state.bodies[state.colliders[other].body].moving_part();
-                let (record, way) = (&state.movers[victim], travel.last - state.travel[victim as usize].last);
+                let victim = state.bodies[state.colliders[other].body].active_motion();
+                let (record, way) = (&state.motions[victim], travel.last - state.travel[victim as usize].last);
                 let is_threat = victim != index
-                    && yields(record, mover)
+                    && yields(record, motion)
                     && way.length() + travel.last_turn > SAFE_SHARE * record.inner_radius;
                 threats.extend(is_threat.then_some([victim, own]));
                 true
@@ -87,14 +87,14 @@ impl Search<'_> {
     /// The first time at which a leg sinks the body into something too far.
     pub fn first_stop(&mut self, leg: &Leg, against: Against) -> Option<Stop> {
         let (state, mut first) = (self.state, None::<Stop>);
-        let mover = &state.movers[state.bodies[self.body].mover];
+        let motion = &state.motions[state.bodies[self.body].motion];
         for own in state.colliders_of(self.body).filter(|&own| state.colliders[own].is_present) {
             self.find_obstacles(own, &leg.course, against);
             for index in 0..self.obstacles.len() {
                 let other = self.obstacles[index];
-                let obstacle = state.bodies[state.colliders[other].body].moving_part();
+                let obstacle = state.bodies[state.colliders[other].body].active_motion();
                 // A sleeper cannot give way until the next step.
-                let is_heavy = is_far_heavier(&state.movers[obstacle], mover) || !state.is_awake(obstacle);
+                let is_heavy = is_far_heavier(&state.motions[obstacle], motion) || !state.is_awake(obstacle);
                 let is_of_class = match against {
                     Against::Light => !is_heavy,
                     Against::Heavy => is_heavy,
@@ -104,11 +104,11 @@ impl Search<'_> {
                     Some((colliders, IS_SENSOR)) if against == Against::Light => self.sensors.push(colliders),
                     Some((_, note)) if is_of_class && note & IS_SENSOR == 0 => {
                         // Among dynamic bodies the solver is left to it, unless the centre would pass.
-                        let is_lenient = state.movers[obstacle].is_dynamic && !mover.settings.is_bullet;
+                        let is_lenient = state.motions[obstacle].is_dynamic && !motion.settings.is_bullet;
                         // What is thin is lost to a mesh once it is inside.
                         let thickness = match state.colliders[own].shape().is_solid() {
-                            true => mover.inner_radius,
-                            false => mover.inner_radius.at_most(state.colliders[other].shape().inner_radius()),
+                            true => motion.inner_radius,
+                            false => motion.inner_radius.at_most(state.colliders[other].shape().inner_radius()),
                         };
                         let depth = sinking(thickness).at_least(if is_lenient { thickness } else { 0.0 });
                         let until = first.as_ref().map_or(1.0, |stop| stop.time);
@@ -121,8 +121,8 @@ impl Search<'_> {
         first
     }
 
-    /// In order of id, so that the shape of a tree never shows. The boxes of moving bodies are already where those ended,
-    /// so they are also found by their pairs and threats.
+    /// In order of id, so that the shape of a tree never shows. The boxes of moving bodies are already where those
+    /// ended, so they are also found by their pairs and threats.
     fn find_obstacles(&mut self, own: u32, course: &Course, against: Against) {
         let (state, record) = (self.state, &self.state.colliders[own]);
         let (bounds, obstacles) = (swept_bounds(state, own, course, self.origin), &mut *self.obstacles);
@@ -136,7 +136,7 @@ impl Search<'_> {
         } else {
             self.broad.overlaps(&bounds, record.settings.mask, list);
             let moving =
-                state.pairs.edges(record.first_pair).filter(|edge| state.pairs[edge.item()].movers[0] != STILL);
+                state.pairs.edges(record.first_pair).filter(|edge| state.pairs[edge.item()].motions[0] != STILL);
             obstacles.extend(moving.map(|edge| state.pairs[edge.item()].colliders[edge.other_side()]));
             obstacles.extend(self.threats.iter().map(|&[_, collider]| collider));
         }
@@ -164,7 +164,7 @@ impl Search<'_> {
             (colliders.map(|collider| state.colliders[collider].shape()), self.courses(colliders, leg));
         let moving = MovingShapes { shapes, courses: courses.each_ref() };
         let strike = moving.first_strike(until, Goal::sink(depth), self.polytope, &mut is_solid)?;
-        let was_foreseen = state.pair_of(colliders).is_some_and(|pair| {
+        let had_speculative_contact = state.pair_of(colliders).is_some_and(|pair| {
             let normal = strike.normal.to_f32() * if state.pairs[pair].colliders == colliders { 1.0 } else { -1.0 };
             state.manifolds_of(pair).any(|manifold| state.manifolds[manifold].normal().dot(normal) > SAME_SURFACE)
         });
@@ -172,7 +172,7 @@ impl Search<'_> {
             time: strike.time,
             normal: strike.normal,
             body: state.colliders[colliders[0]].body,
-            was_foreseen,
+            had_speculative_contact,
             is_of_centre: strike.is_of_centre,
         })
     }

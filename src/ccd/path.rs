@@ -25,11 +25,11 @@ pub(super) fn present_place(state: &State, body: u32, origin: Point) -> Course {
 
 /// The chord of the way that a body came.
 pub(super) fn last_course(state: &State, body: u32, origin: Point) -> Course {
-    let (now, index) = (present_place(state, body, origin), state.bodies[body].moving_part());
+    let (now, index) = (present_place(state, body, origin), state.bodies[body].active_motion());
     if !state.is_awake(index) {
         return now;
     }
-    let (spin, shift) = (spin_of(state.movers[index].last_turn.to_f64()), state.travel[index as usize].last.to_f64());
+    let (spin, shift) = (spin_of(state.motions[index].last_turn.to_f64()), state.travel[index as usize].last.to_f64());
     Course { shift, spin, ..place_at(&Course { shift: -shift, spin: -spin, ..now }, 1.0) }
 }
 

@@ -1,7 +1,7 @@
 //! Two boxes, which is the commonest pair of all, without a search for the closest features.
 //!
-//! The normal comes from the separating-axis test (Gottschalk et al. 1996). The result is kept only if it is provably the
-//! one that the search would give.
+//! The normal comes from the separating-axis test (Gottschalk et al. 1996). The result is kept only if it is provably
+//! the one that the search would give.
 
 use super::clip::{CROSSING, VERTEX_OF_A, VERTEX_OF_B, edge_id, tolerance, vertex_id};
 use super::job::Job;
@@ -304,8 +304,8 @@ impl Meeting {
     fn may_touch_face(&self) -> bool {
         let [first, second] = self.sides;
         let lowest = self.centre - first * 1.0_f64.copysign(first.z) - second * 1.0_f64.copysign(second.z);
-        let room = (self.half.x - lowest.x.abs()).at_most(self.half.y - lowest.y.abs());
-        self.normal.z > FLAT || room > (-lowest.z).at_least(0.0)
+        let inset = (self.half.x - lowest.x.abs()).at_most(self.half.y - lowest.y.abs());
+        self.normal.z > FLAT || inset > (-lowest.z).at_least(0.0)
     }
 
     /// Finds the corners of the faces' overlap: each side of the upper is cut to the rectangle (Liang and Barsky 1984),

@@ -1,7 +1,7 @@
 //! Cuts many triangles to one side of the visitor, eight at a time.
 //!
-//! A log on a fine mesh lies over dozens, which a floor hides or which share its patch. Of each, only the deepest point is
-//! kept, beside the corners of the side. That serves a visitor that moves, whose load will soon be elsewhere anyway.
+//! A log on a fine mesh lies over dozens, which a floor hides or which share its patch. Of each, only the deepest point
+//! is kept, beside the corners of the side. That serves a visitor that moves, whose load will soon be elsewhere anyway.
 
 use super::Contact;
 use super::clip::{ABSENT, CROSSING, STEEPEST, VERTEX_OF_B, flat_cross, vertex_id};
@@ -120,7 +120,8 @@ struct Cut<'a> {
     /// Of the visitor's side, clockwise, and how its z rises with x and y.
     corners: &'a [Vec3],
     slope: [f32; 2],
-    /// A triangle that is this far under all of the side is hidden, and one with a point this deep is no part of the floor.
+    /// A triangle that is this far under all of the side is hidden, and one with a point this deep is no part of the
+    /// floor.
     hidden: f32,
     sunk: f32,
     same_patch: f32,

@@ -44,8 +44,8 @@ impl Clipper {
     ) -> bool {
         let start = contacts.len();
         let is_uneven = self.overlap(pair, closest, false, margin, bearings, contacts);
-        let slack = 4.0 * pair.tolerance() + 0.02 * tolerance(pair);
-        if !contacts[start..].iter().any(|contact| contact.gap <= closest.distance + slack) {
+        let allowance = 4.0 * pair.tolerance() + 0.02 * tolerance(pair);
+        if !contacts[start..].iter().any(|contact| contact.gap <= closest.distance + allowance) {
             // On an uneven face it may be kept as a bearing, beside a later closest point.
             let place = closest.on_a.dot(Point::new(1.0, 0.7, 0.3)) as f32;
             let id = if self.has_uneven_face() { edge_id(place.to_bits(), 0) | CROSSING } else { CLOSEST_ID };
@@ -54,8 +54,8 @@ impl Clipper {
         is_uneven
     }
 
-    /// The same along any normal, by which the pieces are `distance` apart, and without a closest point. `known` keeps B's
-    /// face from one call to the next, and says whether it is there yet.
+    /// The same along any normal, by which the pieces are `distance` apart, and without a closest point. `known` keeps
+    /// B's face from one call to the next, and says whether it is there yet.
     #[inline]
     pub fn contacts_along(
         &mut self,
@@ -126,7 +126,8 @@ impl Clipper {
             return is_sampled;
         }
         self.lacked_face = false;
-        // Either face gives the same points, so A keeps the job unless it is clearly the worse. An uneven one has no plane.
+        // Either face gives the same points, so A keeps the job unless it is clearly the worse. An uneven one has no
+        // plane.
         let merit = |face: &Face, alignment: f64| if face.is_uneven { alignment.at_most(STEEPEST) } else { alignment };
         let side = usize::from(alignment_a < STEEPEST || merit(b, alignment_b) > merit(a, alignment_a) + 0.2);
         self.cut(side, if side == 0 { normal } else { -normal }, tolerance(pair) * if is_uneven { 1e-3 } else { 1.0 });
@@ -252,9 +253,9 @@ impl Clipper {
         let (mut before, mut start) = (reference[count - 2], reference[count - 1]);
         for (index, &end) in reference.iter().enumerate() {
             let outward = (end.0 - start.0).cross(up);
-            let slack = tolerance * outward.abs().largest();
+            let allowance = tolerance * outward.abs().largest();
             let height = |corner: &Corner| (corner.position - start.0).dot(outward);
-            if self.polygon.iter().fold(false, |any, corner| any | (height(corner) > slack)) {
+            if self.polygon.iter().fold(false, |any, corner| any | (height(corner) > allowance)) {
                 let edge = edge_id(start.1, end.1);
                 let after = reference.get(index + 1).unwrap_or(&reference[0]);
                 let crossing = |from: &Corner, to: &Corner, [low, high]: [f64; 2], edge_after: u32| Corner {
@@ -272,13 +273,13 @@ impl Clipper {
                 for (at, from) in self.polygon.iter().enumerate() {
                     let to = self.polygon.get(at + 1).unwrap_or(&self.polygon[0]);
                     let heights = [height(from), height(to)];
-                    if heights[0] <= slack {
-                        let leaves_here = heights[0] >= -slack && heights[1] > slack;
+                    if heights[0] <= allowance {
+                        let leaves_here = heights[0] >= -allowance && heights[1] > allowance;
                         self.clipped.push(Corner { edge: if leaves_here { edge } else { from.edge }, ..*from });
-                        if heights[0] < -slack && heights[1] > slack {
+                        if heights[0] < -allowance && heights[1] > allowance {
                             self.clipped.push(crossing(from, to, heights, if is_segment { from.edge } else { edge }));
                         }
-                    } else if heights[1] < -slack && !is_segment {
+                    } else if heights[1] < -allowance && !is_segment {
                         self.clipped.push(crossing(from, to, heights, from.edge));
                     }
                 }

@@ -36,7 +36,7 @@ impl Collision {
         let fate = job.fate(&pair, &closest, &twist);
         if fate == Fate::Doubtful {
             let courses =
-                [job.motion.course(0, rotations[0], host.position), job.motion.course(1, rotations[1], job.lift)];
+                [job.relative.course(0, rotations[0], host.position), job.relative.course(1, rotations[1], job.lift)];
             if self.collide_at_impact(&job, [a, b], &courses, *cache) || closest.distance >= job.margin {
                 return separation;
             }

@@ -36,8 +36,8 @@ pub(super) enum Kind {
     Closest,
     /// Those are on a false edge, and the normal is that of its face.
     Face,
-    /// The same in an overlap. Either the piece has sunk into a floor of small triangles or it is pressing on the side of
-    /// a ledge, and only the other triangles can tell which.
+    /// The same in an overlap. Either the piece has sunk into a floor of small triangles or it is pressing on the side
+    /// of a ledge, and only the other triangles can tell which.
     Sunk,
 }
 
@@ -102,7 +102,7 @@ impl Pieces<'_> {
             };
             let mut front = triangle.area().normalized();
             let (up, height) = (outward.dot(front), (centre - triangle.corners[0]).dot(front));
-            let clearly = if are_apart { Crease::SLACK } else { FRONTAL };
+            let clearly = if are_apart { Crease::TOLERANCE } else { FRONTAL };
             let is_in_front = up > clearly || (height >= 0.0 && !(triangle.two_sided && are_apart && up < -clearly));
             if !is_in_front && triangle.two_sided {
                 (triangle, front) = (triangle.reversed(), -front);
@@ -120,8 +120,8 @@ impl Pieces<'_> {
     }
 }
 
-/// For a query: the closest features of a triangle and a shape that overlaps it, on either side. Where the way out would
-/// be over a false edge, it is along the normal instead.
+/// For a query: the closest features of a triangle and a shape that overlaps it, on either side. Where the way out
+/// would be over a false edge, it is along the normal instead.
 pub(crate) fn shortest_way_out(pair: &ConvexPair, triangle: &Triangle, closest: Closest) -> Closest {
     let triangles = [Some(&Triangle { two_sided: true, ..*triangle }), None];
     match (Pieces { pair: *pair, triangles }).righted(closest) {
@@ -155,13 +155,13 @@ fn allows(triangle: &Triangle, front: Point, normal: Point) -> bool {
     let [a, b, c] = triangle.corners;
     let heights = [0.0, (b - a).dot(normal), (c - a).dot(normal)];
     let (top, up) = (heights[0].at_least(heights[1]).at_least(heights[2]), normal.dot(front));
-    let mut allowed = up > Crease::SLACK * Crease::SLACK - 1.0;
+    let mut allowed = up > Crease::TOLERANCE * Crease::TOLERANCE - 1.0;
     for (edge, crease) in triangle.creases.into_iter().enumerate() {
         let outward = outward(triangle, front, edge);
         let length = outward.length();
-        let (lean, slack) = (normal.dot(outward) / length, Crease::SLACK * length);
-        let [from, to] = both([heights[edge], heights[(edge + 1) % 3]], |height| height >= top - slack);
-        if lean > Crease::SLACK && (from || to) {
+        let (lean, allowance) = (normal.dot(outward) / length, Crease::TOLERANCE * length);
+        let [from, to] = both([heights[edge], heights[(edge + 1) % 3]], |height| height >= top - allowance);
+        if lean > Crease::TOLERANCE && (from || to) {
             let within = up >= crease.widest_cosine() * (up * up + lean * lean).sqrt();
             if from && to {
                 return within;

@@ -11,8 +11,8 @@ use std::collections::BinaryHeap;
 
 /// Normals that differ by fewer radians than this share a patch: at rest, and for a pair that moves.
 const SAME_PATCH: [f64; 2] = [1e-3, 0.1];
-/// The second is reached at this many metres in a step, about 1 m/s. The angle goes with the square of the speed, so that
-/// what a wrong normal adds to a slow body is less than any damping takes.
+/// The second is reached at this many metres in a step, about 1 m/s. The angle goes with the square of the speed, so
+/// that what a wrong normal adds to a slow body is less than any damping takes.
 const BRISK_SHIFT: f64 = 0.02;
 /// A ridge within this cosine, about 15 degrees, is the ordinary unevenness of ground.
 pub(super) const GENTLE: f64 = 0.966;
@@ -83,7 +83,7 @@ impl Seams {
         self.has_nearer = false;
         self.sheets.clear();
         self.contacts.clear();
-        let pace = f64::from(job.motion.shift.length()) / BRISK_SHIFT;
+        let pace = f64::from(job.relative.shift.length()) / BRISK_SHIFT;
         let angle = (SAME_PATCH[1] * pace * pace).within(SAME_PATCH[0], SAME_PATCH[1]);
         self.same_patch = 1.0 - 0.5 * angle * angle;
     }
@@ -124,7 +124,8 @@ impl Seams {
         })
     }
 
-    /// Whether a touch is a little ahead on the ground that the visitor is already on. Its plane is then about the true one.
+    /// Whether a touch is a little ahead on the ground that the visitor is already on. Its plane is then about the true
+    /// one.
     #[inline]
     pub fn is_same_ground(&self, job: &Job, meeting: &Meeting, touch: &Touch) -> bool {
         let is_alike =

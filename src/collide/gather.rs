@@ -164,8 +164,8 @@ impl<'a> Leaf<'a> {
         }
     }
 
-    /// Visits the leaves under this that may overlap a box. A plane comes as a block under it, so large that from anywhere
-    /// in the box its top is its nearest side.
+    /// Visits the leaves under this that may overlap a box. A plane comes as a block under it, so large that from
+    /// anywhere in the box its top is its nearest side.
     fn for_each_leaf(&self, around: &TurnedBox, visit: &mut dyn FnMut(&Leaf<'a>)) {
         match *self.shape {
             Shape::Compound(ref compound) => compound.in_region(&around.region_in(&self.placed), |index, child| {
@@ -202,7 +202,7 @@ impl<'a> Couple<'a> {
     }
 
     pub fn courses(&self, job: &Job) -> [Course; 2] {
-        both([0, 1], |side| job.motion.course(side, self.leaves[side].rotation, self.leaves[side].placed.position))
+        both([0, 1], |side| job.relative.course(side, self.leaves[side].rotation, self.leaves[side].placed.position))
     }
 }
 
@@ -231,26 +231,26 @@ impl TurnedBox {
     /// Covers it all along the visitor's way, or with a `sign` of -1 along the host's way as the visitor sees it.
     #[inline]
     fn swept(mut self, job: &Job, sign: f64, padding: f64) -> Self {
-        let frame_angle = job.motion.spins[usize::from(sign < 0.0)].length();
+        let frame_angle = job.relative.spins[usize::from(sign < 0.0)].length();
         let (curving, turn) =
-            (job.motion.curving(self.centre, self.half.length(), frame_angle), f64::from(job.motion.turn));
+            (job.relative.curving(self.centre, self.half.length(), frame_angle), f64::from(job.relative.turn));
         let (way, grown) = if curving < turn {
             let (spin, half) = (self.axes.apply_transposed(job.twist.angular).abs(), self.half);
             let swing = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| spin[i] * half[j] + spin[j] * half[i]);
             (job.twist.at(self.centre) * sign, Point::from(swing) + Point::splat(curving))
-        } else if let pivot = job.motion.pivots[usize::from(sign > 0.0)].to_f64()
+        } else if let pivot = job.relative.pivots[usize::from(sign > 0.0)].to_f64()
             && let radius = (self.centre - pivot).length() + self.half.length()
             && (frame_angle == 0.0 && radius < self.half.largest() + turn)
         {
             // However far it turns, it stays in a ball.
-            let way = job.motion.shift.to_f64() * sign;
+            let way = job.relative.shift.to_f64() * sign;
             let half = Point::splat(radius + padding) + Point::new(0.0, 0.0, 0.5 * way.length());
             let axes = if way == Point::zero() { self.axes } else { axes_along(way) };
             return TurnedBox { centre: pivot + way * 0.5, axes, half };
         } else {
             // The turn of the one that looks on also bends the other's whole way.
-            let swing = turn + f64::from(frame_angle.at_most(2.0) * job.motion.shift.length());
-            (job.motion.shift.to_f64() * sign, Point::splat(swing))
+            let swing = turn + f64::from(frame_angle.at_most(2.0) * job.relative.shift.length());
+            (job.relative.shift.to_f64() * sign, Point::splat(swing))
         };
         self.half += grown + Point::splat(padding);
         if way.length() > 2.0 * self.half.largest() {

@@ -167,8 +167,8 @@ impl MovingPair<'_> {
                 return Impact { is_hit: true, time, closest, began_past_goal: false };
             }
             let next = if angle == 0.0 {
-                let (room, closing) = (closest.distance - target, -shift.dot(closest.normal));
-                if closing > 0.0 { time + room / closing } else { f64::INFINITY }
+                let (clearance, closing) = (closest.distance - target, -shift.dot(closest.normal));
+                if closing > 0.0 { time + clearance / closing } else { f64::INFINITY }
             } else {
                 // The plane belongs to whichever piece has a face in it, so try it as fixed in each.
                 let span = Span { from: time, until, stride: (STRIDE / angle).at_least(until / MOST_STRIDES) };
@@ -207,15 +207,15 @@ struct Span {
 }
 
 impl Span {
-    /// The last time before `room`, which starts at `start`, first turns negative. Infinite if it never does.
-    fn last_clear(&self, start: f64, tolerance: f64, room: impl Fn(f64) -> f64) -> f64 {
+    /// The last time before `clearance`, which starts at `start`, first turns negative. Infinite if it never does.
+    fn last_clear(&self, start: f64, tolerance: f64, clearance: impl Fn(f64) -> f64) -> f64 {
         let mut clear = (self.from, start);
         let mut blocked = loop {
             if clear.0 >= self.until {
                 return f64::INFINITY;
             }
             let time = (clear.0 + self.stride).at_most(self.until);
-            match room(time) {
+            match clearance(time) {
                 left if left >= 0.0 => clear = (time, left),
                 left => break (time, left),
             }
@@ -227,7 +227,7 @@ impl Span {
             }
             let share = if round % 2 == 0 { (clear.1 - 0.25 * tolerance) / (clear.1 - blocked.1) } else { 0.5 };
             let time = clear.0 + (blocked.0 - clear.0) * share;
-            match room(time) {
+            match clearance(time) {
                 left if left >= 0.0 => clear = (time, left),
                 left => blocked = (time, left),
             }

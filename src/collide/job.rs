@@ -1,8 +1,8 @@
 //! What a caller asks of a collision, and the rules that follow from that for any two pieces.
 //!
-//! Soft contacts let shapes sink into each other, and a thin one may sink right through. So the visitor is first *lifted*
-//! out of the overlaps that are known from the last step. There it is on the right side of everything, and the lift is
-//! taken off the gaps afterwards.
+//! Soft contacts let shapes sink into each other, and a thin one may sink right through. So the visitor is first
+//! *lifted* out of the overlaps that are known from the last step. There it is on the right side of everything, and the
+//! lift is taken off the gaps afterwards.
 //!
 //! A speculative contact is a plane that the solver keeps the bodies from crossing. The plane between today's closest
 //! features may lie across a way that is in fact clear. So where that is in doubt, the contact is taken at the time of
@@ -11,7 +11,7 @@
 use super::facing::SKIN;
 use super::motion::Twist;
 use super::reduce::Reducer;
-use super::{Closest, Collision, Contact, ConvexPair, Goal, Motion, Patch, PatchPoint, Transform};
+use super::{Closest, Collision, Contact, ConvexPair, Goal, Patch, PatchPoint, RelativeMotion, Transform};
 use crate::math::{Point, Real, Vec3};
 
 /// Surfaces that differ in height by less than this, in metres, are flush: for a body at rest, and for a fast one.
@@ -23,8 +23,8 @@ const GRAZE_SHARE: f32 = 0.04;
 const LEAST_GRAZE: f32 = 2e-3;
 /// Pieces that are nearer than this, in metres, are touching, and the plane between them is the true one.
 pub(super) const TOUCHING: f32 = 5e-4;
-/// A point that lags behind a rolling rim by some angle drives it on like a slope of that angle. This many radians leave
-/// the drive far below any rolling resistance.
+/// A point that lags behind a rolling rim by some angle drives it on like a slope of that angle. This many radians
+/// leave the drive far below any rolling resistance.
 const CURVED_LAG: f32 = 2e-5;
 /// Past this many radians, a point's velocity no longer bounds how far it gets.
 const WIDE_TURN: f32 = 1.0;
@@ -52,7 +52,7 @@ pub(crate) struct Request<'a> {
     pub size: f32,
     /// A turn of a radian counts as at least this many metres of `Collision::reuse`.
     pub lever: f32,
-    pub motion: Motion,
+    pub relative: RelativeMotion,
     /// Whether the caller turns the contacts' planes with A, as for a wall that is driven.
     pub planes_turn: bool,
     /// The pair's own manifolds, with their gaps as the solver left them.
@@ -71,7 +71,7 @@ impl Request<'_> {
     /// The farthest that a point of one moves against the other.
     #[inline]
     pub fn travel(&self) -> f32 {
-        self.motion.shift.length() + self.motion.turn
+        self.relative.shift.length() + self.relative.turn
     }
 
     /// See `FLUSH`.
@@ -101,7 +101,7 @@ pub(super) struct Job<'a> {
     pub request: &'a Request<'a>,
     /// 1 if the host is A, and -1 if it is B.
     pub sign: f32,
-    pub motion: Motion,
+    pub relative: RelativeMotion,
     pub twist: Twist,
     pub lift: Point,
     pub travel: f64,
@@ -142,20 +142,21 @@ impl<'a> Job<'a> {
     /// `rounding` is that of both shapes together.
     #[inline]
     pub fn new(request: &'a Request, is_swapped: bool, rounding: f32) -> Self {
-        let (sign, mut motion) = if is_swapped { (-1.0, request.motion.swapped()) } else { (1.0, request.motion) };
+        let (sign, mut relative) =
+            if is_swapped { (-1.0, request.relative.swapped()) } else { (1.0, request.relative) };
         let travel = request.travel();
         let flush = Request::flush(travel);
         let lift = request.lift(flush - 0.5 * rounding) * sign;
-        motion.pivots[1] += lift;
+        relative.pivots[1] += lift;
         let lifted = lift.length();
         Job {
             request,
             sign,
-            twist: motion.twist(),
-            motion,
+            twist: relative.twist(),
+            relative,
             lift: lift.to_f64(),
             travel: travel.into(),
-            angle: motion.angle(),
+            angle: relative.angle(),
             flush: flush.into(),
             margin: (request.margin + lifted).into(),
             reach: (request.margin + lifted + travel).into(),
@@ -166,7 +167,7 @@ impl<'a> Job<'a> {
     /// How far turning takes a point off its tangent in the step.
     #[inline]
     fn arc(&self) -> f64 {
-        f64::from(0.5 * self.angle * self.motion.turn)
+        f64::from(0.5 * self.angle * self.relative.turn)
     }
 
     /// `twist` is in the pair's frame.
@@ -194,7 +195,7 @@ impl<'a> Job<'a> {
         if between.distance < self.margin || self.angle > WIDE_TURN {
             return false;
         }
-        if self.motion.turn == 0.0 {
+        if self.relative.turn == 0.0 {
             return between.distance + twist.at(between.on_a).dot(normal) >= self.margin;
         }
         // The plane belongs to whichever piece has a face in it, so try it as fixed in each.
@@ -213,23 +214,23 @@ impl<'a> Job<'a> {
 
     /// Whether the present contacts of two pieces that will miss can stay, in case something else drives them together.
     pub fn are_harmless(&self, contacts: &[Contact], normal: Point, twist: &Twist) -> bool {
-        // Gravity is not in the forecast, and must not be enough to close them.
+        // Gravity is not in the prediction, and must not be enough to close them.
         let curving = if self.request.planes_turn { self.arc() } else { 0.0 };
         let stays_open = |contact: &Contact| curving - twist.at(contact.position).dot(normal) < 0.5 * contact.gap;
         contacts.iter().all(stays_open) && contacts.iter().any(|contact| contact.gap < self.margin)
     }
 
-    /// The gap under which a contact with this normal, in world axes, is wanted. A blow at one end of a body brings the other
-    /// down faster than it came.
+    /// The gap under which a contact with this normal, in world axes, is wanted. A blow at one end of a body brings the
+    /// other down faster than it came.
     #[inline]
     pub fn reach_along(&self, normal: Point, time: f64) -> f64 {
-        let closing = (-self.motion.shift.to_f64().dot(normal)).at_least(0.0);
-        self.margin + (1.5 * closing + f64::from(self.motion.turn)) * (1.0 - time)
+        let closing = (-self.relative.shift.to_f64().dot(normal)).at_least(0.0);
+        self.margin + (1.5 * closing + f64::from(self.relative.turn)) * (1.0 - time)
     }
 
     /// The bearings, in the frame of a host piece.
     pub fn bearings_in<'b>(&'b self, host: &'b Transform) -> impl Iterator<Item = (Point, u32)> + 'b {
-        let pivot = self.motion.pivots[usize::from(self.sign > 0.0)];
+        let pivot = self.relative.pivots[usize::from(self.sign > 0.0)];
         self.request.bearings.iter().map(move |bearing| (host.undo((pivot + bearing.position).to_f64()), bearing.id))
     }
 
@@ -237,7 +238,7 @@ impl<'a> Job<'a> {
     #[inline]
     fn patch(&self, sheet: &Sheet, frame: &Transform, contacts: &mut [Contact], reducer: &mut Reducer) -> (Patch, f32) {
         let normal = frame.rotation.apply(sheet.normal);
-        let Motion { pivots, shift, spins, turn } = self.motion;
+        let RelativeMotion { pivots, shift, spins, turn } = self.relative;
         let tilting = 0.5 * turn + (-shift.dot(normal.to_f32())).at_least(0.0);
         let (count, reuse) = reducer.keep_best(contacts, sheet, tilting, self.request);
         let reuse = if sheet.is_curved { reuse.at_most(CURVED_LAG * self.request.lever) } else { reuse };
@@ -258,7 +259,8 @@ impl<'a> Job<'a> {
                 let swing = |side: usize| spins[side].to_f64().cross(levers[side]) * time;
                 let opened = (shift + swing(1) - swing(0)).dot(normal);
                 gap -= opened;
-                // A point that is moving away, or lies beside the meeting, started behind this plane though it touched nothing.
+                // A point that is moving away, or lies beside the meeting, started behind this plane though it touched
+                // nothing.
                 if gap < if opened > 0.0 { 0.0 } else { -lifted.abs() - SKIN } {
                     continue;
                 }

@@ -1,7 +1,7 @@
 //! Contacts, distances and ray casts between shapes. Nothing here knows of bodies.
 //!
-//! Of two shapes, one is the *host* and the other its *visitor*. Each two of their convex pieces are worked out in `f64`
-//! in the host piece's frame, so a small shape on a vast one loses nothing.
+//! Of two shapes, one is the *host* and the other its *visitor*. Each two of their convex pieces are worked out in
+//! `f64` in the host piece's frame, so a small shape on a vast one loses nothing.
 
 mod boxes;
 mod carpet;
@@ -35,7 +35,7 @@ pub(crate) use facing::{SKIN, shortest_way_out};
 pub(crate) use gather::FURTHEST_SIGHT;
 pub(crate) use impact::{Course, Goal, MovingPair};
 pub(crate) use job::{Bearing, Floor, Request};
-pub(crate) use motion::Motion;
+pub(crate) use motion::RelativeMotion;
 pub(crate) use penetration::Polytope;
 pub(crate) use ray::{ShapeHit, cast_ray, cast_ray_through};
 pub(crate) use round::nearest_on_segments;
@@ -147,7 +147,8 @@ impl Contact {
 #[derive(Default)]
 pub(crate) struct Collision {
     pub patches: Vec<Patch>,
-    /// How far the shapes may move, in metres, before a point that the patches leave out could sink in enough to matter.
+    /// How far the shapes may move, in metres, before a point that the patches leave out could sink in enough to
+    /// matter.
     pub reuse: f32,
     /// Whether the patches hold only for the motion that was given.
     pub is_fleeting: bool,
@@ -193,8 +194,8 @@ impl Collision {
             }
         }
         let separation = self.collide_parts([a, b], b_from_a, request, cache);
-        // A shape that is put down flush has no old floor to be lifted from, and grazes every buried face. So the floor that it
-        // stands widest on is taken for one.
+        // A shape that is put down flush has no old floor to be lifted from, and grazes every buried face. So the floor
+        // that it stands widest on is taken for one.
         let is_new = request.old_floors.is_empty() && self.patches.len() > 1;
         match self
             .patches

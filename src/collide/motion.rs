@@ -5,7 +5,7 @@ use crate::math::{Point, Quaternion, Real, Vec3};
 
 /// In world axes, from B's origin. Only the difference of the two shifts counts, so a common velocity changes nothing.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Motion {
+pub(crate) struct RelativeMotion {
     /// What A turns about, and B.
     pub pivots: [Vec3; 2],
     /// B's displacement less A's.
@@ -23,11 +23,11 @@ pub(super) struct Twist {
     pub angular: Point,
 }
 
-impl Motion {
+impl RelativeMotion {
     #[inline]
     pub(super) fn swapped(&self) -> Self {
-        let Motion { pivots: [a, b], shift, spins: [first, second], turn } = *self;
-        Motion { pivots: [b, a], shift: -shift, spins: [second, first], turn }
+        let RelativeMotion { pivots: [a, b], shift, spins: [first, second], turn } = *self;
+        RelativeMotion { pivots: [b, a], shift: -shift, spins: [second, first], turn }
     }
 
     /// The sum of the angles that the two turn by.
@@ -50,8 +50,8 @@ impl Motion {
         Course { rotation, position, pivot: self.pivots[side].to_f64(), shift, spin: self.spins[side].to_f64() }
     }
 
-    /// How far the true way of a point within `radius` of `centre` may stray from the twist's, as seen from a frame that
-    /// turns by `frame_angle`.
+    /// How far the true way of a point within `radius` of `centre` may stray from the twist's, as seen from a frame
+    /// that turns by `frame_angle`.
     #[inline]
     pub(super) fn curving(&self, centre: Point, radius: f64, frame_angle: f32) -> f64 {
         let lever = |side: usize| match self.spins[side] == Vec3::ZERO {

@@ -179,11 +179,11 @@ impl Ray {
     fn ball(&self, centre: Point, radius: f64) -> Entry {
         let (offset, per_square) = (self.origin - centre, self.direction.length_squared().inverse_or_zero());
         let middle = -offset.dot(self.direction) * per_square;
-        let room = radius * radius - (offset + self.direction * middle).length_squared();
-        if room < 0.0 || middle <= 0.0 || offset.length_squared() < radius * radius {
+        let half_chord_squared = radius * radius - (offset + self.direction * middle).length_squared();
+        if half_chord_squared < 0.0 || middle <= 0.0 || offset.length_squared() < radius * radius {
             return None;
         }
-        let distance = (middle - (room * per_square).sqrt()).at_least(0.0);
+        let distance = (middle - (half_chord_squared * per_square).sqrt()).at_least(0.0);
         Some((distance, (offset + self.direction * distance) * (1.0 / radius)))
     }
 
@@ -230,13 +230,13 @@ impl Ray {
     fn triangle(&self, triangle: &Triangle, [u, v]: &[Point; 2]) -> Option<ShapeHit> {
         let [a, b, c] = triangle.corners.map(|corner| ((corner - self.origin).dot(*u), (corner - self.origin).dot(*v)));
         let sides = Point::from([(a, b), (b, c), (c, a)].map(|(from, to)| from.0 * to.1 - from.1 * to.0));
-        let mut slack = Point::zero();
+        let mut allowance = Point::zero();
         // An open edge may be one side of a T-junction, whose sides were rounded apart.
         if triangle.creases.contains(&Crease::OPEN) {
             let lengths = [(a, b), (b, c), (c, a)].map(|(from, to)| (to.0 - from.0).abs() + (to.1 - from.1).abs());
-            slack = Point::from(lengths) * triangle.rounding();
+            allowance = Point::from(lengths) * triangle.rounding();
         }
-        if !((sides - slack).largest() <= 0.0 || (triangle.two_sided && (sides + slack).smallest() >= 0.0)) {
+        if !((sides - allowance).largest() <= 0.0 || (triangle.two_sided && (sides + allowance).smallest() >= 0.0)) {
             return None;
         }
         let area = triangle.area();

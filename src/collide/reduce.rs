@@ -1,16 +1,16 @@
 //! Chooses the four contacts that best stand for many.
 //!
-//! It is an active-set method that runs from step to step. The points that carry load stay, so the centre of pressure is
-//! never left outside. The other places go to the points that would come down first if the body tipped. And the result
-//! is reused only until one that was left out could.
+//! It is an active-set method that runs from step to step. The points that carry load stay, so the centre of pressure
+//! is never left outside. The other places go to the points that would come down first if the body tipped. And the
+//! result is reused only until one that was left out could.
 
 use super::clip::is_vertex_of_b;
 use super::job::Sheet;
 use super::{Contact, Request};
 use crate::math::{Point, Real, Vec3};
 
-/// A point that was left out may sink in by this many metres, about the sag of a contact at rest, or by this share of the
-/// patch if that is less.
+/// A point that was left out may sink in by this many metres, about the sag of a contact at rest, or by this share of
+/// the patch if that is less.
 pub(super) const UNSEEN_SINKING: f32 = 2.5e-4;
 const UNSEEN_SHARE: f32 = 0.01;
 /// A later contact must be this much better to win, so that ties do not flicker.
@@ -41,8 +41,8 @@ pub(super) struct Reducer {
 }
 
 impl Reducer {
-    /// Moves the chosen contacts to the front. Returns their count, and how far the shapes may move before they are chosen
-    /// again. `tilting` is how far the step may bring one side of the patch down.
+    /// Moves the chosen contacts to the front. Returns their count, and how far the shapes may move before they are
+    /// chosen again. `tilting` is how far the step may bring one side of the patch down.
     #[inline]
     pub fn keep_best(
         &mut self,
@@ -76,7 +76,8 @@ impl Reducer {
             width = place.y.abs().at_least(width);
             Spot { place, height: (contact.gap - deepest) as f32, worth: 1.0, outside: 0.0 }
         }));
-        // A slender body rolls over as much more readily as it is narrower, so its width counts for as much as its length.
+        // A slender body rolls over as much more readily as it is narrower, so its width counts for as much as its
+        // length.
         let (spots, widening) =
             (&mut self.spots[..], (0.5 * span * width.inverse_or_zero()).within(1.0, MOST_WIDENING));
         let unseen = (UNSEEN_SHARE * span).within(1e-7, UNSEEN_SINKING);
@@ -130,7 +131,8 @@ impl Reducer {
         if is_brief {
             return (count, 0.0);
         }
-        // Tipping by this many radians sinks a point by what is unseen. What lies between the points is nearer than those.
+        // Tipping by this many radians sinks a point by what is unseen. What lies between the points is nearer than
+        // those.
         let angle = |spot: &Spot| (spot.height + unseen) / spot.outside.sqrt();
         let left_out = spots[count..].iter().filter(|spot| spot.outside > repeat);
         let between = if sheet.is_uneven { 2.0 * unseen / span.at_least(unseen) } else { 1e6 };

@@ -3,7 +3,7 @@
 use super::clip::side_by_side;
 use super::job::TOUCHING;
 use super::transform::unit;
-use super::{Closest, ConvexPair, Motion, Patch, PatchPoint, Placed, Request, Separation};
+use super::{Closest, ConvexPair, Patch, PatchPoint, Placed, RelativeMotion, Request, Separation};
 use crate::geometry::{Core, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 
@@ -19,7 +19,7 @@ pub(super) fn collide(
     request: &Request,
     patches: &mut Vec<Patch>,
 ) -> Option<Separation> {
-    let Motion { pivots, shift, turn, .. } = request.motion;
+    let RelativeMotion { pivots, shift, turn, .. } = request.relative;
     let (mut patch, distance) = present_patch(a, b, b_from_a, request.margin + request.travel())?;
     // A core that is inside a box needs the pair's past to say which way is out.
     if distance < -0.5 * (patch.rounding[0] + patch.rounding[1]) && !request.old_floors.is_empty() {
@@ -105,8 +105,8 @@ fn over_face(half: Point, pair: &ConvexPair, limit: f64) -> Option<Closest> {
     let height = lowest.dot(normal) - half.dot(normal.abs());
     let distance = height - f64::from(pair.b.rounding);
     // Nearer to an edge than it is deep, it has a shorter way out there.
-    let room = (half - lowest.abs() + normal.abs() * f64::MAX).smallest();
-    let is_over = height > -0.1 * pair.shallow_depth() && room >= (-height).at_least(0.0);
+    let inset = (half - lowest.abs() + normal.abs() * f64::MAX).smallest();
+    let is_over = height > -0.1 * pair.shallow_depth() && inset >= (-height).at_least(0.0);
     (is_over || distance >= limit).then(|| Closest { distance, normal, on_a: lowest - normal * height })
 }
 

@@ -1,8 +1,8 @@
 //! Turns the candidates of two shapes into patches, and hides the false edges among them.
 //!
-//! A body that slides over one tile is about to touch the edge of the next, whose normal leans back at it. But the first
-//! tile is a *floor*: a plane that the solver holds the body to. Pieces are taken nearest first, and each contact becomes
-//! a floor for the rest:
+//! A body that slides over one tile is about to touch the edge of the next, whose normal leans back at it. But the
+//! first tile is a *floor*: a plane that the solver holds the body to. Pieces are taken nearest first, and each contact
+//! becomes a floor for the rest:
 //!
 //! - Two pieces that are as far apart along a floor's normal as its gap cannot meet while it holds. They touch only along
 //!   that normal, where one is over the other.
@@ -103,7 +103,7 @@ impl Collision {
             Err(distance) => {
                 // The back of a triangle that turns may be its front by the time that they meet.
                 let may_flip = |side: usize| {
-                    meeting.pieces.triangles[side].is_some() && job.motion.spins[side].length() > FLIPPING
+                    meeting.pieces.triangles[side].is_some() && job.relative.spins[side].length() > FLIPPING
                 };
                 if distance < job.reach && (may_flip(0) || may_flip(1)) {
                     self.follow(job, meeting);
@@ -122,7 +122,8 @@ impl Collision {
                 return f64::MAX;
             }
         }
-        // The nearest point of a whole surface is on no false edge, though at a saddle no one triangle can vouch for it.
+        // The nearest point of a whole surface is on no false edge, though at a saddle no one triangle can vouch for
+        // it.
         let is_nearest = !std::mem::replace(&mut self.seams.has_nearer, true) && self.seams.floors.is_empty();
         if is_nearest && touch.kind == Kind::Face && touch.closest.distance > 2.0 * job.touching {
             (touch.normal, touch.kind) = (touch.closest.normal, Kind::Closest);
@@ -209,8 +210,8 @@ impl Collision {
         is_uneven
     }
 
-    /// Appends the corners of the pieces' overlap as seen along any normal, by which they are so far apart. It may be that
-    /// of a floor, at time 0.
+    /// Appends the corners of the pieces' overlap as seen along any normal, by which they are so far apart. It may be
+    /// that of a floor, at time 0.
     #[inline]
     fn clip_along(&mut self, job: &Job, meeting: &Meeting, along: (Point, f64), floor: Option<usize>) -> bool {
         let reach = job.reach_along(meeting.host.rotation.apply(along.0), meeting.time);
@@ -253,7 +254,8 @@ impl Collision {
         });
     }
 
-    /// A triangle whose every normal would share a floor's patch needs no search for its own. Returns whether it is one.
+    /// A triangle whose every normal would share a floor's patch needs no search for its own. Returns whether it is
+    /// one.
     #[inline]
     fn joins_floor(&mut self, job: &Job, meeting: &Meeting) -> bool {
         let ([Some(triangle), None], same) = (meeting.pieces.triangles, self.seams.same_patch) else { return false };
@@ -316,13 +318,13 @@ impl Collision {
     }
 }
 
-/// The distance by which a touch waits for its turn. A tie goes to the floor that held the pair before, and then to the one
-/// that is least in the visitor's way.
+/// The distance by which a touch waits for its turn. A tie goes to the floor that held the pair before, and then to the
+/// one that is least in the visitor's way.
 #[inline]
 fn turn_of(job: &Job, meeting: &Meeting, touch: &Touch) -> f32 {
     let (normal, distance) = (meeting.host.rotation.apply(touch.normal).to_f32(), touch.closest.distance);
     let is_old = |old: &super::Floor| (old.normal - normal * job.sign).length_squared() < 1e-8;
-    let closing = f64::from(-job.motion.shift.dot(normal)).at_least(0.0) * job.travel.inverse_or_zero();
+    let closing = f64::from(-job.relative.shift.dot(normal)).at_least(0.0) * job.travel.inverse_or_zero();
     (match touch.kind {
         // After all that touches, and in the order of depth.
         Kind::Sunk => job.touching * (1.0 + 1.0 / (1.0 - distance.at_most(0.0))),

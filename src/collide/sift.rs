@@ -88,7 +88,7 @@ impl Sieve {
         let centre = couple.leaves[1].placed.apply(own.centre().to_f64());
         let radius = 0.5 * f64::from(own.size().length()) + job.reach;
         // An arc strays from its chord by a quarter of what it does from its tangent.
-        let bow = (0.25 * job.motion.curving(centre, radius, job.angle)) as f32;
+        let bow = (0.25 * job.relative.curving(centre, radius, job.angle)) as f32;
         let (true_gap, mut others) = (|gap: f32| (gap - base.rounding) * least_stretch - piece.rounding, f32::MAX);
         for (index, &key) in self.keys.iter().enumerate() {
             let (batch, lane) = (&self.batches[index / LANES], index % LANES);

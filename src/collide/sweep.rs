@@ -53,8 +53,8 @@ impl MovingShapes<'_> {
                 let piece_course = host_course.carry(&piece.frame);
                 let pair = MovingPair { pieces: [piece.convex, visitor.convex], courses: [&piece_course, course] };
                 let mut impact = pair.first_impact(until, goal, scratch);
-                // The depth of an overlap that is deep already says nothing of a thin piece's side. Its contacts keep to
-                // that, so only its centre is followed.
+                // The depth of an overlap that is deep already says nothing of a thin piece's side. Its contacts keep
+                // to that, so only its centre is followed.
                 let is_of_centre = impact.began_past_goal;
                 if is_of_centre {
                     let side = usize::from(!swapped);

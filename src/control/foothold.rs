@@ -36,9 +36,9 @@ pub(super) fn stand_on(state: &mut State, joint: u32, ground: Option<u32>) {
         record.reaction = Reaction::default();
         joints::link(state, joint);
     }
-    let mover = state.bodies[state.joints[joint].bodies[0]].moving_part();
-    if !state.is_awake(mover) {
-        sleep::disturb(state, mover);
+    let motion = state.bodies[state.joints[joint].bodies[0]].active_motion();
+    if !state.is_awake(motion) {
+        sleep::disturb(state, motion);
     }
 }
 
@@ -53,6 +53,6 @@ pub(super) fn place(state: &mut State, joint: u32, position: Point, normal: Vec3
 }
 
 pub(super) fn velocity_at(state: &State, body: u32, point: Point) -> Vec3 {
-    let velocity = state.movers[state.bodies[body].moving_part()].velocity;
+    let velocity = state.motions[state.bodies[body].active_motion()].velocity;
     velocity.linear + velocity.angular.cross((point - state.centre_of_mass(body)).to_f32())
 }

@@ -141,7 +141,7 @@ pub unsafe extern "C" fn dolmen_commands_take_outcomes(
 pub unsafe extern "C" fn dolmen_world_create_view(world: WorldHandle, out: *mut WorldHandle) -> Status {
     write(world, |owner| {
         let out = Out::new("out", out)?;
-        owner.check_room_for_views(true)?;
+        owner.check_memory_for_views(true)?;
         out.put(adopt(world, VIEWS.insert(owner.view())?))
     })
 }

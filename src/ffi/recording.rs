@@ -19,7 +19,7 @@ pub unsafe extern "C" fn dolmen_world_start_recording(world: WorldHandle, path: 
         if world.is_recording() {
             return Err(Error::new(Cause::Incompatible, "world is being recorded; expected that to be stopped first"));
         }
-        world.check_room_for_copies("the recording", 4)?;
+        world.check_memory_for_copies("the recording", 4)?;
         let refusal = |error| {
             Error::new(Cause::File, format_args!("path is {path:?}; expected a file that can be made: {error}"))
         };

@@ -87,7 +87,7 @@ impl<H: Handle, T> Registry<H, T> {
 
     /// Drops the object instead if the host's allocator could not pay for it.
     pub fn insert(&self, object: T) -> Result<H> {
-        memory::check_room(format_args!("the {}", Id::NOUNS[H::KIND as usize]), 0)?;
+        memory::check_memory(format_args!("the {}", Id::NOUNS[H::KIND as usize]), 0)?;
         LIVE_OBJECTS.fetch_add(1, Relaxed);
         Ok(with_purpose(Purpose::Process, || self.occupy(object)))
     }

@@ -19,7 +19,7 @@ pub(super) static SNAPSHOTS: Registry<SnapshotHandle, Snapshot> = Registry::new(
 pub unsafe extern "C" fn dolmen_world_save(world: WorldHandle, out: *mut SnapshotHandle) -> Status {
     write(world, |world| {
         let out = Out::new("out", out)?;
-        world.check_room_to_save(None)?;
+        world.check_memory_to_save(None)?;
         out.put(SNAPSHOTS.insert(world.save())?)
     })
 }
@@ -31,7 +31,7 @@ pub unsafe extern "C" fn dolmen_world_save(world: WorldHandle, out: *mut Snapsho
 pub extern "C" fn dolmen_world_save_into(world: WorldHandle, snapshot: SnapshotHandle) -> Status {
     write(world, |world| {
         SNAPSHOTS.write("snapshot", snapshot, |snapshot| {
-            world.check_room_to_save(Some(snapshot))?;
+            world.check_memory_to_save(Some(snapshot))?;
             world.save_into(snapshot);
             Ok(())
         })
@@ -47,7 +47,7 @@ pub extern "C" fn dolmen_world_save_into(world: WorldHandle, snapshot: SnapshotH
 pub extern "C" fn dolmen_world_restore(world: WorldHandle, snapshot: SnapshotHandle) -> Status {
     write(world, |world| {
         SNAPSHOTS.read("snapshot", snapshot, |snapshot| {
-            world.check_room_to_restore(snapshot)?;
+            world.check_memory_to_restore(snapshot)?;
             world.restore(snapshot);
             Ok(())
         })
@@ -76,8 +76,9 @@ pub unsafe extern "C" fn dolmen_snapshot_get_difference(
     call(|| {
         let out = Out::sized("out", out, "out_size", out_size)?;
         let found = SNAPSHOTS.read("first", first, |first| {
-            SNAPSHOTS
-                .read("second", second, |second| first.check_room_to_compare(second).map(|()| first.difference(second)))
+            SNAPSHOTS.read("second", second, |second| {
+                first.check_memory_to_compare(second).map(|()| first.difference(second))
+            })
         })?;
         out.put(found.unwrap_or_else(|| Difference::new(Default::default(), "", [""; 2])))
     })

@@ -15,14 +15,14 @@ const GRAIN: usize = 8;
 /// Scratch memory.
 #[derive(Default)]
 pub(crate) struct Fluids {
-    /// In order of mover, and then with the fluid that prevails first.
+    /// In order of motion state, and then with the fluid that prevails first.
     candidates: Vec<Candidate>,
     polytope: Polytope,
 }
 
 /// A fluid that a body may be in.
 struct Candidate {
-    mover: u32,
+    motion: u32,
     def: FluidDef,
     /// 0 for the body's own, 1 for a sensor's and 2 for the world's.
     rank: u8,
@@ -41,12 +41,12 @@ impl Fluids {
         }
         self.list_candidates(state, world.gravity);
         let mut immersions = std::mem::take(&mut state.immersions);
-        let by_body = self.candidates.chunk_by(|a, b| a.mover == b.mover);
-        immersions.extend(by_body.map(|own| Immersion { mover: own[0].mover, ..Immersion::default() }));
+        let by_body = self.candidates.chunk_by(|a, b| a.motion == b.motion);
+        immersions.extend(by_body.map(|own| Immersion { motion: own[0].motion, ..Immersion::default() }));
         pool.for_chunks(&mut immersions, GRAIN, |_, immersions| {
             for immersion in immersions {
-                let own = &self.candidates[self.candidates.partition_point(|it| it.mover < immersion.mover)..];
-                let own = &own[..own.partition_point(|it| it.mover == immersion.mover)];
+                let own = &self.candidates[self.candidates.partition_point(|it| it.motion < immersion.motion)..];
+                let own = &own[..own.partition_point(|it| it.motion == immersion.motion)];
                 immerse(immersion, state, own, world.gravity.length(), step);
             }
         });
@@ -55,8 +55,8 @@ impl Fluids {
         };
         immersions.retain(|it| (it.mass > 0.0 || it.force != Vec3::ZERO) && is_usable(it));
         for immersion in &immersions {
-            let mover = &mut state.movers[immersion.mover];
-            (mover.force, mover.torque) = (mover.force + immersion.force, mover.torque + immersion.torque);
+            let motion = &mut state.motions[immersion.motion];
+            (motion.force, motion.torque) = (motion.force + immersion.force, motion.torque + immersion.torque);
         }
         state.immersions = immersions;
     }
@@ -64,35 +64,36 @@ impl Fluids {
     fn list_candidates(&mut self, state: &State, gravity: Vec3) {
         let Fluids { candidates, polytope } = self;
         candidates.clear();
-        let is_moved =
-            |mover: u32| state.is_awake(mover) && state.movers[mover].is_dynamic && !state.movers[mover].is_character;
-        let mut add = |mover: u32, (owner, def): (u64, &FluidDef), rank: u8, sensor: Option<u32>| {
+        let is_moved = |motion: u32| {
+            state.is_awake(motion) && state.motions[motion].is_dynamic && !state.motions[motion].is_character
+        };
+        let mut add = |motion: u32, (owner, def): (u64, &FluidDef), rank: u8, sensor: Option<u32>| {
             let given = [def.surface_normal, -gravity.normalized()].into_iter().find(|&up| up != Vec3::ZERO);
             let (up, centre, mut def) =
-                (given.unwrap_or(Vec3::Y), state.centre_of_mass(state.movers[mover].body), *def);
+                (given.unwrap_or(Vec3::Y), state.centre_of_mass(state.motions[motion].body), *def);
             if let Some(sensor) = sensor {
                 def.surface_position = top_of(state, sensor, up);
-                def.flow += state.movers[state.bodies[state.colliders[sensor].body].moving_part()].velocity.linear;
+                def.flow += state.motions[state.bodies[state.colliders[sensor].body].active_motion()].velocity.linear;
             }
             let level =
                 if def.has_surface == 1 { (def.surface_position - centre).dot(up.to_f64()) as f32 } else { f32::MAX };
-            candidates.push(Candidate { mover, def, rank, owner, up, level });
+            candidates.push(Candidate { motion, def, rank, owner, up, level });
         };
-        for &mover in state.awake.iter().filter(|&&mover| is_moved(mover)) {
-            for (owner, rank) in [(state.bodies.handle(state.movers[mover].body).id, 0), (0, 2)] {
-                state.fluids.get(&owner).into_iter().for_each(|def| add(mover, (owner, def), rank, None));
+        for &motion in state.awake.iter().filter(|&&motion| is_moved(motion)) {
+            for (owner, rank) in [(state.bodies.handle(state.motions[motion].body).id, 0), (0, 2)] {
+                state.fluids.get(&owner).into_iter().for_each(|def| add(motion, (owner, def), rank, None));
             }
         }
         for &index in state.active_pairs.iter().filter(|&&pair| state.events.note(pair) & IS_SENSOR != 0) {
             let (pair, has_begun) = (&state.pairs[index], state.events.note(index) & HAS_BEGUN != 0);
             let owner = state.colliders.handle(pair.colliders[0]).id;
-            let Some(def) = state.fluids.get(&owner).filter(|_| is_moved(pair.movers[1])) else { continue };
+            let Some(def) = state.fluids.get(&owner).filter(|_| is_moved(pair.motions[1])) else { continue };
             // A body that was put there since the last step has yet to be seen.
             if has_begun || !state.ignored.contains(pair.colliders) && narrow::senses(state, pair.colliders, polytope) {
-                add(pair.movers[1], (owner, def), 1, Some(pair.colliders[0]));
+                add(pair.motions[1], (owner, def), 1, Some(pair.colliders[0]));
             }
         }
-        let order = |it: &Candidate| (it.mover, -it.def.density, it.rank, -it.level, it.owner);
+        let order = |it: &Candidate| (it.motion, -it.def.density, it.rank, -it.level, it.owner);
         candidates.sort_unstable_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
     }
 }
@@ -106,7 +107,8 @@ fn top_of(state: &State, sensor: u32, up: Vec3) -> Point {
     }
 }
 
-/// The densest fluid fills all below its surface, so volumes that overlap count once. The first without a surface has the rest.
+/// The densest fluid fills all below its surface, so volumes that overlap count once. The first without a surface has
+/// the rest.
 fn immerse(immersion: &mut Immersion, state: &State, candidates: &[Candidate], gravity: f32, step: f32) {
     let lower = &candidates[0];
     add_fluid(immersion, state, (lower, lower.up, lower.level), gravity, step);
@@ -122,12 +124,13 @@ fn add_fluid(
     gravity: f32,
     step: f32,
 ) {
-    let (mover, def, up) = (&state.movers[sum.mover], &fluid.def, fluid.up);
-    let bath = Bath { def, up: side, level, velocity: mover.velocity.linear - def.flow, spin: mover.velocity.angular };
-    let (mut wetted, rotation) = (Wetted::default(), state.bodies[mover.body].pose.rotation);
-    for record in state.colliders_of(mover.body).map(|collider| &state.colliders[collider]) {
+    let (motion, def, up) = (&state.motions[sum.motion], &fluid.def, fluid.up);
+    let bath =
+        Bath { def, up: side, level, velocity: motion.velocity.linear - def.flow, spin: motion.velocity.angular };
+    let (mut wetted, rotation) = (Wetted::default(), state.bodies[motion.body].pose.rotation);
+    for record in state.colliders_of(motion.body).map(|collider| &state.colliders[collider]) {
         if record.is_present && record.settings.is_solid() && record.settings.category & def.mask != 0 {
-            let position = rotation.rotate(record.frame().position - mover.inertia.centre);
+            let position = rotation.rotate(record.frame().position - motion.inertia.centre);
             wetted.add(&bath, record.shape(), position, rotation * record.frame().rotation);
         }
     }
@@ -140,7 +143,7 @@ fn add_fluid(
     (sum.mass, sum.inertia) = (sum.mass + step * Vec3::from(most).largest(), sum.inertia + angular * (2.0 * step));
 
     // A body that starts from rest has no drag yet, but must not pass the speed at which drag would bear its lift.
-    let mass = 1.0 / mover.inertia.inverse_mass;
+    let mass = 1.0 / motion.inertia.inverse_mass;
     let lift = (weight * volume - mass * gravity).at_least(0.0);
     sum.mass += 0.5 * ((mass * mass + 2.0 * def.density * wetted.rising_area * step * step * lift).sqrt() - mass);
 

@@ -1,7 +1,8 @@
 //! The integrals over the part of a body's surface that is in a fluid.
 //!
-//! Buoyancy is the pressure of the depth. By the divergence theorem, the same sums give the volume and the waterplane, which
-//! closes the wetted surface. Drag is Newton's: the pressure on a face goes with the square of its speed into the fluid.
+//! Buoyancy is the pressure of the depth. By the divergence theorem, the same sums give the volume and the waterplane,
+//! which closes the wetted surface. Drag is Newton's: the pressure on a face goes with the square of its speed into the
+//! fluid.
 
 use crate::api::FluidDef;
 use crate::geometry::Shape;

@@ -49,7 +49,7 @@ pub(crate) fn check_compound_count(count: usize) -> Result<()> {
         let message = format_args!("the compound has {count} children; expected 1 to {MAX_COMPOUND_PARTS}");
         return Err(Error::new(Cause::OutOfRange, message));
     }
-    memory::check_room_for("the compound", count, 384)
+    memory::check_memory_for("the compound", count, 384)
 }
 
 /// Children may be shared, so this can grow as a power of the depth, and so would the work of a collision.
@@ -107,7 +107,7 @@ impl Compound {
 
     /// Each child keeps its rotation, and takes the map as it looks from there.
     pub(super) fn mapped(&self, matrix: &Mat3<f64>) -> Result<Self> {
-        memory::check_room_for("the scaled compound", self.parts, 640)?;
+        memory::check_memory_for("the scaled compound", self.parts, 640)?;
         let mapped = |child: &Child| {
             let rotation = child.frame.rotation.to_f64().normalized().to_matrix();
             let inside = rotation.transposed().times(&matrix.times(&rotation));

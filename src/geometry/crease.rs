@@ -16,7 +16,7 @@ impl Crease {
     /// No neighbour: a ridge from both sides.
     pub const OPEN: Self = Crease(i8::MIN);
     /// Rounding takes no more than this many radians off half of a ridge's angle.
-    pub const SLACK: f64 = 5e-4;
+    pub const TOLERANCE: f64 = 5e-4;
 
     /// The crease at an edge along `along`, counter-clockwise about the unit `normal`, with a
     /// neighbour that reaches from the edge by `reach`.

@@ -11,15 +11,18 @@ use parry3d::transformation::voxelization::VoxelSet;
 use std::collections::BTreeMap;
 
 impl Geometry {
-    /// A compound of up to `max_parts` hulls, from 4 to 1,024, that fills a mesh of either winding, its holes closed by flat lids. A part is
-    /// cut in two while its hull adds more than `concavity`, from 0 to 1, of the volume of the whole mesh's hull; 0.01
-    /// suits most. It takes up to seconds.
+    /// A compound of up to `max_parts` hulls, from 4 to 1,024, that fills a mesh of either winding, its holes closed by
+    /// flat lids. A part is cut in two while its hull adds more than `concavity`, from 0 to 1, of the volume of the
+    /// whole mesh's hull; 0.01 suits most. It takes up to seconds.
     pub fn decomposition(points: &[Vec3], triangles: &[[u32; 3]], max_parts: u32, concavity: f32) -> Result<Self> {
         api::check::within("max_parts", max_parts, 4, 1024)?;
         api::check::within("concavity", concavity, 0.0, 1.0)?;
         Self::mesh(points, triangles, 0)?;
         // The cells take a fixed amount, whatever the mesh.
-        crate::memory::check_room("the decomposition", triangles.len().saturating_mul(1024).saturating_add(64 << 20))?;
+        crate::memory::check_memory(
+            "the decomposition",
+            triangles.len().saturating_mul(1024).saturating_add(64 << 20),
+        )?;
         let mut closed: Vec<[Vec3; 3]> =
             triangles.iter().map(|corners| corners.map(|at| points[at as usize])).collect();
         closed.extend(lids(&closed));

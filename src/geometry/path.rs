@@ -98,7 +98,8 @@ impl Path {
         }
     }
 
-    /// The distance at which the path is nearest to a point, in the stretch around `distance`. So a path may cross itself.
+    /// The distance at which the path is nearest to a point, in the stretch around `distance`. So a path may cross
+    /// itself.
     pub fn follow(&self, point: Vec3, mut distance: f64) -> f64 {
         for _ in 0..MOST_NEWTON_STEPS {
             let (segment, along, beyond) = self.locate(distance);
@@ -113,7 +114,8 @@ impl Path {
         distance
     }
 
-    /// The same for a point that may have jumped. It leaves the stretch around `distance` only for one that is far nearer.
+    /// The same for a point that may have jumped. It leaves the stretch around `distance` only for one that is far
+    /// nearer.
     pub fn find(&self, point: Vec3, distance: f64) -> f64 {
         let samples = self.segments.iter().flat_map(|segment| [0.0, 0.25, 0.5, 0.75].map(|share| (segment, share)));
         let away = |&(segment, share): &(&Segment, f64)| (segment.position(share) - point.to_f64()).length_squared();

@@ -79,7 +79,7 @@ fn write_shape(shape: &Shape, writer: &mut Writer) {
             writer.one(&MESH);
             mesh.write(writer);
         }
-        Shape::Heightfield(ref field) if !writer.has_room(field.grid_size()) => {}
+        Shape::Heightfield(ref field) if !writer.can_hold(field.grid_size()) => {}
         Shape::Heightfield(ref field) => put(writer, HEIGHTFIELD, &field.to_grid()),
         Shape::Compound(ref compound) => put(writer, COMPOUND, &compound.children),
     }

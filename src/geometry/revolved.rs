@@ -16,7 +16,8 @@ pub(crate) struct Revolved {
 
 /// The rim's numbered places.
 const PLACES: u32 = 512;
-/// A disc lies flat while its rim falls by less than this many metres, which is about the sag of a contact, and this slope.
+/// A disc lies flat while its rim falls by less than this many metres, which is about the sag of a contact, and this
+/// slope.
 const FLAT_HEIGHT: f64 = 2e-4;
 const FLAT_SLOPE: f64 = 0.02;
 /// The cosines and sines of half of a disc's corners: every 22.5 degrees, and at 0, 2, 7, 20, 44, 75, 110, 145 and 180.
@@ -99,8 +100,8 @@ impl Revolved {
         self.rim(radial_at(index / 2), index % 2 == 1)
     }
 
-    /// A line of the side, or a polygon in a disc. Its corners stay put while it lies flat. Otherwise they turn with its
-    /// lowest point and crowd around that, so that their chords are never far from the rim where it may touch.
+    /// A line of the side, or a polygon in a disc. Its corners stay put while it lies flat. Otherwise they turn with
+    /// its lowest point and crowd around that, so that their chords are never far from the rim where it may touch.
     pub(super) fn face(&self, direction: Point, face: &mut Face) {
         let (radial, is_lower) = (radial(direction), direction.y < 0.0);
         if self.radii[usize::from(!is_lower)] == 0.0 || direction.y.abs() < self.side_normal(radial).dot(direction) {

@@ -6,8 +6,8 @@ use crate::api::DrawTriangle;
 use crate::math::{Aabb, Quat, Vec3};
 use std::f32::consts::TAU;
 
-/// The facets around a round shape. Multiples of 4, so that there are corners on the axes. With the fewer, a ball floats
-/// within a hundredth of its width of the right depth.
+/// The facets around a round shape. Multiples of 4, so that there are corners on the axes. With the fewer, a ball
+/// floats within a hundredth of its width of the right depth.
 const DRAWN_SEGMENTS: usize = 24;
 const FORCE_SEGMENTS: usize = 12;
 /// A plane is drawn this far from its origin, in metres.

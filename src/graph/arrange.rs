@@ -16,7 +16,7 @@ const BITS: u32 = 10;
 /// Scratch memory.
 #[derive(Default)]
 pub(crate) struct Arranger {
-    /// A place, and then a mover.
+    /// A place, and then a motion state.
     keys: Vec<u64>,
     slots: Vec<u32>,
 }
@@ -26,27 +26,28 @@ impl Arranger {
     pub fn sort_when_due(&mut self, state: &mut State, plan: &Plan) {
         let is_due = state.steps_to_sort == 0;
         state.steps_to_sort = state.steps_to_sort.checked_sub(1).unwrap_or(PERIOD - 1);
-        for island in plan.islands.iter().take_while(|_| is_due).filter(|island| island.movers.len() >= LARGE_ISLAND) {
-            self.sort(state, &plan.movers[island.movers.clone()], &plan.bodies[island.movers.clone()]);
+        for island in plan.islands.iter().take_while(|_| is_due).filter(|island| island.motions.len() >= LARGE_ISLAND) {
+            self.sort(state, &plan.motions[island.motions.clone()], &plan.bodies[island.motions.clone()]);
         }
     }
 
-    fn sort(&mut self, state: &mut State, movers: &[u32], bodies: &[u32]) {
+    fn sort(&mut self, state: &mut State, motions: &[u32], bodies: &[u32]) {
         let origin = state.bodies[bodies[0]].pose.position;
         let places = || bodies.iter().map(|&body| (state.bodies[body].pose.position - origin).to_f32());
         let bounds = places().fold(Aabb::EMPTY, |bounds, place| bounds.including(place));
         let scale = ((1 << BITS) - 1) as f32 * bounds.size().largest().inverse_or_zero();
-        let key =
-            |(place, &mover): (Vec3, &u32)| u64::from(morton((place - bounds.lower) * scale)) << 32 | u64::from(mover);
+        let key = |(place, &motion): (Vec3, &u32)| {
+            u64::from(morton((place - bounds.lower) * scale)) << 32 | u64::from(motion)
+        };
         self.keys.clear();
-        self.keys.extend(places().zip(movers).map(key));
+        self.keys.extend(places().zip(motions).map(key));
         self.keys.sort_unstable();
         self.slots.clear();
-        self.slots.extend(movers.iter().map(|&mover| state.awake_slot[mover as usize]));
+        self.slots.extend(motions.iter().map(|&motion| state.awake_slot[motion as usize]));
         for (&slot, &key) in self.slots.iter().zip(&self.keys) {
-            let mover = key as u32;
-            state.graph_changed |= std::mem::replace(&mut state.awake[slot as usize], mover) != mover;
-            state.awake_slot[mover as usize] = slot;
+            let motion = key as u32;
+            state.graph_changed |= std::mem::replace(&mut state.awake[slot as usize], motion) != motion;
+            state.awake_slot[motion as usize] = slot;
         }
     }
 }

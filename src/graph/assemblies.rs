@@ -5,11 +5,11 @@
 
 use crate::math::{Point, Quat, Quaternion, Real, Sym3, Vec3, Vector};
 use crate::memory::refill;
-use crate::state::{Inertia, Mover, NONE, Principal, State};
+use crate::state::{Inertia, MotionState, NONE, Principal, State};
 use std::ops::Range;
 
-/// A weld is closed within this many radians, and this many metres for each metre of its levers and one more. That is far
-/// above rounding, and under what shows when the rest is snapped shut.
+/// A weld is closed within this many radians, and this many metres for each metre of its levers and one more. That is
+/// far above rounding, and under what shows when the rest is snapped shut.
 const CLOSED: f32 = 1e-4;
 
 /// Vectors and tensors are in the root's axes.
@@ -18,8 +18,8 @@ pub(crate) struct Assembly {
     pub parts: Range<usize>,
     /// The first make a spanning tree: each holds a passenger, in their order. The rest close loops.
     pub welds: Range<usize>,
-    /// The whole, as the root's mover would be if it had all the colliders.
-    pub mover: Mover,
+    /// The whole, as the root's motion state would be if it had all the colliders.
+    pub motion: MotionState,
     /// The moment of the parts' weights about the centre, in kg m. It is 0 unless their gravity scales differ.
     pub weight_moment: Vec3,
     pub is_breakable: bool,
@@ -28,7 +28,7 @@ pub(crate) struct Assembly {
 #[derive(Clone, Copy)]
 pub(crate) struct Part {
     pub assembly: u32,
-    pub mover: u32,
+    pub motion: u32,
     pub body: u32,
     /// Its pose in the root's frame.
     pub position: Point,
@@ -61,7 +61,7 @@ pub(crate) struct Assemblies {
     pub welds: Vec<Weld>,
     /// The other joints between the parts of an assembly, which have nothing to do.
     pub idle_joints: Vec<u32>,
-    /// By mover: its place in `parts`. It is empty if there are none.
+    /// By motion state: its place in `parts`. It is empty if there are none.
     place_of: Vec<u32>,
     /// The welds that only need to close.
     open_welds: Vec<u32>,
@@ -73,14 +73,14 @@ pub(crate) struct Assemblies {
 
 impl Assemblies {
     #[inline]
-    pub fn place_of(&self, mover: u32) -> Option<usize> {
-        self.place_of.get(mover as usize).filter(|&&place| place != NONE).map(|&place| place as usize)
+    pub fn place_of(&self, motion: u32) -> Option<usize> {
+        self.place_of.get(motion as usize).filter(|&&place| place != NONE).map(|&place| place as usize)
     }
 
-    /// The mover that stands for this one's assembly.
+    /// The motion state that stands for this one's assembly.
     #[inline]
-    pub fn root_of(&self, mover: u32) -> Option<u32> {
-        self.place_of(mover).map(|place| self.parts[self.list[self.parts[place].assembly as usize].parts.start].mover)
+    pub fn root_of(&self, motion: u32) -> Option<u32> {
+        self.place_of(motion).map(|place| self.parts[self.list[self.parts[place].assembly as usize].parts.start].motion)
     }
 
     pub fn is_stale(&self, state: &State) -> bool {
@@ -112,9 +112,9 @@ impl Assemblies {
         }
         self.open_welds.sort_unstable();
         self.roots.sort_unstable();
-        refill(&mut self.place_of, state.movers.len(), NONE);
+        refill(&mut self.place_of, state.motions.len(), NONE);
         for index in 0..self.roots.len() {
-            if self.place_of(state.bodies[self.roots[index]].mover).is_none() {
+            if self.place_of(state.bodies[self.roots[index]].motion).is_none() {
                 self.gather(state, self.roots[index], broken);
             }
         }
@@ -138,7 +138,7 @@ impl Assemblies {
                 let (near, far) = (joint.frames[edge.side()], joint.frames[edge.other_side()]);
                 let (other, rotation) = (joint.bodies[edge.other_side()], self.rotations[next - first]);
                 let anchor = position + rotation.rotate(near.position.to_f64());
-                let place = self.place_of(state.bodies[other].mover).unwrap_or(self.parts.len());
+                let place = self.place_of(state.bodies[other].motion).unwrap_or(self.parts.len());
                 let weld = Weld {
                     joint: index,
                     parts: [next - first, place - first].map(|place| place as u32),
@@ -164,13 +164,13 @@ impl Assemblies {
     }
 
     fn add_part(&mut self, state: &State, body: u32, position: Point, rotation: Quaternion<f64>) {
-        let mover = state.bodies[body].mover;
-        let inertia = &state.movers[mover].inertia;
-        self.place_of[mover as usize] = self.parts.len() as u32;
+        let motion = state.bodies[body].motion;
+        let inertia = &state.motions[motion].inertia;
+        self.place_of[motion as usize] = self.parts.len() as u32;
         self.rotations.push(rotation);
         self.parts.push(Part {
             assembly: self.list.len() as u32,
-            mover,
+            motion,
             body,
             position,
             rotation: rotation.to_f32(),
@@ -185,12 +185,12 @@ impl Assemblies {
         let parts = &mut self.parts[places.clone()];
         let mass: f64 = parts.iter().map(|part| f64::from(part.mass)).sum();
         let moment = parts.iter().fold(Point::zero(), |sum, part| sum + part.offset.to_f64() * f64::from(part.mass));
-        let (centre, root) = ((moment * (1.0 / mass)).to_f32(), state.movers[parts[0].mover]);
+        let (centre, root) = ((moment * (1.0 / mass)).to_f32(), state.motions[parts[0].motion]);
         let (mut whole, mut tensor, mut weight_moment) = (root, Sym3::from_diagonal(Vector::splat(0.0)), Vec3::ZERO);
         let mut spin_damping = 0.0;
         for part in parts.iter_mut() {
             part.offset -= centre;
-            let Mover { settings, reach, core_reach, inner_radius, .. } = state.movers[part.mover];
+            let MotionState { settings, reach, core_reach, inner_radius, .. } = state.motions[part.motion];
             let (share, distance) = ((f64::from(part.mass) / mass) as f32, part.offset.length());
             let orbit =
                 Sym3::from_diagonal(Vec3::splat(part.mass * distance * distance)) - Sym3::outer(part.offset, part.mass);
@@ -223,7 +223,7 @@ impl Assemblies {
                 is_breakable |= options.is_breakable();
             }
         }
-        Assembly { parts: places, welds, mover: whole, weight_moment, is_breakable }
+        Assembly { parts: places, welds, motion: whole, weight_moment, is_breakable }
     }
 
     fn find_idle_joints(&mut self, state: &State, places: Range<usize>) {
@@ -231,7 +231,7 @@ impl Assemblies {
             for edge in state.joints_of(part.body).filter(|edge| edge.side() == 0) {
                 let (index, joint) = (edge.item(), &state.joints[edge.item()]);
                 let is_inside = self
-                    .place_of(state.bodies[joint.bodies[1]].moving_part())
+                    .place_of(state.bodies[joint.bodies[1]].active_motion())
                     .is_some_and(|place| places.contains(&place));
                 if is_inside && joint.is_enabled && (!joint.is_weld() || self.open_welds.binary_search(&index).is_ok())
                 {
@@ -245,8 +245,8 @@ impl Assemblies {
 fn can_fuse(state: &State, joint: u32) -> bool {
     let joint = &state.joints[joint];
     let is_free = |&body: &u32| {
-        let mover = &state.movers[state.bodies[body].moving_part()];
-        state.bodies[body].is_enabled && mover.is_dynamic && !mover.is_character && mover.settings.locked_axes == 0
+        let motion = &state.motions[state.bodies[body].active_motion()];
+        state.bodies[body].is_enabled && motion.is_dynamic && !motion.is_character && motion.settings.locked_axes == 0
     };
     joint.is_weld() && joint.is_enabled && joint.bodies.iter().all(is_free)
 }
@@ -254,7 +254,7 @@ fn can_fuse(state: &State, joint: u32) -> bool {
 fn is_closed(state: &State, joint: u32) -> bool {
     let joint = &state.joints[joint];
     let [a, b] = [0, 1].map(|side| state.bodies[joint.bodies[side]].pose.carry(&joint.frames[side]));
-    let [first, second] = joint.bodies.map(|body| state.is_awake(state.bodies[body].mover));
+    let [first, second] = joint.bodies.map(|body| state.is_awake(state.bodies[body].motion));
     let levers = joint.frames[0].position.length() + joint.frames[1].position.length();
     first == second
         && (b.position - a.position).to_f32().length() <= CLOSED * (1.0 + levers)

@@ -20,7 +20,7 @@ const LEAST_SHARE: usize = 2048;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Batch {
     /// For each side and lane, the body's row in the cluster. Row 0 is every body that is not moving, the
-    /// cluster's movers follow, and then its ghosts.
+    /// cluster's motion states follow, and then its ghosts.
     pub rows: [[u32; LANES]; 2],
     items: [u32; LANES],
     count: u32,
@@ -50,7 +50,7 @@ impl Batch {
         }
     }
 
-    fn has_room_for(&self, rows: [u32; 2]) -> bool {
+    fn has_lane_for(&self, rows: [u32; 2]) -> bool {
         let is_free = |row: &u32| *row == 0 || row & GHOST != 0 || !self.rows.as_flattened().contains(row);
         self.count < LANES as u32 && rows.iter().all(is_free)
     }
@@ -213,7 +213,7 @@ impl Batches {
                 let mut has_batch = false;
                 for constraint in self.order[all].iter().map(|&index| &constraints[index as usize]) {
                     let rows = places.rows(constraint);
-                    if !(has_batch && self.list[count - 1].has_room_for(rows)) {
+                    if !(has_batch && self.list[count - 1].has_lane_for(rows)) {
                         (count, has_batch) = (count + 1, true);
                         self.list.resize(self.list.len().max(count), Batch::default());
                         self.list[count - 1] = Batch { independent: 1, ..Batch::default() };
@@ -241,12 +241,12 @@ fn pack(colour: &Colour, order: &[u32], constraints: &[Constraint], places: &Pla
             class[..LANES].iter().for_each(push);
             *class = &class[LANES..];
         } else {
-            let mut room = LANES;
+            let mut free_lanes = LANES;
             for class in &mut classes {
                 let taken;
-                (taken, *class) = class.split_at(room.min(class.len()));
+                (taken, *class) = class.split_at(free_lanes.min(class.len()));
                 taken.iter().for_each(&mut push);
-                room -= taken.len();
+                free_lanes -= taken.len();
             }
         }
     }

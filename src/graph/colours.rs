@@ -3,7 +3,7 @@
 //! A constraint keeps its colour for life. The order of an iteration then stays the same from step to step, which
 //! is what lets a warm start settle.
 
-use crate::state::{Mover, Slab, State};
+use crate::state::{MotionState, Slab, State};
 
 pub(crate) const COLOURS: usize = 32;
 /// For constraints that found no free colour. These may share bodies.
@@ -21,16 +21,16 @@ pub(crate) enum Palette {
 
 impl Palette {
     #[inline]
-    fn of(self, mover: &mut Mover) -> Option<&mut u32> {
-        mover.is_dynamic.then_some(match self {
-            Palette::Contacts => &mut mover.contact_colours,
-            Palette::Joints => &mut mover.joint_colours,
+    fn of(self, motion: &mut MotionState) -> Option<&mut u32> {
+        motion.is_dynamic.then_some(match self {
+            Palette::Contacts => &mut motion.contact_colours,
+            Palette::Joints => &mut motion.joint_colours,
         })
     }
 
     #[inline]
-    pub fn take(self, movers: &mut Slab<Mover>, sides: [u32; 2]) -> u8 {
-        let free = match sides.map(|side| self.of(&mut movers[side]).copied()) {
+    pub fn take(self, motions: &mut Slab<MotionState>, sides: [u32; 2]) -> u8 {
+        let free = match sides.map(|side| self.of(&mut motions[side]).copied()) {
             [Some(a), Some(b)] => BETWEEN_DYNAMIC & !(a | b),
             [Some(taken), None] | [None, Some(taken)] => AGAINST_FIXED & !taken,
             [None, None] => 0,
@@ -40,36 +40,36 @@ impl Palette {
         }
         let colour = free.trailing_zeros();
         for side in sides {
-            self.of(&mut movers[side]).into_iter().for_each(|taken| *taken |= 1 << colour);
+            self.of(&mut motions[side]).into_iter().for_each(|taken| *taken |= 1 << colour);
         }
         colour as u8
     }
 
     #[inline]
-    pub fn release(self, movers: &mut Slab<Mover>, sides: [u32; 2], colour: u8) {
+    pub fn release(self, motions: &mut Slab<MotionState>, sides: [u32; 2], colour: u8) {
         for side in sides {
-            self.of(&mut movers[side]).into_iter().for_each(|taken| *taken &= !(1 << colour));
+            self.of(&mut motions[side]).into_iter().for_each(|taken| *taken &= !(1 << colour));
         }
     }
 }
 
-/// The palette, movers and colour of every constraint that has a colour to itself. It is too slow for a step.
+/// The palette, motion states and colour of every constraint that has a colour to itself. It is too slow for a step.
 pub(crate) fn coloured(state: &State) -> impl Iterator<Item = (Palette, [u32; 2], u8)> {
     let contacts = state.pairs.live().into_iter().flat_map(move |pair| {
-        let movers = state.pairs[pair].movers;
-        state.manifolds_of(pair).map(move |manifold| (Palette::Contacts, movers, state.manifolds[manifold].colour))
+        let motions = state.pairs[pair].motions;
+        state.manifolds_of(pair).map(move |manifold| (Palette::Contacts, motions, state.manifolds[manifold].colour))
     });
     let joints =
-        state.all_joints().map(|joint| (Palette::Joints, joint_movers(state, joint), state.joints[joint].colour));
+        state.all_joints().map(|joint| (Palette::Joints, joint_motions(state, joint), state.joints[joint].colour));
     contacts.chain(joints).filter(|&(_, _, colour)| colour != OVERFLOW)
 }
 
-/// Tells the movers of a loaded state which colours their constraints have, and how many joints.
+/// Tells the motion states of a loaded state which colours their constraints have, and how many joints.
 pub(crate) fn recall(state: &mut State) {
     for (palette, sides, colour) in coloured(state).collect::<Vec<_>>() {
         for side in sides {
             palette
-                .of(&mut state.movers[side])
+                .of(&mut state.motions[side])
                 .into_iter()
                 .for_each(|taken| *taken |= 1_u32.unbounded_shl(colour.into()));
         }
@@ -80,29 +80,29 @@ pub(crate) fn recall(state: &mut State) {
 }
 
 fn count_joint(state: &mut State, joint: u32, change: i32) {
-    for side in joint_movers(state, joint) {
-        if state.joints[joint].is_enabled && state.movers[side].is_dynamic {
-            state.movers[side].joint_count = state.movers[side].joint_count.wrapping_add_signed(change);
+    for side in joint_motions(state, joint) {
+        if state.joints[joint].is_enabled && state.motions[side].is_dynamic {
+            state.motions[side].joint_count = state.motions[side].joint_count.wrapping_add_signed(change);
         }
     }
 }
 
-pub(crate) fn joint_movers(state: &State, joint: u32) -> [u32; 2] {
-    state.joints[joint].bodies.map(|body| state.bodies[body].moving_part())
+pub(crate) fn joint_motions(state: &State, joint: u32) -> [u32; 2] {
+    state.joints[joint].bodies.map(|body| state.bodies[body].active_motion())
 }
 
 /// A disabled joint takes no colour.
 pub(crate) fn colour_joint(state: &mut State, joint: u32) {
-    let (sides, is_enabled) = (joint_movers(state, joint), state.joints[joint].is_enabled);
-    state.joints[joint].colour = if is_enabled { Palette::Joints.take(&mut state.movers, sides) } else { OVERFLOW };
+    let (sides, is_enabled) = (joint_motions(state, joint), state.joints[joint].is_enabled);
+    state.joints[joint].colour = if is_enabled { Palette::Joints.take(&mut state.motions, sides) } else { OVERFLOW };
     count_joint(state, joint, 1);
     state.graph_changed = true;
     state.welds_changed |= state.joints[joint].is_weld();
 }
 
 pub(crate) fn uncolour_joint(state: &mut State, joint: u32) {
-    let sides = joint_movers(state, joint);
-    Palette::Joints.release(&mut state.movers, sides, std::mem::replace(&mut state.joints[joint].colour, OVERFLOW));
+    let sides = joint_motions(state, joint);
+    Palette::Joints.release(&mut state.motions, sides, std::mem::replace(&mut state.joints[joint].colour, OVERFLOW));
     count_joint(state, joint, -1);
     state.graph_changed = true;
     state.welds_changed |= state.joints[joint].is_weld();

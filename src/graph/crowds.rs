@@ -1,8 +1,8 @@
 //! Bounds the pairs among colliders that are all in one place, whose number would be the square of theirs.
 //!
-//! A collider is in a crowd if more than `MAX_CROWD` others are upon it, and they could not all fit there. It then waits:
-//! the broad phase searches no pairs for it, and it is paired here with all that are not of its crowd. It keeps the pairs
-//! that it has. A few at a time are let back in, and push each other out of the way of the next.
+//! A collider is in a crowd if more than `MAX_CROWD` others are upon it, and they could not all fit there. It then
+//! waits: the broad phase searches no pairs for it, and it is paired here with all that are not of its crowd. It keeps
+//! the pairs that it has. A few at a time are let back in, and push each other out of the way of the next.
 //!
 //! Every choice follows from a count, so the shape of a tree never shows.
 
@@ -21,8 +21,8 @@ const FEW_ADMITTED: u32 = 4;
 const TURNS: usize = 32;
 /// A plate or a wire counts as filling this share of the cube of its length.
 const LEAST_FILLING: f32 = 1e-3;
-/// Volumes are summed as whole numbers, so that their order does not matter. The room has this many units.
-const ROOM_UNITS: f32 = 1048576.0;
+/// Volumes are summed as whole numbers, so that their order does not matter. The region has this many units.
+const REGION_UNITS: f32 = 1048576.0;
 
 /// Has the colliders that have come into a crowd wait. It comes before the broad phase's search.
 pub(crate) fn hold_back(state: &mut State, broad: &mut BroadPhase) {
@@ -50,13 +50,13 @@ pub(crate) fn attend(state: &mut State, broad: &mut BroadPhase, found: &mut Vec<
     found.clear();
     let turns = TURNS.min(state.waiting.len());
     for (place, &collider) in state.waiting.iter().enumerate() {
-        let (mask, room, first) = (state.colliders[collider].settings.mask, room_of(state, collider), found.len());
+        let (mask, region, first) = (state.colliders[collider].settings.mask, region_of(state, collider), found.len());
         let (has_turn, is_flying, mut admitted) = (place < turns, broad.drift(collider) != Vec3::ZERO, 0);
         let is_of_crowd = |other: u32| {
             state.bodies[state.colliders[other].body].kind == Kind::Dynamic
                 && can_wait(state, other)
-                && size_of(state, other) < room.size().largest()
-                && (!is_flying || is_in(state, other, &room))
+                && size_of(state, other) < region.size().largest()
+                && (!is_flying || is_in(state, other, &region))
         };
         broad.partners(collider, mask, |other| {
             admitted += u32::from(is_of_crowd(other));
@@ -117,20 +117,20 @@ fn size_of(state: &State, collider: u32) -> f32 {
 }
 
 /// Where the centres are of those that are upon a collider: its box, twice as wide.
-fn room_of(state: &State, collider: u32) -> Aabb {
+fn region_of(state: &State, collider: u32) -> Aabb {
     let bounds = bounds_of(state, collider);
     Aabb::around(bounds.centre(), bounds.size())
 }
 
-fn is_in(state: &State, collider: u32, room: &Aabb) -> bool {
-    room.overlaps(&Aabb::around(bounds_of(state, collider).centre(), Vec3::ZERO))
+fn is_in(state: &State, collider: u32, region: &Aabb) -> bool {
+    region.overlaps(&Aabb::around(bounds_of(state, collider).centre(), Vec3::ZERO))
 }
 
 /// Whether more than `most` are upon a collider, with twice the volume that there is room for. So nothing that could be
 /// real is a crowd, however many a raft carries or however closely they fly.
 fn is_crowded(state: &State, broad: &BroadPhase, collider: u32, most: u32) -> bool {
-    let (own, room, mut count) = (&state.colliders[collider], room_of(state, collider), 0);
-    broad.moving_overlaps(&room, own.settings.mask, |_| {
+    let (own, region, mut count) = (&state.colliders[collider], region_of(state, collider), 0);
+    broad.moving_overlaps(&region, own.settings.mask, |_| {
         count += 1;
         count <= most
     });
@@ -138,20 +138,20 @@ fn is_crowded(state: &State, broad: &BroadPhase, collider: u32, most: u32) -> bo
         return false;
     }
     let (size, mut count, mut filled) =
-        (room.size().at_least(Vec3::splat(LEAST_FILLING * room.size().largest())), 0, 0);
-    let is_too_full = |count: u32, filled: u64| count > most && filled > 2 * ROOM_UNITS as u64;
-    broad.moving_overlaps(&room, own.settings.mask, |other| {
+        (region.size().at_least(Vec3::splat(LEAST_FILLING * region.size().largest())), 0, 0);
+    let is_too_full = |count: u32, filled: u64| count > most && filled > 2 * REGION_UNITS as u64;
+    broad.moving_overlaps(&region, own.settings.mask, |other| {
         let record = &state.colliders[other];
         let is_upon = record.settings.mask & own.settings.category != 0
             && can_wait(state, other)
             && !state.are_one([own.body, record.body])
-            && is_in(state, other, &room);
+            && is_in(state, other, &region);
         if is_upon {
             let length = size_of(state, other);
             let volume = record.shape().volume().at_least(LEAST_FILLING * length * length * length);
             // No one of them, however large, makes a crowd.
             let share = (volume / size.x / size.y / size.z).at_most(0.25);
-            (count, filled) = (count + 1, filled + (share * ROOM_UNITS) as u64);
+            (count, filled) = (count + 1, filled + (share * REGION_UNITS) as u64);
         }
         !is_too_full(count, filled)
     });

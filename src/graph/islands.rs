@@ -1,13 +1,13 @@
 //! Finds the sets of awake bodies that contacts and joints tie together.
 
 use super::Assemblies;
-use super::colours::joint_movers;
+use super::colours::joint_motions;
 use super::fuse::fuse;
 use crate::jobs::{Lists, Shared, ThreadPool};
 use crate::math::both;
 use crate::memory::refill;
 use crate::simd::prefetch;
-use crate::state::{Demand, Mover, NONE, State};
+use crate::state::{Demand, MotionState, NONE, State};
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -23,8 +23,8 @@ const DRIVEN: u32 = 1 << 31;
 /// Dynamic bodies that can push each other in this step, or one kinematic body.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Island {
-    /// In `Plan::movers`: those that have a row in the solver, and the passengers of their assemblies.
-    pub movers: Range<usize>,
+    /// In `Plan::motions`: those that have a row in the solver, and the passengers of their assemblies.
+    pub motions: Range<usize>,
     pub passengers: Range<usize>,
     /// In the layout's list of them.
     pub assemblies: Range<usize>,
@@ -158,7 +158,7 @@ impl Graph {
 
     fn find_islands_without(&mut self, state: &State, broken: &[u32], pool: &ThreadPool) {
         let mut islands = std::mem::take(&mut self.islands);
-        self.read_movers(state, pool);
+        self.read_motions(state, pool);
         self.join_bodies(state, pool);
         self.join_passengers(state);
         self.number_islands(&mut islands);
@@ -178,8 +178,9 @@ impl Graph {
     fn join_passengers(&mut self, state: &State) {
         refill(&mut self.is_passenger, state.awake.len(), false);
         for parts in self.assemblies.list.iter().map(|assembly| &self.assemblies.parts[assembly.parts.clone()]) {
-            let root = state.awake_slot[parts[0].mover as usize];
-            for slot in parts[1..].iter().take_while(|_| root != NONE).map(|part| state.awake_slot[part.mover as usize])
+            let root = state.awake_slot[parts[0].motion as usize];
+            for slot in
+                parts[1..].iter().take_while(|_| root != NONE).map(|part| state.awake_slot[part.motion as usize])
             {
                 self.is_passenger[slot as usize] = true;
                 unite(&self.parents, [root, slot]);
@@ -188,7 +189,7 @@ impl Graph {
     }
 
     /// Lists the joints too, unless only contacts have changed.
-    fn read_movers(&mut self, state: &State, pool: &ThreadPool) {
+    fn read_motions(&mut self, state: &State, pool: &ThreadPool) {
         let count = state.awake.len();
         self.is_dynamic.resize(count, false);
         self.members.resize(count, Member::default());
@@ -198,19 +199,19 @@ impl Graph {
             let (mut is_dynamic, mut members) = (is_dynamic, members);
             for slot in slots {
                 if let Some(&later) = state.awake.get(slot + AHEAD) {
-                    prefetch(&state.movers[later].body);
+                    prefetch(&state.motions[later].body);
                 }
-                let mover = &state.movers[state.awake[slot]];
-                is_dynamic[slot] = mover.is_dynamic;
+                let motion = &state.motions[state.awake[slot]];
+                is_dynamic[slot] = motion.is_dynamic;
                 members[slot] = Member {
-                    body: mover.body,
-                    demand: mover.demand,
-                    accuracy: mover.settings.accuracy,
-                    lightness: (mover.inertia.inverse_mass.to_bits() >> 23) as u8,
+                    body: motion.body,
+                    demand: motion.demand,
+                    accuracy: motion.settings.accuracy,
+                    lightness: (motion.inertia.inverse_mass.to_bits() >> 23) as u8,
                 };
                 self.parents[slot].store(slot as u32, Relaxed);
-                if state.graph_changed && mover.is_dynamic {
-                    list_joints(state, &self.assemblies, mover, joints);
+                if state.graph_changed && motion.is_dynamic {
+                    list_joints(state, &self.assemblies, motion, joints);
                 }
             }
         });
@@ -229,7 +230,7 @@ impl Graph {
         self.contacts.resize(state.contacts.len(), Constraint::default());
         pool.for_chunks(&mut self.contacts, CONSTRAINT_GRAIN, |first, constraints| {
             for (constraint, contact) in constraints.iter_mut().zip(&state.contacts[first..]) {
-                let slots = both(contact.movers, |mover| state.awake_slot[mover as usize]);
+                let slots = both(contact.motions, |motion| state.awake_slot[motion as usize]);
                 let (item, colour, class) = (contact.manifold, contact.colour, class_of(contact.count));
                 *constraint = Constraint { item, slots, island: NONE, colour, class, is_driven: false };
                 join(slots);
@@ -254,7 +255,7 @@ impl Graph {
                 self.island_of.push(self.island_of[parent]);
             }
             let island = &mut islands[self.island_of[slot] as usize];
-            island.movers.end += usize::from(!self.is_passenger[slot]);
+            island.motions.end += usize::from(!self.is_passenger[slot]);
             island.demand = island.demand.max(self.members[slot].demand);
             let ([least, most], lightness) = (island.lightness, self.members[slot].lightness);
             island.lightness = [least.min(lightness), most.max(lightness)];
@@ -262,7 +263,7 @@ impl Graph {
         }
         for island in self.island_of.iter_mut().filter(|island| **island == NONE) {
             *island = islands.len() as u32;
-            islands.push(Island { movers: 0..1, id: *island, is_kinematic: true, ..Island::default() });
+            islands.push(Island { motions: 0..1, id: *island, is_kinematic: true, ..Island::default() });
         }
     }
 
@@ -290,19 +291,22 @@ impl Graph {
 }
 
 #[inline]
-fn list_joints(state: &State, assemblies: &Assemblies, mover: &Mover, joints: &mut Vec<Constraint>) {
-    let root = assemblies.root_of(state.bodies[mover.body].mover);
-    for edge in state.joints_of(mover.body) {
+fn list_joints(state: &State, assemblies: &Assemblies, motion: &MotionState, joints: &mut Vec<Constraint>) {
+    let root = assemblies.root_of(state.bodies[motion.body].motion);
+    for edge in state.joints_of(motion.body) {
         let joint = &state.joints[edge.item()];
         let other = &state.bodies[joint.bodies[edge.other_side()]];
-        if root.is_some() && root == assemblies.root_of(other.moving_part()) {
+        if root.is_some() && root == assemblies.root_of(other.active_motion()) {
             continue;
         }
         // A joint between two dynamic bodies is listed from its first.
-        if joint.is_enabled && other.is_enabled && (edge.side() == 0 || !state.movers[other.moving_part()].is_dynamic) {
+        if joint.is_enabled
+            && other.is_enabled
+            && (edge.side() == 0 || !state.motions[other.active_motion()].is_dynamic)
+        {
             joints.push(Constraint {
                 item: edge.item(),
-                slots: both(joint_movers(state, edge.item()), |mover| state.awake_slot[mover as usize]),
+                slots: both(joint_motions(state, edge.item()), |motion| state.awake_slot[motion as usize]),
                 island: NONE,
                 colour: joint.colour,
                 class: u8::from(!joint.is_plain_ball()) + u8::from(!joint.holds_origins()),

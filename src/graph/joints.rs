@@ -9,14 +9,14 @@ pub(crate) fn link(state: &mut State, joint: u32) {
         state.joints.link(&mut state.bodies[body].first_joint, Edge::new(joint, side));
     }
     colours::colour_joint(state, joint);
-    let movers = colours::joint_movers(state, joint);
+    let motions = colours::joint_motions(state, joint);
     // A wheel or a foot that comes down on the level brings no new load into its island.
-    if state.joints[joint].kind == JointRecord::TYRE && !state.movers[movers[0]].is_dynamic {
+    if state.joints[joint].kind == JointRecord::TYRE && !state.motions[motions[0]].is_dynamic {
         return;
     }
-    for mover in movers {
-        if state.movers[mover].is_dynamic {
-            state.movers[mover].demand.ask_for(Trial::Joint);
+    for motion in motions {
+        if state.motions[motion].is_dynamic {
+            state.motions[motion].demand.ask_for(Trial::Joint);
         }
     }
 }

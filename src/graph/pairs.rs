@@ -40,8 +40,8 @@ pub(crate) fn destroy_all(state: &mut State, pairs: &[u32]) {
 /// Makes a pair of two colliders whose boxes have come to overlap, unless they could never meet.
 pub(crate) fn create(state: &mut State, colliders: [u32; 2]) {
     let Some((colliders, note)) = state.pairing(colliders) else { return };
-    let movers = both(colliders, |collider| state.bodies[state.colliders[collider].body].moving_part());
-    let pair = state.pairs.insert(Pair { colliders, movers, ..Pair::default() });
+    let motions = both(colliders, |collider| state.bodies[state.colliders[collider].body].active_motion());
+    let pair = state.pairs.insert(Pair { colliders, motions, ..Pair::default() });
     state.events.set_note(pair, note);
     let is_first_fixed = state.bodies[state.colliders[colliders[0]].body].kind != Kind::Dynamic;
     for (side, collider) in colliders.into_iter().enumerate() {
@@ -61,10 +61,10 @@ pub(crate) fn destroy(state: &mut State, pair: u32) {
     state.set_touching(pair, false, |_| [NONE; 2]);
     state.events.set_note(pair, 0);
     deactivate(state, pair);
-    let Pair { colliders, movers, first_manifold, .. } = state.pairs[pair];
-    remove_manifolds(state, movers, first_manifold);
+    let Pair { colliders, motions, first_manifold, .. } = state.pairs[pair];
+    remove_manifolds(state, motions, first_manifold);
     let count = &mut state.colliders[colliders[1]].fixed_pairs;
-    *count = count.wrapping_sub((!state.movers[movers[0]].is_dynamic).into());
+    *count = count.wrapping_sub((!state.motions[motions[0]].is_dynamic).into());
     for (side, collider) in colliders.into_iter().enumerate() {
         state.pairs.unlink(&mut state.colliders[collider].first_pair, Edge::new(pair, side));
     }
@@ -74,15 +74,15 @@ pub(crate) fn destroy(state: &mut State, pair: u32) {
 /// Has the next step collide the pair again, even if both its bodies sleep.
 pub(crate) fn refresh(state: &mut State, pair: u32) {
     let record = &mut state.pairs[pair];
-    record.slack = Pair::STALE;
+    record.recycle_distance = Pair::STALE;
     if record.active_slot != NONE {
         return;
     }
     record.active_slot = state.active_pairs.len() as u32;
     state.active_pairs.push(pair);
-    let (movers, mut manifold) = (record.movers, record.first_manifold);
+    let (motions, mut manifold) = (record.motions, record.first_manifold);
     while manifold != NONE {
-        list_contact(state, movers, manifold);
+        list_contact(state, motions, manifold);
         manifold = state.manifolds[manifold].next;
     }
 }
@@ -107,30 +107,30 @@ pub(crate) fn deactivate(state: &mut State, pair: u32) {
     }
 }
 
-/// Adds a manifold for an active pair between these movers. The caller links it into the pair.
-pub(crate) fn add_manifold(state: &mut State, movers: [u32; 2], manifold: Manifold) -> u32 {
-    let colour = Palette::Contacts.take(&mut state.movers, movers);
+/// Adds a manifold for an active pair between these motion states. The caller links it into the pair.
+pub(crate) fn add_manifold(state: &mut State, motions: [u32; 2], manifold: Manifold) -> u32 {
+    let colour = Palette::Contacts.take(&mut state.motions, motions);
     let index = state.manifolds.insert(Manifold { colour, ..manifold });
-    list_contact(state, movers, index);
+    list_contact(state, motions, index);
     index
 }
 
 /// Removes a manifold and all that follow it.
 #[inline]
-pub(crate) fn remove_manifolds(state: &mut State, movers: [u32; 2], mut manifold: u32) {
+pub(crate) fn remove_manifolds(state: &mut State, motions: [u32; 2], mut manifold: u32) {
     while manifold != NONE {
         let Manifold { next, colour, .. } = state.manifolds[manifold];
         unlist_contact(state, manifold);
-        Palette::Contacts.release(&mut state.movers, movers, colour);
+        Palette::Contacts.release(&mut state.motions, motions, colour);
         state.manifolds.remove(manifold);
         manifold = next;
     }
 }
 
-fn list_contact(state: &mut State, movers: [u32; 2], manifold: u32) {
+fn list_contact(state: &mut State, motions: [u32; 2], manifold: u32) {
     let record = &mut state.manifolds[manifold];
     record.contact_slot = state.contacts.len() as u32;
-    state.contacts.push(Contact { manifold, movers, colour: record.colour, count: record.count });
+    state.contacts.push(Contact { manifold, motions, colour: record.colour, count: record.count });
     state.contacts_changed = true;
 }
 

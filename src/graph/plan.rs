@@ -18,7 +18,7 @@ const CLUSTER_SIZE: usize = 1024;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cluster {
     pub islands: Range<usize>,
-    pub movers: Range<usize>,
+    pub motions: Range<usize>,
     ghosts: Range<usize>,
     contacts: Range<usize>,
     joints: Range<usize>,
@@ -28,8 +28,8 @@ pub(crate) struct Cluster {
 #[derive(Clone, Copy)]
 pub(crate) struct ClusterPlan<'a> {
     pub islands: &'a [Island],
-    pub movers: &'a [u32],
-    /// Each mover's body.
+    pub motions: &'a [u32],
+    /// Each motion state's body.
     pub bodies: &'a [u32],
     /// Moving kinematic bodies. Each constraint on one has a copy of its own, so no two lanes write one row.
     pub ghosts: &'a [u32],
@@ -42,20 +42,20 @@ pub(crate) struct ClusterPlan<'a> {
 impl ClusterPlan<'_> {
     /// About in proportion to the time that it takes to solve.
     pub fn size(&self) -> usize {
-        self.movers.len() + LANES * (self.contacts.len() + self.joints.len())
+        self.motions.len() + LANES * (self.contacts.len() + self.joints.len())
     }
 
     /// The rows of an island's bodies, by its index in the cluster.
     pub fn rows_of(&self, island: usize) -> Range<usize> {
-        let (first, movers) = (self.islands[0].movers.start, &self.islands[island].movers);
-        movers.start - first + 1..movers.end - first + 1
+        let (first, motions) = (self.islands[0].motions.start, &self.islands[island].motions);
+        motions.start - first + 1..motions.end - first + 1
     }
 
     /// The index in the cluster of the island that a lane's constraint belongs to.
     pub fn island_of(&self, batch: &Batch, lane: usize) -> usize {
         let [a, b] = batch.rows.map(|rows| rows[lane] as usize);
-        let row = if (1..=self.movers.len()).contains(&b) { b } else { a };
-        self.islands.partition_point(|island| island.movers.end - self.islands[0].movers.start < row)
+        let row = if (1..=self.motions.len()).contains(&b) { b } else { a };
+        self.islands.partition_point(|island| island.motions.end - self.islands[0].motions.start < row)
     }
 }
 
@@ -91,8 +91,8 @@ impl Deref for Plan {
 pub(crate) struct Layout {
     pub islands: Vec<Island>,
     pub clusters: Vec<Cluster>,
-    /// The awake movers, island by island, and their bodies. Passengers come last, in the same order.
-    pub movers: Vec<u32>,
+    /// The awake motion states, island by island, and their bodies. Passengers come last, in the same order.
+    pub motions: Vec<u32>,
     pub bodies: Vec<u32>,
     ghosts: Vec<u32>,
     /// Those that are awake.
@@ -125,7 +125,7 @@ impl Layout {
         self.islands.sort_unstable_by_key(|island| (kind_of(island), island.id));
         self.find_places(graph);
         self.form_clusters(graph);
-        self.place_movers(state, graph);
+        self.place_motions(state, graph);
         self.place_passengers(state, graph);
         self.contacts.fill(contacts, &self.places, pool);
         self.joints.fill(joints, &self.places, pool);
@@ -143,8 +143,8 @@ impl Layout {
         ClusterPlan {
             assemblies: &self.assemblies[first.start..last.end],
             islands: &self.islands[cluster.islands.clone()],
-            movers: &self.movers[cluster.movers.clone()],
-            bodies: &self.bodies[cluster.movers.clone()],
+            motions: &self.motions[cluster.motions.clone()],
+            bodies: &self.bodies[cluster.motions.clone()],
             ghosts: &self.ghosts[cluster.ghosts.clone()],
             contacts: &self.contacts.list[cluster.contacts.clone()],
             joints: &self.joints.list[cluster.joints.clone()],
@@ -159,35 +159,35 @@ impl Layout {
         for (index, island) in self.islands.iter_mut().enumerate() {
             let is_new_kind = kind.replace(kind_of(island)) != kind;
             if size >= CLUSTER_SIZE || island.effort.direct != Direct::None || is_new_kind {
-                self.clusters.push(Cluster { islands: index..index, movers: placed..placed, ..Cluster::default() });
+                self.clusters.push(Cluster { islands: index..index, motions: placed..placed, ..Cluster::default() });
                 size = 0;
             }
-            let count = island.movers.len();
-            island.movers = placed..placed;
+            let count = island.motions.len();
+            island.motions = placed..placed;
             placed += count;
             size += count + island.constraints as usize;
             let last = self.clusters.len() - 1;
             self.places.cluster_of[island.id as usize] = last as u32;
             self.clusters[last].islands.end = index + 1;
-            self.clusters[last].movers.end = placed;
+            self.clusters[last].motions.end = placed;
         }
-        self.movers.resize(placed, NONE);
+        self.motions.resize(placed, NONE);
         self.bodies.resize(placed, NONE);
-        self.places.make_bins(self.clusters.iter().map(|cluster| cluster.movers.len()));
+        self.places.make_bins(self.clusters.iter().map(|cluster| cluster.motions.len()));
     }
 
-    fn place_movers(&mut self, state: &State, graph: &Graph) {
+    fn place_motions(&mut self, state: &State, graph: &Graph) {
         self.places.row_of.clear();
-        for (slot, (&mover, &id)) in state.awake.iter().zip(&graph.island_of).enumerate() {
+        for (slot, (&motion, &id)) in state.awake.iter().zip(&graph.island_of).enumerate() {
             let mut row = GHOST as usize | slot;
             if let Some(island) =
                 self.islands.get_mut(self.place_of[id as usize] as usize).filter(|_| !graph.is_passenger[slot])
             {
-                let place = island.movers.end;
-                (self.movers[place], self.bodies[place]) = (mover, graph.members[slot].body);
-                island.movers.end += 1;
+                let place = island.motions.end;
+                (self.motions[place], self.bodies[place]) = (motion, graph.members[slot].body);
+                island.motions.end += 1;
                 if !island.is_kinematic {
-                    row = place + 1 - self.clusters[self.places.cluster_of[id as usize] as usize].movers.start;
+                    row = place + 1 - self.clusters[self.places.cluster_of[id as usize] as usize].motions.start;
                 }
             }
             self.places.row_of.push(row as u32);
@@ -196,7 +196,7 @@ impl Layout {
 
     fn place_passengers(&mut self, state: &State, graph: &Graph) {
         let parts = |id: u32| &graph.assemblies.parts[graph.assemblies.list[id as usize].parts.clone()];
-        let place = |id: u32| match graph.island_of.get(state.awake_slot[parts(id)[0].mover as usize] as usize) {
+        let place = |id: u32| match graph.island_of.get(state.awake_slot[parts(id)[0].motion as usize] as usize) {
             Some(&island) => self.place_of[island as usize],
             None => NONE,
         };
@@ -205,13 +205,13 @@ impl Layout {
         self.assemblies.sort_unstable_by_key(|&id| (place(id), id));
         let mut next = 0;
         for (index, island) in (0..).zip(&mut self.islands) {
-            let (first, first_passenger) = (next, self.movers.len());
+            let (first, first_passenger) = (next, self.motions.len());
             while let Some(&id) = self.assemblies.get(next).filter(|&&id| place(id) == index) {
-                self.movers.extend(parts(id)[1..].iter().map(|part| part.mover));
+                self.motions.extend(parts(id)[1..].iter().map(|part| part.motion));
                 self.bodies.extend(parts(id)[1..].iter().map(|part| part.body));
                 next += 1;
             }
-            (island.assemblies, island.passengers) = (first..next, first_passenger..self.movers.len());
+            (island.assemblies, island.passengers) = (first..next, first_passenger..self.motions.len());
         }
     }
 
@@ -227,7 +227,7 @@ impl Layout {
                 let batches = contacts.chain(&mut self.joints.list[cluster.joints.clone()]);
                 for row in batches.flat_map(|batch| batch.rows.as_flattened_mut()).filter(|row| **row & GHOST != 0) {
                     self.ghosts.push(state.awake[(*row & !GHOST) as usize]);
-                    *row = (cluster.movers.len() + self.ghosts.len() - first) as u32;
+                    *row = (cluster.motions.len() + self.ghosts.len() - first) as u32;
                 }
             }
             cluster.ghosts = first..self.ghosts.len();

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 /// A list for each worker, with scratch memory `S` beside it.
 pub(crate) struct Lists<T, S = ()> {
-    worker_count: Vec<Queue<T, S>>,
+    queues: Vec<Queue<T, S>>,
     blocks: Vec<Block>,
 }
 
@@ -26,7 +26,7 @@ struct Block {
 
 impl<T, S> Default for Lists<T, S> {
     fn default() -> Self {
-        Lists { worker_count: Vec::new(), blocks: Vec::new() }
+        Lists { queues: Vec::new(), blocks: Vec::new() }
     }
 }
 
@@ -47,13 +47,9 @@ impl<T: Send, S: Default + Send> Lists<T, S> {
         grain: usize,
         work: impl Fn(Range<usize>, &mut Vec<T>, &mut S) + Sync,
     ) {
-        pool.grow_scratch(&mut self.worker_count, || Queue {
-            items: Vec::new(),
-            blocks: Vec::new(),
-            scratch: S::default(),
-        });
-        self.worker_count.iter_mut().for_each(|worker| worker.items.clear());
-        pool.for_ranges_with(&mut self.worker_count, count, grain, |own, worker, range| {
+        pool.grow_scratch(&mut self.queues, || Queue { items: Vec::new(), blocks: Vec::new(), scratch: S::default() });
+        self.queues.iter_mut().for_each(|worker| worker.items.clear());
+        pool.for_ranges_with(&mut self.queues, count, grain, |own, worker, range| {
             let (first, start) = (range.start, own.items.len());
             work(range, &mut own.items, &mut own.scratch);
             if own.items.len() > start {
@@ -61,13 +57,13 @@ impl<T: Send, S: Default + Send> Lists<T, S> {
             }
         });
         self.blocks.clear();
-        self.worker_count.iter_mut().for_each(|worker| self.blocks.append(&mut worker.blocks));
+        self.queues.iter_mut().for_each(|worker| self.blocks.append(&mut worker.blocks));
         self.blocks.sort_unstable_by_key(|block| block.first);
     }
 
     #[inline]
     pub fn blocks(&self) -> impl Iterator<Item = &[T]> {
-        self.blocks.iter().map(|block| &self.worker_count[block.worker].items[block.items.clone()])
+        self.blocks.iter().map(|block| &self.queues[block.worker].items[block.items.clone()])
     }
 
     /// Replaces `list` by the items.
@@ -79,9 +75,7 @@ impl<T: Send, S: Default + Send> Lists<T, S> {
         self.blocks().for_each(|block| list.extend_from_slice(block));
         // Loading a level makes far more than a step does.
         const ALWAYS_KEPT: usize = 1 << 14;
-        for worker in
-            self.worker_count.iter_mut().filter(|worker| worker.items.capacity() > 4 * list.len() + ALWAYS_KEPT)
-        {
+        for worker in self.queues.iter_mut().filter(|worker| worker.items.capacity() > 4 * list.len() + ALWAYS_KEPT) {
             worker.items = Vec::with_capacity(list.len() + ALWAYS_KEPT / 2);
         }
         self.blocks.clear();

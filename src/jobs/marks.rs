@@ -10,8 +10,8 @@ pub trait Profiler: Send + Sync {
     fn begin(&self, name: &'static CStr) -> u64;
     /// Ends the stage that this thread began last.
     fn end(&self, name: &'static CStr, zone: u64);
-    /// Must call `work` once. It is one block of the work that threads share. Blocks are numbered from 0, and all of one run
-    /// end before the next run begins.
+    /// Must call `work` once. It is one block of the work that threads share. Blocks are numbered from 0, and all of
+    /// one run end before the next run begins.
     fn run_block(&self, _block: usize, work: &dyn Fn()) {
         work();
     }

@@ -126,7 +126,8 @@ enum Source {
 /// What idle threads sleep on.
 ///
 /// `parking_lot` keeps a table of sleepers until the process ends, and a record for each thread that has ever slept,
-/// which would keep the library from being unloaded. So the table's memory is not the host's, and only our threads sleep.
+/// which would keep the library from being unloaded. So the table's memory is not the host's, and only our threads
+/// sleep.
 #[derive(Default)]
 struct Wakeup {
     /// How often they have been woken, or `None` once the threads are to end.

@@ -35,10 +35,13 @@ impl Aabb {
         Aabb { lower: self.lower - Vec3::splat(margin), upper: self.upper + Vec3::splat(margin) }
     }
 
-    /// Covers this box all along its way through `motion`.
+    /// Covers this box all along its way through `displacement`.
     #[inline]
-    pub fn swept(&self, motion: Vec3) -> Self {
-        Aabb { lower: self.lower + motion.at_most(Vec3::ZERO), upper: self.upper + motion.at_least(Vec3::ZERO) }
+    pub fn swept(&self, displacement: Vec3) -> Self {
+        Aabb {
+            lower: self.lower + displacement.at_most(Vec3::ZERO),
+            upper: self.upper + displacement.at_least(Vec3::ZERO),
+        }
     }
 
     /// This box moved to a world position, and widened by more than the rounding to `f32` can lose.

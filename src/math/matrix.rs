@@ -195,8 +195,8 @@ impl<T: Real> Mul<T> for Sym3<T> {
 }
 
 impl Mat3<f64> {
-    /// (1 + `share` · self)⁻¹, by cofactors. It adds to an inertia without needing that inertia, which a body with a locked
-    /// axis does not have.
+    /// (1 + `share` · self)⁻¹, by cofactors. It adds to an inertia without needing that inertia, which a body with a
+    /// locked axis does not have.
     pub fn inverse_of_one_plus(&self, share: f64) -> Self {
         let mut columns = self.columns().map(|column| column * share);
         (0..3).for_each(|axis| columns[axis][axis] += 1.0);

@@ -43,22 +43,22 @@ pub(crate) fn with_purpose<T>(purpose: Purpose, work: impl FnOnce() -> T) -> T {
 
 /// Refuses unless `bytes` more can be had, after any overdraft. `user` names what they are for.
 #[inline]
-pub(crate) fn check_room(user: impl Display, bytes: usize) -> Result<()> {
+pub(crate) fn check_memory(user: impl Display, bytes: usize) -> Result<()> {
     let overdraft = OVERDRAFT.load(Relaxed);
     if bytes < LARGE && overdraft == 0 { Ok(()) } else { probe(&user, bytes.saturating_add(overdraft)) }
 }
 
 /// The same, for `count` items of `size` bytes.
 #[inline]
-pub(crate) fn check_room_for(user: impl Display, count: usize, size: usize) -> Result<()> {
-    check_room(user, count.saturating_mul(size))
+pub(crate) fn check_memory_for(user: impl Display, count: usize, size: usize) -> Result<()> {
+    check_memory(user, count.saturating_mul(size))
 }
 
 /// The same, for a list that is about to gain `more` items, and doubles when it is full.
 #[inline]
-pub(crate) fn check_room_in<T>(user: impl Display, list: &Vec<T>, more: usize) -> Result<()> {
+pub(crate) fn check_memory_in<T>(user: impl Display, list: &Vec<T>, more: usize) -> Result<()> {
     let len = list.len().saturating_add(more);
-    check_room_for(user, if len > list.capacity() { len.max(2 * list.capacity()) } else { 0 }, size_of::<T>())
+    check_memory_for(user, if len > list.capacity() { len.max(2 * list.capacity()) } else { 0 }, size_of::<T>())
 }
 
 #[cold]

@@ -1,14 +1,14 @@
 //! What is known of a pair before it is collided: its shapes, where they are, and how they are expected to move.
 
 use super::{MARGIN, StepInput, surfaces};
-use crate::collide::{Motion, Placed, Request, SKIN};
+use crate::collide::{Placed, RelativeMotion, Request, SKIN};
 use crate::geometry::Shape;
 use crate::math::{Point, Real, Vec3, both};
-use crate::state::{ColliderRecord, Mover, Pair, State, Travel};
+use crate::state::{ColliderRecord, MotionState, Pair, State, Travel};
 use std::f32::consts::TAU;
 
-/// A mesh on a dynamic body is held this many metres off all else, which is more than a contact sags. Two triangles that have
-/// crossed cannot tell which way is out.
+/// A mesh on a dynamic body is held this many metres off all else, which is more than a contact sags. Two triangles
+/// that have crossed cannot tell which way is out.
 const MESH_SKIN: f32 = 0.5 * SKIN as f32;
 
 pub(super) struct Case<'a> {
@@ -38,32 +38,32 @@ impl<'a> Case<'a> {
         let colliders = both(pair.colliders, |collider| &state.colliders[collider]);
         let bodies = both(colliders, |collider| &state.bodies[collider.body].pose);
         let poses = [colliders[0].pose_on(bodies[0]), colliders[1].pose_on(bodies[1])];
-        let (shapes, movers) =
-            (both(colliders, ColliderRecord::shape), both(pair.movers, |mover| &state.movers[mover]));
-        let travel = both(pair.movers, |mover| &state.travel[mover as usize]);
-        let motion = Motion {
+        let (shapes, motions) =
+            (both(colliders, ColliderRecord::shape), both(pair.motions, |motion| &state.motions[motion]));
+        let travel = both(pair.motions, |motion| &state.travel[motion as usize]);
+        let relative = RelativeMotion {
             pivots: both([0, 1], |side| {
                 (bodies[side].position - poses[1].position).to_f32()
-                    + bodies[side].rotation.rotate(movers[side].inertia.centre)
+                    + bodies[side].rotation.rotate(motions[side].inertia.centre)
             }),
             shift: (travel[1].next - travel[0].next) * input.horizon,
-            spins: both([0, 1], |side| spin_of(movers[side], travel[side], input)),
+            spins: both([0, 1], |side| spin_of(motions[side], travel[side], input)),
             turn: (travel[0].next_turn + travel[1].next_turn) * input.horizon,
         };
-        let doubt = |side: usize| if movers[side].is_unpredictable() { travel[side].next_turn } else { 0.0 };
+        let doubt = |side: usize| if motions[side].is_unpredictable() { travel[side].next_turn } else { 0.0 };
         let reach =
-            |side: usize, otherwise: f32| Some(movers[side].core_reach).filter(|&it| it > 0.0).unwrap_or(otherwise);
+            |side: usize, otherwise: f32| Some(motions[side].core_reach).filter(|&it| it > 0.0).unwrap_or(otherwise);
         let is_solid = both(shapes, Shape::is_solid);
         let skin =
-            if !is_solid[0] & movers[0].is_dynamic | !is_solid[1] & movers[1].is_dynamic { MESH_SKIN } else { 0.0 };
+            if !is_solid[0] & motions[0].is_dynamic | !is_solid[1] & motions[1].is_dynamic { MESH_SKIN } else { 0.0 };
         let size = shapes[0].inner_radius().at_least(MARGIN).at_most(shapes[1].inner_radius());
         let margin = super::margin(size, input.fall) + skin;
         let request = Request {
-            planes_turn: !movers[0].is_dynamic && motion.spins[0] != Vec3::ZERO,
+            planes_turn: !motions[0].is_dynamic && relative.spins[0] != Vec3::ZERO,
             margin: margin + doubt(0) + doubt(1),
             size,
             lever: reach(0, f32::MAX).at_most(reach(1, 1e6)),
-            motion,
+            relative,
             ..Request::default()
         };
         Case {
@@ -77,7 +77,7 @@ impl<'a> Case<'a> {
             request,
             has_ball: matches!(shapes[0], Shape::Sphere { .. }) | matches!(shapes[1], Shape::Sphere { .. }),
             has_corners: (shapes[0].rounding() + shapes[1].rounding() == 0.0) & is_solid[0] & is_solid[1],
-            can_rock: !movers[0].is_dynamic & (movers[1].core_reach > 0.0),
+            can_rock: !motions[0].is_dynamic & (motions[1].core_reach > 0.0),
             is_plain: surfaces::is_plain(state, colliders),
         }
     }
@@ -85,7 +85,7 @@ impl<'a> Case<'a> {
 
 /// A ball's spin moves nothing, and more than a whole turn nothing new.
 #[inline(always)]
-fn spin_of(mover: &Mover, travel: &Travel, input: &StepInput) -> Vec3 {
-    let spin = mover.velocity.angular * if travel.next_turn > 0.0 { input.step } else { 0.0 };
+fn spin_of(motion: &MotionState, travel: &Travel, input: &StepInput) -> Vec3 {
+    let spin = motion.velocity.angular * if travel.next_turn > 0.0 { input.step } else { 0.0 };
     (if spin.length_squared() > TAU * TAU { spin.no_longer_than(TAU) } else { spin }) * input.horizon
 }

@@ -96,7 +96,7 @@ impl WorkerContext {
         for &index in due.iter().filter(|&&index| !examine::recycle(state, cache, index)) {
             let pair = &cache.pairs[index];
             let is_muted = || state.is_muted(pair.colliders) || state.is_left_to_character(pair.colliders);
-            if pair.slack == Pair::STALE && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
+            if pair.recycle_distance == Pair::STALE && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
                 self.commit(cache, &PairResult::muted(index, pair.cache), &[]);
                 continue;
             }
@@ -181,11 +181,11 @@ impl WorkerContext {
     #[inline]
     fn commit(&mut self, mut cache: Cache, outcome: &PairResult, touches: &[Touch]) {
         let (first, mut recycling) = (self.new_manifolds.len() as u32, outcome.place.unwrap_or(Recycling::NEVER));
-        recycling.distance = outcome.place.map_or(0.0, |_| outcome.slack.at_least(0.0));
+        recycling.distance = outcome.place.map_or(0.0, |_| outcome.recycle_distance.at_least(0.0));
         let WorkerContext { new_manifolds, has_changed_class, .. } = self;
         let dropped = manifolds::update(cache, outcome.pair, touches, &recycling, new_manifolds, has_changed_class);
         let (new_manifolds, pair) = (first..self.new_manifolds.len() as u32, &mut cache.pairs[outcome.pair]);
-        (pair.slack, pair.axis, pair.cache) = (outcome.slack, outcome.axis, outcome.cache);
+        (pair.recycle_distance, pair.axis, pair.cache) = (outcome.recycle_distance, outcome.axis, outcome.cache);
         self.fast_pairs.extend(outcome.is_fast.then_some(outcome.pair));
         if outcome.wakes || dropped != NONE || !new_manifolds.is_empty() {
             let (slot, pair, worker, wakes) = (pair.active_slot, outcome.pair, self.worker, outcome.wakes);

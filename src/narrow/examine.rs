@@ -11,8 +11,9 @@ use crate::math::{Real, Vec3, both};
 use crate::state::{Manifold, Pair, Recycling, State, SurfaceEffect};
 use std::ops::Range;
 
-/// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The idea is Box3D's
-/// contact recycling. Then it has moved by no more than the margin, so a point that was too far cannot have come to touch.
+/// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The idea is
+/// Box3D's contact recycling. Then it has moved by no more than the margin, so a point that was too far cannot have
+/// come to touch.
 const REUSE_SHARE: f32 = 0.07;
 /// The same for one or two points between shapes with corners, which may lack a point that is just past a rim.
 const BRIEF_REUSE_SHARE: f32 = 0.02;
@@ -27,7 +28,7 @@ const WIDEST_CARRY: f32 = 0.5;
 /// What colliding a pair has found, before the cache is told.
 pub(super) struct PairResult {
     pub pair: u32,
-    pub slack: f32,
+    pub recycle_distance: f32,
     /// Where the bodies are, if their manifolds may be recycled. It has no distance yet.
     pub place: Option<Recycling>,
     pub axis: Vec3,
@@ -44,8 +45,8 @@ impl PairResult {
     /// That of a pair that is kept from colliding.
     #[inline(always)]
     pub fn muted(pair: u32, cache: PairCache) -> Self {
-        let (slack, axis) = (Pair::MUTED, Vec3::ZERO);
-        PairResult { pair, slack, place: None, axis, cache, touches: 0..0, wakes: false, is_fast: false }
+        let (recycle_distance, axis) = (Pair::MUTED, Vec3::ZERO);
+        PairResult { pair, recycle_distance, place: None, axis, cache, touches: 0..0, wakes: false, is_fast: false }
     }
 }
 
@@ -72,21 +73,21 @@ fn place_of(state: &State, pair: &Pair) -> Recycling {
     Recycling::new(offset, both(bodies, |body| state.bodies[body].pose.rotation), 0.0)
 }
 
-/// Slack is charged for the way travelled. This gives a touching pair back what it spent on going to and fro, and
-/// returns whether its manifolds then last through the coming step.
+/// The recycle distance is charged for the way travelled. This gives a touching pair back what it spent on going to and
+/// fro, and returns whether its manifolds then last through the coming step.
 #[inline]
 pub(super) fn recycle(state: &State, mut cache: Cache, index: u32) -> bool {
     let pair = &cache.pairs[index];
-    let [a, b] = both(pair.movers, |mover| &state.travel[mover as usize]);
+    let [a, b] = both(pair.motions, |motion| &state.travel[motion as usize]);
     let coming = (a.next - b.next).length() + a.next_turn + b.next_turn;
     let Some(Manifold { recycling, .. }) = cache.manifolds_of(pair).next() else { return false };
-    if cache.key.is_global || pair.slack <= Pair::OVERDRAWN || coming >= recycling.distance {
+    if cache.key.is_global || pair.recycle_distance <= Pair::OVERDRAWN || coming >= recycling.distance {
         return false;
     }
-    let reaches = both(pair.movers, |mover| state.movers[mover].core_reach);
-    let slack = recycling.distance - recycling.moved_by(&place_of(state, pair), reaches);
-    cache.pairs[index].slack = slack;
-    slack > coming
+    let reaches = both(pair.motions, |motion| state.motions[motion].core_reach);
+    let recycle_distance = recycling.distance - recycling.moved_by(&place_of(state, pair), reaches);
+    cache.pairs[index].recycle_distance = recycle_distance;
+    recycle_distance > coming
 }
 
 impl Examiner {
@@ -164,32 +165,34 @@ impl Examiner {
         input: &StepInput,
     ) -> PairResult {
         let (Case { request, margin, skin, .. }, Finding { separation, is_fleeting, .. }) = (case, *finding);
-        let (Request { size, lever, motion, .. }, mut outcome) =
+        let (Request { size, lever, relative, .. }, mut outcome) =
             (*request, PairResult::muted(case.pair, finding.cache));
         let Some(first) = patches.first() else {
-            (outcome.axis, outcome.slack) = (separation.axis, separation.distance.at_most(f32::MAX) - margin);
+            (outcome.axis, outcome.recycle_distance) =
+                (separation.axis, separation.distance.at_most(f32::MAX) - margin);
             outcome.is_fast = is_fleeting & (case.travel > size);
             return outcome;
         };
         let is_brief = (first.count < 3) & case.has_corners;
-        let slack = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
-        let slack = slack.at_most(finding.reuse).at_most(LEVEL_SLOPE * lever);
-        let slack = if (loaded < 3) & case.can_rock { slack.at_most(ROCKING_LAG) } else { slack };
-        outcome.slack = if is_fleeting { Pair::EVERY_STEP } else { slack };
+        let recycle_distance = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
+        let recycle_distance = recycle_distance.at_most(finding.reuse).at_most(LEVEL_SLOPE * lever);
+        let recycle_distance =
+            if (loaded < 3) & case.can_rock { recycle_distance.at_most(ROCKING_LAG) } else { recycle_distance };
+        outcome.recycle_distance = if is_fleeting { Pair::EVERY_STEP } else { recycle_distance };
         // Otherwise its manifolds will be used up by the time that anything asks.
-        if case.travel < 2.0 * outcome.slack {
+        if case.travel < 2.0 * outcome.recycle_distance {
             outcome.place = Some(place_of(state, pair));
         }
-        outcome.wakes =
-            pair.slack == Pair::STALE && patches.iter().any(|patch| patch.deepest() < -WAKING_OVERLAP * margin);
+        outcome.wakes = pair.recycle_distance == Pair::STALE
+            && patches.iter().any(|patch| patch.deepest() < -WAKING_OVERLAP * margin);
         outcome.is_fast = case.travel > 0.5 * size;
-        let apart = motion.pivots[1] - motion.pivots[0];
+        let apart = relative.pivots[1] - relative.pivots[0];
         self.touches.extend(patches.iter().map(|patch| Touch::new(*patch, apart)));
         if *skin > 0.0 {
             self.touches.iter_mut().flat_map(|touch| &mut touch.patch.points).for_each(|point| point.gap -= skin);
         }
         if request.planes_turn {
-            let spin = (motion.spins[0] / input.horizon).no_longer_than(WIDEST_CARRY);
+            let spin = (relative.spins[0] / input.horizon).no_longer_than(WIDEST_CARRY);
             self.touches
                 .iter_mut()
                 .filter(|touch| touch.patch.slide == Vec3::ZERO)
@@ -212,7 +215,7 @@ impl Examiner {
     #[inline(never)]
     fn judge(&mut self, state: &State, pair: &Pair, margin: f32, input: &StepInput, outcome: &mut PairResult) {
         let (colliders, mut index) = (pair.colliders.map(|collider| &state.colliders[collider]), 0);
-        let [a, b] = pair.movers.map(|mover| &state.travel[mover as usize]);
+        let [a, b] = pair.motions.map(|motion| &state.travel[motion as usize]);
         while let Some(touch) = self.touches.get_mut(index) {
             let (normal, point) = (touch.patch.normal, *touch.deepest());
             let gap_before = point.gap + (a.last - b.last).dot(normal).at_least(0.0);
@@ -225,13 +228,13 @@ impl Examiner {
                 is_from_outside: gap_before > -margin || self.old_floors.iter().any(|old| old.normal.dot(normal) > 0.7),
             };
             if (colliders[0].settings.flags | colliders[1].settings.flags) & COLLIDER_CALLBACK != 0 {
-                outcome.slack = Pair::EVERY_STEP;
+                outcome.recycle_distance = Pair::EVERY_STEP;
             }
             let moves_any =
-                |edit: &ContactEdit| edit.inverse_mass_scale_b > 0.0 || state.movers[pair.movers[0]].is_dynamic;
+                |edit: &ContactEdit| edit.inverse_mass_scale_b > 0.0 || state.motions[pair.motions[0]].is_dynamic;
             let Some(edit) = surfaces::judge(state, &meeting, input.filter).filter(moves_any) else {
                 self.touches.remove(index);
-                outcome.slack = outcome.slack.at_most(0.0);
+                outcome.recycle_distance = outcome.recycle_distance.at_most(0.0);
                 continue;
             };
             touch.patch.materials = [edit.material_a as u16, edit.material_b as u16];
@@ -242,12 +245,12 @@ impl Examiner {
                 velocity: edit.surface_velocity,
                 torque: Vec3::ZERO,
             };
-            if state.movers[pair.movers[0]].is_dynamic {
+            if state.motions[pair.motions[0]].is_dynamic {
                 touch.mass_cuts = [1.0 - edit.inverse_mass_scale_a, 1.0 - edit.inverse_mass_scale_b];
             }
             // A belt keeps awake what it carries, however slowly it runs.
             if edit.surface_velocity != Vec3::ZERO {
-                (outcome.slack, outcome.wakes) = (Pair::EVERY_STEP, true);
+                (outcome.recycle_distance, outcome.wakes) = (Pair::EVERY_STEP, true);
             }
             index += 1;
         }

@@ -6,7 +6,7 @@ use crate::jobs::Shared;
 use crate::math::{Real, Vec3};
 use crate::simd::{LANES, Pack};
 use crate::state::{
-    CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, Recycling, State, SurfaceEffect,
+    CacheKey, Contact, FrictionCache, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, Recycling, State, SurfaceEffect,
 };
 
 /// A patch continues an old manifold if the cosine between their normals is above this.
@@ -38,8 +38,9 @@ impl Touch {
         }
     }
 
-    /// For a first body that is sure to turn by `spin` in the step. The solver moves both in straight lines, so it would let
-    /// what rides on a turning wall sink in. The wall's last normal and its middle lever make up for that, to second order.
+    /// For a first body that is sure to turn by `spin` in the step. The solver moves both in straight lines, so it
+    /// would let what rides on a turning wall sink in. The wall's last normal and its middle lever make up for that, to
+    /// second order.
     #[inline]
     pub fn turn_with_first(&mut self, spin: Vec3) {
         self.apart += spin.cross(self.apart + self.deepest().position) * 0.5;
@@ -101,7 +102,7 @@ pub(super) fn update(
             new_manifolds.push(NewManifold(manifold, Pack(surface_effect.columns())));
             continue;
         };
-        let (second, old) = (cache.pairs[pair].movers[1], &mut cache.manifolds[index]);
+        let (second, old) = (cache.pairs[pair].motions[1], &mut cache.manifolds[index]);
         inherit(&mut manifold, &tangents, old, cache.key, |lever| match cache.key.is_global {
             true => before_last_step(cache.state, second, lever),
             false => lever,
@@ -126,11 +127,11 @@ pub(super) fn update(
 /// Finishes an `update`.
 #[inline]
 pub(super) fn exchange(state: &mut State, pair: u32, dropped: u32, new_manifolds: &[NewManifold]) {
-    let movers = state.pairs[pair].movers;
-    pairs::remove_manifolds(state, movers, dropped);
+    let motions = state.pairs[pair].motions;
+    pairs::remove_manifolds(state, motions, dropped);
     for NewManifold(manifold, surface_effect) in new_manifolds {
         let next = state.pairs[pair].first_manifold;
-        let index = pairs::add_manifold(state, movers, Manifold { next, ..*manifold });
+        let index = pairs::add_manifold(state, motions, Manifold { next, ..*manifold });
         state.pairs[pair].first_manifold = index;
         if manifold.has_surface_effect {
             state.surface_effects.resize(state.surface_effects.len().max(index as usize + 1), Pack::ZERO);
@@ -139,8 +140,8 @@ pub(super) fn exchange(state: &mut State, pair: u32, dropped: u32, new_manifolds
     }
 }
 
-/// Takes out of a list the manifold that faces most nearly along `normal`. Only one that has a surface effect is sure to have
-/// room for another.
+/// Takes out of a list the manifold that faces most nearly along `normal`. Only one that has a surface effect is sure
+/// to have room for another.
 #[inline]
 fn claim(mut manifolds: Shared<Manifold>, list: &mut u32, normal: Vec3, needs_surface_effect: bool) -> Option<u32> {
     let (mut best, mut best_cosine) = (None, SAME_FACE);
@@ -186,8 +187,8 @@ fn from_touch(touch: &Touch, tangents: &[Vec3; 2]) -> Manifold {
 }
 
 /// Where a body's point was before the last step, from where its centre of mass is now.
-fn before_last_step(state: &State, mover: u32, lever: Vec3) -> Vec3 {
-    state.movers[mover].last_turn.unrotate(lever) - state.travel[mover as usize].last
+fn before_last_step(state: &State, motion: u32, lever: Vec3) -> Vec3 {
+    state.motions[motion].last_turn.unrotate(lever) - state.travel[motion as usize].last
 }
 
 /// Each old point hands its force to the new one with its feature id, or else to the nearest. The load that
@@ -209,15 +210,19 @@ fn inherit(new: &mut Manifold, tangents: &[Vec3; 2], old: &Manifold, cache: Cach
         }
     }
 
-    let grip = Grip::from(old.grip.0);
-    let force = old_tangents[0] * grip.friction.x + old_tangents[1] * grip.friction.y;
+    let friction_cache = FrictionCache::from(old.friction_cache.0);
+    let force = old_tangents[0] * friction_cache.friction.x + old_tangents[1] * friction_cache.friction.y;
     let shift = Levers::from(old.levers.0).0[1] - Levers::from(new.levers.0).0[1];
-    let twist =
-        if count > 1 || new.has_surface_effect { grip.friction.z + shift.cross(force).dot(new.normal()) } else { 0.0 };
+    let twist = if count > 1 || new.has_surface_effect {
+        friction_cache.friction.z + shift.cross(force).dot(new.normal())
+    } else {
+        0.0
+    };
     let friction = Vec3::new(force.dot(tangents[0]), force.dot(tangents[1]), twist);
-    let slip = old_tangents[0] * grip.slip.x + old_tangents[1] * grip.slip.y - new.normal().cross(shift) * grip.slip.z;
-    let slip = Vec3::new(slip.dot(tangents[0]), slip.dot(tangents[1]), grip.slip.z);
+    let slip = old_tangents[0] * friction_cache.slip.x + old_tangents[1] * friction_cache.slip.y
+        - new.normal().cross(shift) * friction_cache.slip.z;
+    let slip = Vec3::new(slip.dot(tangents[0]), slip.dot(tangents[1]), friction_cache.slip.z);
     if has_heir {
-        new.grip = Pack(Grip { friction, slip, ..grip }.columns());
+        new.friction_cache = Pack(FrictionCache { friction, slip, ..friction_cache }.columns());
     }
 }

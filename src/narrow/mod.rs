@@ -34,8 +34,8 @@ const CROWD: usize = 1024;
 /// The outcomes at seams in a block of work.
 const SEAM_GRAIN: usize = 64;
 
-/// How near a shape with this inner radius must be to another for a step to look at them, when both are at rest. `fall` is
-/// a step of free fall.
+/// How near a shape with this inner radius must be to another for a step to look at them, when both are at rest. `fall`
+/// is a step of free fall.
 #[inline]
 pub(crate) fn margin(inner_radius: f32, fall: f32) -> f32 {
     (MARGIN_SHARE * inner_radius).at_most(MARGIN) + fall
@@ -48,7 +48,7 @@ pub(crate) struct StepInput<'a> {
     pub step: f32,
     /// How far a body at rest can fall in that time.
     pub fall: f32,
-    /// How many steps ahead a contact holds a body back. A relaxing sweep looks one substep past the end.
+    /// How many steps ahead a contact holds a body back. A relaxing iteration looks one substep past the end.
     pub horizon: f32,
     pub filter: Option<&'a ContactFilter>,
     pub simd: Simd,
@@ -106,7 +106,7 @@ impl NarrowPhase {
         pairs::destroy_all(state, &self.parted);
         self.parted.clear();
         for pair in self.idle.drain(..) {
-            if !state.pairs[pair].movers.iter().any(|&mover| state.is_awake(mover)) {
+            if !state.pairs[pair].motions.iter().any(|&motion| state.is_awake(motion)) {
                 pairs::deactivate(state, pair);
             }
         }
@@ -132,11 +132,11 @@ impl NarrowPhase {
             if needs & triage::DESTROYING != 0 {
                 self.parted.push(pair);
             } else if needs & triage::WAKING != 0 {
-                let movers = state.pairs[pair].movers;
-                match movers.map(|mover| state.is_awake(mover)) {
+                let motions = state.pairs[pair].motions;
+                match motions.map(|motion| state.is_awake(motion)) {
                     [false, false] => self.idle.push(pair),
                     [first, second] if first != second && state.pairs[pair].first_manifold != NONE => {
-                        sleep::disturb(state, movers[usize::from(first)]);
+                        sleep::disturb(state, motions[usize::from(first)]);
                     }
                     _ => {}
                 }

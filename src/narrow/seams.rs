@@ -1,6 +1,7 @@
 //! Finds the pairs that may have met a false edge, where separate colliders of one ground meet.
 //!
-//! Each is collided again with the others' contacts for floors, and `collide` hides the edge as it does within one shape.
+//! Each is collided again with the others' contacts for floors, and `collide` hides the edge as it does within one
+//! shape.
 
 use super::StepInput;
 use super::examine::{Examiner, PairResult, floor_of};
@@ -16,7 +17,7 @@ const OPPOSED: f32 = -0.99;
 /// A collider on dynamic ground looks through this many of its pairs for that ground's.
 const MOST_SEARCHED: usize = 64;
 
-/// A collider, and the mover of a ground that it may touch several colliders of.
+/// A collider, and the motion state of a ground that it may touch several colliders of.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Footing {
     collider: u32,
@@ -41,28 +42,28 @@ struct Support {
 /// Nothing if the pair can have no seam beside it.
 #[inline]
 pub(super) fn footing(state: &State, pair: &Pair) -> Option<Footing> {
-    let [first, second] = [&state.movers[pair.movers[0]], &state.movers[pair.movers[1]]];
+    let [first, second] = [&state.motions[pair.motions[0]], &state.motions[pair.motions[1]]];
     if !first.is_dynamic {
-        let has_others = state.colliders[pair.colliders[1]].fixed_pairs > 1 && state.is_awake(pair.movers[1]);
-        return has_others.then_some(Footing { collider: pair.colliders[1], ground: pair.movers[0] });
+        let has_others = state.colliders[pair.colliders[1]].fixed_pairs > 1 && state.is_awake(pair.motions[1]);
+        return has_others.then_some(Footing { collider: pair.colliders[1], ground: pair.motions[0] });
     }
     // The side of several colliders is the ground, and of two such the one that reaches further.
     let extent = |side: usize| {
-        let (mover, collider) = ([first, second][side], &state.colliders[pair.colliders[side]]);
+        let (motion, collider) = ([first, second][side], &state.colliders[pair.colliders[side]]);
         let is_alone = collider.next & collider.previous == NONE;
-        if mover.assembly != STILL {
+        if motion.assembly != STILL {
             f32::MAX
         } else if is_alone {
             0.0
         } else {
-            mover.reach
+            motion.reach
         }
     };
     let extents = [extent(0), extent(1)];
     let side = usize::from(extents[1] > extents[0]);
-    let ground = Some([first, second][side].assembly).filter(|&root| root != STILL).unwrap_or(pair.movers[side]);
+    let ground = Some([first, second][side].assembly).filter(|&root| root != STILL).unwrap_or(pair.motions[side]);
     // A sleeper is woken by its contact, which cannot wait.
-    (extents[side] > 0.0 && pair.movers.iter().all(|&mover| state.is_awake(mover)))
+    (extents[side] > 0.0 && pair.motions.iter().all(|&motion| state.is_awake(motion)))
         .then_some(Footing { collider: pair.colliders[1 - side], ground })
 }
 
@@ -92,13 +93,13 @@ impl Seams {
             self.add_supports(state, footing, outcome.pair, own_touches(outcome));
             let deepest =
                 own_touches(outcome).iter().fold(f32::MAX, |least, touch| touch.patch.deepest().at_most(least));
-            let [a, b] = state.pairs[outcome.pair].movers.map(|mover| state.travel[mover as usize].next);
+            let [a, b] = state.pairs[outcome.pair].motions.map(|motion| state.travel[motion as usize].next);
             let is_ahead = |touch: &Touch| (a - b).dot(touch.patch.normal) > Request::flush((a - b).length());
             self.order.push((own_touches(outcome).iter().any(is_ahead), deepest, index));
         }
         self.add_reused(state, waiting);
-        // Those in the way go first, so that a false edge is never taken for a floor. Then the shallowest, so that of two
-        // which hide each other the deeper stays.
+        // Those in the way go first, so that a false edge is never taken for a floor. Then the shallowest, so that of
+        // two which hide each other the deeper stays.
         self.order.sort_unstable_by(|a, b| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)).then(a.2.cmp(&b.2)));
         for place in 0..self.order.len() {
             let outcome = &waiting[self.order[place].2].outcome;
@@ -119,8 +120,11 @@ impl Seams {
             let again = examiner.examine(state, (index, pair), &self.floors, input);
             self.add_supports(state, footing, index, &examiner.touches);
             // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
-            let slack = again.slack.at_most(outcome.slack).at_most(0.0);
-            settle(&PairResult { slack, axis: Vec3::ZERO, cache: PairCache::default(), ..again }, &examiner.touches);
+            let recycle_distance = again.recycle_distance.at_most(outcome.recycle_distance).at_most(0.0);
+            settle(
+                &PairResult { recycle_distance, axis: Vec3::ZERO, cache: PairCache::default(), ..again },
+                &examiner.touches,
+            );
             examiner.touches.clear();
         }
     }
@@ -137,7 +141,7 @@ impl Seams {
     fn add_reused(&mut self, state: &State, waiting: &[Waiting]) {
         let (own, record) = (waiting[0].footing, &state.colliders[waiting[0].footing.collider]);
         // Pairs with bodies that are not dynamic lead the list.
-        let count = if state.movers[own.ground].is_dynamic { MOST_SEARCHED } else { record.fixed_pairs.into() };
+        let count = if state.motions[own.ground].is_dynamic { MOST_SEARCHED } else { record.fixed_pairs.into() };
         for pair in state.pairs.edges(record.first_pair).take(count).map(|edge| edge.item()) {
             let is_fresh = || waiting.binary_search_by_key(&pair, |it| it.outcome.pair).is_ok();
             if state.pairs[pair].first_manifold == NONE || footing(state, &state.pairs[pair]) != Some(own) || is_fresh()
@@ -156,7 +160,7 @@ impl Seams {
         let (record, normal) = (&state.pairs[pair], touch.patch.normal);
         let (outward, origin) =
             if record.colliders[1] == footing.collider { (normal, Vec3::ZERO) } else { (-normal, touch.apart) };
-        let [a, b] = record.movers.map(|mover| &state.travel[mover as usize]);
+        let [a, b] = record.motions.map(|motion| &state.travel[motion as usize]);
         let turn = a.next_turn + b.next_turn;
         let tolerance = 2.0 * Request::flush((a.next - b.next).length() + turn);
         self.supports.iter().any(|&Support { pair: other, floor, bottom }| {

@@ -6,7 +6,7 @@ use crate::math::{Vec3, Vector};
 use crate::simd::{Kernel, LANES, Lanes, Pack, Part, prefetch};
 use crate::state::{NONE, STILL, State};
 
-/// What a pair needs. Its boxes have come apart; its slack has run out; a side that could move is asleep.
+/// What a pair needs. Its boxes have come apart; its recycle distance has run out; a side that could move is asleep.
 pub(super) const DESTROYING: u8 = 1;
 pub(super) const COLLIDING: u8 = 2;
 pub(super) const WAKING: u8 = 4;
@@ -38,8 +38,8 @@ impl Kernel for Triage<'_> {
             for (lane, (needs, &index)) in needs.iter_mut().zip(&active[start..]).enumerate() {
                 cache.pairs.prefetch(*active.get(start + lane + AHEAD).unwrap_or(&index));
                 let pair = &cache.pairs[index];
-                let (a, b, Vec3 { x, y, z }) = (pair.movers[0] as usize, pair.movers[1] as usize, pair.axis);
-                rows[0][lane].0[..4].copy_from_slice(&[pair.slack, x, y, z]);
+                let (a, b, Vec3 { x, y, z }) = (pair.motions[0] as usize, pair.motions[1] as usize, pair.axis);
+                rows[0][lane].0[..4].copy_from_slice(&[pair.recycle_distance, x, y, z]);
                 (rows[1][lane], rows[2][lane]) = (travel[a].row(), travel[b].row());
                 let has_moved = broad.has_moved(pair.colliders[0]) | broad.has_moved(pair.colliders[1]);
                 let has_sleeper = (awake_slot[b] == NONE) | (awake_slot[a] == NONE) & (a != STILL as usize);
@@ -49,10 +49,10 @@ impl Kernel for Triage<'_> {
                     | (u8::from(is_due) * COLLIDING)
                     | (u8::from(has_sleeper) * WAKING);
             }
-            let (mut slacks, (slack, is_due)) = (Pack::ZERO, spend_slack::<F>(&rows));
-            slack.store(&mut slacks, 0);
+            let (mut recycle_distances, (recycle_distance, is_due)) = (Pack::ZERO, spend_recycle_distance::<F>(&rows));
+            recycle_distance.store(&mut recycle_distances, 0);
             for (lane, (needs, &index)) in needs.iter_mut().zip(&active[start..]).enumerate() {
-                cache.pairs[index].slack = slacks.0[lane];
+                cache.pairs[index].recycle_distance = recycle_distances.0[lane];
                 *needs |= (F::bits(is_due) >> lane & 1) as u8 * COLLIDING;
             }
         }
@@ -70,15 +70,18 @@ impl Kernel for Triage<'_> {
 
 /// Charges each pair for the last step's motion, and says whether the coming step's could overdraw it.
 #[inline(always)]
-fn spend_slack<F: Lanes>([pairs, first, second]: &[[Pack; LANES]; 3]) -> (F, F::Mask) {
-    let [slack, x, y, z, ..] = Part::<F>::FIRST.read_rows(pairs);
+fn spend_recycle_distance<F: Lanes>([pairs, first, second]: &[[Pack; LANES]; 3]) -> (F, F::Mask) {
+    let [recycle_distance, x, y, z, ..] = Part::<F>::FIRST.read_rows(pairs);
     let (axis, a, b) = (Vector::new(x, y, z), Part::<F>::FIRST.read_rows(first), Part::<F>::FIRST.read_rows(second));
     let (last, next) =
         (Vector::new(a[0] - b[0], a[1] - b[1], a[2] - b[2]), Vector::new(a[4] - b[4], a[5] - b[5], a[6] - b[6]));
     // Without an axis, all of the motion counts.
     let has_axis = F::zero().less(axis.length_squared());
-    let slack = slack - (F::select(has_axis, last.dot(axis), last.length()) + a[3] + b[3]);
-    (slack, slack.less(F::select(has_axis, next.dot(axis).at_least(F::zero()), next.length()) + a[7] + b[7]))
+    let recycle_distance = recycle_distance - (F::select(has_axis, last.dot(axis), last.length()) + a[3] + b[3]);
+    (
+        recycle_distance,
+        recycle_distance.less(F::select(has_axis, next.dot(axis).at_least(F::zero()), next.length()) + a[7] + b[7]),
+    )
 }
 
 /// Asks for what colliding a pair reads, in two rounds, since the second finds its addresses in what the first fetched.
@@ -93,11 +96,11 @@ pub(super) fn fetch<const ROUND: usize>(state: &State, cache: Cache, pair: u32) 
         match ROUND {
             0 => {
                 prefetch(collider);
-                let mover = &state.movers[pair.movers[side]];
-                prefetch(&mover.demand);
-                prefetch(&mover.inertia.centre);
-                prefetch(&mover.velocity.angular);
-                prefetch(&mover.core_reach);
+                let motion = &state.motions[pair.motions[side]];
+                prefetch(&motion.demand);
+                prefetch(&motion.inertia.centre);
+                prefetch(&motion.velocity.angular);
+                prefetch(&motion.core_reach);
             }
             _ => {
                 prefetch(&state.bodies[collider.body].pose);

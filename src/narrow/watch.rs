@@ -4,14 +4,15 @@ use crate::api::{EVENT_HIT, EVENT_SLEEP, EVENT_WAKE, Event, NO_INDEX, WorldDef};
 use crate::collide::{Course, MovingShapes, Polytope};
 use crate::geometry::Shape;
 use crate::math::{Point, Quat, Real, Vec3};
-use crate::state::{Grip, HAS_BEGUN, IS_SENSOR, Levers, Manifold, REPORTS_CONTACT, REPORTS_HITS, State};
+use crate::state::{FrictionCache, HAS_BEGUN, IS_SENSOR, Levers, Manifold, REPORTS_CONTACT, REPORTS_HITS, State};
 
 /// Colliders touch from the first gap until the second, in metres. The difference keeps events from flickering.
 pub(crate) const TOUCHING: [f32; 2] = [1e-3, 5e-3];
 /// The same for a sensor.
 const SENSING: [f64; 2] = [0.0, 1e-3];
 
-/// How far around a contact its child is looked for, in metres: first nearby, and then as far as a step may have turned it.
+/// How far around a contact its child is looked for, in metres: first nearby, and then as far as a step may have turned
+/// it.
 const CHILD_SEARCHES: [f64; 3] = [0.02, 0.5, 1e3];
 
 /// A manifold that was closing fast when the step began.
@@ -46,7 +47,8 @@ impl Watch {
     /// After the solver. A pair has one hit, at the fastest manifold that took an impulse.
     pub fn report_hits(&mut self, state: &mut State) {
         for approaches in self.approaches.chunk_by(|a, b| a.pair == b.pair) {
-            let impulse = |approach: &Approach| Grip::from(state.manifolds[approach.manifold].grip.0).impulse;
+            let impulse =
+                |approach: &Approach| FrictionCache::from(state.manifolds[approach.manifold].friction_cache.0).impulse;
             let struck = approaches.iter().filter(|approach| impulse(approach) > 0.0);
             let Some(fastest) = struck.reduce(|a, b| if b.speed > a.speed { b } else { a }) else { continue };
             let (colliders, manifold) = (state.pairs[fastest.pair].colliders, &state.manifolds[fastest.manifold]);
@@ -93,7 +95,8 @@ impl Watch {
         } else if note & REPORTS_CONTACT != 0 {
             let touching = state.manifolds_of(pair).find(|&manifold| {
                 let manifold = &state.manifolds[manifold];
-                manifold.gap(manifold.deepest()) <= TOUCHING[has_begun] || Grip::from(manifold.grip.0).impulse > 0.0
+                manifold.gap(manifold.deepest()) <= TOUCHING[has_begun]
+                    || FrictionCache::from(manifold.friction_cache.0).impulse > 0.0
             });
             let colliders = state.pairs[pair].colliders;
             let swept = state.character_touching(colliders).map(|(_, character)| {
@@ -129,7 +132,8 @@ fn has_compound(state: &State, colliders: [u32; 2]) -> bool {
     colliders.iter().any(|&collider| matches!(state.colliders[collider].shape(), Shape::Compound(_)))
 }
 
-/// The child of each collider that a point of their manifold is on. A manifold may span many, so this is found when asked.
+/// The child of each collider that a point of their manifold is on. A manifold may span many, so this is found when
+/// asked.
 pub(crate) fn children_at(
     state: &State,
     pair: u32,
@@ -143,8 +147,8 @@ pub(crate) fn children_at(
         let Shape::Compound(_) = record.shape() else { return NO_INDEX };
         let lever = levers[side] + manifold.lever_to(point, &manifold.normal().tangents()) - levers[1];
         // Levers do not turn with their bodies.
-        let mover = pair.movers[side];
-        let lever = if state.is_awake(mover) { state.movers[mover].last_turn.rotate(lever) } else { lever };
+        let motion = pair.motions[side];
+        let lever = if state.is_awake(motion) { state.motions[motion].last_turn.rotate(lever) } else { lever };
         let pose = state.collider_pose(pair.colliders[side]);
         let place = state.centre_of_mass(record.body) + lever.to_f64() - pose.position;
         let courses = [(pose.rotation, Point::zero()), (Quat::IDENTITY, place)];
@@ -160,15 +164,15 @@ pub(crate) fn children_at(
 pub(crate) fn report_sleep(state: &mut State, settings: &WorldDef) {
     for slot in 0..state.events.stirred.len() {
         let index = state.events.stirred[slot];
-        let (is_asleep, mover) = (!state.is_awake(index), &mut state.movers[index]);
-        let body = &state.bodies[mover.body];
-        if !(mover.is_dynamic && body.is_enabled) {
+        let (is_asleep, motion) = (!state.is_awake(index), &mut state.motions[index]);
+        let body = &state.bodies[motion.body];
+        if !(motion.is_dynamic && body.is_enabled) {
             continue;
         }
-        if std::mem::replace(&mut mover.was_asleep, is_asleep) != is_asleep && settings.report_sleep == 1 {
+        if std::mem::replace(&mut motion.was_asleep, is_asleep) != is_asleep && settings.report_sleep == 1 {
             state.events.pending.push(Event {
                 kind: if is_asleep { EVENT_SLEEP } else { EVENT_WAKE },
-                body_a: state.bodies.handle(mover.body),
+                body_a: state.bodies.handle(motion.body),
                 user_data_a: body.user_data,
                 ..Event::default()
             });
@@ -180,7 +184,7 @@ pub(crate) fn report_sleep(state: &mut State, settings: &WorldDef) {
 /// That of the point which would touch first.
 fn closing_speed(state: &State, pair: u32, manifold: &Manifold) -> f32 {
     let (normal, Levers(levers)) = (manifold.normal(), Levers::from(manifold.levers.0));
-    let [a, b] = state.pairs[pair].movers.map(|mover| state.movers[mover].velocity);
+    let [a, b] = state.pairs[pair].motions.map(|motion| state.motions[motion].velocity);
     let tangents = normal.tangents();
     let (mut soonest, mut speed) = (f32::INFINITY, 0.0);
     for point in 0..usize::from(manifold.count) {

@@ -50,7 +50,8 @@ pub(crate) struct Writer {
     pub omits_surfaces: bool,
     /// Whether fields go by their order, without their names. It is for bytes that are sent often and not kept.
     is_terse: bool,
-    /// The number of each shared value so far, by its address. Holding the value keeps another from getting that address.
+    /// The number of each shared value so far, by its address. Holding the value keeps another from getting that
+    /// address.
     shared: HashMap<usize, (u64, Shared)>,
     /// Once memory is short, lists are skipped.
     shortage: Option<Error>,
@@ -66,10 +67,10 @@ impl Writer {
     }
 
     /// Whether values of this total size can be written. If not, `finish` fails.
-    pub fn has_room(&mut self, size: usize) -> bool {
+    pub fn can_hold(&mut self, size: usize) -> bool {
         let check = || {
-            memory::check_room_for("the encoding", size, SCRATCH)?;
-            memory::check_room_in("the encoding", &self.bytes, size.saturating_mul(2))
+            memory::check_memory_for("the encoding", size, SCRATCH)?;
+            memory::check_memory_in("the encoding", &self.bytes, size.saturating_mul(2))
         };
         self.shortage = self.shortage.take().or_else(|| check().err());
         self.shortage.is_none()
@@ -77,7 +78,7 @@ impl Writer {
 
     /// The body, once there is seen to be room to seal it too.
     pub fn finish(self) -> Result<Vec<u8>> {
-        self.shortage.map_or_else(|| memory::check_room("the encoding", self.bytes.len()), Err).map(|()| self.bytes)
+        self.shortage.map_or_else(|| memory::check_memory("the encoding", self.bytes.len()), Err).map(|()| self.bytes)
     }
 
     /// Stores as few bytes of each word as the largest needs.
@@ -116,7 +117,7 @@ impl Writer {
     }
 
     fn lists<'a, T: Portable + 'a>(&mut self, lists: impl Iterator<Item = &'a [T]> + Clone) {
-        if !self.has_room(lists.clone().map(size_of_val).sum()) {
+        if !self.can_hold(lists.clone().map(size_of_val).sum()) {
             return;
         }
         self.words(&lists.clone().map(|list| list.len() as u64).collect::<Vec<_>>());
@@ -264,7 +265,7 @@ impl<'a> Reader<'a> {
             return Err(self.damaged(format_args!("lists have {total} items; expected as few as the bytes can hold")));
         }
         self.allowance -= needed;
-        memory::check_room_for("loading", needed, SCRATCH)?;
+        memory::check_memory_for("loading", needed, SCRATCH)?;
         let mut items: Vec<T> = std::iter::repeat_with(T::blank).take(total as usize).collect();
         if !(self.is_terse && items.is_empty()) {
             T::read(&mut items.iter_mut().collect::<Vec<_>>(), self)?;

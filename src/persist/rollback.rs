@@ -51,7 +51,7 @@ by_cloning!([T: Word] T, [T: Clone] Option<T>, [] Pack);
 
 impl<T: Clone> Rollback for Vec<T> {
     fn save_to(&mut self, saved: &mut Self) {
-        make_room(saved, self.len(), self.capacity());
+        reserve_spare(saved, self.len(), self.capacity());
         saved.clone_from(self);
     }
 
@@ -76,9 +76,9 @@ impl<K: Copy + Ord, V: Copy> Rollback for BTreeMap<K, V> {
     }
 }
 
-/// Leaves a saved list room to spare, so that a length that wavers from save to save does not allocate. It needs no
+/// Leaves a saved list spare capacity, so that a length that wavers from save to save does not allocate. It needs no
 /// more than the live list has.
-pub(super) fn make_room<T>(list: &mut Vec<T>, len: usize, live_capacity: usize) {
+pub(super) fn reserve_spare<T>(list: &mut Vec<T>, len: usize, live_capacity: usize) {
     const SPARE: usize = 256;
     if list.capacity() < len.max(SPARE.min(live_capacity)) {
         list.reserve_exact((2 * len + SPARE).min(live_capacity).saturating_sub(list.len()));

@@ -5,7 +5,7 @@
 //! old one. Until then a stamp on each page says when both sides have the same items there, which need no copying.
 
 use super::Rollback;
-use super::rollback::make_room;
+use super::rollback::reserve_spare;
 use std::ops::{Deref, Index, IndexMut, Range};
 use std::slice::SliceIndex;
 use std::sync::Arc;
@@ -42,7 +42,7 @@ pub(crate) struct Tracked<T> {
     written: Vec<u64>,
     /// As of the last save or restore, in order of page.
     patches: Vec<Patch>,
-    /// Room to make the next list of them in.
+    /// Storage to make the next list of them in.
     spare: Vec<Patch>,
     base: Arc<[Arc<[T]>]>,
     /// The length of the array that was saved here.
@@ -192,7 +192,7 @@ impl<T: Clone> Rollback for Tracked<T> {
 
         (saved.saved_len, saved.base) = (len, self.base.clone());
         saved.items.truncate(changed);
-        make_room(&mut saved.items, changed, self.items.capacity());
+        reserve_spare(&mut saved.items, changed, self.items.capacity());
         let (old, kept) = (&saved.patches, &mut saved.items);
         let stale = self.patches.iter().enumerate().filter(|&(place, patch)| old.get(place) != Some(patch));
         for_each_run(stale.map(|(_, patch)| *patch), |run, start| {

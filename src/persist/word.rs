@@ -6,7 +6,8 @@ use std::fmt::Debug;
 /// A value that fits in 64 bits, which are the same on every platform.
 pub(crate) trait Word: Copy + Debug {
     fn to_word(self) -> u64;
-    /// Portable bytes hold only finite floats. A world that has another in some cache must still load, for a bug report.
+    /// Portable bytes hold only finite floats. A world that has another in some cache must still load, for a bug
+    /// report.
     fn to_stored_word(self) -> u64 {
         self.to_word()
     }

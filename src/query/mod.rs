@@ -116,8 +116,8 @@ pub(crate) struct Touch {
     /// Out of the collider.
     pub normal: Vec3,
     pub is_overlapping: bool,
-    /// Decides among the pieces that a cast meets at once: how deep it starts in this one, or else less than 0 by how far
-    /// the normal leans from a triangle's own.
+    /// Decides among the pieces that a cast meets at once: how deep it starts in this one, or else less than 0 by how
+    /// far the normal leans from a triangle's own.
     pub merit: f32,
 }
 
@@ -146,8 +146,8 @@ impl Touch {
         }
     }
 
-    /// Adds it to a list that has the nearest touch of each collider, or with `by_piece` of each of its triangles and children.
-    /// The touches of one must come together.
+    /// Adds it to a list that has the nearest touch of each collider, or with `by_piece` of each of its triangles and
+    /// children. The touches of one must come together.
     pub fn keep_in(self, touches: &mut Vec<Touch>, by_piece: bool) {
         match touches
             .last_mut()

@@ -28,16 +28,16 @@ impl Planes {
     }
 
     /// The nearest motion that goes into none of them: along one, along the crease of two, or nothing.
-    pub fn clip(&self, motion: Point) -> Point {
-        let (normals, tolerance) = (self.normals(), -1e-9 * motion.length());
-        let is_free = |motion: Point| normals.iter().all(|normal| normal.dot(motion) >= tolerance);
-        if is_free(motion) {
-            return motion;
+    pub fn clip(&self, displacement: Point) -> Point {
+        let (normals, tolerance) = (self.normals(), -1e-9 * displacement.length());
+        let is_free = |displacement: Point| normals.iter().all(|normal| normal.dot(displacement) >= tolerance);
+        if is_free(displacement) {
+            return displacement;
         }
         let mut best = Point::zero();
         for (index, &normal) in normals.iter().enumerate() {
             let creases = normals[..index].iter().map(|other| other.cross(normal).normalized());
-            for option in creases.map(|crease| crease * crease.dot(motion)).chain([motion.across(normal)]) {
+            for option in creases.map(|crease| crease * crease.dot(displacement)).chain([displacement.across(normal)]) {
                 if option.length_squared() > best.length_squared() && is_free(option) {
                     best = option;
                 }
@@ -72,20 +72,22 @@ impl Slopes {
         libm::cosf(max_slope) - 1e-5
     }
 
-    pub fn deflect(&self, mut motion: Point, planes: &Planes, gait: Gait) -> Point {
+    pub fn deflect(&self, mut displacement: Point, planes: &Planes, gait: Gait) -> Point {
         if gait == Gait::Pushed || planes.count == 0 {
-            return planes.clip(motion);
+            return planes.clip(displacement);
         }
         let (up, mut with_walls) = (self.up, *planes);
         for &normal in planes.normals() {
             match normal.dot(up) {
-                upright if upright >= self.least_upright => motion -= up * (motion.dot(normal).at_most(0.0) / upright),
+                upright if upright >= self.least_upright => {
+                    displacement -= up * (displacement.dot(normal).at_most(0.0) / upright)
+                }
                 upright if upright > 1e-6 => with_walls.add(normal.across(up).normalized()),
                 _ => {}
             }
         }
-        let slid = planes.clip(motion);
-        let is_climbing = gait == Gait::Walking || slid.dot(up) > motion.dot(up).at_least(0.0);
-        if is_climbing { with_walls.clip(motion) } else { slid }
+        let slid = planes.clip(displacement);
+        let is_climbing = gait == Gait::Walking || slid.dot(up) > displacement.dot(up).at_least(0.0);
+        if is_climbing { with_walls.clip(displacement) } else { slid }
     }
 }

@@ -49,8 +49,8 @@ impl View<'_> {
         });
     }
 
-    /// The same for one collider, whatever the filter, given the reach of the whole search and what is left of it. Returns
-    /// the new reach.
+    /// The same for one collider, whatever the filter, given the reach of the whole search and what is left of it.
+    /// Returns the new reach.
     pub fn near_collider(
         &self,
         collider: u32,
@@ -116,7 +116,8 @@ impl View<'_> {
                         impact.closest = without_false_edges(&start, piece, impact.closest);
                     }
                     let touch = touch(collider, piece, &course, &impact.closest, impact.time as f32);
-                    // A graze is a hit only if it goes on to sink in, so a shape that slides along a surface misses its seams.
+                    // A graze is a hit only if it goes on to sink in, so a shape that slides along a surface misses its
+                    // seams.
                     let is_graze = !touch.is_overlapping && impact.closest.normal.dot(heading) > -GRAZE;
                     let sunk = Goal { distance: -4.0 * TOLERANCE, ..Goal::touch(TOLERANCE) };
                     let mut sinks_in = || pair.first_impact(f64::MAX, sunk, scratch).is_hit;

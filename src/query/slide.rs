@@ -5,8 +5,8 @@ use crate::api::{COLLIDER_SENSOR, FOOTING_AIR, FOOTING_GROUND, FOOTING_STEEP, Sl
 use crate::collide::Polytope;
 use crate::math::{Point, Real, Vec3};
 
-/// A cast goes this many skins farther than the move, to find a surface that it nears at down to 7 degrees. The shape is
-/// pushed back out from any that it nears more gently.
+/// A cast goes this many skins farther than the move, to find a surface that it nears at down to 7 degrees. The shape
+/// is pushed back out from any that it nears more gently.
 const LOOKAHEAD: f32 = 8.0;
 /// A direction that is within this many radians of a surface slides along it. It is far above the rounding of a normal.
 const ALONG: f32 = 1e-5;
@@ -14,8 +14,8 @@ const ALONG: f32 = 1e-5;
 const TOUCHING: f32 = 2.0;
 
 impl View<'_> {
-    /// Lists in `met` what stopped the shape on its way, with the distance that it had come, and then what else it touches
-    /// at the end.
+    /// Lists in `met` what stopped the shape on its way, with the distance that it had come, and then what else it
+    /// touches at the end.
     pub fn slide(&self, mut probe: Probe, def: &SlideDef, met: &mut Vec<Touch>) -> Slide {
         let (view, scratch) = (View { hidden: COLLIDER_SENSOR, ..*self }, &mut Polytope::default());
         let slopes = Slopes { up: def.up.to_f64(), least_upright: Slopes::cosine_of(def.max_slope).into() };

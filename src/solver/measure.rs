@@ -55,8 +55,8 @@ impl Solver {
         self.log.trace.substep = 0;
         if schedule.report_level >= REPORT_ISLANDS {
             self.log.islands.extend(plan.islands.iter().enumerate().map(|(index, island)| IslandReport {
-                body: state.bodies.handle(state.movers[plan.movers[plan.rows_of(index).start - 1]].body),
-                bodies: (island.movers.len() + island.passengers.len()) as u32,
+                body: state.bodies.handle(state.motions[plan.motions[plan.rows_of(index).start - 1]].body),
+                bodies: (island.motions.len() + island.passengers.len()) as u32,
                 constraints: island.constraints,
                 has_converged: 1,
                 is_over_budget: island.effort.is_over_budget.into(),

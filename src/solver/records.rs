@@ -13,7 +13,7 @@ use crate::state::*;
 #[derive(Clone, Copy)]
 pub(super) struct Records<'a> {
     pub bodies: Shared<'a, BodyRecord>,
-    pub movers: Shared<'a, Mover>,
+    pub motions: Shared<'a, MotionState>,
     pub travel: Shared<'a, Travel>,
     pub joints: Shared<'a, JointRecord>,
     pub controls: Shared<'a, Controls>,
@@ -33,7 +33,7 @@ pub(super) struct Records<'a> {
 #[derive(Default)]
 pub(crate) struct Mishaps {
     /// Their result was unusable, so they kept their pose.
-    pub failed_movers: Vec<u32>,
+    pub failed_motions: Vec<u32>,
     pub overloaded_joints: Vec<u32>,
     /// The id of each island that must be solved again, and the level that it needs.
     pub(super) rejected_islands: Vec<(u32, Demand)>,
@@ -45,10 +45,10 @@ pub(crate) struct Mishaps {
 impl<'a> Records<'a> {
     /// Tells the state what a plan is about to write, for the next snapshot.
     pub fn announce(state: &mut State, plan: &Plan) {
-        let (movers, joints) = (|| plan.movers.iter().copied(), || plan.graph.joints.iter().map(|joint| joint.item));
+        let (motions, joints) = (|| plan.motions.iter().copied(), || plan.graph.joints.iter().map(|joint| joint.item));
         state.bodies.share(plan.bodies.iter().copied());
-        state.movers.share(movers());
-        state.travel.share(movers());
+        state.motions.share(motions());
+        state.travel.share(motions());
         state.controls.share(joints().map(|joint| state.joints[joint].controls).filter(|&controls| controls != NONE));
         state.joints.share(joints());
         let Assemblies { list, welds, .. } = &plan.graph.assemblies;
@@ -61,7 +61,7 @@ impl<'a> Records<'a> {
     pub fn new(state: &'a mut State, assemblies: &'a Assemblies, mishaps: &'a Mutex<Mishaps>) -> Self {
         Records {
             bodies: Shared::new(state.bodies.share([])),
-            movers: Shared::new(state.movers.share([])),
+            motions: Shared::new(state.motions.share([])),
             travel: Shared::new(state.travel.share([])),
             joints: Shared::new(state.joints.share([])),
             controls: Shared::new(state.controls.share([])),
@@ -92,7 +92,7 @@ impl Lookup for State {
     }
     #[inline(always)]
     fn centre_of(&self, body: &BodyRecord) -> Vec3 {
-        self.movers[body.mover].inertia.centre
+        self.motions[body.motion].inertia.centre
     }
     #[inline(always)]
     fn controls(&self, index: u32) -> &Controls {
@@ -107,7 +107,11 @@ impl Lookup for Records<'_> {
     }
     #[inline(always)]
     fn centre_of(&self, body: &BodyRecord) -> Vec3 {
-        if self.is_centred && body.kind == Kind::Dynamic { Vec3::ZERO } else { self.movers[body.mover].inertia.centre }
+        if self.is_centred && body.kind == Kind::Dynamic {
+            Vec3::ZERO
+        } else {
+            self.motions[body.motion].inertia.centre
+        }
     }
     #[inline(always)]
     fn controls(&self, index: u32) -> &Controls {

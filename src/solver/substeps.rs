@@ -1,9 +1,9 @@
-//! The default solver's ordinary path, a soft step: substeps of soft constraints, each with a warm start, biased iterations,
-//! a move and relaxing iterations. It runs on the wide kernels.
+//! The default solver's ordinary path, a soft step: substeps of soft constraints, each with a warm start, biased
+//! iterations, a move and relaxing iterations. It runs on the wide kernels.
 
 use super::contact::Iteration;
 use super::guard::GUARDED_LEVEL;
-use super::motion::Motion;
+use super::integration::Integration;
 use super::schedule::Softness;
 use super::{Schedule, Solver};
 use crate::graph::ClusterPlan;
@@ -13,9 +13,9 @@ impl Solver {
     pub(super) fn iterate_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let mut has_moved = false;
         for substep in 0..schedule.substeps {
-            let mut motion = Motion::Accelerate;
+            let mut integration = Integration::Accelerate;
             if self.contacts.can_bounce() {
-                self.bodies.pass(Motion::None, false, schedule);
+                self.bodies.pass(Integration::None, false, schedule);
                 self.contacts.bounce(&mut self.bodies, schedule);
                 has_moved = true;
             }
@@ -24,47 +24,47 @@ impl Solver {
                 self.guard.note_free_velocities(&self.bodies);
             }
             if !plan.joints.is_empty() {
-                self.bodies.pass(replace(&mut motion, Motion::None), false, schedule);
+                self.bodies.pass(replace(&mut integration, Integration::None), false, schedule);
                 self.joints.refresh(&mut self.bodies, schedule, true);
             }
             if substep == 0 && !plan.contacts.is_empty() {
-                self.bodies.pass(replace(&mut motion, Motion::None), true, schedule);
+                self.bodies.pass(replace(&mut integration, Integration::None), true, schedule);
                 self.contacts.warm_start(&mut self.bodies, schedule);
             }
             if is_guarded {
-                self.bodies.pass(replace(&mut motion, Motion::None), false, schedule);
+                self.bodies.pass(replace(&mut integration, Integration::None), false, schedule);
                 self.guard_warm_start(plan, schedule);
             }
             for left in (0..schedule.iterations).rev() {
                 let (measures, is_last) = (take(&mut has_moved), left + schedule.relax_iterations == 0);
                 let iteration = Iteration { measures, is_last, ..Iteration::new(schedule.contact, schedule) };
-                self.iterate(replace(&mut motion, Motion::None), plan, iteration, schedule);
+                self.iterate(replace(&mut integration, Integration::None), plan, iteration, schedule);
             }
-            if motion != Motion::None {
-                self.bodies.pass(motion, false, schedule);
+            if integration != Integration::None {
+                self.bodies.pass(integration, false, schedule);
             }
             self.log_iterations(plan, schedule, schedule.iterations);
-            (motion, has_moved) = (Motion::Advance, true);
+            (integration, has_moved) = (Integration::Advance, true);
             for left in (0..schedule.relax_iterations).rev() {
                 let (measures, is_last) = (take(&mut has_moved), left == 0);
                 let iteration =
                     Iteration { measures, is_last, is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
-                self.iterate(replace(&mut motion, Motion::None), plan, iteration, schedule);
+                self.iterate(replace(&mut integration, Integration::None), plan, iteration, schedule);
             }
-            if motion != Motion::None {
-                self.bodies.pass(motion, false, schedule);
+            if integration != Integration::None {
+                self.bodies.pass(integration, false, schedule);
             }
         }
     }
 
-    /// First does the `motion` that is due. Contacts come last, since a body through the floor looks worse than a
+    /// First does the `integration` that is due. Contacts come last, since a body through the floor looks worse than a
     /// stretched joint.
-    fn iterate(&mut self, mut motion: Motion, plan: ClusterPlan, iteration: Iteration, schedule: &Schedule) {
+    fn iterate(&mut self, mut integration: Integration, plan: ClusterPlan, iteration: Iteration, schedule: &Schedule) {
         if !plan.joints.is_empty() {
-            self.bodies.pass(replace(&mut motion, Motion::None), false, schedule);
+            self.bodies.pass(replace(&mut integration, Integration::None), false, schedule);
             self.joints.iterate(&mut self.bodies, schedule);
         }
-        self.bodies.pass(motion, !plan.contacts.is_empty(), schedule);
+        self.bodies.pass(integration, !plan.contacts.is_empty(), schedule);
         self.contacts.iterate(&mut self.bodies, iteration, schedule);
     }
 }

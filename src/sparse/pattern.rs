@@ -96,7 +96,7 @@ impl Pattern {
 #[derive(Clone, Default)]
 struct Graph {
     nodes: Vec<Node>,
-    /// The lists of neighbours. One that outgrows its room moves to the end.
+    /// The lists of neighbours. One that outgrows its capacity moves to the end.
     pool: Vec<u32>,
     first_of_degree: Vec<u32>,
     /// No node has a smaller degree.
@@ -110,7 +110,7 @@ struct Graph {
 struct Node {
     start: u32,
     degree: u32,
-    room: u32,
+    capacity: u32,
     previous: u32,
     next: u32,
     seen: u32,
@@ -122,11 +122,11 @@ impl Graph {
         refill(&mut self.nodes, count, Node::default());
         refill(&mut self.first_of_degree, count, NONE);
         (self.least_degree, self.ends, self.stamp) = (0, 0, 0);
-        inner().flatten().for_each(|&end| self.nodes[end as usize].room += 1);
+        inner().flatten().for_each(|&end| self.nodes[end as usize].capacity += 1);
         let mut total = 0;
         for node in &mut self.nodes {
             node.start = total;
-            total += node.room;
+            total += node.capacity;
         }
         refill(&mut self.pool, total as usize, NONE);
         for &[a, b] in inner() {
@@ -187,11 +187,11 @@ impl Graph {
 
     fn append(&mut self, node: u32, neighbour: u32) {
         let node = &mut self.nodes[node as usize];
-        if node.degree == node.room {
+        if node.degree == node.capacity {
             let moved_to = self.pool.len();
             self.pool.extend_from_within(node.start as usize..(node.start + node.degree) as usize);
-            (node.start, node.room) = (moved_to as u32, 2 * node.room + 2);
-            self.pool.resize(moved_to + node.room as usize, NONE);
+            (node.start, node.capacity) = (moved_to as u32, 2 * node.capacity + 2);
+            self.pool.resize(moved_to + node.capacity as usize, NONE);
         }
         self.pool[(node.start + node.degree) as usize] = neighbour;
         node.degree += 1;

@@ -5,7 +5,7 @@ use crate::api::{BODY_DYNAMIC, BODY_KINEMATIC, BODY_STATIC, Body, BodyDef, LOCK_
 use crate::math::{Pose, Quat, Quaternion, Real, Sym3, Vec3, Vector};
 use crate::simd::Pack;
 
-/// The mover that all static bodies share. It never moves, and has the default settings.
+/// The motion state that all static bodies share. It never moves, and has the default settings.
 pub(crate) const STILL: u32 = 0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,8 +27,8 @@ impl Kind {
 pub(crate) struct BodyRecord {
     pub pose: Pose,
     pub user_data: u64,
-    /// `STILL` until the body first needs a mover of its own.
-    pub mover: u32,
+    /// `STILL` until the body first needs a motion state of its own.
+    pub motion: u32,
     pub first_collider: u32,
     pub first_joint: Edge,
     pub kind: Kind,
@@ -40,7 +40,7 @@ impl Default for BodyRecord {
         BodyRecord {
             pose: Pose::default(),
             user_data: 0,
-            mover: STILL,
+            motion: STILL,
             first_collider: NONE,
             first_joint: Edge::END,
             kind: Kind::Static,
@@ -50,10 +50,10 @@ impl Default for BodyRecord {
 }
 
 impl BodyRecord {
-    /// The mover that a step sees. A static body's own only remembers its settings.
+    /// The motion state that a step sees. A static body's own only remembers its settings.
     #[inline]
-    pub fn moving_part(&self) -> u32 {
-        if self.kind == Kind::Static { STILL } else { self.mover }
+    pub fn active_motion(&self) -> u32 {
+        if self.kind == Kind::Static { STILL } else { self.motion }
     }
 }
 
@@ -102,10 +102,11 @@ impl Default for BodySettings {
     }
 }
 
+/// What only a body that can move needs: its velocity, mass and settings. `motion` is the usual name of its index.
 // In this order, the passes that read only a few fields find them together.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(crate) struct Mover {
+pub(crate) struct MotionState {
     pub body: u32,
     pub demand: Demand,
     /// A copy of the body's kind, as the step asks it often.
@@ -115,7 +116,7 @@ pub(crate) struct Mover {
     pub walks_freely: bool,
     /// Whether it is a character that may overlap others like it.
     pub is_soft: bool,
-    /// Whether the forecast of the body's motion is out of date.
+    /// Whether the prediction of the body's motion is out of date.
     pub is_edited: bool,
     /// Whether its reach and its manifolds are too.
     pub is_reshaped: bool,
@@ -142,7 +143,7 @@ pub(crate) struct Mover {
     /// The same for the cores along each of the body's axes.
     pub core_extent: Vec3,
     /// How much farther any point may move before a collider can leave its padded box.
-    pub box_room: f32,
+    pub box_margin: f32,
     /// That of the thinnest collider, leaving out sensors and the like if the body has any mass.
     pub inner_radius: f32,
     /// The last step's rotation, in world axes.
@@ -154,7 +155,7 @@ pub(crate) struct Mover {
     pub rest_velocity: Vec3,
 }
 
-impl Mover {
+impl MotionState {
     #[inline]
     pub fn is_jointed(&self) -> bool {
         self.joint_count > 0
@@ -171,10 +172,10 @@ impl Mover {
         /// What rounding may add to a step's motion, in metres.
         const ROUNDING: f32 = 1e-5;
         (self.last_turn, travel.last, travel.last_turn) = (turn, shift, swing);
-        self.box_room -= shift.abs().largest() + swing + ROUNDING;
+        self.box_margin -= shift.abs().largest() + swing + ROUNDING;
     }
 
-    /// Whether its forecast allows for motion in no known direction.
+    /// Whether its prediction allows for motion in no known direction.
     #[inline]
     pub fn is_unpredictable(&self) -> bool {
         self.may_stop_dead() || self.torque != Vec3::ZERO
@@ -208,8 +209,8 @@ pub(crate) struct Lever<T> {
 }
 
 impl<T: Real> Lever<T> {
-    /// The farthest that a point moves in a small turn by this rotation vector. A rod that spins about its length moves far
-    /// less than its reach would say.
+    /// The farthest that a point moves in a small turn by this rotation vector. A rod that spins about its length moves
+    /// far less than its reach would say.
     #[inline(always)]
     pub fn of(&self, rotation: Quaternion<T>, turn: Vector<T>) -> T {
         let (own, Vector { x, y, z }) = (rotation.unrotate(turn).abs(), self.extent);
@@ -278,7 +279,7 @@ pub(crate) struct Travel {
     pub last: Vec3,
     /// The farthest that the last step's rotation moved a point of a core.
     pub last_turn: f32,
-    /// The forecast for the coming step.
+    /// The prediction for the coming step.
     pub next: Vec3,
     pub next_turn: f32,
 }

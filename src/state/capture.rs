@@ -34,7 +34,7 @@ impl LogicalPair {
         let capture = |pair: u32| LogicalPair {
             colliders: state.pairs[pair].colliders,
             has_begun: state.events.note(pair) & HAS_BEGUN != 0,
-            is_stale: state.pairs[pair].slack == Pair::STALE,
+            is_stale: state.pairs[pair].recycle_distance == Pair::STALE,
             manifolds: state.manifolds_of(pair).map(|index| manifold(state, index)).collect(),
         };
         state.pairs.live().into_iter().map(capture).filter(LogicalPair::is_worth_storing).collect()
@@ -51,10 +51,10 @@ fn slots<H, T: Default, U>(pool: &Pool<H, T>, capture: impl Fn(u32) -> U) -> Slo
 }
 
 fn body(state: &State, body: u32) -> LogicalBody {
-    let BodyRecord { pose, kind, is_enabled, user_data, mover, .. } = state.bodies[body];
-    let Mover { settings, velocity, force, torque, was_asleep, rest_time, .. } = state.movers[mover];
-    let (mass, is_awake) = (state.given_mass(mover), state.is_awake(mover));
-    let motion = LogicalMotion { settings, mass, velocity, force, torque, is_awake, was_asleep, rest_time };
+    let BodyRecord { pose, kind, is_enabled, user_data, motion, .. } = state.bodies[body];
+    let MotionState { settings, velocity, force, torque, was_asleep, rest_time, .. } = state.motions[motion];
+    let (mass, is_awake) = (state.given_mass(motion), state.is_awake(motion));
+    let stored = LogicalMotion { settings, mass, velocity, force, torque, is_awake, was_asleep, rest_time };
     LogicalBody {
         pose,
         kind,
@@ -62,7 +62,7 @@ fn body(state: &State, body: u32) -> LogicalBody {
         user_data,
         colliders: state.colliders_of(body).collect(),
         joints: state.joints_of(body).map(Edge::item).collect(),
-        motion: (mover != STILL).then_some(motion),
+        motion: (motion != STILL).then_some(stored),
     }
 }
 
@@ -119,7 +119,7 @@ fn character(character: &Character) -> LogicalCharacter {
 
 fn manifold(state: &State, index: u32) -> LogicalManifold {
     let manifold = &state.manifolds[index];
-    let (normal, grip) = (manifold.normal(), Grip::from(manifold.grip.0));
+    let (normal, friction_cache) = (manifold.normal(), FrictionCache::from(manifold.friction_cache.0));
     let tangents = normal.tangents();
     let in_world = |first: f32, second: f32| -> Vec3 { tangents[0] * first + tangents[1] * second };
     let point = |point: usize| LogicalPoint {
@@ -133,13 +133,13 @@ fn manifold(state: &State, index: u32) -> LogicalManifold {
         centre: Levers::from(manifold.levers.0).0[1],
         points: (0..manifold.count.into()).map(point).collect(),
         materials: manifold.materials,
-        impulse: grip.impulse,
-        friction: in_world(grip.friction.x, grip.friction.y),
-        spinning_torque: grip.friction.z,
+        impulse: friction_cache.impulse,
+        friction: in_world(friction_cache.friction.x, friction_cache.friction.y),
+        spinning_torque: friction_cache.friction.z,
         rolling_torque: manifold
             .has_surface_effect
             .then(|| SurfaceEffect::from(state.surface_effects[index as usize].0).torque),
-        slip: in_world(grip.slip.x, grip.slip.y),
-        turn: grip.slip.z,
+        slip: in_world(friction_cache.slip.x, friction_cache.slip.y),
+        turn: friction_cache.slip.z,
     }
 }

@@ -1,6 +1,6 @@
 //! A character.
 
-use super::{Kind, Mover, State};
+use super::{Kind, MotionState, State};
 use crate::api::{CharacterDef, CharacterInput, CharacterState, Collider};
 use crate::math::{Pose, Vec3};
 
@@ -69,20 +69,21 @@ impl State {
         self.characters.binary_search_by_key(&body, |character| character.body)
     }
 
-    /// Whether a pair is none of the solver's business, as a character's own sweeps keep the two apart, or both are soft.
+    /// Whether a pair is none of the solver's business, as a character's own sweeps keep the two apart, or both are
+    /// soft.
     #[inline]
     pub fn is_left_to_character(&self, colliders: [u32; 2]) -> bool {
-        let are_both = |holds: fn(Kind, &Mover) -> bool| {
+        let are_both = |holds: fn(Kind, &MotionState) -> bool| {
             let mut bodies = colliders.iter().map(|&collider| &self.bodies[self.colliders[collider].body]);
-            bodies.all(|body| holds(body.kind, &self.movers[body.mover]))
+            bodies.all(|body| holds(body.kind, &self.motions[body.motion]))
         };
         !self.characters.is_empty()
-            && (are_both(|kind, mover| kind == Kind::Static || kind == Kind::Dynamic && mover.walks_freely)
-                || are_both(|_, mover| mover.is_soft && mover.is_dynamic))
+            && (are_both(|kind, motion| kind == Kind::Static || kind == Kind::Dynamic && motion.walks_freely)
+                || are_both(|_, motion| motion.is_soft && motion.is_dynamic))
     }
 
-    /// The character whose capsule is one of two colliders and whose sweeps have left it touching the other, and which of
-    /// the two is its capsule.
+    /// The character whose capsule is one of two colliders and whose sweeps have left it touching the other, and which
+    /// of the two is its capsule.
     pub fn character_touching(&self, colliders: [u32; 2]) -> Option<(usize, &Character)> {
         (0..2).find_map(|side| {
             let character = &self.characters[self.find_character(self.colliders[colliders[side]].body).ok()?];

@@ -17,7 +17,8 @@ pub(crate) struct ColliderRecord {
     pub previous: u32,
     pub next: u32,
     pub first_pair: Edge,
-    /// How many of its pairs have it second, and first a body that is not dynamic. Those lead its list. It wraps around.
+    /// How many of its pairs have it second, and first a body that is not dynamic. Those lead its list. It wraps
+    /// around.
     pub fixed_pairs: u16,
     /// Whether its frame is not the identity.
     pub is_offset: bool,
@@ -190,8 +191,8 @@ impl ColliderRecord {
         self.placement.as_ref().map_or(&Frame::IDENTITY, |placement| &placement.frame)
     }
 
-    /// What it adds to its body's mass, in its own frame. A mesh on a kinematic body adds none, so that the body turns about
-    /// its origin.
+    /// What it adds to its body's mass, in its own frame. A mesh on a kinematic body adds none, so that the body turns
+    /// about its origin.
     pub fn mass(&self, is_kinematic: bool) -> MassProperties {
         if is_kinematic && !self.shape().is_solid() {
             return MassProperties::default();

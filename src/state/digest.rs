@@ -18,13 +18,13 @@ words! {
 }
 
 fields! {
-    BodyRecord { mover; logical pose, kind, is_enabled; derived first_collider, first_joint; apart user_data }
+    BodyRecord { motion; logical pose, kind, is_enabled; derived first_collider, first_joint; apart user_data }
     Demand { fine_level, factorizations, trial }
     Principal { axes, inverse_moments }
     Recycling { offset, rotations, distance }
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }
-    Mover {
-        inertia, core_reach, reach, core_extent, box_room, rest_velocity, demand, walks_freely, is_edited, is_reshaped,
+    MotionState {
+        inertia, core_reach, reach, core_extent, box_margin, rest_velocity, demand, walks_freely, is_edited, is_reshaped,
         inner_radius, last_turn, principal, assembly;
         logical velocity, force, torque, settings, rest_time, was_asleep;
         derived body, contact_colours, joint_colours, joint_count, is_dynamic, is_character, is_soft
@@ -49,13 +49,13 @@ fields! {
     CharacterContact { collider, offset, normal, gap, child, material }
     Vehicle { wheels; logical body, def, input, gear, shifting, engine_speed }
     Wheel { heading, grip, yielding; logical def, input, joint, report, angle, traction }
-    Pair { slack, axis, colliders, cache; derived movers, first_manifold, active_slot, links }
-    Manifold { plane, levers, offsets, points, grip, recycling, ids, materials, colour, count, has_surface_effect;
+    Pair { recycle_distance, axis, colliders, cache; derived motions, first_manifold, active_slot, links }
+    Manifold { plane, levers, offsets, points, friction_cache, recycling, ids, materials, colour, count, has_surface_effect;
         derived next, contact_slot }
     // A step of no length empties `ready`, and must leave the hash as it is.
     Events { idled, stirred; logical pending; derived watched, from_edits; apart ready, notes }
     State {
-        bodies, movers, travel, given_masses, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
+        bodies, motions, travel, given_masses, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
         steps_to_sort, events, characters, vehicles, waiting;
         logical materials, targets, ignored, ragdolls, fluids;
         derived awake_slot, contacts;
@@ -77,7 +77,7 @@ fields_in_memory! {
     Materials { pairs, defs }
     Ignored { pairs }
     Neighbours { previous, next }
-    Contact { manifold, movers, colour, count }
+    Contact { manifold, motions, colour, count }
 }
 
 digest_fields! {
@@ -101,7 +101,8 @@ impl<H, T: Portable + Blank> Portable for Pool<H, T> {
     }
 }
 
-/// The pairs' notes and the manifolds' surface effects. Their arrays also have room and leftovers, which are not state.
+/// The pairs' notes and the manifolds' surface effects. Their arrays also have spare capacity and leftovers, which are
+/// not state.
 pub(crate) struct Extras<'a>(pub &'a State);
 
 impl Digest for Extras<'_> {
@@ -109,6 +110,6 @@ impl Digest for Extras<'_> {
         let Extras(State { events, manifolds, surface_effects, pairs, .. }) = self;
         (0..pairs.len() as u32).for_each(|pair| hasher.field("note", &events.note(pair)));
         let rolling = (0..).zip(surface_effects.iter()).filter(|&(manifold, _)| manifolds[manifold].has_surface_effect);
-        rolling.for_each(|(_, surface_effect)| hasher.field("tread", surface_effect));
+        rolling.for_each(|(_, surface_effect)| hasher.field("surface_effect", surface_effect));
     }
 }

@@ -4,7 +4,8 @@ use super::State;
 use crate::api::*;
 use crate::persist::Tracked;
 
-/// Bits of a pair's note. A pair with the first has no manifolds. With the second too, it is one in which no body is dynamic.
+/// Bits of a pair's note. A pair with the first has no manifolds. With the second too, it is one in which no body is
+/// dynamic.
 pub(crate) const IS_SENSOR: u8 = 1;
 pub(crate) const REPORTS_CONTACT: u8 = 2;
 pub(crate) const REPORTS_HITS: u8 = 4;
@@ -22,7 +23,7 @@ pub(crate) struct Events {
     pub(super) watched: u32,
     /// Watched pairs that have gone idle since the last step, and need one more look.
     pub idled: Vec<u32>,
-    /// Movers that have slept or woken since the last step.
+    /// Motion states that have slept or woken since the last step.
     pub stirred: Vec<u32>,
     /// For the step in progress, or the next.
     pub pending: Vec<Event>,

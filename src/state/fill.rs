@@ -15,10 +15,11 @@ use crate::persist::{as_damage, damaged};
 const RECORD: usize = 1024;
 
 impl LogicalState {
-    /// `state` is either new or has the private fields. The records that it lacks are made, with default private fields.
+    /// `state` is either new or has the private fields. The records that it lacks are made, with default private
+    /// fields.
     pub fn fill(self, state: &mut State) -> Result<()> {
         let records = self.bodies.items.len() + self.colliders.items.len() + self.joints.items.len();
-        memory::check_room_for("loading", records, RECORD)?;
+        memory::check_memory_for("loading", records, RECORD)?;
         let bodies = self.bodies.lay_out(&mut state.bodies)?;
         let colliders = self.colliders.lay_out(&mut state.colliders)?;
         let joints = self.joints.lay_out(&mut state.joints)?;
@@ -67,39 +68,39 @@ impl<T> Slots<T> {
 
 impl State {
     fn fill_bodies(&mut self, logical: &[LogicalBody], bodies: &Live) -> Result<()> {
-        let movers = Live::of("mover", &mut self.movers)?;
-        movers.expect_one_for_each("travels", self.travel.len())?;
-        (self.bodies[bodies.find(WORLD_BODY)?], self.movers[movers.find(STILL)?]) = Default::default();
-        self.awake_slot = vec![NONE; self.movers.len()].into();
-        for (slot, &mover) in (0..).zip(&self.awake) {
-            self.awake_slot[movers.find(mover)? as usize] = slot;
+        let motions = Live::of("motion state", &mut self.motions)?;
+        motions.expect_one_for_each("travels", self.travel.len())?;
+        (self.bodies[bodies.find(WORLD_BODY)?], self.motions[motions.find(STILL)?]) = Default::default();
+        self.awake_slot = vec![NONE; self.motions.len()].into();
+        for (slot, &motion) in (0..).zip(&self.awake) {
+            self.awake_slot[motions.find(motion)? as usize] = slot;
         }
         for body in bodies.indices().filter(|&body| body != WORLD_BODY) {
             let (logical, record) = (&logical[body as usize], &mut self.bodies[body]);
             (record.pose, record.kind) = (logical.pose, logical.kind);
             (record.is_enabled, record.user_data) = (logical.is_enabled, logical.user_data);
-            match (movers.find(record.mover)?, &logical.motion) {
+            match (motions.find(record.motion)?, &logical.motion) {
                 (STILL, None) => {}
-                (_, None) => return Err(damaged(format_args!("body {body} has a mover, but no motion"))),
-                (_, Some(motion)) => self.fill_mover(body, motion),
+                (_, None) => return Err(damaged(format_args!("body {body} has a motion state, but no values for it"))),
+                (_, Some(stored)) => self.fill_motion(body, stored),
             }
         }
         Ok(())
     }
 
-    fn fill_mover(&mut self, body: u32, motion: &LogicalMotion) {
-        if self.bodies[body].mover == STILL {
-            self.bodies[body].mover = self.add_mover(body);
+    fn fill_motion(&mut self, body: u32, stored: &LogicalMotion) {
+        if self.bodies[body].motion == STILL {
+            self.bodies[body].motion = self.add_motion(body);
         }
-        let BodyRecord { mover, kind, .. } = self.bodies[body];
-        let LogicalMotion { settings, mass, velocity, force, torque, is_awake, was_asleep, rest_time } = *motion;
-        let (is_dynamic, private) = (kind == Kind::Dynamic, self.movers[mover]);
-        self.movers[mover] =
-            Mover { body, is_dynamic, settings, velocity, force, torque, was_asleep, rest_time, ..private };
-        self.give_mass(mover, mass);
-        if is_awake && !self.is_awake(mover) {
-            self.awake_slot[mover as usize] = self.awake.len() as u32;
-            self.awake.push(mover);
+        let BodyRecord { motion, kind, .. } = self.bodies[body];
+        let LogicalMotion { settings, mass, velocity, force, torque, is_awake, was_asleep, rest_time } = *stored;
+        let (is_dynamic, private) = (kind == Kind::Dynamic, self.motions[motion]);
+        self.motions[motion] =
+            MotionState { body, is_dynamic, settings, velocity, force, torque, was_asleep, rest_time, ..private };
+        self.give_mass(motion, mass);
+        if is_awake && !self.is_awake(motion) {
+            self.awake_slot[motion as usize] = self.awake.len() as u32;
+            self.awake.push(motion);
         }
     }
 
@@ -169,16 +170,16 @@ impl State {
             let LogicalCharacter { body, capsule, joint, def, input, state, pose, velocity, is_stale } = *logical;
             *character =
                 Character { body, capsule, joint, def, input, report: state, pose, velocity, is_stale, ..*character };
-            let mover = &mut self.movers[self.bodies[bodies.find(body)?].mover];
-            (mover.is_character, mover.is_soft) = (true, def.separation_speed > 0.0);
+            let motion = &mut self.motions[self.bodies[bodies.find(body)?].motion];
+            (motion.is_character, motion.is_soft) = (true, def.separation_speed > 0.0);
         }
         Ok(())
     }
 }
 
 impl LogicalManifold {
-    /// One that a pair can inherit from, with its surface effect. It has no surface, so the pair must be collided before it is
-    /// solved. `apart` leads from the first body's centre of mass to the second's.
+    /// One that a pair can inherit from, with its surface effect. It has no surface, so the pair must be collided
+    /// before it is solved. `apart` leads from the first body's centre of mass to the second's.
     pub fn to_manifold(&self, apart: Vec3) -> Result<(Manifold, Option<Pack>)> {
         let (normal, count, tangents) = (self.normal, self.points.len(), self.normal.tangents());
         if !(1..=MAX_POINTS).contains(&count) {
@@ -189,7 +190,7 @@ impl LogicalManifold {
         let mut manifold = Manifold {
             plane: Pack(Plane { normal, ..Plane::default() }.columns()),
             levers: Pack(Levers([apart + self.centre, self.centre]).columns()),
-            grip: Pack(Grip { friction, impulse: self.impulse, slip }.columns()),
+            friction_cache: Pack(FrictionCache { friction, impulse: self.impulse, slip }.columns()),
             materials: self.materials,
             count: count as u8,
             has_surface_effect: self.rolling_torque.is_some(),

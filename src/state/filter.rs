@@ -87,7 +87,7 @@ impl State {
     /// Whether two bodies that can move are the same one, or parts of one assembly.
     #[inline]
     pub fn are_one(&self, bodies: [u32; 2]) -> bool {
-        let [a, b] = both(bodies, |body| self.movers[self.bodies[body].mover].assembly);
+        let [a, b] = both(bodies, |body| self.motions[self.bodies[body].motion].assembly);
         bodies[0] == bodies[1] || a == b && a != super::STILL
     }
 

@@ -53,8 +53,8 @@ impl JointRecord {
     /// The locks that hold two origins together.
     pub const POINT: u8 = (LOCK_X | LOCK_Y | LOCK_Z) as u8;
 
-    /// The kind of a wheel's or a character's grip on the ground, which is the first body. The frames meet where the tyre touches,
-    /// and the drive along y only pushes.
+    /// The kind of a wheel's or a character's grip on the ground, which is the first body. The frames meet where the
+    /// tyre touches, and the drive along y only pushes.
     pub const TYRE: u8 = u8::MAX;
 
     /// The axes that such a joint uses when a rider balances the vehicle and holds its turn.

@@ -11,7 +11,7 @@ use crate::simd::{LANES, Pack};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Contact {
     pub manifold: u32,
-    pub movers: [u32; 2],
+    pub motions: [u32; 2],
     pub colour: u8,
     pub count: u8,
 }
@@ -56,8 +56,8 @@ pub(crate) struct Manifold {
     pub offsets: Pack,
     /// Each point's gap, and then the force that it last carried.
     pub points: Pack,
-    /// A `Grip`.
-    pub grip: Pack,
+    /// A `FrictionCache`.
+    pub friction_cache: Pack,
     pub recycling: Recycling,
     /// Each point's feature id.
     pub ids: [u32; MAX_POINTS],
@@ -85,7 +85,7 @@ impl Manifold {
         levers: Pack::ZERO,
         offsets: Pack::ZERO,
         points: Pack([NO_POINT, NO_POINT, NO_POINT, NO_POINT, 0.0, 0.0, 0.0, 0.0]),
-        grip: Pack::ZERO,
+        friction_cache: Pack::ZERO,
         recycling: Recycling::NEVER,
         ids: [0; MAX_POINTS],
         next: NONE,
@@ -107,8 +107,8 @@ impl Manifold {
     }
 
     pub fn scale_forces(&mut self, scale: f32) {
-        let grip = Grip::from(self.grip.0);
-        self.grip.0 = Grip { friction: grip.friction * scale, ..grip }.columns();
+        let friction_cache = FrictionCache::from(self.friction_cache.0);
+        self.friction_cache.0 = FrictionCache { friction: friction_cache.friction * scale, ..friction_cache }.columns();
         self.points.0[MAX_POINTS..].iter_mut().for_each(|force| *force *= scale);
     }
 
@@ -226,7 +226,7 @@ impl<T: Real> Levers<T> {
 
 /// What acted on the second body at the manifold's centre in the last step.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Grip<T> {
+pub(crate) struct FrictionCache<T> {
     /// The force along each tangent, and the torque about the normal.
     pub friction: Vector<T>,
     /// The impulse along the normal, over the whole step.
@@ -235,17 +235,17 @@ pub(crate) struct Grip<T> {
     pub slip: Vector<T>,
 }
 
-impl<T> From<[T; LANES]> for Grip<T> {
+impl<T> From<[T; LANES]> for FrictionCache<T> {
     #[inline(always)]
     fn from([first, second, twist, impulse, x, y, z, _]: [T; LANES]) -> Self {
-        Grip { friction: Vector::new(first, second, twist), impulse, slip: Vector::new(x, y, z) }
+        FrictionCache { friction: Vector::new(first, second, twist), impulse, slip: Vector::new(x, y, z) }
     }
 }
 
-impl<T: Real> Grip<T> {
+impl<T: Real> FrictionCache<T> {
     #[inline(always)]
     pub fn columns(self) -> [T; LANES] {
-        let Grip { friction, impulse, slip } = self;
+        let FrictionCache { friction, impulse, slip } = self;
         [friction.x, friction.y, friction.z, impulse, slip.x, slip.y, slip.z, T::zero()]
     }
 }
@@ -285,7 +285,7 @@ impl Manifold {
         self.levers.0[..Self::MASS_SCALES].copy_from_slice(&Levers(levers).columns()[..Self::MASS_SCALES]);
     }
 
-    /// The last two lanes of `levers` hold how far each side's inverse mass is scaled below 1. Only the callback does that,
-    /// and its pairs are collided in every step, so the solver need not keep them.
+    /// The last two lanes of `levers` hold how far each side's inverse mass is scaled below 1. Only the callback does
+    /// that, and its pairs are collided in every step, so the solver need not keep them.
     pub const MASS_SCALES: usize = 6;
 }

@@ -102,7 +102,8 @@ impl Inertia {
         (mass > part.mass).then(|| Self::new(mass, self.centre - apart * share, self.tensor - tensor - shift))
     }
 
-    /// Whether its mass or a moment has fallen past a power of two. Until then, subtracting has lost at most a bit of each.
+    /// Whether its mass or a moment has fallen past a power of two. Until then, subtracting has lost at most a bit of
+    /// each.
     pub fn has_halved_since(&self, old: &Self) -> bool {
         let octaves = |it: &Self| {
             [it.mass, it.tensor.xx, it.tensor.yy, it.tensor.zz].map(|size| size.to_bits().cast_signed() >> 23)

@@ -23,7 +23,7 @@ mod ragdoll;
 mod slots;
 mod vehicle;
 
-pub(crate) use body::{BodyRecord, BodySettings, Demand, Kind, Lever, Mover, STILL, Target, Travel, Trial};
+pub(crate) use body::{BodyRecord, BodySettings, Demand, Kind, Lever, MotionState, STILL, Target, Travel, Trial};
 pub(crate) use character::{CHARACTER_CONTACTS, Character, CharacterContact};
 pub(crate) use collider::{ColliderRecord, ColliderSettings};
 pub(crate) use digest::Extras;
@@ -34,7 +34,7 @@ pub(crate) use fluid::Immersion;
 pub(crate) use joint::{AxisControl, Controls, JointOptions, JointRecord};
 pub(crate) use logical::{LogicalPair, LogicalState};
 pub(crate) use manifold::{
-    CacheKey, Contact, Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Recycling, SurfaceEffect,
+    CacheKey, Contact, FrictionCache, Levers, MAX_POINTS, Manifold, NO_POINT, Plane, Recycling, SurfaceEffect,
 };
 pub(crate) use mass::{Inertia, Principal};
 pub(crate) use materials::{Materials, Override};
@@ -57,12 +57,12 @@ pub(crate) const WORLD_BODY: u32 = 0;
 #[derive(Clone)]
 pub(crate) struct State {
     pub bodies: Pool<Body, BodyRecord>,
-    pub movers: Slab<Mover>,
-    /// By mover.
+    pub motions: Slab<MotionState>,
+    /// By motion state.
     pub travel: Tracked<Travel>,
-    /// By mover: its place in `awake`, or `NONE`.
+    /// By motion state: its place in `awake`, or `NONE`.
     pub awake_slot: Tracked<u32>,
-    /// By mover, as far as the last that ever had one: the mass that the caller gave outright.
+    /// By motion state, as far as the last that ever had one: the mass that the caller gave outright.
     pub given_masses: Tracked<Option<Mass>>,
     pub colliders: Pool<Collider, ColliderRecord>,
     pub joints: Pool<Joint, JointRecord>,
@@ -77,7 +77,7 @@ pub(crate) struct State {
     pub ragdolls: Vec<Ragdoll>,
     /// By the id of the body or the sensor that has it, or by 0 for the world's own.
     pub fluids: BTreeMap<u64, FluidDef>,
-    /// The bodies that fluids act on in this step, in order of mover.
+    /// The bodies that fluids act on in this step, in order of motion state.
     pub immersions: Vec<Immersion>,
     /// By body, as far as the last that ever had one.
     pub names: Tracked<NamedBody>,
@@ -89,7 +89,7 @@ pub(crate) struct State {
     pub ignored: Ignored,
     pub events: Events,
     pub targets: BTreeMap<Body, Target>,
-    /// The movers that the next step simulates.
+    /// The motion states that the next step simulates.
     pub awake: Vec<u32>,
     /// The pairs that the next step looks at: all that have an awake side, and those just edited.
     pub active_pairs: Vec<u32>,
@@ -118,7 +118,7 @@ impl State {
     pub fn new() -> Self {
         let mut state = State {
             bodies: Pool::default(),
-            movers: Slab::default(),
+            motions: Slab::default(),
             travel: Tracked::default(),
             awake_slot: Tracked::default(),
             given_masses: Tracked::default(),
@@ -150,30 +150,30 @@ impl State {
             cache_key: CacheKey::default(),
         };
         state.bodies.insert_unnamed(BodyRecord::default());
-        state.add_mover(WORLD_BODY);
+        state.add_motion(WORLD_BODY);
         state
     }
 
-    pub fn add_mover(&mut self, body: u32) -> u32 {
-        let mover = self.movers.insert(Mover { body, ..Mover::default() });
-        self.travel.resize(self.movers.len(), Travel::default());
-        self.awake_slot.resize(self.movers.len(), NONE);
-        mover
+    pub fn add_motion(&mut self, body: u32) -> u32 {
+        let motion = self.motions.insert(MotionState { body, ..MotionState::default() });
+        self.travel.resize(self.motions.len(), Travel::default());
+        self.awake_slot.resize(self.motions.len(), NONE);
+        motion
     }
 
-    pub fn given_mass(&self, mover: u32) -> Option<Mass> {
-        *self.given_masses.get(mover as usize)?
+    pub fn given_mass(&self, motion: u32) -> Option<Mass> {
+        *self.given_masses.get(motion as usize)?
     }
 
-    pub fn give_mass(&mut self, mover: u32, mass: Option<Mass>) {
-        if mass.is_some() && mover as usize >= self.given_masses.len() {
-            // Then it grows again only after the movers have.
-            let more = self.movers.capacity() - self.given_masses.len();
+    pub fn give_mass(&mut self, motion: u32, mass: Option<Mass>) {
+        if mass.is_some() && motion as usize >= self.given_masses.len() {
+            // Then it grows again only after the motion states have.
+            let more = self.motions.capacity() - self.given_masses.len();
             self.given_masses.adjust_capacity(|masses| masses.reserve_exact(more));
-            self.given_masses.resize(mover as usize + 1, None);
+            self.given_masses.resize(motion as usize + 1, None);
         }
-        if mass != self.given_mass(mover) {
-            self.given_masses[mover as usize] = mass;
+        if mass != self.given_mass(motion) {
+            self.given_masses[motion as usize] = mass;
         }
     }
 
@@ -183,8 +183,8 @@ impl State {
     }
 
     #[inline]
-    pub fn is_awake(&self, mover: u32) -> bool {
-        self.awake_slot[mover as usize] != NONE
+    pub fn is_awake(&self, motion: u32) -> bool {
+        self.awake_slot[motion as usize] != NONE
     }
 
     #[inline(always)]
@@ -204,7 +204,7 @@ impl State {
     #[inline]
     pub fn centre_of_mass(&self, body: u32) -> Point {
         let body = &self.bodies[body];
-        body.pose.to_world(self.movers[body.moving_part()].inertia.centre)
+        body.pose.to_world(self.motions[body.active_motion()].inertia.centre)
     }
 
     /// Makes it the body's first.
@@ -253,8 +253,8 @@ impl State {
             self.manifolds[contact.manifold].scale_forces(scale);
         }
         for slot in 0..self.awake.len() {
-            self.for_each_joint(self.movers[self.awake[slot]].body, |state, edge| {
-                let first = state.bodies[state.joints[edge.item()].bodies[0]].moving_part();
+            self.for_each_joint(self.motions[self.awake[slot]].body, |state, edge| {
+                let first = state.bodies[state.joints[edge.item()].bodies[0]].active_motion();
                 // A joint between two awake bodies is met twice.
                 if edge.side() == 0 || !state.is_awake(first) {
                     state.scale_joint_forces(edge.item(), scale);

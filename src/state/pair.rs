@@ -9,11 +9,11 @@ use crate::math::Vec3;
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Pair {
-    /// How much farther the two may move, in metres, before they are collided again.
-    pub slack: f32,
-    /// The only direction in which motion uses up the slack, or zero if all motion does.
+    /// What is left of it: how much farther the two may move, in metres, before they are collided again.
+    pub recycle_distance: f32,
+    /// The only direction in which motion uses up the recycle distance, or zero if all motion does.
     pub axis: Vec3,
-    pub movers: [u32; 2],
+    pub motions: [u32; 2],
     /// The second is on a dynamic body, unless the first is a sensor.
     pub colliders: [u32; 2],
     pub first_manifold: u32,
@@ -24,19 +24,19 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
-    /// The slack of a pair that is new, or that an edit has touched.
+    /// The recycle distance of a pair that is new, or that an edit has touched.
     pub const STALE: f32 = f32::NEG_INFINITY;
-    /// The slack of a pair that the next step is to collide again, even if it has not moved.
+    /// The recycle distance of a pair that the next step is to collide again, even if it has not moved.
     pub const EVERY_STEP: f32 = -1e6;
-    /// The slack of a pair that has moved by more than it was charged for.
+    /// The recycle distance of a pair that has moved by more than it was charged for.
     pub const OVERDRAWN: f32 = -1.0;
-    /// The slack of a pair that is kept from colliding, and of one with a sensor.
+    /// The recycle distance of a pair that is kept from colliding, and of one with a sensor.
     pub const MUTED: f32 = f32::INFINITY;
 
     /// Has the pair collided when a step next looks at it. Unlike making it stale, this wakes nothing.
     pub fn overdraw(&mut self) {
-        if self.slack.is_finite() {
-            self.slack = Self::OVERDRAWN;
+        if self.recycle_distance.is_finite() {
+            self.recycle_distance = Self::OVERDRAWN;
         }
     }
 }
@@ -44,9 +44,9 @@ impl Pair {
 impl Default for Pair {
     fn default() -> Self {
         Pair {
-            slack: Self::STALE,
+            recycle_distance: Self::STALE,
             axis: Vec3::ZERO,
-            movers: [NONE; 2],
+            motions: [NONE; 2],
             colliders: [NONE; 2],
             first_manifold: NONE,
             active_slot: NONE,

@@ -19,7 +19,7 @@ stored! {
         pub(super) surface_effects: Vec<Pack>,
         /// The pairs whose begin has been reported, and whose end has not.
         pub(super) begun: Vec<u32>,
-        /// The pairs with an infinite slack, which bytes cannot hold.
+        /// The pairs with an infinite recycle distance, which bytes cannot hold.
         pub(super) stale: Vec<u32>,
         pub(super) muted: Vec<u32>,
     }
@@ -38,8 +38,13 @@ impl PrivateState {
             solved: state.contacts.iter().map(|contact| contact.manifold).collect(),
             surface_effects: rolling.map(|(_, surface_effect)| *surface_effect).collect(),
             begun: pairs_that(&|pair| state.events.note(pair) & HAS_BEGUN != 0),
-            stale: state.pairs.live().into_iter().filter(|&pair| state.pairs[pair].slack == Pair::STALE).collect(),
-            muted: pairs_that(&|pair| state.pairs[pair].slack == Pair::MUTED),
+            stale: state
+                .pairs
+                .live()
+                .into_iter()
+                .filter(|&pair| state.pairs[pair].recycle_distance == Pair::STALE)
+                .collect(),
+            muted: pairs_that(&|pair| state.pairs[pair].recycle_distance == Pair::MUTED),
             records: state,
         }
     }
@@ -60,9 +65,9 @@ impl PrivateState {
         for pair in begun {
             state.events.set_note(pairs.find(pair)?, state.events.note(pair) | HAS_BEGUN);
         }
-        for (list, slack) in [(stale, Pair::STALE), (muted, Pair::MUTED)] {
+        for (list, recycle_distance) in [(stale, Pair::STALE), (muted, Pair::MUTED)] {
             for pair in list {
-                state.pairs[pairs.find(pair)?].slack = slack;
+                state.pairs[pairs.find(pair)?].recycle_distance = recycle_distance;
             }
         }
 
@@ -97,26 +102,26 @@ impl State {
                 return Err(damaged(format_args!("the colliders of pair {pair} could never meet")));
             };
             self.events.set_note(pair, note);
-            self.pairs[pair].movers = sides.map(|collider| self.bodies[self.colliders[collider].body].moving_part());
+            self.pairs[pair].motions = sides.map(|collider| self.bodies[self.colliders[collider].body].active_motion());
             let fixed_pairs = &mut self.colliders[second].fixed_pairs;
-            *fixed_pairs = fixed_pairs.wrapping_add((!self.movers[self.pairs[pair].movers[0]].is_dynamic).into());
+            *fixed_pairs = fixed_pairs.wrapping_add((!self.motions[self.pairs[pair].motions[0]].is_dynamic).into());
         }
         Ok(())
     }
 
     fn relist_contacts(&mut self, contacts: &[u32], pairs: &Live, manifolds: &Live) -> Result<()> {
-        let mut movers_of = vec![[STILL; 2]; self.manifolds.len()];
+        let mut motions_of = vec![[STILL; 2]; self.manifolds.len()];
         for (slot, &pair) in (0..).zip(&self.active_pairs) {
             // A pair that is listed again and again must not cost all its manifolds each time.
             if std::mem::replace(&mut self.pairs[pairs.find(pair)?].active_slot, slot) == NONE {
-                self.manifolds_of(pair).for_each(|manifold| movers_of[manifold as usize] = self.pairs[pair].movers);
+                self.manifolds_of(pair).for_each(|manifold| motions_of[manifold as usize] = self.pairs[pair].motions);
             }
         }
         for (slot, &manifold) in (0..).zip(contacts) {
             let record = &mut self.manifolds[manifolds.find(manifold)?];
             record.contact_slot = slot;
-            let (movers, colour, count) = (movers_of[manifold as usize], record.colour, record.count);
-            self.contacts.push(Contact { manifold, movers, colour, count });
+            let (motions, colour, count) = (motions_of[manifold as usize], record.colour, record.count);
+            self.contacts.push(Contact { manifold, motions, colour, count });
         }
         Ok(())
     }

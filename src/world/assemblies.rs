@@ -33,14 +33,14 @@ impl Welder {
 
     fn label(&mut self, state: &mut State, assemblies: &Assemblies) {
         let mut slot = 0;
-        while let Some(&mover) = state.awake.get(slot) {
+        while let Some(&motion) = state.awake.get(slot) {
             slot += 1;
-            let (old, label) = (state.movers[mover].assembly, assemblies.root_of(mover).unwrap_or(0));
+            let (old, label) = (state.motions[motion].assembly, assemblies.root_of(motion).unwrap_or(0));
             if old == label {
                 continue;
             }
-            state.movers[mover].assembly = label;
-            state.for_each_collider(state.movers[mover].body, |state, collider| {
+            state.motions[motion].assembly = label;
+            state.for_each_collider(state.motions[motion].body, |state, collider| {
                 self.freed.extend((old != 0).then_some(collider));
                 state.for_each_pair(collider, |state, edge| {
                     if state.pairing(state.pairs[edge.item()].colliders).is_none() {

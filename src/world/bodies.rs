@@ -12,7 +12,7 @@ impl World {
     /// Adds a body, awake and with no colliders.
     pub fn add_body(&mut self, def: &BodyDef) -> Result<Body> {
         let def = def.checked()?;
-        self.check_room_for_body()?;
+        self.check_memory_for_body()?;
         Ok(self.add_checked_body(&def))
     }
 
@@ -39,11 +39,11 @@ impl World {
             state.fluids.remove(&state.colliders.handle(collider).id);
             state.colliders.remove(collider);
         });
-        let mover = self.state.bodies[body].mover;
-        if mover != STILL {
-            self.state.give_mass(mover, None);
-            self.state.movers.remove(mover);
-            self.forecast.forget_removed(&self.state);
+        let motion = self.state.bodies[body].motion;
+        if motion != STILL {
+            self.state.give_mass(motion, None);
+            self.state.motions.remove(motion);
+            self.swept_bounds.forget_removed(&self.state);
         }
         self.state.fluids.remove(&self.state.bodies.handle(body).id);
         self.state.bodies.remove(body);
@@ -68,7 +68,7 @@ impl World {
                 body,
                 user_data: record.user_data,
                 pose: record.pose,
-                is_awake: self.state.is_awake(record.mover).into(),
+                is_awake: self.state.is_awake(record.motion).into(),
                 has_failed: self.failed.binary_search(&body).is_ok().into(),
             })
         })
@@ -77,26 +77,27 @@ impl World {
     /// All of a body's settings, with its present pose and velocity.
     pub fn body_def(&self, body: Body) -> Result<BodyDef> {
         let record = &self.state.bodies[self.state.bodies.find("body", body)?];
-        let mover = &self.state.movers[record.mover];
+        let motion = &self.state.motions[record.motion];
         Ok(BodyDef {
             kind: record.kind as u32,
             pose: record.pose,
             user_data: record.user_data,
-            velocity: mover.velocity,
-            linear_damping: mover.settings.linear_damping,
-            angular_damping: mover.settings.angular_damping,
-            gravity_scale: mover.settings.gravity_scale,
-            locked_axes: mover.settings.locked_axes.into(),
-            is_bullet: mover.settings.is_bullet.into(),
-            is_gyroscopic: mover.settings.is_gyroscopic.into(),
+            velocity: motion.velocity,
+            linear_damping: motion.settings.linear_damping,
+            angular_damping: motion.settings.angular_damping,
+            gravity_scale: motion.settings.gravity_scale,
+            locked_axes: motion.settings.locked_axes.into(),
+            is_bullet: motion.settings.is_bullet.into(),
+            is_gyroscopic: motion.settings.is_gyroscopic.into(),
             is_enabled: record.is_enabled.into(),
-            allow_sleep: mover.settings.allow_sleep.into(),
-            accuracy: mover.settings.accuracy.into(),
+            allow_sleep: motion.settings.allow_sleep.into(),
+            accuracy: motion.settings.accuracy.into(),
             ..BodyDef::default()
         })
     }
 
-    /// Changes any of a body's settings, and wakes what the change concerns. A body with a heightfield or a plane cannot be dynamic.
+    /// Changes any of a body's settings, and wakes what the change concerns. A body with a heightfield or a plane
+    /// cannot be dynamic.
     pub fn set_body_def(&mut self, body: Body, def: &BodyDef) -> Result<()> {
         let (body, def) = (self.state.bodies.find("body", body)?, def.checked()?);
         self.check_kind("def.kind", body, Kind::from_constant(def.kind))?;
@@ -153,17 +154,20 @@ impl World {
 
     /// Whether the next step simulates a body. A static one never is, and a kinematic one only while it moves.
     pub fn is_awake(&self, body: Body) -> Result<bool> {
-        Ok(self.state.is_awake(self.state.bodies[self.state.bodies.find("body", body)?].mover))
+        Ok(self.state.is_awake(self.state.bodies[self.state.bodies.find("body", body)?].motion))
     }
 
     /// Wakes a body's island, or stops a dynamic body and puts it to sleep. It wakes again in the next step if it
     /// touches a body that is awake. One that may not sleep, or is joined to one that may not, stays awake.
     pub fn set_awake(&mut self, body: Body, is_awake: bool) -> Result<()> {
-        let mover = self.state.bodies[self.state.bodies.find("body", body)?].moving_part();
+        let motion = self.state.bodies[self.state.bodies.find("body", body)?].active_motion();
         if is_awake {
-            sleep::wake(&mut self.state, mover);
-        } else if self.state.is_awake(mover) && self.state.movers[mover].is_dynamic && self.settings.enable_sleep == 1 {
-            sleep::put_assembly_to_sleep(&mut self.state, mover);
+            sleep::wake(&mut self.state, motion);
+        } else if self.state.is_awake(motion)
+            && self.state.motions[motion].is_dynamic
+            && self.settings.enable_sleep == 1
+        {
+            sleep::put_assembly_to_sleep(&mut self.state, motion);
         }
         Ok(())
     }
@@ -171,21 +175,22 @@ impl World {
     /// The mass that a body has when it is dynamic. One whose colliders have none counts as a ball of 1 kg.
     pub fn mass(&self, body: Body) -> Result<Mass> {
         let body = self.state.bodies.find("body", body)?;
-        let given = self.state.given_mass(self.state.bodies[body].mover);
+        let given = self.state.given_mass(self.state.bodies[body].motion);
         Ok(given.unwrap_or_else(|| self.inertia_of_colliders(body).principal()))
     }
 
     /// Gives a body its mass outright or, with `None`, has it follow from the colliders' densities again.
     pub fn set_mass(&mut self, body: Body, mass: Option<&Mass>) -> Result<()> {
         let (body, mass) = (self.state.bodies.find("body", body)?, mass.map(Mass::checked).transpose()?);
-        if mass.is_some() && self.state.given_mass(self.state.bodies[body].mover).is_none() {
-            self.check_room_for_mass()?;
+        if mass.is_some() && self.state.given_mass(self.state.bodies[body].motion).is_none() {
+            self.check_memory_for_mass()?;
         }
-        self.set_mass_in_room(body, mass);
+        self.set_mass_reserved(body, mass);
         Ok(())
     }
 
-    /// Scales a body's mass and inertia so that it has this many kilograms. It is then given outright, as by `set_mass`.
+    /// Scales a body's mass and inertia so that it has this many kilograms. It is then given outright, as by
+    /// `set_mass`.
     pub fn set_total_mass(&mut self, body: Body, kilograms: f32) -> Result<()> {
         let (old, [least, most]) = (self.mass(body)?, Mass::INERTIA_RANGE);
         let mass = check::within("kilograms", kilograms, Mass::RANGE[0], Mass::RANGE[1])?;
@@ -196,10 +201,10 @@ impl World {
         )
     }
 
-    pub(super) fn set_mass_in_room(&mut self, body: u32, mass: Option<Mass>) {
-        if mass != self.state.given_mass(self.state.bodies[body].mover) {
-            let mover = self.own_mover(body);
-            self.state.give_mass(mover, mass);
+    pub(super) fn set_mass_reserved(&mut self, body: u32, mass: Option<Mass>) {
+        if mass != self.state.given_mass(self.state.bodies[body].motion) {
+            let motion = self.own_motion(body);
+            self.state.give_mass(motion, mass);
             self.weigh(body);
         }
     }
@@ -210,9 +215,9 @@ impl World {
             self.enable_body(body, false);
         }
         let settings = BodySettings::of(def);
-        if settings != self.state.movers[self.state.bodies[body].mover].settings {
-            let mover = self.own_mover(body);
-            self.state.movers[mover].settings = settings;
+        if settings != self.state.motions[self.state.bodies[body].motion].settings {
+            let motion = self.own_motion(body);
+            self.state.motions[motion].settings = settings;
             self.state.graph_changed = true;
             self.state.note_welds_of(body);
             self.touch(body);
@@ -235,11 +240,11 @@ impl World {
         let was_enabled = self.state.bodies[body].is_enabled;
         self.enable_body(body, false);
         self.state.for_each_joint(body, |state, edge| colours::uncolour_joint(state, edge.item()));
-        let index = self.own_mover(body);
-        let mover = &mut self.state.movers[index];
-        mover.is_dynamic = kind == Kind::Dynamic;
+        let index = self.own_motion(body);
+        let motion = &mut self.state.motions[index];
+        motion.is_dynamic = kind == Kind::Dynamic;
         if kind == Kind::Static {
-            mover.velocity = Velocity::default();
+            motion.velocity = Velocity::default();
         }
         self.state.bodies[body].kind = kind;
         self.state.for_each_joint(body, |state, edge| colours::colour_joint(state, edge.item()));
@@ -260,8 +265,8 @@ impl World {
         if is_enabled {
             self.touch(body);
         } else {
-            let mover = self.state.bodies[body].mover;
-            sleep::delist(&mut self.state, mover);
+            let motion = self.state.bodies[body].motion;
+            sleep::delist(&mut self.state, motion);
         }
     }
 
@@ -286,7 +291,7 @@ impl World {
         self.stir_fluids_on(body);
         self.state.for_each_collider(body, |state, collider| {
             if state.colliders[collider].is_present {
-                self.broad.shift(collider, &self.forecast.bounds_at_rest(state, collider), Default::default());
+                self.broad.shift(collider, &self.swept_bounds.bounds_at_rest(state, collider), Default::default());
             }
             state.for_each_pair(collider, |state, edge| {
                 sleep::wake_touching(state, edge.item());
@@ -315,17 +320,17 @@ impl World {
         });
     }
 
-    /// Wakes a body after an edit, and has the next step forecast its motion again.
+    /// Wakes a body after an edit, and has the next step predict its motion again.
     pub(super) fn touch(&mut self, body: u32) {
-        let mover = self.state.bodies[body].moving_part();
-        sleep::wake(&mut self.state, mover);
-        self.forecast.mark_edited(&mut self.state, mover);
+        let motion = self.state.bodies[body].active_motion();
+        sleep::wake(&mut self.state, motion);
+        self.swept_bounds.mark_edited(&mut self.state, motion);
     }
 
-    fn own_mover(&mut self, body: u32) -> u32 {
-        if self.state.bodies[body].mover == STILL {
-            self.state.bodies[body].mover = self.state.add_mover(body);
+    fn own_motion(&mut self, body: u32) -> u32 {
+        if self.state.bodies[body].motion == STILL {
+            self.state.bodies[body].motion = self.state.add_motion(body);
         }
-        self.state.bodies[body].mover
+        self.state.bodies[body].motion
     }
 }

@@ -1,7 +1,7 @@
 //! The motion of chosen bodies as a few bytes, with which a server corrects one object on a client.
 //!
-//! They hold no handles, so the two worlds need not have been built in the same order. The order of the fields here is part of
-//! the format.
+//! They hold no handles, so the two worlds need not have been built in the same order. The order of the fields here is
+//! part of the format.
 
 use super::World;
 use crate::api::*;
@@ -11,8 +11,8 @@ use crate::math::{Pose, Vec3};
 use crate::persist::{self, Contents, Writer, as_damage, stored};
 use crate::state::{Character, State, Vehicle, Wheel};
 
-/// A body keeps the forces in its contacts and joints if it is moved by less than this share of its reach, and so does not sag
-/// at each small correction.
+/// A body keeps the forces in its contacts and joints if it is moved by less than this share of its reach, and so does
+/// not sag at each small correction.
 const SMALL_CORRECTION: f64 = 0.25;
 
 /// The axis and the row of each of a wheel's `forces`.
@@ -63,52 +63,51 @@ stored! {
 }
 
 impl World {
-    /// The poses, velocities and sleep of some bodies, with the inputs and the state of their characters and vehicles, as bytes
-    /// that load on any platform.
+    /// The poses, velocities and sleep of some bodies, with the inputs and the state of their characters and vehicles,
+    /// as bytes that load on any platform.
     pub fn body_states(&self, bodies: &[Body]) -> Result<Vec<u8>> {
         check::each("bodies", bodies, |&body| self.pose(body))?;
-        let motions: Vec<_> =
-            bodies.iter().map(|body| BodyMotion::of(&self.state, Id::unpack(body.id).index)).collect();
+        let states: Vec<_> = bodies.iter().map(|body| BodyMotion::of(&self.state, Id::unpack(body.id).index)).collect();
         let mut writer = Writer::terse();
-        writer.one(&motions);
+        writer.one(&states);
         Ok(persist::seal(Contents::BODY_STATES, &writer.finish()?))
     }
 
     /// Gives bodies what [`World::body_states`] took from as many of the same kinds, in this world or another.
     pub fn set_body_states(&mut self, bodies: &[Body], bytes: &[u8]) -> Result<()> {
-        let motions = BodyMotion::read_all(bytes)?;
+        let states = BodyMotion::read_all(bytes)?;
         check::each("bodies", bodies, |&body| self.pose(body))?;
-        if motions.len() != bodies.len() {
-            let message = format_args!("bodies has {}; expected the {} that bytes has", bodies.len(), motions.len());
+        if states.len() != bodies.len() {
+            let message = format_args!("bodies has {}; expected the {} that bytes has", bodies.len(), states.len());
             return Err(Error::new(Cause::Incompatible, message));
         }
-        let each = || bodies.iter().map(|body| Id::unpack(body.id).index).zip(&motions);
-        check::each("bodies", each(), |(body, motion)| motion.check_fit(&self.state, body))?;
-        each().for_each(|(body, motion)| self.set_motion(body, motion));
-        for (&body, motion) in bodies.iter().zip(&motions).filter(|(_, motion)| !motion.is_awake) {
-            self.set_awake(body, motion.is_awake)?;
+        let each = || bodies.iter().map(|body| Id::unpack(body.id).index).zip(&states);
+        check::each("bodies", each(), |(body, given_state)| given_state.check_fit(&self.state, body))?;
+        each().for_each(|(body, given_state)| self.set_motion(body, given_state));
+        for (&body, given_state) in bodies.iter().zip(&states).filter(|(_, given_state)| !given_state.is_awake) {
+            self.set_awake(body, given_state.is_awake)?;
         }
         Ok(())
     }
 
-    fn set_motion(&mut self, body: u32, motion: &BodyMotion) {
-        let (old, index) = (self.state.bodies[body].pose, self.state.bodies[body].moving_part());
-        if !motion.is_awake && !self.state.is_awake(index) && old == motion.pose {
+    fn set_motion(&mut self, body: u32, given_state: &BodyMotion) {
+        let (old, index) = (self.state.bodies[body].pose, self.state.bodies[body].active_motion());
+        if !given_state.is_awake && !self.state.is_awake(index) && old == given_state.pose {
             return;
         }
-        let reach = f64::from(self.state.movers[index].reach);
-        let turn = f64::from((motion.pose.rotation * old.rotation.inverse()).to_rotation_vector().length());
-        match (motion.pose.position - old.position).length() + turn * reach < SMALL_CORRECTION * reach {
-            true => self.place(body, motion.pose),
-            false => self.teleport(body, motion.pose),
+        let reach = f64::from(self.state.motions[index].reach);
+        let turn = f64::from((given_state.pose.rotation * old.rotation.inverse()).to_rotation_vector().length());
+        match (given_state.pose.position - old.position).length() + turn * reach < SMALL_CORRECTION * reach {
+            true => self.place(body, given_state.pose),
+            false => self.teleport(body, given_state.pose),
         }
-        self.change_velocity(body, motion.velocity);
+        self.change_velocity(body, given_state.velocity);
         self.touch(body);
         if self.state.is_awake(index) {
-            let mover = &mut self.state.movers[index];
-            (mover.rest_time, mover.rest_velocity) = (motion.rest_time, motion.velocity.linear);
+            let motion = &mut self.state.motions[index];
+            (motion.rest_time, motion.rest_velocity) = (given_state.rest_time, given_state.velocity.linear);
         }
-        if let (Ok(place), Some(given)) = (self.state.find_vehicle(body), &motion.vehicle) {
+        if let (Ok(place), Some(given)) = (self.state.find_vehicle(body), &given_state.vehicle) {
             given.give_to(&mut self.state.vehicles[place]);
             for (index, wheel) in given.wheels.iter().enumerate() {
                 let controls = self.state.joints[self.state.vehicles[place].wheels[index].joint].controls;
@@ -119,14 +118,14 @@ impl World {
                     .for_each(|((axis, row), force)| axes[axis].forces[row] = force);
             }
         }
-        if let (Ok(place), Some(given)) = (self.state.find_character(body), &motion.character) {
+        if let (Ok(place), Some(given)) = (self.state.find_character(body), &given_state.character) {
             let mut record = self.state.characters[place].clone();
             let capsule = self.state.colliders.get(record.capsule);
             if let Some(capsule) = capsule.filter(|_| record.report.is_crouching != given.is_crouching.into()) {
                 character::set_stance(&mut self.state, &mut record, capsule, given.is_crouching.into());
-                self.forecast.mark_reshaped(&mut self.state, index);
+                self.swept_bounds.mark_reshaped(&mut self.state, index);
             }
-            given.give_to(&mut record, motion.pose);
+            given.give_to(&mut record, given_state.pose);
             self.state.characters[place] = record;
         }
     }
@@ -134,12 +133,12 @@ impl World {
 
 impl BodyMotion {
     fn of(state: &State, body: u32) -> Self {
-        let (pose, index) = (state.bodies[body].pose, state.bodies[body].moving_part());
+        let (pose, index) = (state.bodies[body].pose, state.bodies[body].active_motion());
         BodyMotion {
             pose,
-            velocity: state.movers[index].velocity,
+            velocity: state.motions[index].velocity,
             is_awake: state.is_awake(index),
-            rest_time: state.movers[index].rest_time,
+            rest_time: state.motions[index].rest_time,
             character: state.find_character(body).ok().map(|place| CharacterMotion::of(&state.characters[place])),
             vehicle: state.find_vehicle(body).ok().map(|place| VehicleMotion::of(state, &state.vehicles[place])),
         }
@@ -147,8 +146,8 @@ impl BodyMotion {
 
     /// They come from a network, so every value is checked as the call that sets it would.
     pub fn read_all(bytes: &[u8]) -> Result<Vec<Self>> {
-        let mut motions: Vec<Self> = persist::open(Contents::BODY_STATES, bytes)?.terse().whole()?;
-        motions.iter_mut().try_for_each(Self::check).map_err(as_damage).map(|()| motions)
+        let mut states: Vec<Self> = persist::open(Contents::BODY_STATES, bytes)?.terse().whole()?;
+        states.iter_mut().try_for_each(Self::check).map_err(as_damage).map(|()| states)
     }
 
     fn check(&mut self) -> Result<()> {

@@ -14,22 +14,23 @@ impl World {
     pub fn add_character(&mut self, def: &CharacterDef, pose: &Pose) -> Result<Body> {
         let (def, pose) = (def.checked()?, check::pose("pose", pose)?);
         let locked_axes = LOCK_ANGULAR_X | LOCK_ANGULAR_Y | LOCK_ANGULAR_Z;
-        self.check_room_for_collider()?;
-        self.check_room_for_joint()?;
-        self.check_room_for_mass()?;
+        self.check_memory_for_collider()?;
+        self.check_memory_for_joint()?;
+        self.check_memory_for_mass()?;
         let mass = character::mass(&def).checked()?;
         let handle = self.add_body(&BodyDef { pose, locked_axes, ..BodyDef::default() })?;
         let body = self.state.bodies.find("character", handle)?;
-        self.set_mass_in_room(body, Some(mass));
+        self.set_mass_reserved(body, Some(mass));
         let (geometry, frame) = character::capsule(&def, def.height);
-        let capsule = self.add_collider_in_room(
+        let capsule = self.add_collider_reserved(
             handle,
             &geometry,
             &ColliderDef { frame, friction: 0.0, ..ColliderDef::default() },
         )?;
 
-        let (joint, mover) = (foothold::add(&mut self.state, body), self.state.bodies[body].mover);
-        (self.state.movers[mover].is_character, self.state.movers[mover].is_soft) = (true, def.separation_speed > 0.0);
+        let (joint, motion) = (foothold::add(&mut self.state, body), self.state.bodies[body].motion);
+        (self.state.motions[motion].is_character, self.state.motions[motion].is_soft) =
+            (true, def.separation_speed > 0.0);
         let mut character = Character { body, capsule, joint, def, pose, is_stale: true, ..Character::default() };
         character.leave_ground();
         let (Ok(place) | Err(place)) = self.state.find_character(body);
@@ -51,8 +52,8 @@ impl World {
     pub fn set_character_def(&mut self, character: Body, def: &CharacterDef) -> Result<()> {
         let (index, def) = (self.find_character(character)?, def.checked()?);
         let (record, mass) = (&self.state.characters[index], character::mass(&def).checked()?);
-        if self.state.given_mass(self.state.bodies[record.body].mover).is_none() {
-            self.check_room_for_mass()?;
+        if self.state.given_mass(self.state.bodies[record.body].motion).is_none() {
+            self.check_memory_for_mass()?;
         }
         let (capsule, height) = (record.capsule, Character { def, ..record.clone() }.height());
         if let Ok(old) = self.collider_def(capsule)
@@ -63,12 +64,12 @@ impl World {
         }
         self.state.characters[index].def = def;
         let (body, is_soft) = (self.state.characters[index].body, def.separation_speed > 0.0);
-        let mover = self.state.bodies[body].mover;
-        if std::mem::replace(&mut self.state.movers[mover].is_soft, is_soft) != is_soft {
+        let motion = self.state.bodies[body].motion;
+        if std::mem::replace(&mut self.state.motions[motion].is_soft, is_soft) != is_soft {
             self.touch(body);
-            self.forecast.mark_reshaped(&mut self.state, mover);
+            self.swept_bounds.mark_reshaped(&mut self.state, motion);
         }
-        self.set_mass_in_room(body, Some(mass));
+        self.set_mass_reserved(body, Some(mass));
         Ok(())
     }
 
@@ -91,22 +92,23 @@ impl World {
         Ok(self.state.characters[self.find_character(character)?].report)
     }
 
-    /// Moves one character by its input for `dt` seconds, as a step would, while all else stands still and stops it as the
-    /// level does. It pushes nothing and reports no events. A character whose controller is suspended stays where it is.
+    /// Moves one character by its input for `dt` seconds, as a step would, while all else stands still and stops it as
+    /// the level does. It pushes nothing and reports no events. A character whose controller is suspended stays where
+    /// it is.
     pub fn move_character(&mut self, character: Body, dt: f32) -> Result<()> {
         let (index, dt) = (self.find_character(character)?, check::within("dt", dt, 0.0, MAX_STEP)?);
         let body = self.state.characters[index].body;
-        let mover = self.state.bodies[body].moving_part();
-        if dt < MIN_STEP || !self.state.movers[mover].is_dynamic || !self.state.bodies[body].is_enabled {
+        let motion = self.state.bodies[body].active_motion();
+        if dt < MIN_STEP || !self.state.motions[motion].is_dynamic || !self.state.bodies[body].is_enabled {
             return Ok(());
         }
         self.touch(body);
         let (filter, mut record) = (self.filter_in_use(), self.state.characters[index].clone());
-        let World { settings, params, state, broad, forecast, scratch, .. } = self;
+        let World { settings, params, state, broad, swept_bounds, scratch, .. } = self;
         let setting = Setting { is_alone: true, ..Setting::new(broad, filter.as_deref(), settings, dt) };
         let workspace = scratch.walkers.workspace();
         if character::change_stance(state, &setting, workspace, &mut record) {
-            forecast.mark_reshaped(state, mover);
+            swept_bounds.mark_reshaped(state, motion);
         }
         character::move_alone(state, &setting, (settings, params.count(PARAM_SUBSTEPS)), workspace, &mut record);
         if state.colliders.get(record.capsule).is_some() {

@@ -11,12 +11,12 @@ use crate::state::{ColliderRecord, ColliderSettings, Kind};
 impl World {
     /// Gives a body a shape, and adds its mass to the body's. A dynamic body cannot have a heightfield or plane.
     pub fn add_collider(&mut self, body: Body, geometry: &Geometry, def: &ColliderDef) -> Result<Collider> {
-        self.check_room_for_collider()?;
-        self.add_collider_in_room(body, geometry, def)
+        self.check_memory_for_collider()?;
+        self.add_collider_reserved(body, geometry, def)
     }
 
-    /// For a call that adds several things, and so has made sure of room for all before the first.
-    pub(super) fn add_collider_in_room(
+    /// For a call that adds several things, and so has reserved memory for all before the first.
+    pub(super) fn add_collider_reserved(
         &mut self,
         body: Body,
         geometry: &Geometry,
@@ -163,7 +163,7 @@ impl World {
         if !body.is_enabled || !record.settings.is_enabled {
             self.withdraw(collider);
         } else if !record.is_present {
-            let bounds = self.forecast.bounds_at_rest(&self.state, collider);
+            let bounds = self.swept_bounds.bounds_at_rest(&self.state, collider);
             self.broad.insert(
                 collider,
                 &bounds,
@@ -171,9 +171,9 @@ impl World {
                 record.pairing_mask(),
                 record.is_in_static_tree(body.kind),
             );
-            let mover = body.moving_part();
+            let motion = body.active_motion();
             self.state.colliders[collider].is_present = true;
-            self.forecast.mark_edited(&mut self.state, mover);
+            self.swept_bounds.mark_edited(&mut self.state, motion);
             self.stir_fluid(collider);
         }
     }

@@ -39,7 +39,8 @@ impl World {
         Ok(self.state.materials.pair([material_number("first", first)?, material_number("second", second)?]).copied())
     }
 
-    /// Has two colliders pass through each other, unseen if one is a sensor, or meet again. It wakes what that concerns.
+    /// Has two colliders pass through each other, unseen if one is a sensor, or meet again. It wakes what that
+    /// concerns.
     pub fn set_pair_ignored(&mut self, first: Collider, second: Collider, is_ignored: bool) -> Result<()> {
         let colliders = [self.state.colliders.find("first", first)?, self.state.colliders.find("second", second)?];
         if first == second {
@@ -71,7 +72,7 @@ impl World {
         for index in 0..state.vehicles.len() {
             let vehicle = &state.vehicles[index];
             if vehicle.wheels.iter().any(|wheel| concerns([wheel.report.ground_material as u16; 2])) {
-                sleep::disturb(state, state.bodies[vehicle.body].moving_part());
+                sleep::disturb(state, state.bodies[vehicle.body].active_motion());
             }
         }
         for pair in 0..state.pairs.len() as u32 {

@@ -6,7 +6,7 @@ use crate::collide::Polytope;
 use crate::error::Result;
 use crate::math::Real;
 use crate::narrow::{TOUCHING, children_at};
-use crate::state::{Edge, Grip, HAS_BEGUN, IS_SENSOR, State};
+use crate::state::{Edge, FrictionCache, HAS_BEGUN, IS_SENSOR, State};
 
 impl World {
     /// What happened in the last step and in the edits before it, in an order that is the same on every run.
@@ -65,7 +65,7 @@ fn points_of(state: &State, edge: Edge, manifold: u32) -> impl Iterator<Item = C
     let (colliders, manifold) = (state.pairs[edge.item()].colliders, &state.manifolds[manifold]);
     let (own, other) = (colliders[edge.side()], colliders[edge.other_side()]);
     let (normal, centre) = (manifold.normal(), state.centre_of_mass(state.colliders[colliders[1]].body));
-    let (tangents, friction) = (normal.tangents(), Grip::from(manifold.grip.0).friction);
+    let (tangents, friction) = (normal.tangents(), FrictionCache::from(manifold.friction_cache.0).friction);
     let load: f32 = (0..usize::from(manifold.count)).map(|point| manifold.force(point)).sum();
     let sign = if edge.side() == 1 { 1.0 } else { -1.0 };
     let friction_per_load = (tangents[0] * friction.x + tangents[1] * friction.y) * (sign * load.inverse_or_zero());

@@ -16,7 +16,7 @@ impl World {
     /// Fills the world with a fluid, as air or a sea, or with `None` empties it. A change wakes every body.
     pub fn set_fluid(&mut self, def: Option<&FluidDef>) -> Result<()> {
         if self.change_fluid(0, def)? {
-            (0..self.state.movers.len() as u32).for_each(|mover| sleep::disturb(&mut self.state, mover));
+            (0..self.state.motions.len() as u32).for_each(|motion| sleep::disturb(&mut self.state, motion));
         }
         Ok(())
     }
@@ -26,12 +26,13 @@ impl World {
         self.state.bodies.find("body", body).map(|_| self.state.fluids.get(&body.id).copied())
     }
 
-    /// Puts one body in a fluid of its own, as in the wave that is under it, or with `None` takes it out. A change wakes it.
+    /// Puts one body in a fluid of its own, as in the wave that is under it, or with `None` takes it out. A change
+    /// wakes it.
     pub fn set_body_fluid(&mut self, body: Body, def: Option<&FluidDef>) -> Result<()> {
         let index = self.state.bodies.find("body", body)?;
         if self.change_fluid(body.id, def)? {
-            let mover = self.state.bodies[index].moving_part();
-            sleep::disturb(&mut self.state, mover);
+            let motion = self.state.bodies[index].active_motion();
+            sleep::disturb(&mut self.state, motion);
         }
         Ok(())
     }
@@ -41,7 +42,8 @@ impl World {
         self.state.colliders.find("collider", collider).map(|_| self.state.fluids.get(&collider.id).copied())
     }
 
-    /// Fills a sensor with a fluid, which acts on the bodies that overlap it, or with `None` empties it. A change wakes those.
+    /// Fills a sensor with a fluid, which acts on the bodies that overlap it, or with `None` empties it. A change wakes
+    /// those.
     pub fn set_collider_fluid(&mut self, collider: Collider, def: Option<&FluidDef>) -> Result<()> {
         let index = self.state.colliders.find("collider", collider)?;
         let checked = def.map(FluidDef::checked).transpose()?;
@@ -88,8 +90,8 @@ impl World {
         while let Some((&id, _)) = self.state.fluids.range((Excluded(last), Unbounded)).next() {
             last = id;
             let Some(collider) = self.state.colliders.get(Collider { id }) else { continue };
-            let mover = &self.state.movers[self.state.bodies[self.state.colliders[collider].body].moving_part()];
-            if mover.velocity != Default::default() && (!mover.is_dynamic || mover.rest_time == 0.0) {
+            let motion = &self.state.motions[self.state.bodies[self.state.colliders[collider].body].active_motion()];
+            if motion.velocity != Default::default() && (!motion.is_dynamic || motion.rest_time == 0.0) {
                 self.wake_around(collider);
             }
         }
@@ -100,9 +102,9 @@ impl World {
             let (bounds, mask) = (self.broad.padded_bounds(collider), self.broad.mask(collider));
             for &other in self.scratch.near.found_by(|visit| self.broad.moving_overlaps(&bounds, mask, visit)) {
                 let (own, body) = (self.state.colliders[collider].body, self.state.colliders[other].body);
-                let mover = self.state.bodies[body].moving_part();
+                let motion = self.state.bodies[body].active_motion();
                 if body != own {
-                    sleep::disturb(&mut self.state, mover);
+                    sleep::disturb(&mut self.state, motion);
                 }
             }
         }

@@ -11,7 +11,7 @@ impl World {
     /// Zero for a body that is static or asleep.
     #[inline]
     pub fn velocity(&self, body: Body) -> Result<Velocity> {
-        Ok(self.state.movers[self.state.bodies[self.state.bodies.find("body", body)?].mover].velocity)
+        Ok(self.state.motions[self.state.bodies[self.state.bodies.find("body", body)?].motion].velocity)
     }
 
     /// Sets a body's velocity, and wakes it if that is a change. A static body ignores it.
@@ -55,15 +55,15 @@ impl World {
         Ok(())
     }
 
-    /// Adds a force in newtons at the centre of mass, and a torque in N m, as gravity would: they act all through the next
-    /// step if the body is awake, and neither wake it nor keep it from falling asleep.
+    /// Adds a force in newtons at the centre of mass, and a torque in N m, as gravity would: they act all through the
+    /// next step if the body is awake, and neither wake it nor keep it from falling asleep.
     pub fn apply_steady_force(&mut self, body: Body, force: Vec3, torque: Vec3) -> Result<()> {
         let body = self.state.bodies.find("body", body)?;
         let (force, torque) = (check::vector("force", force)?, check::vector("torque", torque)?);
-        if let Some(mover) = self.pushable(body).filter(|&mover| self.state.is_awake(mover)) {
-            self.state.movers[mover].force += force;
-            self.state.movers[mover].torque += torque;
-            self.forecast.mark_edited(&mut self.state, mover);
+        if let Some(motion) = self.pushable(body).filter(|&motion| self.state.is_awake(motion)) {
+            self.state.motions[motion].force += force;
+            self.state.motions[motion].torque += torque;
+            self.swept_bounds.mark_edited(&mut self.state, motion);
         }
         Ok(())
     }
@@ -83,7 +83,7 @@ impl World {
     pub fn apply_explosion(&mut self, def: &ExplosionDef) -> Result<()> {
         let def = def.checked()?;
         for (body, linear, angular) in forces::blast(&self.state, &self.broad, &def) {
-            let speed = linear.length() * self.state.movers[self.state.bodies[body].mover].inertia.inverse_mass;
+            let speed = linear.length() * self.state.motions[self.state.bodies[body].motion].inertia.inverse_mass;
             let share = if speed > def.max_speed { def.max_speed / speed } else { 1.0 };
             let _a_spin_beyond_all_range_is_left_out = self.add_impulse(body, linear * share, angular * share);
         }
@@ -91,8 +91,8 @@ impl World {
     }
 
     pub(super) fn change_velocity(&mut self, body: u32, velocity: Velocity) {
-        let mover = self.state.bodies[body].moving_part();
-        if mover != STILL && std::mem::replace(&mut self.state.movers[mover].velocity, velocity) != velocity {
+        let motion = self.state.bodies[body].active_motion();
+        if motion != STILL && std::mem::replace(&mut self.state.motions[motion].velocity, velocity) != velocity {
             self.touch(body);
         }
     }
@@ -102,26 +102,26 @@ impl World {
         Ok((check::point("point", point)? - self.state.centre_of_mass(body)).to_f32().cross(force))
     }
 
-    /// The body's mover, if forces act on it.
+    /// The body's motion state, if forces act on it.
     fn pushable(&self, body: u32) -> Option<u32> {
         let body = &self.state.bodies[body];
-        (body.is_enabled && self.state.movers[body.mover].is_dynamic).then_some(body.mover)
+        (body.is_enabled && self.state.motions[body.motion].is_dynamic).then_some(body.motion)
     }
 
     fn add_force(&mut self, body: u32, force: Vec3, torque: Vec3) {
-        if let Some(mover) = self.pushable(body).filter(|_| force != Vec3::ZERO || torque != Vec3::ZERO) {
-            self.state.movers[mover].force += force;
-            self.state.movers[mover].torque += torque;
+        if let Some(motion) = self.pushable(body).filter(|_| force != Vec3::ZERO || torque != Vec3::ZERO) {
+            self.state.motions[motion].force += force;
+            self.state.motions[motion].torque += torque;
             self.touch(body);
         }
     }
 
     fn add_impulse(&mut self, body: u32, linear: Vec3, angular: Vec3) -> Result<()> {
-        let Some(mover) = self.pushable(body).map(|mover| &self.state.movers[mover]) else { return Ok(()) };
+        let Some(motion) = self.pushable(body).map(|motion| &self.state.motions[motion]) else { return Ok(()) };
         let velocity = Velocity {
-            linear: mover.velocity.linear + linear.scaled(mover.settings.freedom()[0]) * mover.inertia.inverse_mass,
-            angular: mover.velocity.angular
-                + mover.inverse_inertia(self.state.bodies[body].pose.rotation).apply(angular),
+            linear: motion.velocity.linear + linear.scaled(motion.settings.freedom()[0]) * motion.inertia.inverse_mass,
+            angular: motion.velocity.angular
+                + motion.inverse_inertia(self.state.bodies[body].pose.rotation).apply(angular),
         };
         self.change_velocity(body, velocity.checked("the velocity after impulse")?);
         Ok(())

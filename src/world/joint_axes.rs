@@ -56,23 +56,25 @@ impl World {
     }
 
     /// Has the drives of the three angular axes turn the second frame toward a rotation in the first, by the
-    /// shortest way, in place of their own target positions. `None` gives them those back. A drag holds rotation only while it has one.
+    /// shortest way, in place of their own target positions. `None` gives them those back. A drag holds rotation only
+    /// while it has one.
     pub fn set_joint_target_rotation(&mut self, joint: Joint, rotation: Option<Quat>) -> Result<()> {
         let joint = self.state.joints.find("joint", joint)?;
         let rotation = rotation.map(|rotation| check::rotation("rotation", rotation)).transpose()?;
         let is_drag = u32::from(self.state.joints[joint].kind) == JOINT_DRAG;
-        let grip = (is_drag && rotation.is_some()).then(|| self.angular_drag(joint));
+        let drag = (is_drag && rotation.is_some()).then(|| self.angular_drag(joint));
         self.change_controls(joint, |controls| {
             let angular = &mut controls.axes[AXIS_ANGULAR_X as usize..=AXIS_ANGULAR_Z as usize];
-            if let Some(grip) = grip.filter(|_| angular.iter().all(|axis| axis.def == AxisDef::default())) {
-                angular.iter_mut().for_each(|axis| axis.def = grip);
+            if let Some(drag) = drag.filter(|_| angular.iter().all(|axis| axis.def == AxisDef::default())) {
+                angular.iter_mut().for_each(|axis| axis.def = drag);
             }
             controls.target_rotation = rotation;
         });
         Ok(())
     }
 
-    /// The spring with which a drag starts to hold rotation. It is made for the body's inertia about the point that is held.
+    /// The spring with which a drag starts to hold rotation. It is made for the body's inertia about the point that is
+    /// held.
     fn angular_drag(&self, joint: u32) -> AxisDef {
         let record = &self.state.joints[joint];
         let own = self.inertia_of(record.bodies[1]);
@@ -110,7 +112,7 @@ impl World {
     pub(super) fn preset_axes(&mut self, joint: u32) {
         let record = &self.state.joints[joint];
         let masses =
-            record.bodies.map(|body| 1.0 / self.state.movers[self.state.bodies[body].mover].inertia.inverse_mass);
+            record.bodies.map(|body| 1.0 / self.state.motions[self.state.bodies[body].motion].inertia.inverse_mass);
         let length = || self.measure(joint, AXIS_DISTANCE as usize)[0];
         let spring = |stiffness, damping| AxisDef { drive: DRIVE_SPRING, stiffness, damping, ..AxisDef::default() };
         let presets: &[(u32, AxisDef)] = match u32::from(record.kind) {

@@ -12,12 +12,12 @@ impl World {
     /// Joins two bodies, and wakes them.
     pub fn add_joint(&mut self, def: &JointDef) -> Result<Joint> {
         let (def, bodies) = self.check_joint(def)?;
-        self.check_room_for_joint()?;
+        self.check_memory_for_joint()?;
         Ok(self.add_checked_joint(&def, bodies))
     }
 
-    /// Joins two bodies as they stand, with the frames at poses in the world in place of the def's. Without `pose_b`, both are
-    /// at `pose`.
+    /// Joins two bodies as they stand, with the frames at poses in the world in place of the def's. Without `pose_b`,
+    /// both are at `pose`.
     pub fn add_joint_at(&mut self, def: &JointDef, pose: &Pose, pose_b: Option<&Pose>) -> Result<Joint> {
         let ((def, bodies), pose) = (self.check_joint(def)?, check::pose("pose", pose)?);
         let pose_b = pose_b.map(|pose| check::pose("pose_b", pose)).transpose()?;

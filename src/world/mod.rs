@@ -4,6 +4,7 @@ mod assemblies;
 mod batch;
 mod bodies;
 mod body_states;
+mod capacity;
 mod characters;
 mod colliders;
 mod commands;
@@ -12,7 +13,6 @@ mod draw;
 mod events;
 mod fluids;
 mod forces;
-mod forecast;
 mod joint_axes;
 mod joints;
 mod names;
@@ -22,9 +22,9 @@ mod queries;
 mod ragdolls;
 mod recording;
 mod report;
-mod room;
 mod snapshot;
 mod step;
+mod swept_bounds;
 mod targets;
 mod terrain;
 mod validate;
@@ -47,11 +47,11 @@ use crate::persist::{Digest, Hasher, rollback_fields};
 use crate::solver::{Chooser, Solvers};
 use crate::state::{Extras, State};
 pub use commands::{CommandBuffer, Edit, Outcome};
-use forecast::Forecast;
 pub use recording::RecordedWorld;
 use report::Report;
 pub use snapshot::Snapshot;
 use std::sync::Arc;
+use swept_bounds::SweptBounds;
 pub use views::WorldView;
 
 /// Bodies, their colliders and the joints between them.
@@ -73,7 +73,7 @@ pub struct World {
     params: Params,
     state: State,
     broad: BroadPhase,
-    forecast: Forecast,
+    swept_bounds: SweptBounds,
     /// The bodies that the last step moved, and those of them that it disabled.
     moved: Vec<Body>,
     failed: Vec<Body>,
@@ -89,7 +89,7 @@ pub struct World {
 
 rollback_fields! {
     World {
-        settings, params, state, broad, forecast, moved, failed;
+        settings, params, state, broad, swept_bounds, moved, failed;
         scratch workers, contact_filter, recorder, inbox, publisher, plan, report, scratch
     }
 }
@@ -108,7 +108,7 @@ impl Digest for World {
 struct Scratch {
     welder: assemblies::Welder,
     new_pairs: Vec<[u32; 2]>,
-    granted: room::Granted,
+    granted: capacity::Granted,
     narrow: NarrowPhase,
     watch: Watch,
     chooser: Chooser,
@@ -117,7 +117,7 @@ struct Scratch {
     fluids: Fluids,
     walkers: walkers::Walkers,
     ccd: Ccd,
-    findings: Lists<forecast::Finding>,
+    bounds_updates: Lists<swept_bounds::BoundsUpdate>,
     arranger: Arranger,
     twins: Twins,
     near: near::Near,
@@ -131,7 +131,7 @@ impl World {
             params: Params::defaults(SOLVER_AUTO)?,
             state: State::new(),
             broad: BroadPhase::default(),
-            forecast: Forecast::default(),
+            swept_bounds: SweptBounds::default(),
             moved: Vec::new(),
             failed: Vec::new(),
             contact_filter: None,
@@ -154,8 +154,8 @@ impl World {
     pub fn set_def(&mut self, def: &WorldDef) -> Result<()> {
         let old = std::mem::replace(&mut self.settings, def.checked()?);
         if def.gravity != old.gravity || def.enable_sleep < old.enable_sleep {
-            for mover in 0..self.state.movers.len() as u32 {
-                sleep::disturb(&mut self.state, mover);
+            for motion in 0..self.state.motions.len() as u32 {
+                sleep::disturb(&mut self.state, motion);
             }
         }
         Ok(())

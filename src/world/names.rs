@@ -13,13 +13,13 @@ impl World {
     /// Names a body, for messages and the testbed. Like user data, a name is in snapshots but not in the hash.
     pub fn set_body_name(&mut self, body: Body, name: &Name) -> Result<()> {
         let body = self.state.bodies.find("body", body)?;
-        self.check_room_for_name(body)?;
+        self.check_memory_for_name(body)?;
         self.state.set_name(body, *name);
         Ok(())
     }
 
-    /// Adds to an error's message the name of the body that it concerns, if that has one. The C interface and [`Edit`](super::Edit)
-    /// do so for all of theirs.
+    /// Adds to an error's message the name of the body that it concerns, if that has one. The C interface and
+    /// [`Edit`](super::Edit) do so for all of theirs.
     #[cold]
     pub fn with_name(&self, error: Error) -> Error {
         let (state, id) = (&self.state, error.subject());

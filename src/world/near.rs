@@ -22,18 +22,18 @@ impl Near {
 }
 
 impl World {
-    /// For a collider that is about to go or move. A body that was put to sleep since the last step has no contacts yet to
-    /// say what it rests on, so this wakes each such that is near.
+    /// For a collider that is about to go or move. A body that was put to sleep since the last step has no contacts yet
+    /// to say what it rests on, so this wakes each such that is near.
     pub(super) fn wake_unpaired_near(&mut self, collider: u32) {
-        if !self.forecast.has_edits() || !self.state.colliders[collider].is_present {
+        if !self.swept_bounds.has_edits() || !self.state.colliders[collider].is_present {
             return;
         }
         let (bounds, mask) = (self.broad.padded_bounds(collider), self.broad.mask(collider));
         for &other in self.scratch.near.found_by(|visit| self.broad.moving_overlaps(&bounds, mask, visit)) {
-            let mover = self.state.bodies[self.state.colliders[other].body].moving_part();
+            let motion = self.state.bodies[self.state.colliders[other].body].active_motion();
             let is_solid = self.state.pairing([collider, other]).is_some_and(|(_, note)| note & IS_SENSOR == 0);
-            if is_solid && self.state.movers[mover].is_edited && !self.state.is_awake(mover) {
-                sleep::disturb(&mut self.state, mover);
+            if is_solid && self.state.motions[motion].is_edited && !self.state.is_awake(motion) {
+                sleep::disturb(&mut self.state, motion);
             }
         }
     }

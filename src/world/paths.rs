@@ -9,8 +9,8 @@ use crate::state::{NONE, State};
 use std::sync::Arc;
 
 impl World {
-    /// Gives a path joint a smooth curve through points of its first frame, and wakes the bodies. The second body joins it where
-    /// it is nearest. An open path limits `AXIS_X` to its length, and a closed one frees it.
+    /// Gives a path joint a smooth curve through points of its first frame, and wakes the bodies. The second body joins
+    /// it where it is nearest. An open path limits `AXIS_X` to its length, and a closed one frees it.
     pub fn set_joint_path(&mut self, joint: Joint, points: &[PathPoint], is_closed: bool) -> Result<()> {
         let (joint, path) = (self.find_path_joint(joint)?, Arc::new(Path::new(points, is_closed)?));
         if self.controls(joint).path.as_ref() != Some(&path) {

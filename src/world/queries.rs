@@ -74,8 +74,9 @@ impl World {
         Ok(report_all(&view, touches))
     }
 
-    /// Moves a solid shape, and slides it along what it meets. It first leaves whatever it overlaps, and it sees no sensors.
-    /// The hits are what stopped it, each with the distance that it had come, and then what else it ends up touching.
+    /// Moves a solid shape, and slides it along what it meets. It first leaves whatever it overlaps, and it sees no
+    /// sensors. The hits are what stopped it, each with the distance that it had come, and then what else it ends up
+    /// touching.
     pub fn cast_shape_sliding(
         &self,
         geometry: &Geometry,
@@ -88,7 +89,8 @@ impl World {
         Ok((slide, met.iter().map(|touch| view.report(touch)).collect()))
     }
 
-    /// The colliders whose bounds overlap a box, in order of their slots. It tests no shapes, so it is the cheapest search.
+    /// The colliders whose bounds overlap a box, in order of their slots. It tests no shapes, so it is the cheapest
+    /// search.
     pub fn overlap_bounds(&self, bounds: &Bounds, filter: &dyn Filter) -> Result<Vec<Collider>> {
         let found = self.filtered(filter)?.within(&bounds.checked()?);
         Ok(found.into_iter().map(|collider| self.state.colliders.handle(collider)).collect())

@@ -13,8 +13,8 @@ const ANGULAR_AXES: std::ops::RangeInclusive<usize> = AXIS_ANGULAR_X as usize..=
 const STALE_TARGETS: f32 = 1e3;
 
 impl World {
-    /// Builds a limp ragdoll: for each bone a body with a capsule, and a joint to its parent. It returns the first bone's body,
-    /// which names the ragdoll. Each part is an ordinary one, and can be changed or removed.
+    /// Builds a limp ragdoll: for each bone a body with a capsule, and a joint to its parent. It returns the first
+    /// bone's body, which names the ragdoll. Each part is an ordinary one, and can be changed or removed.
     pub fn add_ragdoll(&mut self, def: &RagdollDef, bones: &[BoneDef]) -> Result<Body> {
         let def = def.checked()?;
         BoneDef::check_all(bones)?;
@@ -24,14 +24,17 @@ impl World {
         check::not_negative("the density that def.mass gives bones", density)?;
         let capsules: Vec<Geometry> =
             rigged.iter().map(|it| Geometry::capsule(it.radius, it.half_length)).collect::<Result<_>>()?;
-        self.check_room_for_bones(bones.len())?;
+        self.check_memory_for_bones(bones.len())?;
 
         let (mut built, mut colliders) = (Vec::<Bone>::new(), Vec::new());
         for ((bone, rig), capsule) in bones.iter().zip(&rigged).zip(&capsules) {
             let (pose, user_data) = (check::pose("pose", &bone.pose)?, bone.user_data);
             let body = self.add_checked_body(&BodyDef { pose, user_data, ..BodyDef::default() });
-            let collider =
-                self.add_collider_in_room(body, capsule, &ColliderDef { frame: rig.frame, user_data, ..collider_def })?;
+            let collider = self.add_collider_reserved(
+                body,
+                capsule,
+                &ColliderDef { frame: rig.frame, user_data, ..collider_def },
+            )?;
             for (index, &other) in colliders.iter().enumerate().filter(|&(index, _)| index != bone.parent as usize) {
                 if def.has_self_collision == 0 || rig.touches(&rigged[index]) {
                     self.set_pair_ignored(collider, other, true)?;
@@ -119,8 +122,8 @@ impl World {
         Ok(bones[check::within("bone", bone, 0, bones.len() as u32 - 1)? as usize].drive)
     }
 
-    /// Sets what moves a bone and all that hang from it, so with bone 0 the whole ragdoll. Each keeps its velocity. The springs
-    /// are made for the masses that the bodies have now.
+    /// Sets what moves a bone and all that hang from it, so with bone 0 the whole ragdoll. Each keeps its velocity. The
+    /// springs are made for the masses that the bodies have now.
     pub fn set_ragdoll_drive(&mut self, ragdoll: Body, bone: u32, drive: &RagdollDrive) -> Result<()> {
         let (index, drive) = (self.find_ragdoll(ragdoll)?, self.ragdoll_drive(ragdoll, bone).and(drive.checked())?);
         let record = &mut self.state.ragdolls[index];
@@ -148,8 +151,8 @@ impl World {
         Ok(())
     }
 
-    /// Gives each bone the pose in the world that it is to have when the next step ends. A keyframed bone goes there. A powered
-    /// one turns toward it as seen from its parent's, at the speed that the last two targets imply.
+    /// Gives each bone the pose in the world that it is to have when the next step ends. A keyframed bone goes there. A
+    /// powered one turns toward it as seen from its parent's, at the speed that the last two targets imply.
     pub fn set_ragdoll_targets(&mut self, ragdoll: Body, poses: &[Pose]) -> Result<()> {
         let index = self.find_ragdoll(ragdoll)?;
         let record = &mut self.state.ragdolls[index];

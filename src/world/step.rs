@@ -21,7 +21,7 @@ impl World {
     /// no events. Any step first applies the commands that were submitted, and ends by publishing to the views.
     pub fn step(&mut self, dt: f32) -> Result<()> {
         let dt = check::within("dt", dt, 0.0, MAX_STEP)?;
-        self.check_room_to_step()?;
+        self.check_memory_to_step()?;
         let whole = self.workers.mark(c"step");
         let mut stage = whole.inner(c"commands");
         self.apply_commands();
@@ -58,14 +58,19 @@ impl World {
             schedule.pool = shift.0.clone();
         }
         let filter = self.filter_in_use();
-        let World { settings, params, state, broad, forecast, moved, plan, report, scratch, .. } = self;
+        let World { settings, params, state, broad, swept_bounds, moved, plan, report, scratch, .. } = self;
         let filter = filter.as_deref();
         report.begin();
 
-        scratch.walkers.before_step(state, forecast, settings, &character::Setting::new(broad, filter, settings, dt));
+        scratch.walkers.before_step(
+            state,
+            swept_bounds,
+            settings,
+            &character::Setting::new(broad, filter, settings, dt),
+        );
         vehicle::before_step(state, broad, settings.gravity, dt, &schedule.pool, &mut scratch.casters);
         stage.next(c"broad phase");
-        forecast.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
+        swept_bounds.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
         scratch.welder.update(state, &mut plan.graph.assemblies, params.solver);
         crowds::hold_back(state, broad);
         broad.find_new_pairs(&mut scratch.new_pairs, &schedule.pool);
@@ -80,7 +85,7 @@ impl World {
         scratch.narrow.update(
             state,
             broad,
-            &StepInput { step: dt, fall: forecast.fall(), horizon, filter, simd: schedule.simd, old_pairs },
+            &StepInput { step: dt, fall: swept_bounds.fall(), horizon, filter, simd: schedule.simd, old_pairs },
             &schedule.pool,
         );
         scratch.watch.find_approaches(state, settings.hit_speed);
@@ -98,7 +103,7 @@ impl World {
         report.count(state, plan);
         report.collect(&mut log.islands, &mut log.trace.entries);
         stage.next(c"forecast");
-        forecast.update_all(state, broad, plan, &schedule.pool, &mut scratch.findings, &mut scratch.ccd.due);
+        swept_bounds.update_all(state, broad, plan, &schedule.pool, &mut scratch.bounds_updates, &mut scratch.ccd.due);
         scratch.arranger.sort_when_due(state, plan);
         moved.extend(plan.bodies.iter().map(|&body| state.bodies.handle(body)));
         stage.next(c"finish");
@@ -108,10 +113,10 @@ impl World {
         targets::settle(state);
         scratch.watch.report_hits(state);
         let setting = ccd::Setting { filter, pool: &schedule.pool, fast_pairs: &scratch.narrow.fast_pairs };
-        scratch.ccd.sweep(state, broad, &setting, |state, broad, mover| forecast.update(state, broad, mover));
+        scratch.ccd.sweep(state, broad, &setting, |state, broad, motion| swept_bounds.update(state, broad, motion));
         scratch.ccd.depenetration.part(state, broad, filter, plan);
-        scratch.ccd.depenetration.shifted.iter().for_each(|&mover| forecast.update(state, broad, mover));
-        scratch.walkers.after_step(state, broad, forecast, filter, (settings, dt), &schedule.pool);
+        scratch.ccd.depenetration.shifted.iter().for_each(|&motion| swept_bounds.update(state, broad, motion));
+        scratch.walkers.after_step(state, broad, swept_bounds, filter, (settings, dt), &schedule.pool);
         let shared_seconds = shift.end();
         scratch.watch.report_touches(state);
         report.end_stage(|step| &mut step.solve_seconds);
@@ -127,10 +132,10 @@ impl World {
 
     fn disable_failed_bodies(&mut self) {
         self.failed.clear();
-        self.scratch.solvers.mishaps().failed_movers.sort_unstable();
-        while let Some(mover) = self.scratch.solvers.mishaps().failed_movers.pop() {
-            let body = self.state.movers[mover].body;
-            self.state.movers[mover].velocity = Velocity::default();
+        self.scratch.solvers.mishaps().failed_motions.sort_unstable();
+        while let Some(motion) = self.scratch.solvers.mishaps().failed_motions.pop() {
+            let body = self.state.motions[motion].body;
+            self.state.motions[motion].velocity = Velocity::default();
             self.forget_forces(body);
             self.enable_body(body, false);
             self.failed.push(self.state.bodies.handle(body));

@@ -31,15 +31,15 @@ impl World {
                     .get(target.body)
                     .is_some_and(|body| self.state.bodies[body].kind == Kind::Kinematic);
             };
-            let mover = &self.state.movers[self.state.bodies[body].mover];
-            if target.velocity.is_some_and(|given| given != mover.velocity) {
+            let motion = &self.state.motions[self.state.bodies[body].motion];
+            if target.velocity.is_some_and(|given| given != motion.velocity) {
                 return false;
             }
             if target.is_reached {
                 self.change_velocity(body, Velocity::default());
                 return false;
             }
-            let shift = target.pose.to_world(mover.inertia.centre) - self.state.centre_of_mass(body);
+            let shift = target.pose.to_world(motion.inertia.centre) - self.state.centre_of_mass(body);
             let turn = target.pose.rotation.to_f64() * self.state.bodies[body].pose.rotation.to_f64().inverse();
             let turn = if target.pose.rotation == self.state.bodies[body].pose.rotation {
                 Quat::IDENTITY.to_f64()

@@ -26,11 +26,11 @@ impl World {
             return Ok(());
         }
 
-        let (mover, pose) = (self.state.bodies[record.body].moving_part(), self.state.collider_pose(collider));
+        let (motion, pose) = (self.state.bodies[record.body].active_motion(), self.state.collider_pose(collider));
         let body = record.body;
         vehicle::lift_from(&mut self.state, body);
         let old_bounds = self.broad.padded_bounds(collider);
-        self.broad.shift(collider, &self.forecast.bounds_at_rest(&self.state, collider), Vec3::ZERO);
+        self.broad.shift(collider, &self.swept_bounds.bounds_at_rest(&self.state, collider), Vec3::ZERO);
         if !self.broad.padded_bounds(collider).contains(&old_bounds) {
             // The box has shrunk, perhaps away from sleepers anywhere. Only an active pair is ever ended for that.
             self.state.for_each_pair(collider, |state, edge| {
@@ -40,7 +40,7 @@ impl World {
                 }
             });
         }
-        self.forecast.mark_edited(&mut self.state, mover);
+        self.swept_bounds.mark_edited(&mut self.state, motion);
         let region = before.bounds_around(first, patch.counts).union(&after.bounds_around(first, patch.counts));
         // A pair that is apart may have been told that it can be left alone this far.
         let region = turned(&region, &pose.rotation.to_matrix()).padded(crate::collide::FURTHEST_SIGHT);

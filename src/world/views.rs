@@ -76,7 +76,7 @@ impl World {
 
     /// Offers the world as it is now to its views, so that they can show edits without waiting for a step.
     pub fn publish(&mut self) -> Result<()> {
-        self.check_room_for_views(false)?;
+        self.check_memory_for_views(false)?;
         self.publish_after(0);
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Takes the characters through a step.
 
-use super::forecast::Forecast;
+use super::swept_bounds::SweptBounds;
 use crate::api::{ContactFilter, WorldDef};
 use crate::broad::BroadPhase;
 use crate::control::character::{self, Advance, Setting, Workspace};
@@ -38,15 +38,21 @@ impl Walkers {
         &mut self.workspaces[0]
     }
 
-    pub fn before_step(&mut self, state: &mut State, forecast: &mut Forecast, world: &WorldDef, setting: &Setting) {
+    pub fn before_step(
+        &mut self,
+        state: &mut State,
+        swept_bounds: &mut SweptBounds,
+        world: &WorldDef,
+        setting: &Setting,
+    ) {
         let (mut characters, workspace) = (std::mem::take(&mut state.characters), self.workspace());
         for character in &mut characters {
-            let mover = state.bodies[character.body].moving_part();
+            let motion = state.bodies[character.body].active_motion();
             if character::change_stance(state, setting, workspace, character) {
-                forecast.mark_reshaped(state, mover);
+                swept_bounds.mark_reshaped(state, motion);
             }
             if character::prepare(state, setting, world, workspace, character) {
-                forecast.mark_edited(state, mover);
+                swept_bounds.mark_edited(state, motion);
             }
         }
         state.characters = characters;
@@ -58,7 +64,7 @@ impl Walkers {
         &mut self,
         state: &mut State,
         broad: &mut BroadPhase,
-        forecast: &Forecast,
+        swept_bounds: &SweptBounds,
         filter: Option<&ContactFilter>,
         (world, step): (&WorldDef, f32),
         pool: &ThreadPool,
@@ -112,7 +118,7 @@ impl Walkers {
                 }
                 if let Some(advance) = turn.advance {
                     advance.move_body(state, character, step);
-                    forecast.update(state, broad, advance.mover);
+                    swept_bounds.update(state, broad, advance.motion);
                 }
             }
         }

@@ -14,7 +14,7 @@ pub(super) type Part = (MassProperties, Frame);
 impl World {
     /// Works out a body's mass afresh. The centre of mass keeps its velocity, wherever it now is.
     pub(super) fn weigh(&mut self, body: u32) {
-        if self.state.bodies[body].moving_part() != STILL {
+        if self.state.bodies[body].active_motion() != STILL {
             self.change_inertia(body, self.inertia_of(body));
         }
     }
@@ -24,15 +24,15 @@ impl World {
         (record.mass(self.state.bodies[record.body].kind == Kind::Kinematic), *record.frame())
     }
 
-    /// For a body that has lost a collider, gained one, or both. Changing the sum keeps a body of many colliders from costing
-    /// their number squared.
+    /// For a body that has lost a collider, gained one, or both. Changing the sum keeps a body of many colliders from
+    /// costing their number squared.
     pub(super) fn exchange_part(&mut self, body: u32, lost: Option<Part>, gained: Option<u32>) {
-        let mover = self.state.bodies[body].moving_part();
-        if mover == STILL {
+        let motion = self.state.bodies[body].active_motion();
+        if motion == STILL {
             return;
         }
-        let old = self.state.movers[mover].inertia;
-        if self.state.given_mass(mover).is_some() {
+        let old = self.state.motions[motion].inertia;
+        if self.state.given_mass(motion).is_some() {
             return self.change_inertia(body, old);
         }
         let sum =
@@ -45,23 +45,24 @@ impl World {
         let new = rest.unwrap_or_else(|| self.inertia_of_colliders(body));
         // No force acts on what is left, so each point of it keeps its velocity.
         if gained.is_none() && new.mass > 0.0 {
-            let (rotation, velocity) = (self.state.bodies[body].pose.rotation, &mut self.state.movers[mover].velocity);
+            let (rotation, velocity) =
+                (self.state.bodies[body].pose.rotation, &mut self.state.motions[motion].velocity);
             velocity.linear += velocity.angular.cross(rotation.rotate(new.centre - old.centre));
         }
         self.change_inertia(body, new);
     }
 
     pub(super) fn inertia_of(&self, body: u32) -> Inertia {
-        let given = self.state.given_mass(self.state.bodies[body].mover);
+        let given = self.state.given_mass(self.state.bodies[body].motion);
         given.map_or_else(|| self.inertia_of_colliders(body), |mass| Inertia::given(&mass))
     }
 
     pub(super) fn change_inertia(&mut self, body: u32, inertia: Inertia) {
-        let mover = self.state.bodies[body].mover;
-        self.state.movers[mover].inertia = inertia;
-        self.state.movers[mover].demand.ask_for(Trial::Mass);
+        let motion = self.state.bodies[body].motion;
+        self.state.motions[motion].inertia = inertia;
+        self.state.motions[motion].demand.ask_for(Trial::Mass);
         self.state.contacts_changed = true;
-        self.forecast.mark_reshaped(&mut self.state, mover);
+        self.swept_bounds.mark_reshaped(&mut self.state, motion);
         self.touch(body);
     }
 

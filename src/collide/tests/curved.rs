@@ -1,5 +1,5 @@
-//! Cylinders, cones, tapered and scaled shapes. A gap that holds along its own normal, and that no search over directions
-//! beats, is the distance.
+//! Cylinders, cones, tapered and scaled shapes. A gap that holds along its own normal, and that no search over
+//! directions beats, is the distance.
 
 use super::*;
 use crate::collide::ray::ShapeHit;

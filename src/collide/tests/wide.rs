@@ -35,7 +35,7 @@ impl Trial {
 
     /// With A at the origin, at a share of the step.
     fn models(&self, time: f32) -> [Model; 2] {
-        let places = [Vec3::ZERO, self.offset + self.request.motion.shift * time];
+        let places = [Vec3::ZERO, self.offset + self.request.relative.shift * time];
         [0, 1].map(|side| self.shapes[side].1.placed(self.turns[side], places[side]))
     }
 }
@@ -69,8 +69,8 @@ fn pairs_in_lanes_agree_with_brute_force() {
         };
         for gap in [a.gap_along(&b, patch.normal.to_f64()), patch.deepest().into()] {
             // Cores that overlap a little may part by a way that is not the shortest. See `Terms::shallow`.
-            let slack = if distance + a.radius + b.radius < 0.0 { 50.0 * close } else { close };
-            assert!((gap - distance).abs() < slack, "trial {index}: {gap} against {distance}");
+            let allowance = if distance + a.radius + b.radius < 0.0 { 50.0 * close } else { close };
+            assert!((gap - distance).abs() < allowance, "trial {index}: {gap} against {distance}");
         }
         check_points(patch, [&a, &b], trial.offset, trial.size);
         touching += 1;
@@ -86,7 +86,7 @@ fn a_pair_in_flight_has_contacts_if_its_path_goes_in() {
         let mut trial = Trial::new(&mut random, round);
         trial.offset = random.direction() * 2.5 * trial.size;
         trial.request.margin = 0.01 * trial.size;
-        trial.request.motion.shift = (random.direction() * 0.8 * trial.size - trial.offset) * random.range(0.5, 2.0);
+        trial.request.relative.shift = (random.direction() * 0.8 * trial.size - trial.offset) * random.range(0.5, 2.0);
         trial
     };
     let trials: Vec<_> = (0..KINDS * KINDS * 12).map(&mut flying).collect();

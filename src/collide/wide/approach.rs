@@ -1,4 +1,5 @@
-//! One round of conservative advancement: finds each pair's closest features, and whether the plane between them will do.
+//! One round of conservative advancement: finds each pair's closest features, and whether the plane between them will
+//! do.
 
 use super::cores::{Cores, Placement};
 use super::distance::{Closest, closest};
@@ -75,8 +76,8 @@ impl Approach<'_, '_> {
     }
 }
 
-/// How far apart the plane between the closest features keeps the shapes when the motion ends. It belongs to whichever has a
-/// face in it, so it is tried as fixed in each.
+/// How far apart the plane between the closest features keeps the shapes when the motion ends. It belongs to whichever
+/// has a face in it, so it is tried as fixed in each.
 #[inline(always)]
 fn gap_at_end<F: Lanes>(cores: &Cores<F>, b_in_a: &Placement<F>, found: &Closest<F>, wanted: u32) -> F {
     let ([_, end], normal) = (cores.placed_at(Some(F::one())), found.normal);

@@ -81,8 +81,8 @@ impl<'a, F: Lanes> Cores<'a, F> {
         shift + self.sides[1].spin.cross(point - shift * time - pivots[1]) - self.sides[0].spin.cross(point - pivots[0])
     }
 
-    /// The point of a core that is furthest along a direction in its own frame, and its vertex's number. Hulls are scanned
-    /// only in the lanes that are `wanted`.
+    /// The point of a core that is furthest along a direction in its own frame, and its vertex's number. Hulls are
+    /// scanned only in the lanes that are `wanted`.
     #[inline(always)]
     pub fn support(&self, side: usize, direction: Vector<F>, wanted: u32) -> (Vector<F>, F) {
         let half = self.sides[side].half;

@@ -1,8 +1,8 @@
 //! The closest features of two cores, by GJK (Gilbert, Johnson and Keerthi 1988) toward a target that is kept outside.
 //!
-//! Each support plane shows how far the origin is at most inside the difference of the cores. The target is put just beyond
-//! the nearest such plane, so the simplex never encloses it, and an overlap needs no method of its own. The search then
-//! walks over the surface to the way out that is nearest to its first guess.
+//! Each support plane shows how far the origin is at most inside the difference of the cores. The target is put just
+//! beyond the nearest such plane, so the simplex never encloses it, and an overlap needs no method of its own. The
+//! search then walks over the surface to the way out that is nearest to its first guess.
 
 use super::cores::{Cores, Placement, ROUNDING};
 use crate::math::{Real, Vector};

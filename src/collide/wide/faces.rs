@@ -12,8 +12,8 @@ pub(super) struct Quad<F> {
     pub normal: Vector<F>,
     pub corners: [Vector<F>; 4],
     pub numbers: [F; 4],
-    /// How much further back than the closest point all of a hull's other vertices are. It is negative if the face has more
-    /// corners than four.
+    /// How much further back than the closest point all of a hull's other vertices are. It is negative if the face has
+    /// more corners than four.
     pub setback: F,
 }
 

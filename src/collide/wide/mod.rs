@@ -45,7 +45,8 @@ impl<'a> WideCollision<'a> {
         WideCollision { tasks: recycled(self.tasks), answers: self.answers, patches: self.patches, lists: self.lists }
     }
 
-    /// Returns whether it takes the pair. The arguments are as for `Collision::collide`, and `guess` is the last normal.
+    /// Returns whether it takes the pair. The arguments are as for `Collision::collide`, and `guess` is the last
+    /// normal.
     #[inline(always)]
     pub fn push(
         &mut self,

@@ -6,7 +6,8 @@ use super::faces::Quad;
 use crate::collide::clip::{ABSENT, CROSSING, STEEPEST, VERTEX_OF_A, VERTEX_OF_B, flat_cross};
 use crate::math::{Real, Vector};
 
-/// Where each side of the incident face enters and leaves the reference face, the corners of that, and the closest point.
+/// Where each side of the incident face enters and leaves the reference face, the corners of that, and the closest
+/// point.
 const CANDIDATES: usize = 13;
 /// More than any scanned hull has vertices.
 const NUMBERS: f32 = 128.0;
@@ -140,9 +141,9 @@ impl<F: Real> Overlap<F> {
             let (mut is_in, mut is_cut) = (has_reference & zero.less((to - from).length_squared()), one.less(zero));
             let (mut shares, mut ids) = ([-one, F::splat(2.0)], [incident.ids[edge]; 2]);
             for (side, &start) in heights[edge].iter().enumerate() {
-                let (end, slack) = (heights[(edge + 1) % 4][side], reference.sides[side].1);
+                let (end, allowance) = (heights[(edge + 1) % 4][side], reference.sides[side].1);
                 let (enters, leaves, share) =
-                    (slack.less(start), slack.less(end), (start / (start - end)).within(zero, one));
+                    (allowance.less(start), allowance.less(end), (start / (start - end)).within(zero, one));
                 let id = incident.numbers[edge] + reference.numbers[side] + F::splat(CROSSING as f32);
                 let is_tighter = [enters & shares[0].less(share), leaves & share.less(shares[1])];
                 for end in 0..2 {
@@ -201,15 +202,16 @@ impl<F: Real> Overlap<F> {
         for corner in corners.iter() {
             deepest = corner.gap.at_most(deepest);
         }
-        let slack = self.tolerance * F::splat(0.05);
-        *closest = closest.only_if((closest.gap + slack).less(deepest));
+        let allowance = self.tolerance * F::splat(0.05);
+        *closest = closest.only_if((closest.gap + allowance).less(deepest));
         deepest = closest.gap.at_most(deepest);
 
         let (mut kept, repeat) = ([self.spots[CANDIDATES - 1]; 4], self.tolerance * self.tolerance * F::splat(9.0));
         let (mut worths, mut distances) = ([F::zero(); CANDIDATES], [F::splat(f32::MAX); CANDIDATES]);
         for (index, (spot, worth)) in self.spots.iter().zip(&mut worths).enumerate().rev() {
-            kept[0] = Spot::select(spot.gap.less_or_equal(deepest + slack), spot, &kept[0]);
-            // Tipping brings a point down in proportion to its distance. A vertex stays while the crossings come and go.
+            kept[0] = Spot::select(spot.gap.less_or_equal(deepest + allowance), spot, &kept[0]);
+            // Tipping brings a point down in proportion to its distance. A vertex stays while the crossings come and
+            // go.
             let weight = tilting / (tilting + (spot.gap - deepest));
             *worth =
                 F::select(spot.is_there(), weight * weight * F::splat(if index < 4 { 1.1 } else { 1.0 }), F::zero());

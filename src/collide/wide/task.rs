@@ -4,7 +4,7 @@ use super::Finding;
 use super::cores::whole;
 use crate::collide::distance::{numbers_in, with_numbers};
 use crate::collide::transform::unit;
-use crate::collide::{Motion, PairCache, Patch, PatchPoint, Placed, Request, Separation};
+use crate::collide::{PairCache, Patch, PatchPoint, Placed, RelativeMotion, Request, Separation};
 use crate::geometry::{Hull, Shape};
 use crate::math::{Point, Quat, Quaternion, Real, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack};
@@ -45,7 +45,8 @@ pub(super) struct Task<'a> {
 pub(super) struct Answer {
     /// The axis and the distance at time 0, and 1 if the result is fleeting.
     pub present: Pack,
-    /// The patch's normal, slide and reuse; the position and gap of each point; and their ids, negative for those not there.
+    /// The patch's normal, slide and reuse; the position and gap of each point; and their ids, negative for those not
+    /// there.
     pub patch: [Pack; 4],
 }
 
@@ -64,7 +65,7 @@ pub(super) struct Side<F> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Terms<F> {
-    /// These are as in `Motion` and `Request`.
+    /// These are as in `RelativeMotion` and `Request`.
     pub pivots: [Vector<F>; 2],
     pub shift: Vector<F>,
     pub turn: F,
@@ -205,8 +206,8 @@ impl<'a> Core<'a> {
         })
     }
 
-    /// Cuts a box down to what is within `reach` of the point of it that is nearest to `other`. That leaves every distance
-    /// as it was. Returns its new origin, from `other`.
+    /// Cuts a box down to what is within `reach` of the point of it that is nearest to `other`. That leaves every
+    /// distance as it was. Returns its new origin, from `other`.
     #[inline]
     fn crop(&mut self, rotation: Quat, other: Point, reach: f32) -> Vec3 {
         // Most of a level's boxes are not turned.
@@ -231,8 +232,8 @@ impl<'a> Task<'a> {
     ) -> Option<()> {
         let (mut a, mut b) = (Core::of(shapes[0].shape)?, Core::of(shapes[1].shape)?);
         shapes.iter().for_each(|placed| placed.shape.prefetch_parts());
-        let Motion { mut pivots, shift, spins, turn } = request.motion;
-        let (mut positions, angle) = ([-b_from_a.to_f32(), Vec3::ZERO], request.motion.angle());
+        let RelativeMotion { mut pivots, shift, spins, turn } = request.relative;
+        let (mut positions, angle) = ([-b_from_a.to_f32(), Vec3::ZERO], request.relative.angle());
         let mut shallow = 0.2 * a.thickness.at_least(b.thickness).at_most(0.25);
         let (small, is_box) = (a.reach.at_most(b.reach), |core: &Core| core.hull.is_none() && core.rounding == 0.0);
         if a.reach.at_least(b.reach) > VAST * small {

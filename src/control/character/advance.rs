@@ -9,10 +9,10 @@ use crate::api::{FOOTING_GROUND, Velocity, check};
 use crate::control::foothold;
 use crate::math::{Aabb, Point, Quat, Real, Vec3};
 use crate::query::Gait;
-use crate::state::{CHARACTER_CONTACTS, Character, Grip, NONE, State};
+use crate::state::{CHARACTER_CONTACTS, Character, FrictionCache, NONE, State};
 
 /// A character that parts from the ground faster than this, in m/s, is not standing on it.
-const PARTING_SPEED: f32 = 0.05;
+const SEPARATING_SPEED: f32 = 0.05;
 /// It has its own pace again once it is this near to it, in m/s.
 const PACE_TOLERANCE: f32 = 0.02;
 
@@ -37,7 +37,7 @@ pub(crate) fn take_back(state: &mut State, character: &Character) -> Vec3 {
 pub(crate) fn is_near_another(state: &State, character: &Character) -> bool {
     let Some((_, collider)) = active_parts(state, character) else { return false };
     let mut pairs = state.pairs.edges(state.colliders[collider].first_pair);
-    pairs.any(|edge| state.movers[state.pairs[edge.item()].movers[edge.other_side()]].is_character)
+    pairs.any(|edge| state.motions[state.pairs[edge.item()].motions[edge.other_side()]].is_character)
 }
 
 /// Shows a character to the others where its ground has carried it, until it has had its turn to move.
@@ -50,7 +50,7 @@ pub(crate) fn carry(state: &mut State, character: &Character) {
 /// How a character has moved, which its body has yet to be told.
 #[derive(Clone, Copy)]
 pub(crate) struct Advance {
-    pub mover: u32,
+    pub motion: u32,
     collider: u32,
     shift: Vec3,
     /// The chord that a point at unit distance moved.
@@ -69,15 +69,15 @@ pub(crate) fn advance(
     solved: Vec3,
 ) -> Option<Advance> {
     let (index, collider) = active_parts(state, character)?;
-    let (velocity, standing_on) = (state.movers[index].velocity.linear, character.standing_on(state));
+    let (velocity, standing_on) = (state.motions[index].velocity.linear, character.standing_on(state));
     let is_struck = std::mem::take(&mut character.is_struck);
     let is_shoved = is_struck || !setting.is_alone && is_pressed(state, character, setting.shoved);
-    let parting_speed = if is_struck { LEAST_LIFT * setting.step } else { PARTING_SPEED };
+    let separating_speed = if is_struck { LEAST_LIFT * setting.step } else { SEPARATING_SPEED };
 
     let mut near = Surroundings::new(state, setting, workspace, character, collider);
-    let motion = Motion { shift: solved.to_f64(), velocity, step: setting.step, is_shoved, parting_speed };
-    let outcome = standing_on.and_then(|ground| motion.walk(&mut near, ground));
-    let (outcome, origin) = (outcome.unwrap_or_else(|| motion.fall(&mut near)), near.origin);
+    let stride = Stride { shift: solved.to_f64(), velocity, step: setting.step, is_shoved, separating_speed };
+    let outcome = standing_on.and_then(|ground| stride.walk(&mut near, ground));
+    let (outcome, origin) = (outcome.unwrap_or_else(|| stride.fall(&mut near)), near.origin);
     let contacts = near.contacts_at(outcome.place);
     let is_walking = standing_on.is_some() && outcome.ground.is_some_and(|ground| ground.is_walkable);
     let feet = character.pose.position + outcome.place;
@@ -95,7 +95,7 @@ pub(crate) fn advance(
 
     let (shift, turn) = (outcome.place.to_f32(), turn.map_or(0.0, |turn| 2.0 * turn.vector().length()));
     let follows_solver = (shift - solved).length_squared() <= 1e-12;
-    Some(Advance { mover: index, collider, shift, turn, follows_solver, hits })
+    Some(Advance { motion: index, collider, shift, turn, follows_solver, hits })
 }
 
 impl Advance {
@@ -104,21 +104,21 @@ impl Advance {
         for (contact, speed) in character.contacts.iter().zip(self.hits).filter(|&(_, speed)| speed > 0.0) {
             contacts::report_hit(state, character, contact, speed);
         }
-        let mover = &mut state.movers[self.mover];
-        mover.velocity = Velocity { linear: character.velocity, angular: Vec3::ZERO };
+        let motion = &mut state.motions[self.motion];
+        motion.velocity = Velocity { linear: character.velocity, angular: Vec3::ZERO };
         let is_busy =
             character.wanted_velocity() != Vec3::ZERO || character.input.is_crouching != character.report.is_crouching;
         if is_busy || character.report.footing != FOOTING_GROUND || self.shift.length() > 0.01 * step {
-            mover.rest_time = 0.0;
+            motion.rest_time = 0.0;
         }
-        let travel = &mut state.travel[self.mover as usize];
-        (travel.last, travel.last_turn) = (self.shift, self.turn * mover.core_reach);
+        let travel = &mut state.travel[self.motion as usize];
+        (travel.last, travel.last_turn) = (self.shift, self.turn * motion.core_reach);
         if !self.follows_solver {
             // The solver has moved the manifolds along its own way.
             state.for_each_pair(self.collider, |state, edge| {
                 if state.pairs[edge.item()].first_manifold != NONE {
                     let pair = &mut state.pairs[edge.item()];
-                    pair.slack = pair.slack.at_most(-1.0);
+                    pair.recycle_distance = pair.recycle_distance.at_most(-1.0);
                 }
             });
         }
@@ -129,16 +129,16 @@ impl Advance {
 const LEAST_LIFT: f32 = 0.1;
 
 /// What the solver made of a character's step.
-struct Motion {
+struct Stride {
     shift: Point,
     velocity: Vec3,
     step: f32,
     is_shoved: bool,
     /// It leaves its ground above this speed, in m/s.
-    parting_speed: f32,
+    separating_speed: f32,
 }
 
-impl Motion {
+impl Stride {
     /// Nothing if the character has been lifted off its ground.
     fn walk(&self, near: &mut Surroundings, body: u32) -> Option<Arrival> {
         let (state, character, up, step) = (near.state, near.character, near.capsule.up, f64::from(self.step));
@@ -155,19 +155,19 @@ impl Motion {
         // An edge is not followed as a slope is. The step's sweeps take it round.
         let normal = character.contact_normal.to_f64();
         let is_on_slope = normal.dot(up) >= near.least_upright;
-        let motion = if is_on_slope { level - up * (level.dot(normal) / normal.dot(up)) } else { level };
+        let along = if is_on_slope { level - up * (level.dot(normal) / normal.dot(up)) } else { level };
 
         let [below, above] = [-character.def.snap_distance, character.def.step_height];
         let heights = Aabb::around(Vec3::ZERO, Vec3::ZERO).swept(up.to_f32() * below).swept(up.to_f32() * above);
-        near.cover(heights.swept(carried.to_f32()).swept(motion.to_f32()));
+        near.cover(heights.swept(carried.to_f32()).swept(along.to_f32()));
         let (start, _) = near.slide(Point::zero(), carried, Gait::Pushed, |obstacle| {
             obstacle.body != body && obstacle.role == Role::Fixed
         });
         let old_base = foothold::velocity_at(state, body, character.report.ground_position) + character.belt;
-        let walk = near.walk(start, motion, intent * f64::from(character.share_of_stride(state, old_base)), is_solved);
+        let walk = near.walk(start, along, intent * f64::from(character.share_of_stride(state, old_base)), is_solved);
 
         let relative = self.velocity - old_base;
-        if self.is_shoved && !walk.has_climbed && relative.dot(character.report.ground_normal) > self.parting_speed {
+        if self.is_shoved && !walk.has_climbed && relative.dot(character.report.ground_normal) > self.separating_speed {
             return None;
         }
         let footing = walk.ground.filter(|ground| ground.is_walkable);
@@ -217,8 +217,8 @@ impl Motion {
         let place = near.recover(place);
         let mut velocity = near.deflect(self.velocity.to_f64(), &planes, Gait::Falling).to_f32();
         let ground = near.ground_at(place).filter(|ground| {
-            let parting = (velocity - ground.velocity(state, near.origin)).dot(ground.normal.to_f32());
-            character.input.is_flying == 0 && (parting <= self.parting_speed || !ground.is_walkable)
+            let separating = (velocity - ground.velocity(state, near.origin)).dot(ground.normal.to_f32());
+            character.input.is_flying == 0 && (separating <= self.separating_speed || !ground.is_walkable)
         });
         if let Some(ground) = ground.filter(|ground| ground.is_walkable) {
             let base = self.support(near, ground);
@@ -227,7 +227,7 @@ impl Motion {
             // An edge that it grazes on the way up does not turn its run into height.
             let (up, solved) = (character.up(), self.velocity.dot(character.up()));
             let is_lifted =
-                self.is_shoved || state.movers[state.bodies[character.body].mover].settings.gravity_scale < 0.0;
+                self.is_shoved || state.motions[state.bodies[character.body].motion].settings.gravity_scale < 0.0;
             let rising = if is_lifted { solved } else { solved.at_most(character.velocity.dot(up)) };
             velocity -= up * (velocity.dot(up) - rising.at_least(0.0)).at_least(0.0);
         }
@@ -248,7 +248,8 @@ pub(crate) fn is_shoved(state: &State, character: &Character, shoved: &[u32]) ->
     character.report.is_hindered == 1 || is_pressed(state, character, shoved)
 }
 
-/// Whether a body that moves, or a character that is being shoved, has pressed on it in this step, other than to bear it.
+/// Whether a body that moves, or a character that is being shoved, has pressed on it in this step, other than to bear
+/// it.
 fn is_pressed(state: &State, character: &Character, shoved: &[u32]) -> bool {
     let Some((_, collider)) = active_parts(state, character) else { return false };
     let ground = character.standing_on(state);
@@ -268,7 +269,7 @@ fn is_pressed(state: &State, character: &Character, shoved: &[u32]) -> bool {
         let up = if edge.side() == 1 { character.up() } else { -character.up() };
         state.manifolds_of(edge.item()).map(|manifold| &state.manifolds[manifold]).any(|manifold| {
             let is_bearing = (is_ground || ground.is_none()) && manifold.normal().dot(up) >= character.least_upright();
-            Grip::from(manifold.grip.0).impulse > 0.0 && !is_bearing
+            FrictionCache::from(manifold.friction_cache.0).impulse > 0.0 && !is_bearing
         })
     })
 }

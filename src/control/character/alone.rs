@@ -15,8 +15,8 @@ pub(crate) fn move_alone(
     workspace: &mut Workspace,
     character: &mut Character,
 ) {
-    let Some((mover, collider)) = active_parts(state, character) else { return };
-    let (mut velocity, ground) = set_out(state, setting, workspace, character, [mover, collider]);
+    let Some((motion, collider)) = active_parts(state, character) else { return };
+    let (mut velocity, ground) = set_out(state, setting, workspace, character, [motion, collider]);
     character.velocity = velocity;
     let step = setting.step;
     let (gain, carried) = match ground {
@@ -32,6 +32,6 @@ pub(crate) fn move_alone(
     // Each substep gains its share before it moves.
     let shift = (velocity + gain * ((substeps + 1) as f32 / (2 * substeps) as f32)) * step + carried;
     velocity += gain;
-    state.movers[mover].velocity.linear = velocity;
+    state.motions[motion].velocity.linear = velocity;
     advance(state, setting, workspace, character, shift);
 }

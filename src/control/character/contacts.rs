@@ -34,8 +34,8 @@ impl Surroundings<'_> {
 }
 
 impl Character {
-    /// How fast it was closing with a new contact when the step began, if a collider asks for hits. It does not hit what it
-    /// leans on, or the stairs that it walks up.
+    /// How fast it was closing with a new contact when the step began, if a collider asks for hits. It does not hit
+    /// what it leans on, or the stairs that it walks up.
     pub(super) fn hit_speed(&self, state: &State, contact: &CharacterContact, feet: Point, is_walking: bool) -> f32 {
         let colliders = state.colliders.get(contact.collider).zip(state.colliders.get(self.capsule));
         let Some((other, own)) = colliders.filter(|_| state.events.is_watching()) else { return 0.0 };

@@ -47,21 +47,22 @@ impl Surroundings<'_> {
         Some(if best.is_walkable { best } else { self.wedged(best).unwrap_or(best) })
     }
 
-    /// The normal and the height of a walkable surface that starts at a steep contact, if that is no higher than a step.
+    /// The normal and the height of a walkable surface that starts at a steep contact, if that is no higher than a
+    /// step.
     fn tread_behind(&self, contact: &Contact, feet: Point) -> Option<(Point, f64)> {
         let (up, radius) = (self.capsule.up, self.capsule.radius);
         let top = f64::from(self.character.def.step_height) + STEP_ALLOWANCE;
-        let room = top - (contact.nearest.point - feet).dot(up);
-        if room <= 0.0 {
+        let headroom = top - (contact.nearest.point - feet).dot(up);
+        if headroom <= 0.0 {
             return None;
         }
         let (pose, shape) =
             (self.state.collider_pose(contact.collider), self.state.colliders[contact.collider].shape());
         let inward = -contact.nearest.normal.across(up).normalized();
         TREAD_INSETS.iter().find_map(|inset| {
-            let origin = self.origin + contact.nearest.point + inward * (inset * radius) + up * room;
+            let origin = self.origin + contact.nearest.point + inward * (inset * radius) + up * headroom;
             // A tread may fall away a little, but a floor that runs on under a steep slope is not one.
-            let length = room + TREAD_INSETS[0] * radius;
+            let length = headroom + TREAD_INSETS[0] * radius;
             let hit =
                 collide::cast_ray(shape, pose.to_local(origin), pose.rotation.unrotate(-up.to_f32()), length as f32)?;
             let normal = pose.rotation.rotate(hit.normal).to_f64();

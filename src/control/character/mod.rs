@@ -1,10 +1,10 @@
 //! Characters: capsules that walk.
 //!
 //! A character is a dynamic body, so whatever meets it meets a finite mass. But after the solver has run, its motion is
-//! worked out afresh by sweeps, which is what climbs steps, keeps to the ground and keeps it out of walls. Left alone it
-//! goes exactly where its input says, and the solver is spared its contacts with the level. Near bodies that can move it
-//! gets those contacts, and a joint with the ground for traction. While it is *hindered*, because it pushes or is
-//! pushed, the solver's result says how far the sweeps take it.
+//! worked out afresh by sweeps, which is what climbs steps, keeps to the ground and keeps it out of walls. Left alone
+//! it goes exactly where its input says, and the solver is spared its contacts with the level. Near bodies that can
+//! move it gets those contacts, and a joint with the ground for traction. While it is *hindered*, because it pushes or
+//! is pushed, the solver's result says how far the sweeps take it.
 
 mod advance;
 mod alone;
@@ -46,11 +46,11 @@ pub(crate) fn mass(def: &CharacterDef) -> Mass {
     }
 }
 
-/// The mover and the capsule of a character that this step moves.
+/// The motion state and the capsule of a character that this step moves.
 fn active_parts(state: &State, character: &Character) -> Option<(u32, u32)> {
-    let mover = state.bodies[character.body].moving_part();
+    let motion = state.bodies[character.body].active_motion();
     let capsule = state.colliders.get(character.capsule)?;
-    (state.is_awake(mover) && state.movers[mover].is_dynamic).then_some((mover, capsule))
+    (state.is_awake(motion) && state.motions[motion].is_dynamic).then_some((motion, capsule))
 }
 
 impl Character {

@@ -8,7 +8,7 @@ use crate::geometry::{Convex, Core, Label};
 use crate::math::{Aabb, Point, Quaternion, Real, Vec3};
 use crate::state::State;
 
-/// The room that a character keeps from what cannot yield, in metres. A clearance is a distance less this.
+/// The margin that a character keeps from what cannot yield, in metres. A clearance is a distance less this.
 pub(super) const GAP: f64 = 5e-4;
 
 #[derive(Clone, Copy)]

@@ -43,7 +43,7 @@ pub(crate) fn set_stance(state: &mut State, character: &mut Character, collider:
     state.colliders[collider].define(&geometry, &geometry, &def);
 }
 
-/// Returns whether the body's motion must be forecast again.
+/// Returns whether the body's motion must be predicted again.
 pub(crate) fn prepare(
     state: &mut State,
     setting: &Setting,
@@ -62,14 +62,14 @@ pub(crate) fn prepare(
         character.input.jump_speed = 0.0;
         return false;
     };
-    let start = state.movers[index].velocity.linear;
+    let start = state.motions[index].velocity.linear;
     let (velocity, ground) = set_out(state, setting, workspace, character, [index, collider]);
-    let (mover, def, is_flying) = (&state.movers[index], character.def, character.input.is_flying == 1);
-    let gravity = world.gravity * mover.settings.gravity_scale;
+    let (motion, def, is_flying) = (&state.motions[index], character.def, character.input.is_flying == 1);
+    let gravity = world.gravity * motion.settings.gravity_scale;
     let weight = character.weight(state, world);
     let is_on_dynamic = ground.is_some_and(|body| state.bodies[body].kind == Kind::Dynamic);
     // What wakes a sleeper are its contacts and joints, so it must have them before it sleeps.
-    let is_drowsy = world.enable_sleep == 1 && mover.rest_time + 1.5 * setting.step > world.sleep_time;
+    let is_drowsy = world.enable_sleep == 1 && motion.rest_time + 1.5 * setting.step > world.sleep_time;
     let is_engaged =
         is_on_dynamic || is_drowsy || character.report.is_hindered == 1 || has_company(state, collider, ground);
     let felt = match ground {
@@ -78,9 +78,9 @@ pub(crate) fn prepare(
         Some(_) if !is_on_dynamic => weight - weight.across(character.report.ground_normal),
         _ => weight,
     };
-    let mover = &mut state.movers[index];
-    mover.force += (felt - gravity) / mover.inertia.inverse_mass;
-    mover.velocity = Velocity { linear: velocity, angular: Vec3::ZERO };
+    let motion = &mut state.motions[index];
+    motion.force += (felt - gravity) / motion.inertia.inverse_mass;
+    motion.velocity = Velocity { linear: velocity, angular: Vec3::ZERO };
     character.velocity = velocity;
 
     set_walks_freely(state, character.body, !is_engaged);
@@ -108,14 +108,14 @@ pub(super) fn set_out(
     [index, collider]: [u32; 2],
 ) -> (Vec3, Option<u32>) {
     find_lost_ground(state, setting, workspace, character, collider);
-    let is_soft = state.movers[index].is_soft;
+    let is_soft = state.motions[index].is_soft;
     character.separation = if is_soft { separation(state, character, collider) } else { Vec3::ZERO };
 
-    let (mover, up) = (&state.movers[index], character.up());
-    let (start, is_flying) = (mover.velocity.linear, character.input.is_flying == 1);
+    let (motion, up) = (&state.motions[index], character.up());
+    let (start, is_flying) = (motion.velocity.linear, character.input.is_flying == 1);
     // Falling asleep stops a body, and is no blow.
     let blow = if start == Vec3::ZERO { Vec3::ZERO } else { start - character.velocity };
-    character.is_struck = blow != Vec3::ZERO || mover.force != Vec3::ZERO || is_joined(state, character.body);
+    character.is_struck = blow != Vec3::ZERO || motion.force != Vec3::ZERO || is_joined(state, character.body);
     character.report.is_hindered |= u32::from(character.is_struck);
     if is_flying || blow.dot(up) > LIFTING_SPEED {
         character.leave_ground();
@@ -155,7 +155,7 @@ pub(super) fn set_out(
 impl Character {
     /// For each kilogram.
     pub(super) fn weight(&self, state: &State, world: &WorldDef) -> Vec3 {
-        self.up() * (-world.gravity.length() * state.movers[state.bodies[self.body].mover].settings.gravity_scale)
+        self.up() * (-world.gravity.length() * state.motions[state.bodies[self.body].motion].settings.gravity_scale)
     }
 }
 
@@ -216,8 +216,9 @@ fn is_joined(state: &State, body: u32) -> bool {
 fn has_company(state: &State, collider: u32, ground: Option<u32>) -> bool {
     state.pairs.edges(state.colliders[collider].first_pair).any(|edge| {
         let pair = &state.pairs[edge.item()];
-        let (mover, other) = (pair.movers[edge.other_side()], state.colliders[pair.colliders[edge.other_side()]].body);
-        (state.is_awake(mover) || pair.first_manifold != NONE)
+        let (motion, other) =
+            (pair.motions[edge.other_side()], state.colliders[pair.colliders[edge.other_side()]].body);
+        (state.is_awake(motion) || pair.first_manifold != NONE)
             && Some(other) != ground
             && !role_of(state, other).is_firm()
             && state.events.note(edge.item()) & IS_SENSOR == 0
@@ -225,9 +226,9 @@ fn has_company(state: &State, collider: u32, ground: Option<u32>) -> bool {
 }
 
 fn set_walks_freely(state: &mut State, body: u32, walks_freely: bool) {
-    let mover = state.bodies[body].mover;
-    if state.movers[mover].walks_freely != walks_freely {
-        state.movers[mover].walks_freely = walks_freely;
+    let motion = state.bodies[body].motion;
+    if state.motions[motion].walks_freely != walks_freely {
+        state.motions[motion].walks_freely = walks_freely;
         state.for_each_collider(body, |state, collider| {
             state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
         });

@@ -9,14 +9,14 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 /// Slower than this share of its `separation_speed`, a character has parted from the others and may rest.
 const PARTED: f32 = 0.02;
 
-/// The velocity at which a soft character moves away from the others: the whole of its `separation_speed` from one whose axis
-/// it has reached, and less as they part. It wakes them, so that they give way too.
+/// The velocity at which a soft character moves away from the others: the whole of its `separation_speed` from one
+/// whose axis it has reached, and less as they part. It wakes them, so that they give way too.
 pub(super) fn separation(state: &mut State, character: &Character, own: u32) -> Vec3 {
     let (up, centre, mut sum) = (character.up(), state.collider_pose(own).position, Vec3::ZERO);
     state.for_each_pair(own, |state, edge| {
         let pair = &state.pairs[edge.item()];
-        let (mover, other) = (pair.movers[edge.other_side()], pair.colliders[edge.other_side()]);
-        if !state.movers[mover].is_soft
+        let (motion, other) = (pair.motions[edge.other_side()], pair.colliders[edge.other_side()]);
+        if !state.motions[motion].is_soft
             || state.events.note(edge.item()) & IS_SENSOR != 0
             || state.is_muted([other, own])
         {
@@ -34,8 +34,8 @@ pub(super) fn separation(state: &mut State, character: &Character, own: u32) -> 
             let [first, second] = up.tangents();
             let any = (first * cos + second * sin) * if character.body < body { 1.0 } else { -1.0 };
             sum += if share < 1.0 { level.normalized() } else { any } * share;
-            if !state.is_awake(mover) {
-                sleep::disturb(state, mover);
+            if !state.is_awake(motion) {
+                sleep::disturb(state, motion);
             }
         }
     });

@@ -15,7 +15,7 @@ impl Character {
     /// Whether a body would be slowed visibly by carrying it off.
     pub(super) fn would_slow(&self, state: &State, body: u32) -> bool {
         role_of(state, body) == Role::Dynamic
-            && HEAVY * self.def.mass * state.movers[state.bodies[body].mover].inertia.inverse_mass > 1.0
+            && HEAVY * self.def.mass * state.motions[state.bodies[body].motion].inertia.inverse_mass > 1.0
     }
 
     /// Whether its ground may be running ahead of `drift`.

@@ -135,7 +135,7 @@ impl<'a> Surroundings<'a> {
             let (record, pose, first) = (&state.colliders[collider], state.collider_pose(collider), obstacles.len());
             let (mut role, offset) = (role_of(state, record.body), pose.position - self.origin);
             if role == Role::Character {
-                let is_soft = |body: u32| state.movers[state.bodies[body].mover].is_soft;
+                let is_soft = |body: u32| state.motions[state.bodies[body].motion].is_soft;
                 if is_soft(record.body) && is_soft(self.character.body)
                     || stands_on(state, record.body, self.character.body)
                 {
@@ -266,7 +266,8 @@ impl<'a> Surroundings<'a> {
         contacts.truncate(kept);
     }
 
-    /// The way out of the obstacle that the capsule is deepest in. Parting it from dynamic bodies is the solver's job.
+    /// The way out of the obstacle that the capsule is deepest in. Separating it from dynamic bodies is the solver's
+    /// job.
     pub fn way_out(&mut self, place: Point) -> Option<Point> {
         self.cover(Aabb::around(place.to_f32(), Vec3::ZERO));
         let Workspace { obstacles, polytope, .. } = &mut *self.workspace;
@@ -290,11 +291,11 @@ fn stands_on(state: &State, upper: u32, lower: u32) -> bool {
 }
 
 pub(super) fn role_of(state: &State, body: u32) -> Role {
-    let mover = state.bodies[body].moving_part();
+    let motion = state.bodies[body].active_motion();
     match state.bodies[body].kind {
-        Kind::Dynamic if !state.movers[mover].is_character => Role::Dynamic,
+        Kind::Dynamic if !state.motions[motion].is_character => Role::Dynamic,
         Kind::Dynamic => Role::Character,
-        Kind::Kinematic if state.is_awake(mover) => Role::Driven,
+        Kind::Kinematic if state.is_awake(motion) => Role::Driven,
         _ => Role::Fixed,
     }
 }

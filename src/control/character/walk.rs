@@ -15,20 +15,20 @@ pub(super) struct Walk {
 }
 
 impl Surroundings<'_> {
-    pub fn deflect(&self, motion: Point, planes: &Planes, gait: Gait) -> Point {
-        Slopes { up: self.capsule.up, least_upright: self.least_upright }.deflect(motion, planes, gait)
+    pub fn deflect(&self, displacement: Point, planes: &Planes, gait: Gait) -> Point {
+        Slopes { up: self.capsule.up, least_upright: self.least_upright }.deflect(displacement, planes, gait)
     }
 
     pub fn slide(
         &mut self,
         mut place: Point,
-        motion: Point,
+        displacement: Point,
         gait: Gait,
         is_felt: impl Fn(&Obstacle) -> bool,
     ) -> (Point, Planes) {
         let (mut planes, mut left) = (Planes::default(), 1.0);
         for _ in 0..MOST_SLIDES {
-            let shift = self.deflect(motion, &planes, gait) * left;
+            let shift = self.deflect(displacement, &planes, gait) * left;
             if shift.length_squared() < 1e-18 {
                 break;
             }
@@ -51,12 +51,12 @@ impl Surroundings<'_> {
         place
     }
 
-    /// Moves by `motion`, or else over a step by the level `intent` if that gets farther. `is_solved` says that the
-    /// motion is the solver's, which has reckoned with every body that moves.
-    pub fn walk(&mut self, start: Point, motion: Point, intent: Point, is_solved: bool) -> Walk {
+    /// Moves by `displacement`, or else over a step by the level `intent` if that gets farther. `is_solved` says that
+    /// the motion is the solver's, which has reckoned with every body that moves.
+    pub fn walk(&mut self, start: Point, displacement: Point, intent: Point, is_solved: bool) -> Walk {
         let (up, def) = (self.capsule.up, self.character.def);
         let is_felt = |obstacle: &Obstacle| !is_solved || obstacle.role.is_firm();
-        let (place, planes) = self.slide(start, motion, Gait::Walking, is_felt);
+        let (place, planes) = self.slide(start, displacement, Gait::Walking, is_felt);
         let (place, ground) = self.settle(place);
         let plain = Walk { place, ground, planes, has_climbed: false };
 

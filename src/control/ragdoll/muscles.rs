@@ -22,7 +22,7 @@ impl Limb {
         let mut limbs = vec![Limb::default(); ragdoll.bones.len()];
         for (index, bone) in ragdoll.bones.iter().enumerate().rev() {
             let Some(joint) = state.joints.get(bone.joint).map(|joint| &state.joints[joint]) else { continue };
-            let own = &state.movers[state.bodies[joint.bodies[1]].mover].inertia;
+            let own = &state.motions[state.bodies[joint.bodies[1]].motion].inertia;
             let alone = Limb { mass: 1.0 / own.inverse_mass, first_moment: 0.0, inertia: 0.5 * own.tensor.trace() };
             limbs[index].add(alone, (own.centre - joint.frames[1].position).length());
             let limb = limbs[index];

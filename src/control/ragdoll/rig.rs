@@ -11,7 +11,8 @@ struct Anatomy {
     radius: f32,
     /// The same, for a bone that has no child to end at.
     length: f32,
-    /// In radians: the twist each way, how far it bends back and forth, and how far aside. A hinge has only the middle two.
+    /// In radians: the twist each way, how far it bends back and forth, and how far aside. A hinge has only the middle
+    /// two.
     range: [f32; 4],
 }
 

@@ -8,8 +8,8 @@ use crate::state::{Vehicle, Wheel};
 const FREE_REVVING: f32 = 5.0;
 /// A gearbox does not shift down into more than this share of the speed at which it would shift up again.
 const SHIFT_MARGIN: f32 = 0.9;
-/// Tracks and their wheels turn with at least this share of the vehicle's mass, as a tank's do. They are held together a step
-/// late, and with much less they would hunt.
+/// Tracks and their wheels turn with at least this share of the vehicle's mass, as a tank's do. They are held together
+/// a step late, and with much less they would hunt.
 const TRACK_MASS: f32 = 0.15;
 
 /// What reaches the driven wheels together, for each unit of drive share.
@@ -64,7 +64,8 @@ impl Drive {
         self.torque * wheel.def.drive_share * gearing(&self.tracks, wheel)
     }
 
-    /// What the differentials or the tracks take from a wheel that outruns the others, or give to one that lags. It does no work.
+    /// What the differentials or the tracks take from a wheel that outruns the others, or give to one that lags. It
+    /// does no work.
     pub fn transfer_to(&self, wheel: &Wheel) -> f32 {
         match self.tracks {
             Some(_) => {

@@ -59,11 +59,11 @@ pub(crate) fn before_step(
     let were_awake = state.awake.len() as u32;
     for_each_awake(state, |state, vehicle| {
         // An earlier vehicle may have woken this one, by standing on what touches it.
-        if state.awake_slot[state.bodies[vehicle.body].moving_part() as usize] >= were_awake {
+        if state.awake_slot[state.bodies[vehicle.body].active_motion() as usize] >= were_awake {
             scratch[0].cast(state, broad, vehicle, gravity, step);
         }
         suspension::take_hold(state, &vehicle.wheels);
-        let mass = 1.0 / state.movers[state.bodies[vehicle.body].mover].inertia.inverse_mass;
+        let mass = 1.0 / state.motions[state.bodies[vehicle.body].motion].inertia.inverse_mass;
         let drive = drivetrain::run(vehicle, mass, step);
         for wheel in 0..vehicle.wheels.len() {
             suspension::set_spring(state, vehicle, wheel);
@@ -78,12 +78,12 @@ pub(crate) fn before_step(
 
 fn meet_air(state: &mut State, Vehicle { body, def, .. }: &Vehicle, step: f32) {
     if def.drag_area > 0.0 || def.downforce_area > 0.0 {
-        let (rotation, mover) = (state.bodies[*body].pose.rotation, &mut state.movers[state.bodies[*body].mover]);
-        let (velocity, ahead) = (mover.velocity.linear, mover.velocity.linear.dot(rotation.rotate(def.forward)));
+        let (rotation, motion) = (state.bodies[*body].pose.rotation, &mut state.motions[state.bodies[*body].motion]);
+        let (velocity, ahead) = (motion.velocity.linear, motion.velocity.linear.dot(rotation.rotate(def.forward)));
         let drag = 0.5 * AIR_DENSITY * def.drag_area * velocity.length();
         // The mean over the step, which never turns the vehicle back.
-        mover.force -= velocity * (drag / (1.0 + drag * step * mover.inertia.inverse_mass));
-        mover.force -= rotation.rotate(def.up) * (0.5 * AIR_DENSITY * def.downforce_area * ahead * ahead);
+        motion.force -= velocity * (drag / (1.0 + drag * step * motion.inertia.inverse_mass));
+        motion.force -= rotation.rotate(def.up) * (0.5 * AIR_DENSITY * def.downforce_area * ahead * ahead);
     }
 }
 
@@ -101,20 +101,20 @@ pub(crate) fn after_step(state: &mut State, step: f32) {
 }
 
 fn is_driving(state: &State, vehicle: &Vehicle) -> bool {
-    let mover = state.bodies[vehicle.body].moving_part();
-    state.is_awake(mover) && state.movers[mover].is_dynamic
+    let motion = state.bodies[vehicle.body].active_motion();
+    state.is_awake(motion) && state.motions[motion].is_dynamic
 }
 
 fn for_each_awake(state: &mut State, mut visit: impl FnMut(&mut State, &mut Vehicle)) {
     let mut vehicles = std::mem::take(&mut state.vehicles);
     for vehicle in &mut vehicles {
-        let mover = state.bodies[vehicle.body].moving_part();
+        let motion = state.bodies[vehicle.body].active_motion();
         if is_driving(state, vehicle) {
             visit(state, vehicle);
         } else {
             for wheel in &mut vehicle.wheels {
                 wheel.report.spin = 0.0;
-                if !state.movers[mover].is_dynamic {
+                if !state.motions[motion].is_dynamic {
                     super::foothold::stand_on(state, wheel.joint, None);
                 }
             }

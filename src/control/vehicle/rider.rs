@@ -1,8 +1,8 @@
 //! The rider of a motorcycle, who leans it until its weight and the turn's pull point at the tyres.
 //!
-//! The rider is a spring between the ground and the chassis, about the way that the wheels roll. In a steady turn it applies
-//! nothing, and in the air it cannot. It also holds the turn that the handlebar asks for, as a real one does by steering into a
-//! slide: a motorcycle that brakes at speed has so little load on its rear tyre that it would spin.
+//! The rider is a spring between the ground and the chassis, about the way that the wheels roll. In a steady turn it
+//! applies nothing, and in the air it cannot. It also holds the turn that the handlebar asks for, as a real one does by
+//! steering into a slide: a motorcycle that brakes at speed has so little load on its rear tyre that it would spin.
 
 use crate::api::*;
 use crate::control::foothold::velocity_at;
@@ -10,7 +10,8 @@ use crate::math::{Real, Vec3};
 use crate::state::{JointRecord, State, Vehicle};
 use std::f32::consts::TAU;
 
-/// The seconds in which the handlebar follows the input, so that the lean keeps up with the turn. It is chosen, not derived.
+/// The seconds in which the handlebar follows the input, so that the lean keeps up with the turn. It is chosen, not
+/// derived.
 const STEERING_LAG: f32 = 0.35;
 
 /// The share of the tyres' grip that the rider can put into holding the turn. It is chosen, not derived.
@@ -43,16 +44,16 @@ pub(super) fn balance(state: &mut State, vehicle: &Vehicle, gravity: Vec3) {
     let Some(first) = grounded().next().filter(|_| vehicle.def.balance_frequency > 0.0) else { return };
     let (body, normal) = (&state.bodies[vehicle.body], first.report.ground_normal);
     let [up, forward] = [vehicle.def.up, vehicle.def.forward].map(|axis| body.pose.rotation.rotate(axis));
-    let (mover, (velocity, spin)) = (&state.movers[body.mover], velocity_over_ground(state, vehicle));
+    let (motion, (velocity, spin)) = (&state.motions[body.motion], velocity_over_ground(state, vehicle));
     let turning = (normal * spin.dot(normal)).cross(forward.across(normal) * velocity.dot(forward));
     let wanted = turning.no_longer_than(gravity.length() * libm::tanf(vehicle.def.max_lean))
-        - gravity * mover.settings.gravity_scale;
+        - gravity * motion.settings.gravity_scale;
     let error = libm::atan2f(up.cross(wanted).dot(forward), up.dot(wanted));
 
-    let (mass, count) = (1.0 / mover.inertia.inverse_mass, grounded().count() as f32);
+    let (mass, count) = (1.0 / motion.inertia.inverse_mass, grounded().count() as f32);
     let height = (state.centre_of_mass(vehicle.body) - first.report.ground_position).to_f32().dot(up);
     let inertia =
-        (mover.inertia.tensor.apply(vehicle.def.forward).dot(vehicle.def.forward) + mass * height * height) / count;
+        (motion.inertia.tensor.apply(vehicle.def.forward).dot(vehicle.def.forward) + mass * height * height) / count;
     let angular = TAU * vehicle.def.balance_frequency;
     let spring = AxisDef {
         drive: DRIVE_SPRING,
@@ -82,10 +83,10 @@ pub(super) fn balance(state: &mut State, vehicle: &Vehicle, gravity: Vec3) {
 
 /// The chassis's velocity and spin, less those of what it last stood on.
 fn velocity_over_ground(state: &State, vehicle: &Vehicle) -> (Vec3, Vec3) {
-    let own = state.movers[state.bodies[vehicle.body].mover].velocity;
+    let own = state.motions[state.bodies[vehicle.body].motion].velocity;
     let ground = vehicle.wheels.iter().find_map(|wheel| state.colliders.get(wheel.report.ground_collider));
     ground.map(|collider| state.colliders[collider].body).map_or((own.linear, own.angular), |ground| {
-        let spin = state.movers[state.bodies[ground].moving_part()].velocity.angular;
+        let spin = state.motions[state.bodies[ground].active_motion()].velocity.angular;
         (own.linear - velocity_at(state, ground, state.centre_of_mass(vehicle.body)), own.angular - spin)
     })
 }

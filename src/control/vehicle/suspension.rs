@@ -100,8 +100,8 @@ pub(super) fn find_ground(
     report.ground_position = top - (up * report.extension + spoke).to_f64();
     report.ground_normal = ground.normal;
 
-    // The plane at a kerb's edge leans steeply, but the ground does not go on rising so. The chord to where the wheel will be
-    // when the step ends rises by as much as the ground does.
+    // The plane at a kerb's edge leans steeply, but the ground does not go on rising so. The chord to where the wheel
+    // will be when the step ends rises by as much as the ground does.
     let velocity_of = |body: u32| foothold::velocity_at(state, body, report.ground_position);
     let way = (velocity_of(vehicle.body) - velocity_of(state.colliders[ground.collider].body)) * step;
     let ahead = way - up * way.dot(up);
@@ -130,7 +130,8 @@ pub(super) fn take_hold(state: &mut State, wheels: &[Wheel]) {
             foothold::place(state, *joint, report.ground_position, report.ground_normal, *heading);
         }
     }
-    // They are solved in their own order, and not in the one that they landed in, which a corrected copy does not share.
+    // They are solved in their own order, and not in the one that they landed in, which a corrected copy does not
+    // share.
     if has_changed {
         wheels.iter().for_each(|wheel| colours::uncolour_joint(state, wheel.joint));
         wheels.iter().for_each(|wheel| colours::colour_joint(state, wheel.joint));
@@ -148,7 +149,7 @@ pub(super) fn set_spring(state: &mut State, vehicle: &mut Vehicle, index: usize)
     let twist = wheels.iter().find(is_mirror).map_or(0.0, |other| squeeze(wheel) - squeeze(other));
 
     let chassis = &state.bodies[vehicle.body];
-    let mass = 1.0 / (state.movers[chassis.mover].inertia.inverse_mass * wheels.len() as f32);
+    let mass = 1.0 / (state.motions[chassis.motion].inertia.inverse_mass * wheels.len() as f32);
     let (angular, upright) =
         (TAU * def.frequency, chassis.pose.rotation.rotate(vehicle.def.up).dot(wheel.report.ground_normal));
     let stiffness = if def.stiffness > 0.0 { def.stiffness } else { mass * angular * angular };

@@ -69,7 +69,7 @@ impl Heightfield {
         check::size("x_spacing", spacing[0])?;
         check::size("z_spacing", spacing[1])?;
         heights.check(2, [Heights::MOST; 2], false)?;
-        Tiles::check_room(heights.counts)?;
+        Tiles::check_memory(heights.counts)?;
         let mut tiles = Tiles::new(heights.counts.map(|count| count - 1));
         tiles.write([0, 0], heights);
         Ok(Heightfield { tiles, scale: Vec3::new(spacing[0], 1.0, spacing[1]) })
@@ -86,7 +86,7 @@ impl Heightfield {
 
     pub(super) fn read(&self, first: [u32; 2], counts: [u32; 2]) -> Result<(Vec<f32>, Vec<u16>)> {
         self.check_patch(first, &Heights { counts, heights: &[], materials: &[] })?;
-        crate::memory::check_room_for("the copy", counts[0] as usize * counts[1] as usize, 6)?;
+        crate::memory::check_memory_for("the copy", counts[0] as usize * counts[1] as usize, 6)?;
         let places = |[x, z]: [u32; 2]| (0..x * z).map(move |index| [first[0] + index % x, first[1] + index / x]);
         // The last row and column belong to the cells before them.
         let height = |at: [u32; 2]| {
@@ -99,7 +99,7 @@ impl Heightfield {
 
     pub(super) fn edited(&self, first: [u32; 2], patch: &Heights) -> Result<Self> {
         self.check_patch(first, patch)?;
-        Tiles::check_room(patch.counts)?;
+        Tiles::check_memory(patch.counts)?;
         let mut edited = self.clone();
         edited.tiles.write(first, patch);
         Ok(edited)

@@ -45,9 +45,9 @@ pub(super) struct Tiles {
 
 impl Tiles {
     /// For writing so many heights each way. They may straddle one more tile.
-    pub fn check_room(counts: [u32; 2]) -> crate::Result<()> {
+    pub fn check_memory(counts: [u32; 2]) -> crate::Result<()> {
         let [x, z] = counts.map(|count| count.div_ceil(SIDE) as usize + 1);
-        crate::memory::check_room_for("the heightfield", x * z, size_of::<Tile>() + 128)
+        crate::memory::check_memory_for("the heightfield", x * z, size_of::<Tile>() + 128)
     }
 
     pub fn new(cells: [u32; 2]) -> Self {

@@ -31,12 +31,12 @@ pub(super) fn polygons(
         let facets = quickhull::facets(points, bounds, [a, b, c, d], most_vertices)?;
         let corners = facets.iter().filter(|facet| facet.alive).map(|facet| facet.corners);
         let moments = Moments::sum(corners.map(|[b, c, d]| tetrahedron([a, b, c, d].map(|at| points[at as usize]))));
-        memory::check_room_for("the hull", facets.len(), 96)?;
+        memory::check_memory_for("the hull", facets.len(), 96)?;
         return Ok(Some((merged(points, &facets, tolerance), moments)));
     }
     let corners =
         thinned(points, outline(points, (0..points.len() as u32).collect(), normal, tolerance), most_vertices);
-    memory::check_room_for("the hull", corners.len(), 256)?;
+    memory::check_memory_for("the hull", corners.len(), 256)?;
     let mut polygons = vec![
         Polygon { normal, corners: corners.clone() },
         Polygon { normal: -normal, corners: corners.iter().rev().copied().collect() },
@@ -122,7 +122,8 @@ fn outline(points: &[Point], mut members: Vec<u32>, normal: Point, tolerance: f6
         corners.pop();
         members.reverse();
     }
-    // Corners that barely stand out are dropped afterwards: rounding may have sorted them out of order along their edge.
+    // Corners that barely stand out are dropped afterwards: rounding may have sorted them out of order along their
+    // edge.
     let mut index = 0;
     while index < corners.len() && corners.len() >= 3 {
         let [before, corner, after] =

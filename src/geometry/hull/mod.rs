@@ -50,7 +50,7 @@ struct Polygon {
 impl Hull {
     pub(super) fn new(points: &[Vec3], most_vertices: usize) -> Result<Self> {
         api::check::count("points", points.len(), MAX_HULL_POINTS)?;
-        memory::check_room_for("the hull", points.len(), 96)?;
+        memory::check_memory_for("the hull", points.len(), 96)?;
         check::points(points)?;
         if points.len() < 3 {
             return Err(check::bad_geometry(format_args!("the hull has {} points; expected at least 3", points.len())));

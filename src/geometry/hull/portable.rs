@@ -30,7 +30,7 @@ portable_fields! {
 
 impl Hull {
     pub(in crate::geometry) fn write(&self, writer: &mut Writer) {
-        if !writer.has_room(self.face_count as usize * size_of::<Side>() + size_of_val(&*self.faces)) {
+        if !writer.can_hold(self.face_count as usize * size_of::<Side>() + size_of_val(&*self.faces)) {
             return;
         }
         let side = |face| {

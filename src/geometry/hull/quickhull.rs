@@ -105,7 +105,7 @@ impl Builder {
                 }
             }
         }
-        memory::check_room_in("the hull", &self.facets, rim.len())?;
+        memory::check_memory_in("the hull", &self.facets, rim.len())?;
         rim.sort_unstable();
         let first = self.facets.len();
         for &(from, to, outer) in &rim {

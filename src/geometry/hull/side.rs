@@ -1,4 +1,5 @@
-//! The side of a hull that faces some direction. In rough art that is many faces, and a keel is part of none that suits.
+//! The side of a hull that faces some direction. In rough art that is many faces, and a keel is part of none that
+//! suits.
 
 use super::Hull;
 use super::edges::Edge;
@@ -12,7 +13,8 @@ pub(crate) const LEVEL_SLOPE: f32 = 0.03;
 const UPRIGHT: f64 = 0.9;
 
 impl Hull {
-    /// The better face at the most level edge of the furthest vertex, and every vertex that level edges lead to from there.
+    /// The better face at the most level edge of the furthest vertex, and every vertex that level edges lead to from
+    /// there.
     #[inline]
     pub(in crate::geometry) fn side(&self, direction: Point, face: &mut Face) {
         let (outward, mut index, mut best) = (direction.to_f32(), 0, (f32::MAX, f32::MIN));

@@ -57,7 +57,7 @@ pub(crate) fn check_counts(points: usize, triangles: usize) -> Result<()> {
     const _: () = assert!(MAX_MESH_TRIANGLES as usize <= StaticTree::MAX_ITEMS);
     api::check::count("points", points, MAX_MESH_POINTS)?;
     api::check::count("triangles", triangles, MAX_MESH_TRIANGLES)?;
-    memory::check_room("the mesh", points.saturating_mul(64).saturating_add(triangles.saturating_mul(160)))
+    memory::check_memory("the mesh", points.saturating_mul(64).saturating_add(triangles.saturating_mul(160)))
 }
 
 fn check_input(points: &[Vec3], triangles: &[[u32; 3]], materials: &[u16], flags: u32) -> Result<()> {

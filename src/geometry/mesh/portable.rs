@@ -27,7 +27,7 @@ portable_fields! {
 impl Mesh {
     pub(in crate::geometry) fn write(&self, writer: &mut Writer) {
         writer.shared(&self.data, |writer| {
-            if !writer.has_room(size_of_val(&*self.data.vertices) + size_of_val(&*self.data.triangles)) {
+            if !writer.can_hold(size_of_val(&*self.data.vertices) + size_of_val(&*self.data.triangles)) {
                 return;
             }
             let Data { two_sided, fingerprint, .. } = *self.data;

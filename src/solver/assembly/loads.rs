@@ -1,8 +1,8 @@
 //! What the welds of an assembly carry.
 //!
-//! Statics gives the loads of a tree. Where welds make loops, the true loads are those of least strain energy (Menabrea's
-//! theorem), which conjugate gradients approach from the last step's. Every iterate is in equilibrium, so one that overloads
-//! no weld proves that the assembly holds (the lower bound theorem of plasticity).
+//! Statics gives the loads of a tree. Where welds make loops, the true loads are those of least strain energy
+//! (Menabrea's theorem), which conjugate gradients approach from the last step's. Every iterate is in equilibrium, so
+//! one that overloads no weld proves that the assembly holds (the lower bound theorem of plasticity).
 
 use super::{Start, at};
 use crate::api::Reaction;
@@ -12,8 +12,8 @@ use crate::memory::refill;
 use crate::solver::records::Records;
 use crate::solver::sides::Spatial;
 
-/// The visits to a weld, of about 20 ns, that a step may spend on sharing loads: in any step, in one of every 32, and before
-/// it breaks a weld.
+/// The visits to a weld, of about 20 ns, that a step may spend on sharing loads: in any step, in one of every 32, and
+/// before it breaks a weld.
 const VISITS: [usize; 3] = [1 << 10, 1 << 16, 1 << 20];
 /// The loads are right to 1% once the strain energy is within this share of its least.
 const TOLERANCE: f32 = 1e-4;
@@ -95,7 +95,7 @@ impl Network {
 
 /// Leaves forces that add up to nothing, by d'Alembert's principle.
 fn subtract_inertia(state: &Records, assembly: &Assembly, spin: Vec3, forces: &mut [Wrench]) {
-    let (inertia, total) = (&assembly.mover.inertia, forces.iter().fold(Wrench::default(), |sum, &force| sum + force));
+    let (inertia, total) = (&assembly.motion.inertia, forces.iter().fold(Wrench::default(), |sum, &force| sum + force));
     let linear = total.linear * inertia.inverse_mass;
     let angular = inertia.inverse_tensor.apply(total.angular - spin.cross(inertia.tensor.apply(spin)));
     for (part, force) in state.assemblies.parts[assembly.parts.clone()].iter().zip(forces) {

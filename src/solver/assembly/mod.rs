@@ -1,5 +1,5 @@
-//! Moves each assembly as one body. For the length of a solve, its root's mover is that of the whole, and the levers of
-//! its contacts and joints start at the whole's centre of mass.
+//! Moves each assembly as one body. For the length of a solve, its root's motion state is that of the whole, and the
+//! levers of its contacts and joints start at the whole's centre of mass.
 
 mod loads;
 
@@ -11,7 +11,7 @@ use crate::api::{Reaction, Velocity, check};
 use crate::graph::{Assembly, ClusterPlan, Part};
 use crate::math::{Mat3, Pose, Vec3};
 use crate::simd::{LANES, Pack};
-use crate::state::{Mover, NONE};
+use crate::state::{MotionState, NONE};
 use loads::Network;
 
 /// Scratch memory.
@@ -35,7 +35,7 @@ pub(super) struct Fusion {
 
 /// An assembly as the step began.
 struct Start {
-    root: Mover,
+    root: MotionState,
     pose: Pose,
     axes: Mat3<f32>,
     /// In the root's axes.
@@ -53,7 +53,7 @@ struct Attachment {
     /// Its assembly's place in `starts`, and its own in `forces`.
     assembly: usize,
     part: usize,
-    mover: u32,
+    motion: u32,
     /// For a contact, what was added to its lever. For a joint, the part's own centre of mass.
     undo: Vec3,
 }
@@ -95,40 +95,41 @@ impl Fusion {
 
     fn replace_root(&mut self, state: &mut Records, assembly: &Assembly, schedule: &Schedule) {
         let parts = &state.assemblies.parts[assembly.parts.clone()];
-        let (root, pose) = (state.movers[parts[0].mover], state.bodies[parts[0].body].pose);
+        let (root, pose) = (state.motions[parts[0].motion], state.bodies[parts[0].body].pose);
         let (axes, first) = (pose.rotation.to_matrix(), [self.forces.len(), self.loads.len()]);
         let spin = root.velocity.angular;
         let velocity = root.velocity.linear - spin.cross(axes.apply(parts[0].offset));
-        // Only a blow on a part makes it stray from the root's motion. Summing that alone keeps rounding from adding up.
+        // Only a blow on a part makes it stray from the root's motion. Summing that alone keeps rounding from adding
+        // up.
         let (mut blows, mut applied) = (Spatial::default(), Spatial::default());
         let gravity = axes.apply_transposed(schedule.world.gravity);
         for part in parts {
-            let mover = &state.movers[part.mover];
-            let stray = mover.velocity.linear - velocity - spin.cross(axes.apply(part.offset));
-            let twist = part.tensor.apply(axes.apply_transposed(mover.velocity.angular - spin));
+            let motion = &state.motions[part.motion];
+            let stray = motion.velocity.linear - velocity - spin.cross(axes.apply(part.offset));
+            let twist = part.tensor.apply(axes.apply_transposed(motion.velocity.angular - spin));
             let blow = at(part.offset, axes.apply_transposed(stray) * part.mass, twist);
             let mut force = blow * (1.0 / schedule.step)
-                + at(part.offset, gravity * (part.mass * mover.settings.gravity_scale), Vec3::ZERO);
-            if (mover.force, mover.torque) != (Vec3::ZERO, Vec3::ZERO) {
-                let push = at(part.offset, axes.apply_transposed(mover.force), axes.apply_transposed(mover.torque));
+                + at(part.offset, gravity * (part.mass * motion.settings.gravity_scale), Vec3::ZERO);
+            if (motion.force, motion.torque) != (Vec3::ZERO, Vec3::ZERO) {
+                let push = at(part.offset, axes.apply_transposed(motion.force), axes.apply_transposed(motion.torque));
                 (applied, force) = (applied + push, force + push);
             }
             blows = blows + blow;
             self.forces.push(force);
         }
-        let inertia = &assembly.mover.inertia;
+        let inertia = &assembly.motion.inertia;
         let angular = spin + axes.apply(inertia.inverse_tensor.apply(blows.angular));
-        state.movers[parts[0].mover] = Mover {
+        state.motions[parts[0].motion] = MotionState {
             velocity: Velocity { linear: velocity + axes.apply(blows.linear) * inertia.inverse_mass, angular },
             force: axes.apply(applied.linear),
             torque: axes.apply(applied.angular + assembly.weight_moment.cross(gravity)),
             inertia: *inertia,
-            principal: assembly.mover.principal,
-            settings: assembly.mover.settings,
-            reach: assembly.mover.reach,
-            core_reach: assembly.mover.core_reach,
-            core_extent: Vec3::splat(assembly.mover.core_reach),
-            inner_radius: assembly.mover.inner_radius,
+            principal: assembly.motion.principal,
+            settings: assembly.motion.settings,
+            reach: assembly.motion.reach,
+            core_reach: assembly.motion.core_reach,
+            core_extent: Vec3::splat(assembly.motion.core_reach),
+            inner_radius: assembly.motion.inner_radius,
             contact_colours: 0,
             joint_count: 0,
             ..root
@@ -142,28 +143,28 @@ impl Fusion {
         for (is_joint, batches) in [(false, plan.contacts), (true, plan.joints)] {
             for (batch, lanes) in batches.iter().map(|batch| batch.lanes()).enumerate() {
                 for (lane, item) in lanes {
-                    let movers = match is_joint {
-                        true => state.joints[item].bodies.map(|body| state.bodies[body].moving_part()),
-                        false => state.contacts[state.manifolds[item].contact_slot as usize].movers,
+                    let motions = match is_joint {
+                        true => state.joints[item].bodies.map(|body| state.bodies[body].active_motion()),
+                        false => state.contacts[state.manifolds[item].contact_slot as usize].motions,
                     };
-                    for (side, place) in (0..2).filter_map(|side| Some((side, assemblies.place_of(movers[side])?))) {
-                        let (part, mover) = (&assemblies.parts[place], movers[side]);
+                    for (side, place) in (0..2).filter_map(|side| Some((side, assemblies.place_of(motions[side])?))) {
+                        let (part, motion) = (&assemblies.parts[place], motions[side]);
                         let (whole, assembly) =
                             (&assemblies.list[part.assembly as usize], self.local[part.assembly as usize] as usize);
-                        let (start, root) = (&self.starts[assembly], assemblies.parts[whole.parts.start].mover);
+                        let (start, root) = (&self.starts[assembly], assemblies.parts[whole.parts.start].motion);
                         let undo = if is_joint {
-                            state.movers[root].joint_count += 1;
-                            let centre = part.rotation.unrotate(whole.mover.inertia.centre - part.position.to_f32());
-                            std::mem::replace(&mut state.movers[mover].inertia.centre, centre)
+                            state.motions[root].joint_count += 1;
+                            let centre = part.rotation.unrotate(whole.motion.inertia.centre - part.position.to_f32());
+                            std::mem::replace(&mut state.motions[motion].inertia.centre, centre)
                         } else {
-                            state.movers[root].contact_colours = 1;
+                            state.motions[root].contact_colours = 1;
                             let offset = start.axes.apply(part.offset);
                             state.manifolds[item].lengthen_lever(side, offset);
                             offset
                         };
                         let part = start.first[0] + place - whole.parts.start;
                         let list = if is_joint { &mut self.joints } else { &mut self.contacts };
-                        list.push(Attachment { batch, lane, side, item, assembly, part, mover, undo });
+                        list.push(Attachment { batch, lane, side, item, assembly, part, motion, undo });
                     }
                 }
             }
@@ -175,10 +176,10 @@ impl Fusion {
         self.contacts
             .iter()
             .for_each(|contact| state.manifolds[contact.item].lengthen_lever(contact.side, -contact.undo));
-        self.joints.iter().rev().for_each(|joint| state.movers[joint.mover].inertia.centre = joint.undo);
+        self.joints.iter().rev().for_each(|joint| state.motions[joint.motion].inertia.centre = joint.undo);
         for ((island, assembly), start) in assemblies_of(state, plan).zip(&self.starts) {
             let parts = &state.assemblies.parts[assembly.parts.clone()];
-            let whole = std::mem::replace(&mut state.movers[parts[0].mover], start.root);
+            let whole = std::mem::replace(&mut state.motions[parts[0].motion], start.root);
             if !judge.is_rejected[island] {
                 carry_parts(state, parts, &whole, start);
                 for (weld, load) in
@@ -229,21 +230,21 @@ fn assemblies_of<'a>(
     islands.zip(plan.assemblies.iter().map(|&id| &list[id as usize]))
 }
 
-fn carry_parts(state: &mut Records, parts: &[Part], whole: &Mover, start: &Start) {
-    let (pose, shift) = (state.bodies[parts[0].body].pose, state.travel[parts[0].mover as usize].last);
+fn carry_parts(state: &mut Records, parts: &[Part], whole: &MotionState, start: &Start) {
+    let (pose, shift) = (state.bodies[parts[0].body].pose, state.travel[parts[0].motion as usize].last);
     let (exact, axes) = (pose.rotation.to_f64().normalized().to_matrix(), pose.rotation.to_matrix());
     for part in parts {
         let position = check::kept_in_range(pose.position + exact.apply(part.position));
         state.bodies[part.body].pose = Pose { position, rotation: pose.rotation * part.rotation };
-        let (mover, offset) = (&mut state.movers[part.mover], axes.apply(part.offset));
-        mover.velocity =
+        let (motion, offset) = (&mut state.motions[part.motion], axes.apply(part.offset));
+        motion.velocity =
             Velocity { linear: whole.velocity.linear + whole.velocity.angular.cross(offset), ..whole.velocity };
-        (mover.force, mover.torque, mover.demand) = (Vec3::ZERO, Vec3::ZERO, whole.demand);
-        (mover.rest_time, mover.rest_velocity) = (whole.rest_time, whole.rest_velocity);
+        (motion.force, motion.torque, motion.demand) = (Vec3::ZERO, Vec3::ZERO, whole.demand);
+        (motion.rest_time, motion.rest_velocity) = (whole.rest_time, whole.rest_velocity);
         let swing =
             if pose.rotation == start.pose.rotation { Vec3::ZERO } else { offset - start.axes.apply(part.offset) };
-        let (turned, _) = mover.lever().of_turn(pose.rotation * part.rotation, whole.last_turn);
-        mover.note_travel(&mut state.travel[part.mover as usize], shift + swing, whole.last_turn, turned);
+        let (turned, _) = motion.lever().of_turn(pose.rotation * part.rotation, whole.last_turn);
+        motion.note_travel(&mut state.travel[part.motion as usize], shift + swing, whole.last_turn, turned);
     }
 }
 

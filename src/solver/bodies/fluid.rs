@@ -9,8 +9,8 @@ use crate::solver::sides::Spatial;
 
 impl Bodies {
     pub(super) fn add_fluid_masses(&mut self, state: &Records, plan: ClusterPlan) {
-        for (row, &mover) in (1..).zip(plan.movers) {
-            let Some((mass, inertia)) = added_to(state, mover) else { continue };
+        for (row, &motion) in (1..).zip(plan.motions) {
+            let Some((mass, inertia)) = added_to(state, motion) else { continue };
             let inverse = self.inverse_mass(Part::<f32>::lane(0), &[row as u32; LANES]);
             let (share, own) = (1.0 / (1.0 + mass * inverse.linear.largest()), inverse.angular.to_matrix().to_f64());
             let kept = own.times(&inertia.to_matrix().to_f64()).inverse_of_one_plus(1.0);
@@ -27,14 +27,15 @@ impl Bodies {
 }
 
 /// The mass and the inertia that fluids add to a body, or to the assembly whose root it is.
-pub(super) fn added_to(state: &Records, mover: u32) -> Option<(f32, Sym3)> {
-    let find =
-        |mover: u32| state.immersions.binary_search_by_key(&mover, |it| it.mover).ok().map(|at| &state.immersions[at]);
-    let Some(place) = state.assemblies.place_of(mover) else { return find(mover).map(|it| (it.mass, it.inertia)) };
+pub(super) fn added_to(state: &Records, motion: u32) -> Option<(f32, Sym3)> {
+    let find = |motion: u32| {
+        state.immersions.binary_search_by_key(&motion, |it| it.motion).ok().map(|at| &state.immersions[at])
+    };
+    let Some(place) = state.assemblies.place_of(motion) else { return find(motion).map(|it| (it.mass, it.inertia)) };
     let assembly = &state.assemblies.list[state.assemblies.parts[place].assembly as usize];
-    let rotation = state.bodies[state.movers[mover].body].pose.rotation;
+    let rotation = state.bodies[state.motions[motion].body].pose.rotation;
     let parts = state.assemblies.parts[assembly.parts.clone()].iter().filter_map(|part| {
-        let (own, offset) = (find(part.mover)?, rotation.rotate(part.offset));
+        let (own, offset) = (find(part.motion)?, rotation.rotate(part.offset));
         let shift =
             Sym3::from_diagonal(Vec3::splat(own.mass * offset.length_squared())) - Sym3::outer(offset, own.mass);
         Some((own.mass, own.inertia + shift))

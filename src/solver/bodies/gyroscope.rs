@@ -17,11 +17,12 @@ pub(super) struct Top<F> {
 }
 
 impl<F: Lanes> Top<F> {
-    /// The rotation and the spin after a step, of a body that was solved as if its inertia did not turn. `turned` is the
-    /// integral of the spin that it had then, and `spin` what it ended with. Only the `wanted` lanes mean anything.
+    /// The rotation and the spin after a step, of a body that was solved as if its inertia did not turn. `turned` is
+    /// the integral of the spin that it had then, and `spin` what it ended with. Only the `wanted` lanes mean anything.
     ///
-    /// It keeps the mean angular momentum, and splits the motion into a turn about that and turns about two principal axes
-    /// (McLachlan 1993). That is exact if two moments are equal, and otherwise the energy wavers but does not drift.
+    /// It keeps the mean angular momentum, and splits the motion into a turn about that and turns about two principal
+    /// axes (McLachlan 1993). That is exact if two moments are equal, and otherwise the energy wavers but does not
+    /// drift.
     #[inline(always)]
     pub fn tumble(
         &self,
@@ -88,8 +89,8 @@ impl<F: Lanes> Top<F> {
     }
 }
 
-/// The turn of this rotation vector, in the `wanted` lanes. A wide one is halved until Taylor's series are good to rounding,
-/// and then doubled back.
+/// The turn of this rotation vector, in the `wanted` lanes. A wide one is halved until Taylor's series are good to
+/// rounding, and then doubled back.
 #[inline(always)]
 pub(super) fn turn_by<F: Lanes>(rotation: Vector<F>, wanted: F::Mask) -> Quaternion<F> {
     let (mut half, mut halvings, mut most) = (rotation * F::splat(0.5), F::zero(), 0);
@@ -117,8 +118,9 @@ const LARGEST_HALF_TURN: f32 = 0.4;
 /// Slower turns than this change nothing that shows.
 const SMALLEST_HALF_TURN: f32 = 1e-4;
 
-/// Gyroscopic torque for a body that has joints: Euler's equations by the implicit midpoint rule, scaled to keep the energy.
-/// It takes the inertia, its inverse and the spin in the body's own axes. The new spin counts only where the mask says.
+/// Gyroscopic torque for a body that has joints: Euler's equations by the implicit midpoint rule, scaled to keep the
+/// energy. It takes the inertia, its inverse and the spin in the body's own axes. The new spin counts only where the
+/// mask says.
 #[inline(always)]
 pub(super) fn precess<F: Real>([tensor, inverse]: [&Sym3<F>; 2], spin: Vector<F>, step: f32) -> (Vector<F>, F::Mask) {
     let half_turn = spin.length() * F::splat(0.5 * step);

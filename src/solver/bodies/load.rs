@@ -10,13 +10,13 @@ use crate::solver::Schedule;
 use crate::solver::parallel::BODY_GRAIN;
 use crate::solver::records::Records;
 use crate::solver::sides::{Displacement, Spatial};
-use crate::state::Mover;
+use crate::state::MotionState;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 impl Bodies {
     pub fn load(&mut self, state: &mut Records, plan: ClusterPlan, schedule: &Schedule) {
         self.is_contacts_turn = false;
-        let rows = 1 + plan.movers.len() + plan.ghosts.len();
+        let rows = 1 + plan.motions.len() + plan.ghosts.len();
         self.constants.resize(rows.next_multiple_of(LANES), Constants::default());
         for packs in [&mut self.velocities, &mut self.displacements, &mut self.warm_start] {
             packs.resize(rows.next_multiple_of(LANES), Pack::ZERO);
@@ -52,8 +52,8 @@ struct Load<'a> {
     displacements: Shared<'a, [Pack; LANES]>,
     warm_start: Shared<'a, [Pack; LANES]>,
     is_centred: &'a AtomicBool,
-    /// For the batch in hand: the turn that takes each inverse inertia to world axes, and the inertia of each body that takes
-    /// its gyroscopic torque first.
+    /// For the batch in hand: the turn that takes each inverse inertia to world axes, and the inertia of each body that
+    /// takes its gyroscopic torque first.
     own: [[Pack; LANES]; 2],
 }
 
@@ -95,31 +95,31 @@ impl Load<'_> {
         self.warm_start[index] = [Pack::ZERO; LANES];
         for (lane, constants) in constants.iter_mut().enumerate() {
             let place = (index * LANES + lane).wrapping_sub(1);
-            if let (Some(&mover), Some(&body)) =
-                (plan.movers.get(place.wrapping_add(AHEAD)), plan.bodies.get(place.wrapping_add(AHEAD)))
+            if let (Some(&motion), Some(&body)) =
+                (plan.motions.get(place.wrapping_add(AHEAD)), plan.bodies.get(place.wrapping_add(AHEAD)))
             {
-                state.movers.prefetch(mover);
+                state.motions.prefetch(motion);
                 state.bodies.prefetch(body);
             }
             let (mut velocity, mut displacement, mut rotation) =
                 (Spatial::default(), Displacement::NONE, Quat::IDENTITY);
             let mut has_gyroscope = false;
             *constants = Constants::default();
-            if let Some(&mover) = plan.movers.get(place).or_else(|| plan.ghosts.get(place - plan.movers.len())) {
-                let mover = &state.movers[mover];
-                if mover.inertia.centre != Vec3::ZERO && self.is_centred.load(Relaxed) {
+            if let Some(&motion) = plan.motions.get(place).or_else(|| plan.ghosts.get(place - plan.motions.len())) {
+                let motion = &state.motions[motion];
+                if motion.inertia.centre != Vec3::ZERO && self.is_centred.load(Relaxed) {
                     self.is_centred.store(false, Relaxed);
                 }
-                let Velocity { linear, angular } = mover.velocity;
+                let Velocity { linear, angular } = motion.velocity;
                 velocity = Spatial { linear, angular };
                 constants.retained = Pack([1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0]);
-                if mover.is_dynamic {
-                    rotation = state.bodies[mover.body].pose.rotation;
-                    *constants = load_dynamic(mover, &mut rotation, self.schedule, &mut velocity);
-                    displacement = if mover.is_jointed() { displacement } else { Displacement::SUMMED };
+                if motion.is_dynamic {
+                    rotation = state.bodies[motion.body].pose.rotation;
+                    *constants = load_dynamic(motion, &mut rotation, self.schedule, &mut velocity);
+                    displacement = if motion.is_jointed() { displacement } else { Displacement::SUMMED };
                     // Joints must have the last word on a body that has any.
-                    has_gyroscope = is_gyroscopic(mover) & mover.is_jointed();
-                    let Sym3 { xx, yy, zz, xy, xz, yz } = mover.inertia.tensor;
+                    has_gyroscope = is_gyroscopic(motion) & motion.is_jointed();
+                    let Sym3 { xx, yy, zz, xy, xz, yz } = motion.inertia.tensor;
                     self.own[1][lane] = Pack([xx, yy, zz, xy, xz, yz, 0.0, 0.0]);
                 }
             }
@@ -132,25 +132,30 @@ impl Load<'_> {
 
 /// The inverse inertia has yet to be turned by what this leaves in `rotation`.
 #[inline(always)]
-fn load_dynamic(mover: &Mover, rotation: &mut Quat, schedule: &Schedule, velocity: &mut Spatial<f32>) -> Constants {
-    let (inertia, settings, substep) = (&mover.inertia, &mover.settings, schedule.substep);
+fn load_dynamic(
+    motion: &MotionState,
+    rotation: &mut Quat,
+    schedule: &Schedule,
+    velocity: &mut Spatial<f32>,
+) -> Constants {
+    let (inertia, settings, substep) = (&motion.inertia, &motion.settings, schedule.substep);
     let (mut inverse_mass, mut inverse_inertia) = (Vec3::splat(inertia.inverse_mass), inertia.inverse_tensor);
     let (mut gravity, mut twist) = (schedule.world.gravity * settings.gravity_scale, Vec3::ZERO);
-    if settings.locked_axes != 0 || mover.torque != Vec3::ZERO {
+    if settings.locked_axes != 0 || motion.torque != Vec3::ZERO {
         let [linear, angular] = settings.freedom();
         (inverse_mass, gravity) = (inverse_mass.scaled(linear), gravity.scaled(linear));
         *velocity = Spatial { linear: velocity.linear.scaled(linear), angular: velocity.angular.scaled(angular) };
-        let turned = mover.inverse_inertia(*rotation);
-        twist = turned.apply(mover.torque) * substep;
+        let turned = motion.inverse_inertia(*rotation);
+        twist = turned.apply(motion.torque) * substep;
         if settings.locks_rotation() {
             (inverse_inertia, *rotation) = (turned, Quat::IDENTITY);
         }
     }
     *rotation = std::hint::select_unpredictable(inertia.is_round, Quat::IDENTITY, *rotation);
-    let thickness = 2.0 * mover.inner_radius.at_most(mover.reach);
+    let thickness = 2.0 * motion.inner_radius.at_most(motion.reach);
     let retained = |damping: f32| 1.0 / (1.0 + substep * damping);
     let (linear, angular) = (retained(settings.linear_damping), retained(settings.angular_damping));
-    let kick = Spatial { linear: (gravity + inverse_mass.scaled(mover.force)) * substep, angular: twist };
+    let kick = Spatial { linear: (gravity + inverse_mass.scaled(motion.force)) * substep, angular: twist };
     let Sym3 { xx, yy, zz, xy, xz, yz } = inverse_inertia;
     Constants {
         kick: Pack(kick.columns()),

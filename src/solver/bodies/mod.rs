@@ -8,7 +8,7 @@ mod store;
 use super::sides::{InverseMass, Rows};
 use crate::math::{Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
-use crate::state::Mover;
+use crate::state::MotionState;
 
 /// How many bodies ahead memory is asked for.
 const AHEAD: usize = 8;
@@ -35,8 +35,8 @@ pub(super) struct Bodies {
 pub(super) struct Constants {
     /// The `Spatial` that external forces add to the velocity in a substep.
     pub kick: Pack,
-    /// The share of the velocity that damping leaves in a substep. Then, where a velocity has a 0, the inverse mass along z
-    /// and the thickness.
+    /// The share of the velocity that damping leaves in a substep. Then, where a velocity has a 0, the inverse mass
+    /// along z and the thickness.
     pub retained: Pack,
     /// The inverse inertia, and the inverse mass along x and y.
     inverse_mass: Pack,
@@ -87,6 +87,6 @@ impl Bodies {
 }
 
 #[inline(always)]
-fn is_gyroscopic(mover: &Mover) -> bool {
-    mover.is_dynamic & !mover.inertia.is_round & mover.settings.is_gyroscopic & !mover.settings.locks_rotation()
+fn is_gyroscopic(motion: &MotionState) -> bool {
+    motion.is_dynamic & !motion.inertia.is_round & motion.settings.is_gyroscopic & !motion.settings.locks_rotation()
 }

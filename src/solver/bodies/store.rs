@@ -10,7 +10,7 @@ use crate::solver::effort::Judge;
 use crate::solver::parallel::BODY_GRAIN;
 use crate::solver::records::Records;
 use crate::solver::sides::{Displacement, Spatial};
-use crate::state::{Lever, Mover};
+use crate::state::{Lever, MotionState};
 use std::ops::Range;
 
 /// A body is under a net force if it gains speed at this share of the rate that its weight and forces would give it
@@ -21,7 +21,7 @@ const RESTING_TURN: f32 = 1e-3;
 
 impl Bodies {
     pub fn store(&self, state: &mut Records, plan: ClusterPlan, judge: &Judge, schedule: &Schedule) {
-        let count = (1 + plan.movers.len()).div_ceil(LANES);
+        let count = (1 + plan.motions.len()).div_ceil(LANES);
         schedule.pool.for_ranges(count, schedule.pool.grain(count, BODY_GRAIN / LANES), |_, batches| {
             schedule.simd.run(Store { bodies: self, state: *state, plan, judge, schedule, batches });
         });
@@ -47,7 +47,7 @@ impl Kernel for Store<'_> {
     fn run<F: Lanes>(mut self) {
         let (mut rows, mut has_demand_changed) = ([[Pack::ZERO; LANES]; 3], false);
         for batch in self.batches.clone() {
-            let own = (batch * LANES).max(1)..((batch + 1) * LANES).min(1 + self.plan.movers.len());
+            let own = (batch * LANES).max(1)..((batch + 1) * LANES).min(1 + self.plan.motions.len());
             for row in own.clone() {
                 self.read(row, &mut rows);
             }
@@ -68,19 +68,19 @@ impl Store<'_> {
     #[inline(always)]
     fn read(&self, row: usize, rows: &mut Rows) {
         let (state, plan, lane) = (&self.state, &self.plan, row % LANES);
-        if let (Some(&mover), Some(&body)) = (plan.movers.get(row + AHEAD), plan.bodies.get(row + AHEAD)) {
-            state.movers.prefetch(mover);
-            state.travel.prefetch(mover);
+        if let (Some(&motion), Some(&body)) = (plan.motions.get(row + AHEAD), plan.bodies.get(row + AHEAD)) {
+            state.motions.prefetch(motion);
+            state.travel.prefetch(motion);
             state.bodies.prefetch(body);
         }
-        let mover = &state.movers[plan.movers[row - 1]];
-        let (Quat { x, y, z, w }, axes) = (state.bodies[mover.body].pose.rotation, mover.principal.axes);
+        let motion = &state.motions[plan.motions[row - 1]];
+        let (Quat { x, y, z, w }, axes) = (state.bodies[motion.body].pose.rotation, motion.principal.axes);
         rows[0][lane] = Pack([x, y, z, w, axes.x, axes.y, axes.z, axes.w]);
-        let (Vec3 { x, y, z }, centre) = (mover.principal.inverse_moments, mover.inertia.centre);
-        let [is_gyroscopic, is_touching] = [f32::from(is_gyroscopic(mover)), f32::from(mover.contact_colours != 0)];
+        let (Vec3 { x, y, z }, centre) = (motion.principal.inverse_moments, motion.inertia.centre);
+        let [is_gyroscopic, is_touching] = [f32::from(is_gyroscopic(motion)), f32::from(motion.contact_colours != 0)];
         rows[1][lane] = Pack([x, y, z, is_gyroscopic, centre.x, centre.y, centre.z, is_touching]);
-        let Vec3 { x, y, z } = mover.core_extent;
-        rows[2][lane] = Pack([x, y, z, mover.core_reach, mover.reach, 0.0, 0.0, 0.0]);
+        let Vec3 { x, y, z } = motion.core_extent;
+        rows[2][lane] = Pack([x, y, z, motion.core_reach, motion.reach, 0.0, 0.0, 0.0]);
     }
 
     #[inline(always)]
@@ -142,30 +142,30 @@ impl Store<'_> {
         if self.judge.is_rejected[island] {
             return false;
         }
-        let (index, demand) = (self.plan.movers[row - 1], self.judge.demands[island]);
+        let (index, demand) = (self.plan.motions[row - 1], self.judge.demands[island]);
         let is_afloat = !state.immersions.is_empty() && fluid::added_to(state, index).is_some();
-        let (mover, travel) = (&mut state.movers[index], &mut state.travel[index]);
+        let (motion, travel) = (&mut state.motions[index], &mut state.travel[index]);
         let (pose, has_changed) =
-            (&mut state.bodies[mover.body].pose, std::mem::replace(&mut mover.demand, demand) != demand);
-        (mover.force, mover.torque) = (Vec3::ZERO, Vec3::ZERO);
+            (&mut state.bodies[motion.body].pose, std::mem::replace(&mut motion.demand, demand) != demand);
+        (motion.force, motion.torque) = (Vec3::ZERO, Vec3::ZERO);
 
         let ([x, y, z, _, a, b, c, _], [.., swing, verdict]) = (rows[2][lane].0, rows[1][lane].0);
         let shift = Vec3::new(x, y, z);
         let position = pose.position + shift.to_f64() + Vec3::new(a, b, c).to_f64();
         if verdict < 0.0 || !position.to_array().iter().all(|place| place.abs() <= MAX_COORDINATE) {
             *travel = Default::default();
-            state.mishaps.lock().failed_movers.push(index);
+            state.mishaps.lock().failed_motions.push(index);
             return has_changed;
         }
         let ([x, y, z, w, a, b, c, d], Spatial { linear, angular }) =
             (rows[0][lane].0, Spatial::from_columns(rows[1][lane].0));
-        (pose.position, pose.rotation, mover.velocity) =
+        (pose.position, pose.rotation, motion.velocity) =
             (position, Quat::new(x, y, z, w), Velocity { linear, angular });
-        mover.note_travel(travel, shift, Quat::new(a, b, c, d), swing);
-        if verdict > 0.0 && mover.settings.allow_sleep {
-            time_rest(mover, &self.bodies.constants[row], is_afloat, self.schedule);
+        motion.note_travel(travel, shift, Quat::new(a, b, c, d), swing);
+        if verdict > 0.0 && motion.settings.allow_sleep {
+            time_rest(motion, &self.bodies.constants[row], is_afloat, self.schedule);
         } else {
-            mover.rest_time = 0.0;
+            motion.rest_time = 0.0;
         }
         has_changed
     }
@@ -173,17 +173,17 @@ impl Store<'_> {
 
 /// A slow body is at rest for as long as no net force changes its velocity.
 #[inline]
-fn time_rest(mover: &mut Mover, constants: &Constants, is_afloat: bool, schedule: &Schedule) {
+fn time_rest(motion: &mut MotionState, constants: &Constants, is_afloat: bool, schedule: &Schedule) {
     let mut acceleration = Spatial::from_columns(constants.kick.0).linear.length() / schedule.substep;
     // Buoyancy bears a weight as the ground does, but has been summed with it.
     if is_afloat {
         acceleration = acceleration.at_least(schedule.world.gravity.length());
     }
-    let (velocity, WorldDef { sleep_time, sleep_speed, .. }) = (mover.velocity.linear, schedule.world);
-    let braking = mover.settings.linear_damping * mover.rest_velocity.length();
+    let (velocity, WorldDef { sleep_time, sleep_speed, .. }) = (motion.velocity.linear, schedule.world);
+    let braking = motion.settings.linear_damping * motion.rest_velocity.length();
     let allowed = (UNBALANCED * acceleration + braking) * sleep_time + UNBALANCED * sleep_speed;
-    if mover.rest_time == 0.0 || (velocity - mover.rest_velocity).length_squared() > allowed * allowed {
-        (mover.rest_time, mover.rest_velocity) = (0.0, velocity);
+    if motion.rest_time == 0.0 || (velocity - motion.rest_velocity).length_squared() > allowed * allowed {
+        (motion.rest_time, motion.rest_velocity) = (0.0, velocity);
     }
-    mover.rest_time += schedule.step;
+    motion.rest_time += schedule.step;
 }

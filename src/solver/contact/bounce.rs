@@ -182,7 +182,8 @@ impl Pass<ContactBatch> for Bounce<'_> {
                 let before = velocities;
                 exchange(batch, part, &impact, &mut velocities);
                 scatter_velocities(part, self.velocities, &rows, velocities);
-                // They keep their old velocities until they meet. One that is driven on to a prop will not keep its new one.
+                // They keep their old velocities until they meet. One that is driven on to a prop will not keep its new
+                // one.
                 for side in 0..2 {
                     let shift = moved[side].shift - (velocities[side].linear - before[side].linear) * impact.time;
                     let is_propped = F::zero().less(part.get(&Pack(rows[side].map(|row| self.props[row as usize]))));

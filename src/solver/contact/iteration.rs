@@ -15,7 +15,8 @@ use crate::state::NO_POINT;
 /// The rows of a cluster with more bodies do not stay in the second-level cache.
 const CACHED_BODIES: usize = 1100;
 
-/// A point whose speed a round changes by more than this, in m/s, has been struck. Less would set nothing visibly spinning.
+/// A point whose speed a round changes by more than this, in m/s, has been struck. Less would set nothing visibly
+/// spinning.
 const STRUCK: f32 = 0.1;
 /// Each round leaves about a fifth of the disagreement.
 const MOST_ROUNDS: u32 = 6;

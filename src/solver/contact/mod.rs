@@ -132,7 +132,8 @@ pub(super) struct ContactBatch {
     pub powers: [Pack; 2],
 }
 
-/// What only a batch that `is_bouncy`, `has_surface_effect` or `has_mass_scales` uses. The system gives no memory to pages that none has used.
+/// What only a batch that `is_bouncy`, `has_surface_effect` or `has_mass_scales` uses. The system gives no memory to
+/// pages that none has used.
 #[derive(bytemuck::Zeroable)]
 struct RareRows {
     rebounds: [Pack; MAX_POINTS],

@@ -11,7 +11,7 @@ use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::records::Records;
 use crate::solver::sides::{Spatial, gather_displacements, gather_velocities};
-use crate::state::{Grip, MAX_POINTS, Plane};
+use crate::state::{FrictionCache, MAX_POINTS, Plane};
 
 /// A point this near, in metres, takes a share of its body's weight under constant friction.
 const TOUCHING: f32 = 2e-3;
@@ -97,7 +97,9 @@ impl Contacts {
         for &item in plan.iter().flat_map(Batch::items) {
             let manifold = &mut state.manifolds[item];
             manifold.points.0[MAX_POINTS..].fill(0.0);
-            manifold.grip = Pack(Grip { friction: Vec3::ZERO, ..Grip::from(manifold.grip.0) }.columns());
+            manifold.friction_cache = Pack(
+                FrictionCache { friction: Vec3::ZERO, ..FrictionCache::from(manifold.friction_cache.0) }.columns(),
+            );
         }
     }
 
@@ -144,7 +146,7 @@ impl Contacts {
     fn aim_at_anchors(&mut self, state: &Records, options: &Options, step: f32) {
         for (batch, extras) in self.storage.iter().zip(&mut self.extras) {
             for (lane, &item) in batch.plan.items().iter().enumerate() {
-                let (lane, slip) = (Part::lane(lane), Grip::from(state.manifolds[item].grip.0).slip);
+                let (lane, slip) = (Part::lane(lane), FrictionCache::from(state.manifolds[item].friction_cache.0).slip);
                 lane.set(&mut extras.slip, slip);
                 if Vec3::new(slip.x, slip.y, slip.z * lane.get(&batch.friction.radius)).length()
                     > options.anchor_tolerance
@@ -178,7 +180,8 @@ impl Contacts {
                 if friction.z.abs() >= limit * lane.get(&batch.friction.radius) {
                     slip.z = 0.0;
                 }
-                manifold.grip = Pack(Grip { slip, ..Grip::from(manifold.grip.0) }.columns());
+                manifold.friction_cache =
+                    Pack(FrictionCache { slip, ..FrictionCache::from(manifold.friction_cache.0) }.columns());
             }
         }
     }

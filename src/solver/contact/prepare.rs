@@ -11,10 +11,10 @@ use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::records::Records;
 use crate::solver::sides::{InverseMass, Spatial, gather_velocities};
-use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
+use crate::state::{FrictionCache, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
 
-/// A body bears as many contacts as a ball in a close packing has, or any number whose effective masses add up to half its own.
-/// Both were tuned on boards between layers of crates, and some of those still buzz.
+/// A body bears as many contacts as a ball in a close packing has, or any number whose effective masses add up to half
+/// its own. Both were tuned on boards between layers of crates, and some of those still buzz.
 const BEARABLE_CONTACTS: f32 = 12.0;
 const BEARABLE_MASSES: f32 = 0.5;
 /// A contact that slips faster than this, in m/s, has its sliding coefficient.
@@ -61,8 +61,8 @@ impl Contacts {
         }
     }
 
-    /// Each contact is a spring on its own effective mass. Many on one light body, such as a board between layers of crates,
-    /// are together stiffer than an iteration bears, so they share what it does.
+    /// Each contact is a spring on its own effective mass. Many on one light body, such as a board between layers of
+    /// crates, are together stiffer than an iteration bears, so they share what it does.
     fn soften_crowds(&mut self, repeats: &[Pack], rows: usize) {
         refill(&mut self.crowding, rows, [0.0; 2]);
         let excess = |[count, masses]: [f32; 2]| (count / BEARABLE_CONTACTS).at_most(masses / BEARABLE_MASSES);
@@ -130,7 +130,7 @@ impl Pass<ContactBatch> for Prepare<'_> {
         let Levers(levers) = Levers::from(columns);
         let offsets = gather(part, &manifolds, |manifold| &manifold.offsets);
         let points = gather(part, &manifolds, |manifold| &manifold.points);
-        let mut friction = Grip::from(gather(part, &manifolds, |manifold| &manifold.grip)).friction;
+        let mut friction = FrictionCache::from(gather(part, &manifolds, |manifold| &manifold.friction_cache)).friction;
 
         let weights = load_shares(&points, F::splat(self.level));
         let (mut u, mut v) = (F::zero(), F::zero());

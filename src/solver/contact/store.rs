@@ -11,7 +11,7 @@ use crate::solver::bodies::Bodies;
 use crate::solver::parallel::BATCH_GRAIN;
 use crate::solver::records::Records;
 use crate::solver::sides::gather_displacements;
-use crate::state::{Grip, Levers, MAX_POINTS, Manifold, NO_POINT, NONE};
+use crate::state::{FrictionCache, Levers, MAX_POINTS, Manifold, NO_POINT, NONE};
 
 /// Smaller forces are cached as 0, so that they never decay into slow subnormal numbers.
 const NEGLIGIBLE: f32 = 1e-18;
@@ -19,8 +19,8 @@ const NEGLIGIBLE: f32 = 1e-18;
 const FUTILE: f32 = 1e30;
 
 impl Contacts {
-    /// What a contact applied to its second body as a mean over the step, and the levers at which it acted. Only the push is
-    /// tallied, so the rest is taken to have kept in proportion to it.
+    /// What a contact applied to its second body as a mean over the step, and the levers at which it acted. Only the
+    /// push is tallied, so the rest is taken to have kept in proportion to it.
     pub fn mean_force(&self, batch: usize, lane: usize, schedule: &Schedule) -> (Reaction, [Vec3; 2]) {
         let (batch, lane) = (&self.storage[batch], Part::<f32>::lane(lane));
         let points = batch.points[..batch.point_count].iter();
@@ -85,7 +85,7 @@ impl Pass<ContactBatch> for Store<'_> {
         }
         let mut friction = part.get(&batch.friction.impulse) * per_substep;
         (friction.x, friction.y, friction.z) = (cached(friction.x), cached(friction.y), cached(friction.z));
-        let grip = Grip { friction, impulse: part.get(&batch.total_impulse), slip: Vector::zero() };
+        let friction_cache = FrictionCache { friction, impulse: part.get(&batch.total_impulse), slip: Vector::zero() };
 
         // The levers do not turn with the bodies. If they did, a stack would buckle on its soft contacts as Euler's
         // column does, where rigid ones hold it.
@@ -93,7 +93,7 @@ impl Pass<ContactBatch> for Store<'_> {
         self.scatter(part, items, levers.columns(), |manifold| &mut manifold.levers);
         self.scatter(part, items, offsets, |manifold| &mut manifold.offsets);
         self.scatter(part, items, points, |manifold| &mut manifold.points);
-        self.scatter(part, items, grip.columns(), |manifold| &mut manifold.grip);
+        self.scatter(part, items, friction_cache.columns(), |manifold| &mut manifold.friction_cache);
     }
 }
 

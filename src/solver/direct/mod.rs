@@ -57,9 +57,9 @@ pub(super) fn schedule_for(state: &Records, plan: ClusterPlan, base: &Schedule) 
 fn swing_speed(state: &Records, joint: &JointRecord) -> f32 {
     let speed = |side: usize| {
         let body = &state.bodies[joint.bodies[side]];
-        let mover = &state.movers[body.moving_part()];
-        let lever = body.pose.rotation.rotate(joint.frames[side].position - mover.inertia.centre);
-        mover.velocity.angular.cross(lever).length() * lever.length().at_least(0.5 * mover.reach).inverse_or_zero()
+        let motion = &state.motions[body.active_motion()];
+        let lever = body.pose.rotation.rotate(joint.frames[side].position - motion.inertia.centre);
+        motion.velocity.angular.cross(lever).length() * lever.length().at_least(0.5 * motion.reach).inverse_or_zero()
     };
     speed(0).at_least(speed(1))
 }

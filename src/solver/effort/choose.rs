@@ -23,7 +23,8 @@ const DIRECT_WORTH: u64 = 2;
 /// for that to be of use may still go up a level.
 const ISLAND_WORK: u64 = 300_000;
 pub(crate) const MOST_DIRECT_CONSTRAINTS: usize = (ISLAND_WORK / DIRECT_WORK) as usize;
-/// Iterations that end this many levels short leave four times the give that shows. Past that, a dearer solve is worth it.
+/// Iterations that end this many levels short leave four times the give that shows. Past that, a dearer solve is worth
+/// it.
 const BEARABLE_SHORTFALL: u8 = 2;
 
 /// Scratch memory.
@@ -106,7 +107,7 @@ impl Chooser {
         let count = all.partition_point(|edge| edge.0 == island.id && (direct == Direct::All || !edge.1));
         let rows = DIRECT_WORK * count as u64;
         let limit = limit.checked_sub(rows).filter(|_| count > 0)?;
-        let work = self.pattern.analyze(island.movers.len(), all[..count].iter().map(|edge| edge.2), limit)?;
+        let work = self.pattern.analyze(island.motions.len(), all[..count].iter().map(|edge| edge.2), limit)?;
         // Bodies that have none of these constraints are left out of the solve.
         Some((work + rows) as u32)
     }
@@ -147,8 +148,8 @@ pub(super) fn is_adaptive(island: &Island, schedule: &Schedule) -> bool {
     schedule.params.solver == SOLVER_AUTO && island.accuracies & 1 << ACCURACY_NEVER == 0 && island.constraints > 0
 }
 
-/// An island whose loads are not known yet must not sag under them while they are found. So one with a new joint is solved
-/// rigidly once, and one with a new mass as if its lightest body bore its heaviest.
+/// An island whose loads are not known yet must not sag under them while they are found. So one with a new joint is
+/// solved rigidly once, and one with a new mass as if its lightest body bore its heaviest.
 fn level_of(island: &Island, schedule: &Schedule) -> u8 {
     let level = island.demand.level().max(island.urgent_level);
     match island.demand.trial {

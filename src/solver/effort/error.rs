@@ -17,12 +17,13 @@ const SPARE: f64 = 0.375;
 /// A give that is growing counts as what it would be after this many seconds, which is about how long it takes to see.
 pub(in crate::solver) const HORIZON: f32 = 0.1;
 
-/// The give that shows in an island at rest is the sum of three. Their sizes were tuned on arches, towers and cranes, and do not follow from
-/// physics. The first is in metres: a pixel, from half a metre away.
+/// The give that shows in an island at rest is the sum of three. Their sizes were tuned on arches, towers and cranes,
+/// and do not follow from physics. The first is in metres: a pixel, from half a metre away.
 const FINEST: f32 = 5e-4;
 /// The second is the blur of what slides, in seconds of its motion.
 const BLUR: f32 = 0.004;
-/// The third is a share of a constraint's length. For the sag of a whole island, it grows with each constraint, up to a most.
+/// The third is a share of a constraint's length. For the sag of a whole island, it grows with each constraint, up to a
+/// most.
 const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
 /// Contacts have bodies that hide their overlap. The gaps of joints are in plain sight. All six are tuned. In heaps of
 /// ragdolls, a joint's `turmoil` from 0.03 to 0.1 left gaps under 60 mm, and 0.15 twice that.
@@ -31,16 +32,17 @@ const GAP: Shares = Shares { island: 0.005, alone: 0.002, turmoil: 0.07 };
 /// A length counts up to this many metres, since a viewer stands as near to a bridge as to a crate.
 const LONGEST: f32 = 1.0;
 
-/// No one can follow one body in a heap that is tumbling. So an island hides this many seconds of the mean speed at which its
-/// bodies slip on each other. From 0.1 to 1 s, heaps end alike and only cost differs.
+/// No one can follow one body in a heap that is tumbling. So an island hides this many seconds of the mean speed at
+/// which its bodies slip on each other. From 0.1 to 1 s, heaps end alike and only cost differs.
 const TURMOIL: f32 = 0.5;
-/// A speed counts from the first of these, in m/s, which a structure that settles stays under. It counts up to the second, and
-/// the sum only beyond that of this many contacts, so that a blow on a structure hides nothing. All three are tuned.
+/// A speed counts from the first of these, in m/s, which a structure that settles stays under. It counts up to the
+/// second, and the sum only beyond that of this many contacts, so that a blow on a structure hides nothing. All three
+/// are tuned.
 const SLIP_SPEEDS: [f32; 2] = [0.1, 1.5];
 const FEW_CONTACTS: f32 = 3.0;
 
-/// What sags by x metres bounces with a period of 2π √(x / g). A level is held for two of those, in s/√m, since one that
-/// followed the bounce would pump it up.
+/// What sags by x metres bounces with a period of 2π √(x / g). A level is held for two of those, in s/√m, since one
+/// that followed the bounce would pump it up.
 const HOLD: f32 = 4.0;
 
 /// The most give that is not seen, as shares of a constraint's length.

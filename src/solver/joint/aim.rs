@@ -117,8 +117,9 @@ impl Axis {
         }
     }
 
-    /// The drive's target, for a solver that takes all rows at once. Iterations give a hard limit the last word, where such
-    /// a solver would split the difference with a drive that is as strong. That one asks only what the limit allows.
+    /// The drive's target, for a solver that takes all rows at once. Iterations give a hard limit the last word, where
+    /// such a solver would split the difference with a drive that is as strong. That one asks only what the limit
+    /// allows.
     pub(super) fn drive_target(&self, lane: Part<f32>) -> f32 {
         let (drive, limit, spring) = (&self.rows[DRIVE], &self.rows[LIMIT], lane.get(&self.limit.spring));
         let mut target = lane.get(&drive.target);

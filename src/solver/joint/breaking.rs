@@ -56,10 +56,10 @@ pub(in crate::solver) fn pass_on(state: &mut State, joint: u32, reaction: Reacti
     let (placed, bodies) = (Placed::new(state, &state.joints[joint]), state.joints[joint].bodies);
     for (body, lever, sign) in [(bodies[0], placed.levers[0] + placed.gap(), -1.0), (bodies[1], placed.levers[1], 1.0)]
     {
-        let mover = state.bodies[body].moving_part();
-        if state.movers[mover].is_dynamic {
-            state.movers[mover].force += reaction.force * sign;
-            state.movers[mover].torque += (reaction.torque + lever.cross(reaction.force)) * sign;
+        let motion = state.bodies[body].active_motion();
+        if state.motions[motion].is_dynamic {
+            state.motions[motion].force += reaction.force * sign;
+            state.motions[motion].torque += (reaction.torque + lever.cross(reaction.force)) * sign;
         }
     }
 }

@@ -159,7 +159,7 @@ impl Placed {
             let (body, anchor) = (state.body(joint.bodies[side]), joint.frames[side].position);
             let arm = body.pose.rotation.rotate(anchor);
             placed.anchors[side] = body.pose.position + arm.to_f64();
-            if body.moving_part() != crate::state::STILL {
+            if body.active_motion() != crate::state::STILL {
                 let centre = state.centre_of(body);
                 placed.levers[side] =
                     if centre == Vec3::ZERO { arm } else { body.pose.rotation.rotate(anchor - centre) };
@@ -396,7 +396,7 @@ pub(crate) fn measure_axis(state: &State, joint: &JointRecord, controls: &Contro
     let shape = Shape::of(coordinate, &placed, joint, controls);
     let (position, jacobian) = stance.measure(coordinate, &shape, controls.axes[axis].position);
     let velocities = joint.bodies.map(|body| {
-        let Velocity { linear, angular } = state.movers[state.bodies[body].moving_part()].velocity;
+        let Velocity { linear, angular } = state.motions[state.bodies[body].active_motion()].velocity;
         Spatial { linear, angular }
     });
     [position, Spatial::speed(&jacobian, &velocities)]

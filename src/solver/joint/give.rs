@@ -10,8 +10,8 @@ use crate::solver::effort::HORIZON;
 use crate::solver::schedule::Softness;
 use crate::solver::sides::{Spatial, apply, gather_displacements, gather_velocities};
 
-/// A row whose bodies have this many times their own inertia about the joint is lost in `f32`'s rounding, which grows with
-/// the square of that. It may then give by its whole length.
+/// A row whose bodies have this many times their own inertia about the joint is lost in `f32`'s rounding, which grows
+/// with the square of that. It may then give by its whole length.
 const MOST_LEVERAGE: f32 = 5e3;
 /// A bend shows on a small joint as on one with levers of this many metres: from about a tenth of a degree.
 const SHORTEST_ARC: f32 = 0.3;
@@ -131,8 +131,8 @@ impl Pass<JointBatch> for MeasureGive<'_> {
 }
 
 impl MeasureGive<'_> {
-    /// How much the step has widened the gap between anchors that are locked together. A blow in its last substep does that
-    /// before the joint has any load to show for it.
+    /// How much the step has widened the gap between anchors that are locked together. A blow in its last substep does
+    /// that before the joint has any load to show for it.
     #[inline(always)]
     fn opened<F: Lanes>(&self, batch: &JointBatch, part: Part<F>) -> F {
         let [a, b] = gather_displacements(part, &self.bodies.displacements, &batch.plan.rows);

@@ -1,6 +1,7 @@
 //! A path joint is a slider whose first frame keeps moving to the nearest point of a curve.
 //!
-//! When a step begins, that point is found on the path itself. Within the step the path is taken for its osculating circle.
+//! When a step begins, that point is found on the path itself. Within the step the path is taken for its osculating
+//! circle.
 
 use super::coordinates::Stance;
 use crate::api::AXIS_X;

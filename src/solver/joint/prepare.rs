@@ -191,7 +191,7 @@ fn fill_axes(axes: &mut [Axis], lane: Part<f32>, state: &Records, joint: &JointR
 /// every direction, and the three axes share the force so that it is never over its limit.
 fn drag_along(axis: usize, state: &Records, joint: &JointRecord, placed: &Placed) -> AxisDef {
     let mut def = state.controls[joint.controls].axes[AXIS_X as usize].def;
-    let body = &state.movers[state.bodies[joint.bodies[1]].moving_part()];
+    let body = &state.motions[state.bodies[joint.bodies[1]].active_motion()];
     if def.spring_units == SPRING_FREQUENCY {
         let (angular, mass) = (std::f32::consts::TAU * def.stiffness, 1.0 / body.inertia.inverse_mass);
         (def.stiffness, def.damping) = (mass * angular * angular, 2.0 * mass * angular * def.damping);

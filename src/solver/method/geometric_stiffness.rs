@@ -51,7 +51,7 @@ impl GeometricStiffness {
     }
 
     fn measure(&mut self, state: &Records, plan: ClusterPlan, substep: f64) {
-        refill(&mut self.inertias, if plan.joints.is_empty() { 0 } else { plan.movers.len() }, Sym3::default());
+        refill(&mut self.inertias, if plan.joints.is_empty() { 0 } else { plan.motions.len() }, Sym3::default());
         for batch in plan.joints {
             for (lane, &joint) in batch.items().iter().enumerate() {
                 let joint = &state.joints[joint];
@@ -59,8 +59,8 @@ impl GeometricStiffness {
                 for (rows, frame) in batch.rows.iter().zip(&joint.frames) {
                     let place = (rows[lane] as usize).wrapping_sub(1);
                     let Some(inertia) = self.inertias.get_mut(place) else { continue };
-                    let mover = &state.movers[plan.movers[place]];
-                    let lever = state.bodies[mover.body].pose.rotation.rotate(frame.position - mover.inertia.centre);
+                    let motion = &state.motions[plan.motions[place]];
+                    let lever = state.bodies[motion.body].pose.rotation.rotate(frame.position - motion.inertia.centre);
                     *inertia = *inertia + across(lever) * weight;
                 }
             }

@@ -26,7 +26,7 @@ use super::schedule::Softness;
 use super::{Schedule, Solver};
 use crate::api::*;
 use crate::graph::ClusterPlan;
-use rows::{Limits, Shared};
+use rows::{Limits, Workspace};
 
 /// The scratch memory of every method.
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub(super) struct Methods {
     tracker: wide::Tracker,
     nncg: nncg::Nncg,
     modulus: modulus::Modulus,
-    shared: Shared,
+    workspace: Workspace,
     subspace: subspace::Subspace,
     fischer_newton: fischer_newton::FischerNewton,
 }
@@ -44,7 +44,7 @@ pub(super) struct Methods {
 impl Methods {
     /// Of the velocities and impulses that the problem has now.
     pub fn residual(&mut self, problem: &Problem) -> Residual {
-        self.shared.residual(problem)
+        self.workspace.residual(problem)
     }
 }
 
@@ -122,19 +122,19 @@ impl Solver {
         let swept = self.log.trace.spent;
 
         let (tolerance, keep_best) = (params.exact(PARAM_TOLERANCE), params.is_on(PARAM_KEEP_BEST));
-        self.methods.shared.simd = schedule.simd;
+        self.methods.workspace.simd = schedule.simd;
         let solve = |Solver { readout, methods, log, .. }: &mut Solver, island: usize| {
-            let Methods { shared, subspace, fischer_newton, .. } = methods;
+            let Methods { workspace, subspace, fischer_newton, .. } = methods;
             log.follow(island);
             log.trace.spent = swept;
             log.trace.resume();
-            std::mem::swap(&mut log.trace, &mut shared.progress.trace);
+            std::mem::swap(&mut log.trace, &mut workspace.progress.trace);
             let limits = Limits { tolerance, budget: share(island).unwrap_or(0), keep_best };
             let outcome = match params.solver {
-                SOLVER_PGS_SM => shared.solve(subspace, &params.into(), limits, &mut readout.problem),
-                _ => shared.solve(fischer_newton, &params.into(), limits, &mut readout.problem),
+                SOLVER_PGS_SM => workspace.solve(subspace, &params.into(), limits, &mut readout.problem),
+                _ => workspace.solve(fischer_newton, &params.into(), limits, &mut readout.problem),
             };
-            std::mem::swap(&mut log.trace, &mut shared.progress.trace);
+            std::mem::swap(&mut log.trace, &mut workspace.progress.trace);
             log.add(island, outcome, schedule);
             true
         };

@@ -205,8 +205,8 @@ impl Reader<'_> {
             }
             row.jacobian[side] = jacobian;
             if sides.mass_scales[side] != 1.0 {
-                // These solvers need a symmetric matrix. So the row sees only that share of the side's change in velocity
-                // which it gives it of the impulse.
+                // These solvers need a symmetric matrix. So the row sees only that share of the side's change in
+                // velocity which it gives it of the impulse.
                 let (scale, body) =
                     (f64::from(sides.mass_scales[side]), &self.problem.bodies[sides.places[side] as usize]);
                 row.target -=

@@ -72,7 +72,7 @@ impl CommandBuffer {
         let inbox = self.inbox.upgrade().ok_or_else(gone)?;
         if !self.commands.is_empty() {
             let mut queue = inbox.lock();
-            memory::check_room_in("the submission", &queue.commands, self.commands.len())?;
+            memory::check_memory_in("the submission", &queue.commands, self.commands.len())?;
             queue.submissions.push((self.ledger.clone(), self.commands.len()));
             queue.commands.append(&mut self.commands);
         }
@@ -93,7 +93,7 @@ impl CommandBuffer {
 
     fn record<T: Made>(&mut self, mut command: Command<'static>) -> Result<T> {
         command.visit_ids(&mut |name, kind, id| self.check_id(name, kind, *id))?;
-        memory::check_room_in("the edit", &self.commands, 1)?;
+        memory::check_memory_in("the edit", &self.commands, 1)?;
         self.commands.push(command);
         self.recorded += 1;
         let id = Id::pending(T::MAKES, self.serial, self.pending.end);

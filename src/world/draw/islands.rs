@@ -8,14 +8,14 @@ use std::collections::BTreeMap;
 /// Numbers each island when one of its bodies is first asked about.
 pub(super) struct Islands<'a> {
     state: &'a State,
-    /// By mover; 0 until it is known.
+    /// By motion state; 0 until it is known.
     numbers: Vec<u32>,
     members: Vec<u32>,
 }
 
 impl<'a> Islands<'a> {
     pub fn new(state: &'a State) -> Self {
-        Islands { state, numbers: vec![0; state.movers.len()], members: Vec::new() }
+        Islands { state, numbers: vec![0; state.motions.len()], members: Vec::new() }
     }
 
     /// The lowest index among the island's bodies, so that its colour lasts. 0 for a body that is not dynamic.
@@ -35,15 +35,15 @@ impl<'a> Islands<'a> {
             state.joints_of(member).for_each(|edge| self.reach(state.joints[edge.item()].bodies[edge.other_side()]));
         }
         if let Some(&lowest) = self.members.iter().min() {
-            self.members.iter().for_each(|&member| self.numbers[state.bodies[member].mover as usize] = lowest);
+            self.members.iter().for_each(|&member| self.numbers[state.bodies[member].motion as usize] = lowest);
         }
-        self.numbers[state.bodies[body].moving_part() as usize]
+        self.numbers[state.bodies[body].active_motion() as usize]
     }
 
     fn reach(&mut self, body: u32) {
         let record = &self.state.bodies[body];
-        if record.kind == Kind::Dynamic && record.is_enabled && self.numbers[record.mover as usize] == 0 {
-            self.numbers[record.mover as usize] = NONE;
+        if record.kind == Kind::Dynamic && record.is_enabled && self.numbers[record.motion as usize] == 0 {
+            self.numbers[record.motion as usize] = NONE;
             self.members.push(body);
         }
     }

@@ -75,27 +75,27 @@ fn travel(pen: &mut Pen, frame: &Frame, axis: usize, limit: [f32; 2]) {
     [start, end].into_iter().for_each(|end| pen.cross(end, 0.2 * pen.def.mark_size, AXIS_COLOURS[axis]));
 }
 
-/// The sector in which a hand on the second frame may stand, and that hand.
+/// The sector in which a pointer on the second frame may stand, and that pointer.
 fn sector(pen: &mut Pen, frames: &[Frame; 2], axis: usize, [lower, upper]: [f32; 2]) {
-    let hand = AXES[usize::from(axis == 0)] * (1.5 * pen.def.mark_size);
+    let pointer = AXES[usize::from(axis == 0)] * (1.5 * pen.def.mark_size);
     let arc = (0..=ARC_SEGMENTS).map(|segment| {
         let angle = lower + (upper - lower).at_most(TAU) * segment as f32 / ARC_SEGMENTS as f32;
-        frames[0].to_parent(Quat::from_axis_angle(AXES[axis], angle).rotate(hand))
+        frames[0].to_parent(Quat::from_axis_angle(AXES[axis], angle).rotate(pointer))
     });
     pen.path([frames[0].position].into_iter().chain(arc).chain([frames[0].position]), AXIS_COLOURS[axis]);
-    pen.line(frames[1].position, frames[1].to_parent(hand * 1.2), ARM_COLOUR);
+    pen.line(frames[1].position, frames[1].to_parent(pointer * 1.2), ARM_COLOUR);
 }
 
-/// The cone in which the second frame's x may lie, and a hand along that x.
+/// The cone in which the second frame's x may lie, and a pointer along that x.
 fn cone(pen: &mut Pen, frames: &[Frame; 2], [about_y, about_z]: [&AxisDef; 2]) {
-    let hand = Vec3::X * (2.0 * pen.def.mark_size);
+    let pointer = Vec3::X * (2.0 * pen.def.mark_size);
     let rim = |segment: u32| {
         let (sin, cos) = libm::sincosf(TAU * segment as f32 / ARC_SEGMENTS as f32);
         let extent = |def: &AxisDef, share: f32| share * if share < 0.0 { -def.lower } else { def.upper };
         let swing = Vec3::new(0.0, extent(about_y, cos), extent(about_z, sin));
-        frames[0].to_parent(Quat::from_axis_angle(swing.normalized(), swing.length()).rotate(hand))
+        frames[0].to_parent(Quat::from_axis_angle(swing.normalized(), swing.length()).rotate(pointer))
     };
     pen.path((0..=ARC_SEGMENTS).map(rim), CONE_COLOUR);
     (0..ARC_SEGMENTS).step_by(3).for_each(|segment| pen.line(frames[0].position, rim(segment), CONE_COLOUR));
-    pen.line(frames[1].position, frames[1].to_parent(hand * 1.2), ARM_COLOUR);
+    pen.line(frames[1].position, frames[1].to_parent(pointer * 1.2), ARM_COLOUR);
 }

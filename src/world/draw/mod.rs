@@ -143,8 +143,8 @@ fn state_of(state: &State, body: u32) -> u32 {
     match body.kind {
         Kind::Static => DRAW_STATE_STATIC,
         Kind::Kinematic => DRAW_STATE_KINEMATIC,
-        Kind::Dynamic if !state.is_awake(body.mover) => DRAW_STATE_ASLEEP,
-        Kind::Dynamic if state.movers[body.mover].demand.level() > 0 => DRAW_STATE_ACCURATE,
+        Kind::Dynamic if !state.is_awake(body.motion) => DRAW_STATE_ASLEEP,
+        Kind::Dynamic if state.motions[body.motion].demand.level() > 0 => DRAW_STATE_ACCURATE,
         Kind::Dynamic => DRAW_STATE_AWAKE,
     }
 }

@@ -1,7 +1,7 @@
 //! Recording a world's calls for a bug report, and replaying them.
 //!
-//! A recording is a row of sealed parts. A snapshot starts it, and stands for each restore. The calls up to a step are written
-//! before that step runs, so the one that crashes is there. What the contact callback said in it follows.
+//! A recording is a row of sealed parts. A snapshot starts it, and stands for each restore. The calls up to a step are
+//! written before that step runs, so the one that crashes is there. What the contact callback said in it follows.
 
 mod answers;
 mod replay;

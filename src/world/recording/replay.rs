@@ -8,9 +8,9 @@ use crate::world::commands::Command;
 use crate::world::{Snapshot, World};
 
 impl World {
-    /// Makes the calls of a recording from the start of `bytes` up to its next step, which the caller then takes. The start of a
-    /// recording makes this the world that was recorded. It replaces the contact filter by one that answers as the recorded one
-    /// did. A recording that was cut short ends at its last whole part.
+    /// Makes the calls of a recording from the start of `bytes` up to its next step, which the caller then takes. The
+    /// start of a recording makes this the world that was recorded. It replaces the contact filter by one that answers
+    /// as the recorded one did. A recording that was cut short ends at its last whole part.
     pub fn replay(&mut self, bytes: &[u8]) -> Result<Replay> {
         let (mut rest, mut replay) = (bytes, Replay::default());
         if bytes.len() >= 8
@@ -25,7 +25,7 @@ impl World {
             if Contents::SNAPSHOT.are_in(part) {
                 let snapshot = Snapshot::from_bytes(part, Some(self))?;
                 check_version(snapshot.simulation_version())?;
-                self.check_room_to_restore(&snapshot)?;
+                self.check_memory_to_restore(&snapshot)?;
                 self.restore(&snapshot);
             } else {
                 let (head, commands) = read_calls(part)?;

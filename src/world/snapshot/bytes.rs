@@ -10,7 +10,7 @@ use crate::graph::colours;
 use crate::memory;
 use crate::persist::{self, Contents, Reader, Writer, damaged, stored};
 use crate::state::{LogicalState, PrivateState};
-use crate::world::forecast::Forecast;
+use crate::world::swept_bounds::SweptBounds;
 use crate::world::validate::check_held_back;
 
 /// The fields of the body, in order. These names are part of the format.
@@ -20,7 +20,7 @@ stored! {
     struct PrivateWorld {
         state: PrivateState,
         broad: StoredBoxes,
-        forecast: Forecast,
+        swept_bounds: SweptBounds,
     }
 }
 
@@ -38,7 +38,7 @@ impl Snapshot {
     pub fn to_bytes(&self, flags: u32) -> Result<Vec<u8>> {
         let mut writer = Writer::default();
         writer.omits_surfaces = check::within("flags", flags, 0, SNAPSHOT_OMIT_SURFACES)? != 0;
-        memory::check_room_for("the encoding", self.footprint, 3)?;
+        memory::check_memory_for("the encoding", self.footprint, 3)?;
         self.encode(self.to_world(), writer)
     }
 
@@ -107,15 +107,15 @@ impl Sections {
 
 impl PrivateWorld {
     fn of(world: Box<World>) -> Self {
-        let World { state, broad, forecast, .. } = *world;
-        PrivateWorld { broad: broad.to_stored(&state), state: PrivateState::of(state), forecast }
+        let World { state, broad, swept_bounds, .. } = *world;
+        PrivateWorld { broad: broad.to_stored(&state), state: PrivateState::of(state), swept_bounds }
     }
 
     #[inline(never)]
     fn unpack_into(self, world: &mut World, logical: LogicalState) -> Result<()> {
-        let PrivateWorld { state, broad, forecast } = self;
-        (world.state, world.forecast) = (state.relink(logical)?, forecast);
-        world.check_room_for_copies("loading", 2)?;
+        let PrivateWorld { state, broad, swept_bounds } = self;
+        (world.state, world.swept_bounds) = (state.relink(logical)?, swept_bounds);
+        world.check_memory_for_copies("loading", 2)?;
         colours::recall(&mut world.state);
         world.check_structure().map_err(damaged)?;
         world.broad = BroadPhase::from_stored(&broad, &world.state)?;

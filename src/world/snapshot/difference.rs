@@ -39,11 +39,11 @@ impl Digest for OneBody<'_> {
         if let Some(record) = record {
             // What a person would look at comes before the bookkeeping.
             hasher.field("body.pose", &record.pose);
-            hasher.field("body.velocity", &self.state.movers[record.mover].velocity);
-            hasher.field("body.is_awake", &self.state.is_awake(record.mover));
+            hasher.field("body.velocity", &self.state.motions[record.motion].velocity);
+            hasher.field("body.is_awake", &self.state.is_awake(record.motion));
             hasher.field("body", record);
-            hasher.field("body", &self.state.movers[record.mover]);
-            hasher.field("body.given_mass", &self.state.given_mass(record.mover));
+            hasher.field("body", &self.state.motions[record.motion]);
+            hasher.field("body.given_mass", &self.state.given_mass(record.motion));
         }
     }
 }
@@ -54,7 +54,7 @@ fn owner(World { state, .. }: &World, mismatch: &Mismatch) -> Option<Body> {
     let body = match array {
         "state.colliders.slab" => state.colliders[index].body,
         "state.joints.slab" => state.joints[index].bodies[1],
-        "state.pairs" if state.pairs[index].movers[1] != NONE => state.movers[state.pairs[index].movers[1]].body,
+        "state.pairs" if state.pairs[index].motions[1] != NONE => state.motions[state.pairs[index].motions[1]].body,
         _ => NONE,
     };
     (body != NONE).then(|| state.bodies.handle(body))

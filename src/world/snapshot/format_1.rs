@@ -167,7 +167,7 @@ impl<T> Unclaimed<T> {
 
 impl<T> Pool<T> {
     fn into_slots<U>(self, convert: impl FnMut(T) -> Result<U>) -> Result<Slots<U>> {
-        memory::check_room_for("loading", self.slab.items.len(), 2 * size_of::<U>())?;
+        memory::check_memory_for("loading", self.slab.items.len(), 2 * size_of::<U>())?;
         let items = self.slab.items.into_iter().map(convert).collect::<Result<_>>()?;
         Ok(Slots { items, generations: self.generations, free: self.slab.free })
     }

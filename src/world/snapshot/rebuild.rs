@@ -7,14 +7,14 @@ use crate::graph::{colours, crowds, pairs};
 use crate::jobs::ThreadPool;
 use crate::persist::damaged;
 use crate::state::{HAS_BEGUN, IS_SENSOR, JointRecord, LogicalPair, LogicalState, NONE, STILL, State, Trial};
-use crate::world::forecast::Forecast;
+use crate::world::swept_bounds::SweptBounds;
 
 impl World {
     /// It wakes nothing. `step` is the length of the one that left the impulses.
     #[inline(never)]
     pub(super) fn rebuild(&mut self, logical: LogicalState, pairs: &[LogicalPair], step: f32) -> Result<()> {
         logical.fill(&mut self.state)?;
-        self.check_room_for_copies("loading", 2)?;
+        self.check_memory_for_copies("loading", 2)?;
         self.rebuild_joints();
         // All that follows relies on values that a caller could have set.
         self.check_structure().map_err(damaged)?;
@@ -42,26 +42,26 @@ impl World {
         }
     }
 
-    /// Masses, reaches, forecasts and padded boxes.
+    /// Masses, reaches, predictions and padded boxes.
     fn rebuild_bodies(&mut self, step: f32) {
-        self.forecast = Forecast::after(step);
+        self.swept_bounds = SweptBounds::after(step);
         for body in self.state.bodies.indices().collect::<Vec<_>>() {
-            let mover = self.state.bodies[body].moving_part();
-            if mover != STILL {
-                self.state.movers[mover].inertia = self.inertia_of(body);
-                let trial = if self.state.movers[mover].is_jointed() { Trial::Joint } else { Trial::Mass };
-                self.state.movers[mover].demand.ask_for(trial);
-                self.forecast.mark_reshaped(&mut self.state, mover);
-                if self.state.movers[mover].was_asleep == self.state.is_awake(mover) {
-                    self.state.events.stirred.push(mover);
+            let motion = self.state.bodies[body].active_motion();
+            if motion != STILL {
+                self.state.motions[motion].inertia = self.inertia_of(body);
+                let trial = if self.state.motions[motion].is_jointed() { Trial::Joint } else { Trial::Mass };
+                self.state.motions[motion].demand.ask_for(trial);
+                self.swept_bounds.mark_reshaped(&mut self.state, motion);
+                if self.state.motions[motion].was_asleep == self.state.is_awake(motion) {
+                    self.state.events.stirred.push(motion);
                 }
             }
         }
-        // The boxes need the forecast's margin, so they come last.
+        // The boxes need the prediction's margin, so they come last.
         let colliders: Vec<u32> = self.state.colliders.indices().collect();
         colliders.iter().for_each(|&collider| self.state.colliders[collider].is_present = false);
         let reach = 0.5 * self.params.amount(PARAM_ENVELOPE);
-        self.forecast.catch_up(&mut self.state, &mut self.broad, &self.settings, step, reach);
+        self.swept_bounds.catch_up(&mut self.state, &mut self.broad, &self.settings, step, reach);
         // A fluid that appears wakes what is in it.
         let fluids = std::mem::take(&mut self.state.fluids);
         colliders.into_iter().for_each(|collider| self.update_presence(collider));
@@ -73,7 +73,7 @@ impl World {
         let mut found = Vec::new();
         crowds::hold_back(&mut self.state, &mut self.broad);
         self.broad.find_new_pairs(&mut found, &ThreadPool::default());
-        Self::check_room_for_pairs(found.len())?;
+        Self::check_memory_for_pairs(found.len())?;
         pairs::create_all(&mut self.state, &found);
         crowds::attend(&mut self.state, &mut self.broad, &mut found);
         Ok(())
@@ -106,17 +106,17 @@ impl World {
         }
 
         let [first, second] = colliders.map(|collider| state.centre_of_mass(state.colliders[collider].body));
-        let movers = state.pairs[pair].movers;
+        let motions = state.pairs[pair].motions;
         for manifold in logical.manifolds.iter().rev() {
             let (mut manifold, surface_effect) = manifold.to_manifold((second - first).to_f32())?;
             manifold.next = state.pairs[pair].first_manifold;
-            let index = pairs::add_manifold(state, movers, manifold);
+            let index = pairs::add_manifold(state, motions, manifold);
             state.pairs[pair].first_manifold = index;
             surface_effect.into_iter().for_each(|surface_effect| state.set_surface_effect(index, surface_effect));
         }
         // A stale pair wakes sleepers that overlap. This one is made stale again when either wakes.
-        if !logical.is_stale && note & IS_SENSOR == 0 && !movers.iter().any(|&mover| state.is_awake(mover)) {
-            state.pairs[pair].slack = -1.0;
+        if !logical.is_stale && note & IS_SENSOR == 0 && !motions.iter().any(|&motion| state.is_awake(motion)) {
+            state.pairs[pair].recycle_distance = -1.0;
             pairs::deactivate(state, pair);
         }
         Ok(())

@@ -3,36 +3,36 @@
 use super::{Check, checked_edges};
 use crate::api::Velocity;
 use crate::broad::BroadPhase;
-use crate::graph::colours::{OVERFLOW, joint_movers};
+use crate::graph::colours::{OVERFLOW, joint_motions};
 use crate::math::Aabb;
 use crate::state::{Kind, NONE, STILL, State, WORLD_BODY};
 
 pub(super) fn check_bodies(state: &State) -> Check {
     ensure!(state.bodies.indices().eq(state.bodies.live().into_iter().filter(|&body| body != WORLD_BODY)));
-    let mut movers = vec![STILL];
+    let mut motions = vec![STILL];
     for body in state.bodies.indices() {
         let record = &state.bodies[body];
-        let (mover, is_awake) = (&state.movers[record.mover], state.is_awake(record.mover));
-        ensure!(mover.is_dynamic == (record.kind == Kind::Dynamic), body);
+        let (motion, is_awake) = (&state.motions[record.motion], state.is_awake(record.motion));
+        ensure!(motion.is_dynamic == (record.kind == Kind::Dynamic), body);
         ensure!(!is_awake || record.is_enabled && record.kind != Kind::Static, body);
         let may_move = is_awake || !record.is_enabled && record.kind != Kind::Static;
-        ensure!(may_move || mover.velocity == Velocity::default(), body);
-        ensure!(is_awake || (mover.force, mover.torque) == Default::default(), body);
-        if record.mover == STILL {
+        ensure!(may_move || motion.velocity == Velocity::default(), body);
+        ensure!(is_awake || (motion.force, motion.torque) == Default::default(), body);
+        if record.motion == STILL {
             ensure!(record.kind == Kind::Static, body);
         } else {
-            ensure!(mover.body == body, body);
-            movers.push(record.mover);
+            ensure!(motion.body == body, body);
+            motions.push(record.motion);
         }
     }
-    movers.sort_unstable();
-    ensure!(movers == state.movers.live());
+    motions.sort_unstable();
+    ensure!(motions == state.motions.live());
 
     ensure!(state.awake_slot.iter().filter(|&&slot| slot != NONE).count() == state.awake.len());
-    for (slot, &mover) in (0..).zip(&state.awake) {
+    for (slot, &motion) in (0..).zip(&state.awake) {
         ensure!(
-            mover != STILL && movers.binary_search(&mover).is_ok() && state.awake_slot[mover as usize] == slot,
-            mover
+            motion != STILL && motions.binary_search(&motion).is_ok() && state.awake_slot[motion as usize] == slot,
+            motion
         );
     }
     Ok(())
@@ -86,7 +86,7 @@ pub(super) fn check_joints(state: &State) -> Check {
         controls.extend((record.controls != NONE).then_some(record.controls));
         ensure!(record.is_enabled || record.colour == OVERFLOW, joint);
         let holds = record.is_enabled && record.bodies.iter().all(|&body| state.bodies[body].is_enabled);
-        ensure!(!holds || !is_half_asleep(state, joint_movers(state, joint)), joint);
+        ensure!(!holds || !is_half_asleep(state, joint_motions(state, joint)), joint);
     }
     controls.sort_unstable();
     ensure!(controls == state.controls.live());
@@ -94,7 +94,7 @@ pub(super) fn check_joints(state: &State) -> Check {
 }
 
 /// Whether one side is awake and the other is a dynamic body that is not.
-pub(super) fn is_half_asleep(state: &State, movers: [u32; 2]) -> bool {
-    movers.iter().any(|&mover| state.is_awake(mover))
-        && movers.iter().any(|&mover| state.movers[mover].is_dynamic && !state.is_awake(mover))
+pub(super) fn is_half_asleep(state: &State, motions: [u32; 2]) -> bool {
+    motions.iter().any(|&motion| state.is_awake(motion))
+        && motions.iter().any(|&motion| state.motions[motion].is_dynamic && !state.is_awake(motion))
 }

@@ -31,7 +31,7 @@ impl World {
         bodies::check_boxes(&self.state, &self.broad)?;
         plan::check_plan(&self.plan, &self.state)?;
         check_held_back(&self.state, &self.broad)?;
-        pairs::check_slacks(&self.state)?;
+        pairs::check_recycle_distances(&self.state)?;
         pairs::check_against_broad_phase(&self.state, &self.broad)
     }
 
@@ -64,21 +64,21 @@ fn checked_edges<T: Linked>(slab: &Slab<T>, first: Edge) -> Check<Vec<Edge>> {
 }
 
 fn check_colours(state: &State) -> Check {
-    let mut taken = vec![[0_u32; 2]; state.movers.len()];
-    for (palette, movers, colour) in coloured(state) {
-        ensure!(usize::from(colour) < COLOURS, palette, movers, colour);
-        for mover in movers.into_iter().filter(|&mover| state.movers[mover].is_dynamic) {
-            let taken = &mut taken[mover as usize][palette as usize];
-            ensure!(*taken & 1 << colour == 0, palette, mover, colour);
+    let mut taken = vec![[0_u32; 2]; state.motions.len()];
+    for (palette, motions, colour) in coloured(state) {
+        ensure!(usize::from(colour) < COLOURS, palette, motions, colour);
+        for motion in motions.into_iter().filter(|&motion| state.motions[motion].is_dynamic) {
+            let taken = &mut taken[motion as usize][palette as usize];
+            ensure!(*taken & 1 << colour == 0, palette, motion, colour);
             *taken |= 1 << colour;
         }
     }
-    for (mover, taken) in (0..).zip(taken) {
-        ensure!(taken == [state.movers[mover].contact_colours, state.movers[mover].joint_colours], mover);
-        let record = &state.movers[mover];
+    for (motion, taken) in (0..).zip(taken) {
+        ensure!(taken == [state.motions[motion].contact_colours, state.motions[motion].joint_colours], motion);
+        let record = &state.motions[motion];
         let joints =
             state.joints_of(record.body).filter(|edge| record.is_dynamic && state.joints[edge.item()].is_enabled);
-        ensure!(!record.is_dynamic && record.joint_count == 0 || joints.count() == record.joint_count as usize, mover);
+        ensure!(!record.is_dynamic && record.joint_count == 0 || joints.count() == record.joint_count as usize, motion);
     }
     Ok(())
 }

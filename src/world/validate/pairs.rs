@@ -14,7 +14,8 @@ pub(super) fn check_pairs(state: &State) -> Check {
     for collider in state.colliders.indices() {
         let mut fixed_pairs = 0;
         for edge in checked_edges(&state.pairs, state.colliders[collider].first_pair)? {
-            fixed_pairs += u32::from(edge.side() == 1 && !state.movers[state.pairs[edge.item()].movers[0]].is_dynamic);
+            fixed_pairs +=
+                u32::from(edge.side() == 1 && !state.motions[state.pairs[edge.item()].motions[0]].is_dynamic);
             ensure!(state.pairs[edge.item()].colliders[edge.side()] == collider, edge);
             sides += 1;
         }
@@ -26,26 +27,26 @@ pub(super) fn check_pairs(state: &State) -> Check {
     for pair in pairs {
         let record = &state.pairs[pair];
         let bodies = record.colliders.map(|collider| &state.bodies[state.colliders[collider].body]);
-        ensure!(record.movers == bodies.map(|body| body.moving_part()), pair);
+        ensure!(record.motions == bodies.map(|body| body.active_motion()), pair);
         ensure!(may_collide(state, record.colliders), pair);
         ensure!(state.pairing(record.colliders).map(|pairing| pairing.0) == Some(record.colliders), pair);
         let is_active = record.active_slot != NONE;
         ensure!(!is_active || state.active_pairs.get(record.active_slot as usize) == Some(&pair), pair);
-        ensure!(is_active || !record.movers.iter().any(|&mover| state.is_awake(mover)), pair);
+        ensure!(is_active || !record.motions.iter().any(|&motion| state.is_awake(motion)), pair);
         active += usize::from(is_active);
 
         if record.first_manifold != NONE {
             ensure!(state.events.note(pair) & IS_SENSOR == 0, pair);
             // Only putting a body to sleep by hand splits an island, and then the next step looks again.
-            ensure!(!is_half_asleep(state, record.movers) || record.slack < 0.0, pair);
-            ensure!(record.slack != Pair::MUTED && bodies[1].kind == Kind::Dynamic, pair);
+            ensure!(!is_half_asleep(state, record.motions) || record.recycle_distance < 0.0, pair);
+            ensure!(record.recycle_distance != Pair::MUTED && bodies[1].kind == Kind::Dynamic, pair);
         }
         for manifold in state.manifolds_of(pair).take(state.manifolds.len() + 1) {
             let own = &state.manifolds[manifold];
             ensure!((1..=MAX_POINTS).contains(&own.count.into()), manifold);
             let listed = state.contacts.get(own.contact_slot as usize);
-            let listed = listed.map(|contact| (contact.manifold, contact.movers, contact.colour, contact.count));
-            ensure!(listed == is_active.then_some((manifold, record.movers, own.colour, own.count)), manifold);
+            let listed = listed.map(|contact| (contact.manifold, contact.motions, contact.colour, contact.count));
+            ensure!(listed == is_active.then_some((manifold, record.motions, own.colour, own.count)), manifold);
             contacts += usize::from(is_active);
             manifolds.push(manifold);
         }
@@ -67,11 +68,11 @@ pub(in crate::world) fn check_held_back(state: &State, broad: &BroadPhase) -> Ch
     Ok(())
 }
 
-pub(super) fn check_slacks(state: &State) -> Check {
+pub(super) fn check_recycle_distances(state: &State) -> Check {
     for pair in state.pairs.live() {
         let record = &state.pairs[pair];
         let is_apart = record.first_manifold == NONE && record.active_slot != NONE;
-        ensure!(!is_apart || has_room_for_its_slack(state, record), pair);
+        ensure!(!is_apart || is_as_far_apart_as_recorded(state, record), pair);
         for manifold in state.manifolds_of(pair) {
             ensure!(state.manifolds[manifold].points.0.iter().all(|number| number.is_finite()), manifold);
         }
@@ -80,12 +81,12 @@ pub(super) fn check_slacks(state: &State) -> Check {
 }
 
 /// Whether two convex shapes are at least as far apart as their pair believes.
-fn has_room_for_its_slack(state: &State, pair: &Pair) -> bool {
+fn is_as_far_apart_as_recorded(state: &State, pair: &Pair) -> bool {
     const ROUNDING: f32 = 1e-3;
-    let [a, b] = pair.movers.map(|mover| &state.travel[mover as usize]);
-    let room = pair.slack - (a.last - b.last).length() - a.last_turn - b.last_turn - ROUNDING;
+    let [a, b] = pair.motions.map(|motion| &state.travel[motion as usize]);
+    let clearance = pair.recycle_distance - (a.last - b.last).length() - a.last_turn - b.last_turn - ROUNDING;
     let shapes = pair.colliders.map(|collider| state.colliders[collider].shape());
-    if !(0.0..1e3).contains(&room) || shapes.iter().any(|shape| shape.convex().is_none()) {
+    if !(0.0..1e3).contains(&clearance) || shapes.iter().any(|shape| shape.convex().is_none()) {
         return true;
     }
     let poses = pair.colliders.map(|collider| state.collider_pose(collider));
@@ -95,7 +96,7 @@ fn has_room_for_its_slack(state: &State, pair: &Pair) -> bool {
         first,
         second,
         (poses[1].position - poses[0].position).to_f32(),
-        &Request::within(room),
+        &Request::within(clearance),
         &mut PairCache::default(),
     );
     collision.patches.is_empty()

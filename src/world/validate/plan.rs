@@ -1,28 +1,29 @@
 //! That the last step's plan gave no two threads or lanes the same thing to write, which `jobs::Shared` relies on.
 
 use super::Check;
-use crate::graph::colours::joint_movers;
+use crate::graph::colours::joint_motions;
 use crate::graph::{Batch, ClusterPlan, Plan};
 use crate::state::State;
 use std::collections::BTreeSet;
 
 pub(super) fn check_plan(plan: &Plan, state: &State) -> Check {
-    let [mut movers, mut manifolds, mut joints] = [const { BTreeSet::new() }; 3];
+    let [mut motions, mut manifolds, mut joints] = [const { BTreeSet::new() }; 3];
     let mut has_met_kinematic = false;
     for (index, cluster) in plan.clusters.iter().map(|cluster| plan.of(cluster)).enumerate() {
         // Other clusters read kinematic bodies, so those must move after all of them.
         has_met_kinematic |= cluster.islands[0].is_kinematic;
         ensure!(cluster.islands.iter().all(|island| island.is_kinematic == has_met_kinematic), index);
-        ensure!(cluster.movers.iter().all(|&mover| movers.insert(mover)), index);
+        ensure!(cluster.motions.iter().all(|&motion| motions.insert(motion)), index);
         ensure!(cluster.contacts.iter().flat_map(Batch::items).all(|&manifold| manifolds.insert(manifold)), index);
         ensure!(cluster.joints.iter().flat_map(Batch::items).all(|&joint| joints.insert(joint)), index);
         check_batches(cluster.contacts)?;
         check_batches(cluster.joints)?;
         if !state.graph_changed && !state.contacts_changed {
             let contact = |manifold| state.contacts.get(state.manifolds[manifold].contact_slot as usize);
-            let roots = |movers: [u32; 2]| movers.map(|mover| plan.graph.assemblies.root_of(mover).unwrap_or(mover));
-            check_rows(cluster, cluster.contacts, state, |manifold| Some(roots(contact(manifold)?.movers)))?;
-            check_rows(cluster, cluster.joints, state, |joint| Some(roots(joint_movers(state, joint))))?;
+            let roots =
+                |motions: [u32; 2]| motions.map(|motion| plan.graph.assemblies.root_of(motion).unwrap_or(motion));
+            check_rows(cluster, cluster.contacts, state, |manifold| Some(roots(contact(manifold)?.motions)))?;
+            check_rows(cluster, cluster.joints, state, |joint| Some(roots(joint_motions(state, joint))))?;
         }
     }
     Ok(())
@@ -53,14 +54,14 @@ fn check_rows(
 ) -> Check {
     for batch in batches {
         for (lane, &item) in batch.items().iter().enumerate() {
-            let movers = sides(item).ok_or_else(|| format!("the plan has manifold {item}, which is not active"))?;
-            for (mover, row) in movers.into_iter().zip(batch.rows.map(|side| side[lane] as usize)) {
+            let motions = sides(item).ok_or_else(|| format!("the plan has manifold {item}, which is not active"))?;
+            for (motion, row) in motions.into_iter().zip(batch.rows.map(|side| side[lane] as usize)) {
                 let found = match row.checked_sub(1) {
-                    Some(place) if state.movers[mover].is_dynamic => cluster.movers.get(place),
-                    Some(place) => cluster.ghosts.get(place.wrapping_sub(cluster.movers.len())),
+                    Some(place) if state.motions[motion].is_dynamic => cluster.motions.get(place),
+                    Some(place) => cluster.ghosts.get(place.wrapping_sub(cluster.motions.len())),
                     None => None,
                 };
-                ensure!(found.copied() == state.is_awake(mover).then_some(mover), item, mover, row);
+                ensure!(found.copied() == state.is_awake(motion).then_some(motion), item, motion, row);
                 ensure!(found.is_some() || row == 0, item, row);
             }
         }

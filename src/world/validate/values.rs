@@ -15,21 +15,21 @@ fn is_pose(pose: &Pose) -> bool {
 pub(super) fn check_bodies(world: &World) -> Check {
     let state = &world.state;
     for body in state.bodies.indices() {
-        let (record, mover) = (&state.bodies[body], &state.movers[state.bodies[body].mover]);
+        let (record, motion) = (&state.bodies[body], &state.motions[state.bodies[body].motion]);
         ensure!(is_pose(&record.pose), body);
-        ensure!(mover.velocity.linear.is_finite() && mover.velocity.angular.is_finite(), body);
+        ensure!(motion.velocity.linear.is_finite() && motion.velocity.angular.is_finite(), body);
         let def = world.body_def(state.bodies.handle(body));
         let settings =
             def.and_then(|def| BodyDef { pose: Pose::default(), velocity: Velocity::default(), ..def }.checked());
         ensure!(settings.is_ok(), body, settings);
-        ensure!(mover.inertia.mass >= 0.0 && mover.inertia.inverse_mass >= 0.0, body);
-        ensure!(mover.core_reach >= 0.0 && mover.reach >= 0.0 && mover.inner_radius >= 0.0, body);
-        ensure!(mover.core_extent.abs() == mover.core_extent, body);
+        ensure!(motion.inertia.mass >= 0.0 && motion.inertia.inverse_mass >= 0.0, body);
+        ensure!(motion.core_reach >= 0.0 && motion.reach >= 0.0 && motion.inner_radius >= 0.0, body);
+        ensure!(motion.core_extent.abs() == motion.core_extent, body);
     }
-    ensure!(state.given_masses.len() <= state.movers.len());
-    for (mover, mass) in (0..).zip(state.given_masses.iter()).filter_map(|(mover, mass)| Some((mover, (*mass)?))) {
-        let is_in_use = mover != STILL && state.bodies[state.movers[mover].body].mover == mover;
-        ensure!(is_in_use && mass.checked() == Ok(mass), mover);
+    ensure!(state.given_masses.len() <= state.motions.len());
+    for (motion, mass) in (0..).zip(state.given_masses.iter()).filter_map(|(motion, mass)| Some((motion, (*mass)?))) {
+        let is_in_use = motion != STILL && state.bodies[state.motions[motion].body].motion == motion;
+        ensure!(is_in_use && mass.checked() == Ok(mass), motion);
     }
     for collider in state.colliders.indices() {
         let record = &state.colliders[collider];
@@ -47,12 +47,12 @@ pub(super) fn check_bodies(world: &World) -> Check {
         state.bodies.live_count() <= MAX_BODIES as usize + 1 && state.colliders.live_count() <= MAX_COLLIDERS as usize
     );
     ensure!(state.targets.values().all(|target| is_pose(&target.pose)));
-    ensure!(world.failed.is_sorted() && world.forecast.is_valid(state));
+    ensure!(world.failed.is_sorted() && world.swept_bounds.is_valid(state));
     ensure!(state.materials.is_valid() && state.ignored.is_valid());
 
     let events = &state.events;
     ensure!(events.pending.iter().chain(&events.ready).all(|event| event.kind <= EVENT_WAKE));
-    ensure!(events.stirred.iter().all(|&mover| (mover as usize) < state.movers.len()));
+    ensure!(events.stirred.iter().all(|&motion| (motion as usize) < state.motions.len()));
     ensure!(events.idled.iter().all(|&pair| (pair as usize) < state.pairs.len()));
     Ok(())
 }
@@ -109,7 +109,7 @@ pub(super) fn check_characters(state: &State) -> Check {
     ensure!(state.characters.is_sorted_by(|first, second| first.body < second.body));
     for character in &state.characters {
         let (body, def, report) = (character.body, character.def.checked(), &character.report);
-        ensure!(is_named(state, body) && state.bodies[body].mover != STILL, body);
+        ensure!(is_named(state, body) && state.bodies[body].motion != STILL, body);
         ensure!(def.is_ok() && character.input.checked().is_ok(), body, def);
         ensure!(report.is_crouching <= 1 && report.is_hindered <= 1, body);
         ensure!(is_pose(&character.pose) && is_pose(&character.ground_pose), body);

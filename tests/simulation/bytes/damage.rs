@@ -70,14 +70,14 @@ fn wrong_links_are_refused_and_named() {
         assert_refused(&bytes, cases);
     }
     let private: &[(&str, &[u8], &str)] = &[
-        ("private.records.awake", &[99], "mover 99"),
+        ("private.records.awake", &[99], "motion state 99"),
         ("private.records.active_pairs", &[99], "pair 99"),
         ("private.pairs_of", &[99], "pair 99"),
         ("private.manifolds_of", &[99], "manifold 99"),
         ("private.solved", &[99], "manifold 99"),
         ("private.begun", &[99], "pair 99"),
         ("private.joints.colour", &[200], "colour"),
-        ("private.forecast.edited", &[99], "forecast"),
+        ("private.swept_bounds.edited", &[99], "swept_bounds"),
         ("private.broad.boxes.upper.y", &(-1e9_f32).to_le_bytes(), "boxes"),
     ];
     assert_refused(&sample_snapshot(), private);

@@ -15,13 +15,13 @@ const RADIUS_LAG: f64 = 0.02;
 #[derive(Clone, Default)]
 pub(super) struct ActiveSet {
     pressed: Vec<bool>,
-    grips: Vec<Grip>,
+    friction_states: Vec<FrictionState>,
     pub loads: Vec<f64>,
     closing: Vec<f64>,
 }
 
 #[derive(Clone, Copy)]
-enum Grip {
+enum FrictionState {
     Stuck,
     /// The impulse is `radius` along `direction`, and turns by `turning` for each unit of slip across it.
     Sliding {
@@ -31,7 +31,7 @@ enum Grip {
     },
 }
 
-const LOOSE: Grip = Grip::Sliding { radius: 0.0, direction: Plane(1.0, 0.0), turning: 0.0 };
+const LOOSE: FrictionState = FrictionState::Sliding { radius: 0.0, direction: Plane(1.0, 0.0), turning: 0.0 };
 
 impl ActiveSet {
     /// From the last substep's impulses and velocities, which `system` holds.
@@ -55,21 +55,21 @@ impl ActiveSet {
             }
             self.pressed.push(pressed);
         }
-        self.grips.clear();
+        self.friction_states.clear();
         for cone in &model.cones {
             let spring = &model.springs[cone.row];
             let (radius, carried) = (cone.radius(&self.loads), cone.carried(&system.impulses));
             let slip = cone.read(&system.speeds) + cone.read(&system.impulses) * spring.compliance;
             let closing = self.closing[cone.link];
             let stoppable = model.allowance(cone.row, 0.0).0 + cone.ratio * closing / (spring.reach * spring.reach);
-            self.grips.push(if cone.least_radius == 0.0 && (closing < 0.0 || cone.ratio == 0.0) {
+            self.friction_states.push(if cone.least_radius == 0.0 && (closing < 0.0 || cone.ratio == 0.0) {
                 LOOSE
             } else if slip.dot(slip) <= stoppable * stoppable || (carried - slip * spring.mass).length() < 0.95 * radius
             {
-                Grip::Stuck
+                FrictionState::Stuck
             } else {
                 let turning = 1.0 / (slip.length() / radius.at_least(1e-150) + spring.compliance);
-                Grip::Sliding { radius, direction: slip.direction() * -1.0, turning }
+                FrictionState::Sliding { radius, direction: slip.direction() * -1.0, turning }
             });
         }
     }
@@ -80,10 +80,10 @@ impl ActiveSet {
         for (unilateral, _) in model.unilaterals.iter().zip(&self.pressed).filter(|(_, pressed)| !**pressed) {
             (system.weights[unilateral.row], system.offsets[unilateral.row]) = (0.0, unilateral.bound);
         }
-        for ((cone, grip), weight) in model.cones.iter().zip(&self.grips).zip(&mut system.cone_weights) {
-            match *grip {
-                Grip::Stuck => *weight = Stretch::uniform(system.weights[cone.row]),
-                Grip::Sliding { radius, direction, turning } => {
+        for ((cone, state), weight) in model.cones.iter().zip(&self.friction_states).zip(&mut system.cone_weights) {
+            match *state {
+                FrictionState::Stuck => *weight = Stretch::uniform(system.weights[cone.row]),
+                FrictionState::Sliding { radius, direction, turning } => {
                     *weight = Stretch { axis: direction, along: 0.0, across: turning };
                     let offset = cone.middle() + direction * radius - weight.apply(cone.read(&system.speeds));
                     cone.write(&mut system.offsets, offset);
@@ -112,12 +112,12 @@ impl ActiveSet {
                 self.closing[unilateral.link] = 0.0;
             }
         }
-        for (cone, grip) in model.cones.iter().zip(&mut self.grips) {
+        for (cone, state) in model.cones.iter().zip(&mut self.friction_states) {
             let (radius, carried) = (cone.radius(&self.loads), cone.carried(impulses));
             let compliance = model.springs[cone.row].compliance;
-            let checked = match *grip {
-                Grip::Stuck if carried.dot(carried) <= radius * radius => continue,
-                Grip::Sliding { radius: used, .. } if (used - radius).abs() <= RADIUS_LAG * radius => used,
+            let checked = match *state {
+                FrictionState::Stuck if carried.dot(carried) <= radius * radius => continue,
+                FrictionState::Sliding { radius: used, .. } if (used - radius).abs() <= RADIUS_LAG * radius => used,
                 _ => radius,
             };
             if model.cone_error(cone, speeds, impulses, checked) <= 1.0 {
@@ -127,16 +127,18 @@ impl ActiveSet {
             // What the rows would carry at this velocity if they had no bound.
             let trial = carried - slip * (1.0 / compliance);
             let turning = radius / (compliance * trial.length().at_least(radius).at_least(1e-150));
-            let sliding = Grip::Sliding { radius, direction: trial.direction(), turning };
-            *grip = match *grip {
+            let sliding = FrictionState::Sliding { radius, direction: trial.direction(), turning };
+            *state = match *state {
                 _ if cone.least_radius == 0.0 && self.closing[cone.link] < 0.0 => LOOSE,
-                Grip::Sliding { radius: used, direction, .. } if used > 0.0 && slip.dot(direction) > 0.0 => Grip::Stuck,
-                Grip::Sliding { radius: used, direction, turning }
+                FrictionState::Sliding { radius: used, direction, .. } if used > 0.0 && slip.dot(direction) > 0.0 => {
+                    FrictionState::Stuck
+                }
+                FrictionState::Sliding { radius: used, direction, turning }
                     if model.cone_error(cone, speeds, impulses, used) <= 1.0 && (used > 0.0 || !cone.paired) =>
                 {
                     corrections.resized += 1;
                     let direction = if used > 0.0 { direction } else { trial.direction() };
-                    *grip = Grip::Sliding { radius, direction, turning };
+                    *state = FrictionState::Sliding { radius, direction, turning };
                     continue;
                 }
                 _ => sliding,

@@ -2,7 +2,7 @@
 
 use super::function::{Linearization, weighted_inner};
 use crate::memory::refill;
-use crate::solver::method::rows::{Linear, Shared, accumulate, inner};
+use crate::solver::method::rows::{Linear, Workspace, accumulate, inner};
 
 #[derive(Clone, Default)]
 pub(super) struct Direction {
@@ -27,8 +27,8 @@ impl Direction {
 
     /// Factors H without its dependence on the normal impulses, which is symmetric, and restores that part by
     /// generalized conjugate residuals (Eisenstat, Elman and Schultz 1983). Without sliding, one iteration is exact.
-    pub fn exact(&mut self, function: &mut Linearization, shared: &mut Shared, iterations: u32) {
-        let Shared { system, iterate, progress, linear, simd, tolerance } = shared;
+    pub fn exact(&mut self, function: &mut Linearization, workspace: &mut Workspace, iterations: u32) {
+        let Workspace { system, iterate, progress, linear, simd, tolerance } = workspace;
         self.begin(function, iterations as usize);
         if !linear.factor(*simd, system, &function.slopes, progress) {
             return;
@@ -72,7 +72,7 @@ impl Direction {
     pub fn quasi(
         &mut self,
         function: &mut Linearization,
-        Shared { system, progress, .. }: &mut Shared,
+        Workspace { system, progress, .. }: &mut Workspace,
         iterations: u32,
     ) {
         self.begin(function, 1);

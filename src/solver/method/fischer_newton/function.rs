@@ -62,7 +62,7 @@ fn fischer(a: f64, b: f64) -> (f64, [f64; 2]) {
 /// Eq 27, on y/D so that both arguments are impulses. Gives Φ, its slopes, and its derivative by each bound.
 fn boxed(form: Form, impulse: f64, scaled_velocity: f64, [lower, upper]: [f64; 2]) -> (f64, Slope, [f64; 2]) {
     let scaled_velocity = form.stiffness * scaled_velocity;
-    let (inner, [by_room, by_velocity]) = if upper.is_finite() {
+    let (inner, [by_headroom, by_velocity]) = if upper.is_finite() {
         let (value, slopes) = fischer(upper - impulse, -scaled_velocity);
         (-value, slopes)
     } else {
@@ -70,8 +70,8 @@ fn boxed(form: Form, impulse: f64, scaled_velocity: f64, [lower, upper]: [f64; 2
     };
     let (value, [by_height, by_inner]) =
         if lower.is_finite() { fischer(impulse - lower, inner) } else { (inner, [0.0, 1.0]) };
-    let slope = Slope { own: by_height + by_inner * by_room, coupled: by_inner * by_velocity * form.stiffness };
-    (value, slope, [-by_height, -by_inner * by_room])
+    let slope = Slope { own: by_height + by_inner * by_headroom, coupled: by_inner * by_velocity * form.stiffness };
+    (value, slope, [-by_height, -by_inner * by_headroom])
 }
 
 /// Calls `visit(row, Φ, slope, ∂Φ/∂N)` for each row, or for each but friction.

@@ -3,7 +3,7 @@
 mod direction;
 mod function;
 
-use super::rows::{Iterate, Method, Shared, accumulate};
+use super::rows::{Iterate, Method, Workspace, accumulate};
 use crate::api::*;
 use direction::Direction;
 use function::{Form, Linearization, merit, stiffness_for, weighted_inner};
@@ -53,13 +53,13 @@ pub(crate) struct FischerNewton {
 impl Method for FischerNewton {
     type Options = Options;
 
-    fn solve(&mut self, options: &Options, shared: &mut Shared) {
-        if options.factorize && !shared.linear.analyze(&shared.system, &mut shared.progress) {
+    fn solve(&mut self, options: &Options, workspace: &mut Workspace) {
+        if options.factorize && !workspace.linear.analyze(&workspace.system, &mut workspace.progress) {
             return;
         }
         let mut form = Form { with_friction: !options.staggered, stiffness: 1.0 };
         for iteration in 0..options.iterations {
-            let Shared { system, iterate, progress, .. } = shared;
+            let Workspace { system, iterate, progress, .. } = workspace;
             if !progress.afford_passes(system, 8) {
                 return;
             }
@@ -76,12 +76,12 @@ impl Method for FischerNewton {
                 self.function.evaluate(system, &iterate.impulses, &self.velocities, form);
             }
             if options.factorize {
-                self.direction.exact(&mut self.function, shared, options.subsolver_iterations);
+                self.direction.exact(&mut self.function, workspace, options.subsolver_iterations);
             } else {
-                self.direction.quasi(&mut self.function, shared, options.subsolver_iterations);
+                self.direction.quasi(&mut self.function, workspace, options.subsolver_iterations);
             }
-            let share = self.search_line(shared, options.line_search_trials, form);
-            let Shared { system, iterate, progress, .. } = shared;
+            let share = self.search_line(workspace, options.line_search_trials, form);
+            let Workspace { system, iterate, progress, .. } = workspace;
             if let Some(share) = share {
                 accumulate(&mut iterate.impulses, &self.direction.step, share);
                 system.spread(&iterate.impulses, &mut iterate.motion);
@@ -94,12 +94,12 @@ impl Method for FischerNewton {
             } else if std::mem::replace(&mut form.with_friction, true) {
                 progress.sweep(system, iterate, options.sweeps, None);
             }
-            if shared.is_finished() {
+            if workspace.is_finished() {
                 return;
             }
         }
         // What Newton left unfinished is often local, and sweeps are good at that.
-        let Shared { system, iterate, progress, .. } = shared;
+        let Workspace { system, iterate, progress, .. } = workspace;
         system.project(iterate, None);
         progress.sweep(system, iterate, options.sweeps, None);
     }
@@ -107,8 +107,8 @@ impl Method for FischerNewton {
 
 impl FischerNewton {
     /// The share of the step to take: the first of 1, ½, ¼, ... that meets the Armijo condition (eq 37).
-    fn search_line(&mut self, shared: &mut Shared, trials: u32, form: Form) -> Option<f64> {
-        let Shared { system, iterate, progress, .. } = shared;
+    fn search_line(&mut self, workspace: &mut Workspace, trials: u32, form: Form) -> Option<f64> {
+        let Workspace { system, iterate, progress, .. } = workspace;
         let Direction { step, left, .. } = &self.direction;
         let values = &self.function.values;
         let start = 0.5 * weighted_inner(system, values, values);

@@ -57,7 +57,7 @@ impl Solver {
     pub(super) fn solve_by_modulus(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let (mut tracker, mut modulus) = (take(&mut self.methods.tracker), take(&mut self.methods.modulus));
         let (factors, keeps_best) = (Factors::from(&schedule.params), schedule.params.is_on(PARAM_KEEP_BEST));
-        modulus.make_room(self, plan);
+        modulus.reserve_spare(self, plan);
         if keeps_best {
             tracker.begin(self, plan);
         }
@@ -95,7 +95,7 @@ impl Solver {
 }
 
 impl Modulus {
-    fn make_room(&mut self, solver: &mut Solver, plan: ClusterPlan) {
+    fn reserve_spare(&mut self, solver: &mut Solver, plan: ClusterPlan) {
         self.starts.clear();
         let mut count = 0;
         let mut place = |batch: usize| {

@@ -108,7 +108,8 @@ impl Linear {
                 }
             }
             let wanted = if disagreement(normals.start, amount) > 0.25 * tolerance { amount } else { 0.0 };
-            // If no amount keeps all four pressed, the step is tipping the body. Any would only spoil it as a direction.
+            // If no amount keeps all four pressed, the step is tipping the body. Any would only spoil it as a
+            // direction.
             if least <= most {
                 accumulate(&mut step[normals], &balanced, wanted.within(least, most));
             }
@@ -117,8 +118,8 @@ impl Linear {
         for link in &system.links {
             let load = link.load(impulses);
             for i in link.rows.clone().filter(|&i| disagreement(i, drift[i]) > 0.01 * tolerance) {
-                let room = system.rows[i].interval(load)[usize::from(drift[i] > 0.0)] - (impulses[i] + step[i]);
-                share = (room / drift[i]).within(0.0, share);
+                let headroom = system.rows[i].interval(load)[usize::from(drift[i] > 0.0)] - (impulses[i] + step[i]);
+                share = (headroom / drift[i]).within(0.0, share);
                 worst = disagreement(i, drift[i]).at_least(worst);
             }
         }

@@ -2,15 +2,15 @@
 
 mod linear;
 mod progress;
-mod shared;
 mod system;
+mod workspace;
 
 pub(super) use linear::{Linear, Slope};
 pub(super) use progress::Progress;
 pub(crate) use progress::SolveResult;
-pub(super) use shared::{Limits, Method, Shared};
 pub(crate) use system::Residual;
 pub(super) use system::{Iterate, System, SystemRow};
+pub(super) use workspace::{Limits, Method, Workspace};
 
 pub(super) fn inner(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()

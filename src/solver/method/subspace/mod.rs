@@ -4,7 +4,7 @@
 
 mod conjugate_gradients;
 
-use super::rows::{Iterate, Linear, Method, Shared, Slope, System, accumulate};
+use super::rows::{Iterate, Linear, Method, Slope, System, Workspace, accumulate};
 use crate::api::*;
 use crate::math::Real;
 use crate::memory::refill;
@@ -72,33 +72,33 @@ impl Method for Subspace {
     type Options = Options;
 
     /// The first round's sweeps are the caller's, who can run them wide.
-    fn solve(&mut self, options: &Options, shared: &mut Shared) {
-        if options.factorize && !shared.linear.analyze(&shared.system, &mut shared.progress) {
+    fn solve(&mut self, options: &Options, workspace: &mut Workspace) {
+        if options.factorize && !workspace.linear.analyze(&workspace.system, &mut workspace.progress) {
             return;
         }
-        refill(&mut self.sets, shared.system.rows.len(), Set::Free);
+        refill(&mut self.sets, workspace.system.rows.len(), Set::Free);
         let mut cautious = false;
         for round in 0..options.rounds {
-            let Shared { system, iterate, progress, .. } = shared;
+            let Workspace { system, iterate, progress, .. } = workspace;
             let (before, best) = (progress.latest.merit, progress.outcome.residual.merit);
             if round == 0 {
                 progress.sweep(system, iterate, 0, options.sweep_stagnation);
             }
             progress.outcome.iterations += 1;
-            self.minimize(options, shared, cautious);
-            if shared.is_finished() {
+            self.minimize(options, workspace, cautious);
+            if workspace.is_finished() {
                 return;
             }
-            let Shared { system, iterate, progress, .. } = shared;
+            let Workspace { system, iterate, progress, .. } = workspace;
             progress.sweep(system, iterate, options.sweeps, options.sweep_stagnation);
             let stagnant = (progress.latest.merit - before).abs() < options.stagnation * before;
-            if shared.is_finished() || stagnant || (options.stop_on_same_set && !self.classify(shared, true)) {
+            if workspace.is_finished() || stagnant || (options.stop_on_same_set && !self.classify(workspace, true)) {
                 return;
             }
             // Wrong guesses can repeat for ever. Steps that stop at the first bound cannot.
-            if !cautious && shared.progress.outcome.residual.merit >= best {
+            if !cautious && workspace.progress.outcome.residual.merit >= best {
                 cautious = true;
-                shared.progress.recall(&shared.system, &mut shared.iterate);
+                workspace.progress.recall(&workspace.system, &mut workspace.iterate);
             }
         }
     }
@@ -106,19 +106,19 @@ impl Method for Subspace {
 
 impl Subspace {
     /// Lines 6 to 19 of the algorithm.
-    fn minimize(&mut self, options: &Options, shared: &mut Shared, cautious: bool) {
+    fn minimize(&mut self, options: &Options, workspace: &mut Workspace, cautious: bool) {
         let mut before = f64::INFINITY;
         for step in 0..options.steps {
-            let changed = self.classify(shared, step == 0 || !options.lazy_bounds) || step == 0;
+            let changed = self.classify(workspace, step == 0 || !options.lazy_bounds) || step == 0;
             // With the same sets, only the friction bounds can have moved. Go on while that pays.
-            let merit = shared.progress.latest.merit;
+            let merit = workspace.progress.latest.merit;
             if !(changed || options.staggered || merit < 0.25 * before) {
                 return;
             }
             before = merit;
             let held = options.staggered.then_some(step % 2 == 0);
-            self.pose(options, &shared.system, &shared.iterate, held);
-            let Shared { system, iterate, progress, linear, simd, tolerance } = shared;
+            self.pose(options, &workspace.system, &workspace.iterate, held);
+            let Workspace { system, iterate, progress, linear, simd, tolerance } = workspace;
             if options.factorize {
                 if !(progress.afford_passes(system, Linear::SOLVE_PASSES)
                     && linear.factor(*simd, system, &self.slopes, progress))
@@ -132,14 +132,14 @@ impl Subspace {
             }
             self.advance(options, system, iterate, cautious);
             progress.offer(system, iterate);
-            if !progress.afford_passes(system, 4) || shared.is_finished() {
+            if !progress.afford_passes(system, 4) || workspace.is_finished() {
                 return;
             }
         }
     }
 
     /// Eq 19. Returns whether any row changed its set.
-    fn classify(&mut self, Shared { system, iterate, .. }: &mut Shared, refresh_bounds: bool) -> bool {
+    fn classify(&mut self, Workspace { system, iterate, .. }: &mut Workspace, refresh_bounds: bool) -> bool {
         system.velocities(iterate, &mut self.velocities);
         system.turn_discs(&mut iterate.impulses, &mut self.velocities);
         if refresh_bounds {

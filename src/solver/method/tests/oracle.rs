@@ -106,11 +106,11 @@ pub fn check_laws(problem: &Problem, tolerance: f64) -> Result<(), String> {
         let normals = if let LinkKind::Contact { normals } = link.kind { normals } else { 0 };
         let load = impulses.rows(link.rows.start, normals).sum();
         for i in link.rows.clone() {
-            let (impulse, speed, slack) = (impulses[i], speeds[i], tolerance / dense.matrix[(i, i)]);
+            let (impulse, speed, allowance) = (impulses[i], speeds[i], tolerance / dense.matrix[(i, i)]);
             let between = |lower: f64, upper: f64| {
-                (lower - slack..=upper + slack).contains(&impulse)
-                    && (speed > -tolerance || impulse > upper - slack)
-                    && (speed < tolerance || impulse < lower + slack)
+                (lower - allowance..=upper + allowance).contains(&impulse)
+                    && (speed > -tolerance || impulse > upper - allowance)
+                    && (speed < tolerance || impulse < lower + allowance)
             };
             let holds = match problem.rows[i].bound {
                 Bound::Between { lower, upper } => between(lower, upper),
@@ -119,8 +119,8 @@ pub fn check_laws(problem: &Problem, tolerance: f64) -> Result<(), String> {
                     let (friction, sliding) = (impulses.rows(i, 2), speeds.rows(i, 2));
                     // Friction within its cone must dissipate as much as any in the cone could.
                     let shortfall = ratio * load * sliding.norm() + friction.dot(&sliding);
-                    friction.norm() <= ratio * load + slack
-                        && (sliding.norm() < tolerance || shortfall <= slack * sliding.norm())
+                    friction.norm() <= ratio * load + allowance
+                        && (sliding.norm() < tolerance || shortfall <= allowance * sliding.norm())
                 }
                 Bound::DiscPartner => true,
             };

@@ -4,7 +4,7 @@ use super::oracle;
 use super::problems::{self, FALL, Friction};
 use crate::api::REPORT_ITERATIONS;
 use crate::solver::method::fischer_newton::{self, FischerNewton};
-use crate::solver::method::rows::{Limits, Shared, SolveResult};
+use crate::solver::method::rows::{Limits, SolveResult, Workspace};
 use crate::solver::method::subspace::{self, Subspace};
 use crate::solver::problem::Problem;
 
@@ -48,15 +48,15 @@ const VARIANTS: [Variant; 8] = [
 ];
 
 impl Variant {
-    fn solve_in(self, shared: &mut Shared, limits: Limits, problem: &mut Problem) -> SolveResult {
+    fn solve_in(self, workspace: &mut Workspace, limits: Limits, problem: &mut Problem) -> SolveResult {
         match self {
-            Variant::Subspace(options) => shared.solve(&mut Subspace::default(), &options, limits, problem),
-            Variant::Newton(options) => shared.solve(&mut FischerNewton::default(), &options, limits, problem),
+            Variant::Subspace(options) => workspace.solve(&mut Subspace::default(), &options, limits, problem),
+            Variant::Newton(options) => workspace.solve(&mut FischerNewton::default(), &options, limits, problem),
         }
     }
 
     fn solve(self, problem: &mut Problem) -> SolveResult {
-        self.solve_in(&mut Shared::default(), LIMITS, problem)
+        self.solve_in(&mut Workspace::default(), LIMITS, problem)
     }
 }
 
@@ -108,10 +108,10 @@ fn redundant_points_that_disagree_do_not_upset_a_heavy_stack() {
 
 #[test]
 fn newton_converges_quadratically() {
-    let (mut shared, mut problem) = (Shared::default(), problems::stack(&[1.0, 1.0], 2.0, 0.0));
-    shared.progress.trace.start(REPORT_ITERATIONS);
-    VARIANTS[1].solve_in(&mut shared, LIMITS, &mut problem);
-    let residuals: Vec<f64> = shared.progress.trace.entries.iter().map(|entry| entry.residual.into()).collect();
+    let (mut workspace, mut problem) = (Workspace::default(), problems::stack(&[1.0, 1.0], 2.0, 0.0));
+    workspace.progress.trace.start(REPORT_ITERATIONS);
+    VARIANTS[1].solve_in(&mut workspace, LIMITS, &mut problem);
+    let residuals: Vec<f64> = workspace.progress.trace.entries.iter().map(|entry| entry.residual.into()).collect();
     let near: Vec<&[f64]> = residuals.windows(2).filter(|pair| pair[0] < 1e-2).collect();
     assert!(!near.is_empty(), "{residuals:?}");
     assert!(near.iter().all(|pair| pair[1] < 200.0 * pair[0] * pair[0]), "{residuals:?}");
@@ -120,11 +120,11 @@ fn newton_converges_quadratically() {
 #[test]
 fn a_solve_that_is_cut_short_says_so_and_returns_its_best_iterate() {
     for (variant, budget) in VARIANTS.into_iter().flat_map(|variant| [0, 1000, 3000].map(|budget| (variant, budget))) {
-        let (mut shared, mut problem) = (Shared::default(), problems::stack(&[1.0, 30.0, 1.0, 1e4], 1.0, 1e-3));
-        let start = variant.solve_in(&mut shared, Limits { budget: 0, ..LIMITS }, &mut problem).residual.merit;
-        let outcome = variant.solve_in(&mut shared, Limits { budget, ..LIMITS }, &mut problem);
+        let (mut workspace, mut problem) = (Workspace::default(), problems::stack(&[1.0, 30.0, 1.0, 1e4], 1.0, 1e-3));
+        let start = variant.solve_in(&mut workspace, Limits { budget: 0, ..LIMITS }, &mut problem).residual.merit;
+        let outcome = variant.solve_in(&mut workspace, Limits { budget, ..LIMITS }, &mut problem);
         assert!(outcome.over_budget && outcome.residual.merit <= start, "{variant:?}: {outcome:?}");
-        let returned = variant.solve_in(&mut shared, Limits { budget: 0, ..LIMITS }, &mut problem).residual.merit;
+        let returned = variant.solve_in(&mut workspace, Limits { budget: 0, ..LIMITS }, &mut problem).residual.merit;
         assert!((returned / outcome.residual.merit - 1.0).abs() < 1e-6, "{variant:?}");
     }
 }
@@ -147,7 +147,7 @@ fn each_stopping_rule_ends_a_solve_early() {
         let limits = Limits { tolerance, ..LIMITS };
         let options = subspace::Options { rounds: 20, staggered: true, ..options };
         let mut problem = problems::stack(&[1.0, 100.0], 0.0, 0.0);
-        Variant::Subspace(options).solve_in(&mut Shared::default(), limits, &mut problem).iterations
+        Variant::Subspace(options).solve_in(&mut Workspace::default(), limits, &mut problem).iterations
     };
     assert_eq!(rounds(SUBSPACE, 0.0), 20);
     assert!(rounds(SUBSPACE, 1e-3) < 10);

@@ -9,13 +9,13 @@ use crate::math::{Aabb, Quat, Real, Vec3};
 use crate::narrow;
 use crate::persist::fields;
 use crate::simd::prefetch;
-use crate::state::{BodyRecord, ColliderRecord, Kind, Mover, NONE, Principal, STILL, Slab, State, Travel};
+use crate::state::{BodyRecord, ColliderRecord, Kind, MotionState, NONE, Principal, STILL, Slab, State, Travel};
 
 /// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
 /// cached forces are scaled down.
 const LONGEST_GROWTH: f32 = 4.0;
-/// A fall of more metres than this in one step is left to the sweep, or a very long step would pair everything. On Earth
-/// it takes a third of a second.
+/// A fall of more metres than this in one step is left to the sweep, or a very long step would pair everything. On
+/// Earth it takes a third of a second.
 const LONGEST_FALL: f32 = 1.0;
 /// The bodies in a block of work.
 const GRAIN: usize = 128;
@@ -28,9 +28,9 @@ const CROWD: usize = 512;
 /// A body that moves more metres than this in a step has its boxes checked in the next, as they may then be too large.
 const CREEP: f32 = 0.004;
 
-/// A step leaves a forecast for another of the same length. Edits make it stale, body by body.
+/// A step leaves a prediction for another of the same length. Edits make it stale, body by body.
 #[derive(Clone, Default)]
-pub(super) struct Forecast {
+pub(super) struct SweptBounds {
     step: f32,
     gravity: Vec3,
     fall: f32,
@@ -39,20 +39,20 @@ pub(super) struct Forecast {
 }
 
 fields! {
-    Forecast { step, gravity, fall, max_linear_speed, edited }
+    SweptBounds { step, gravity, fall, max_linear_speed, edited }
 }
 
-/// What a body's forecast leaves for one thread to do.
-pub(super) enum Finding {
+/// What a body's prediction leaves for one thread to do.
+pub(super) enum BoundsUpdate {
     /// A collider has outgrown its padded box. The vector is its coming motion.
-    Misfit(u32, Aabb, Vec3),
+    Outgrown(u32, Aabb, Vec3),
     Swept(ccd::Due),
 }
 
-impl Forecast {
+impl SweptBounds {
     /// For a loaded world, whose cached forces are those of a step of this length. It has yet to catch up.
     pub fn after(step: f32) -> Self {
-        Forecast { step, ..Forecast::default() }
+        SweptBounds { step, ..SweptBounds::default() }
     }
 
     /// The length of the last step, in seconds.
@@ -72,40 +72,40 @@ impl Forecast {
 
     /// Whether it is one that steps and edits could have left.
     pub fn is_valid(&self, state: &State) -> bool {
-        let is_listed = |&mover: &u32| mover != STILL && (mover as usize) < state.movers.len();
+        let is_listed = |&motion: &u32| motion != STILL && (motion as usize) < state.motions.len();
         self.edited.iter().all(is_listed)
             && [self.step, self.fall, self.max_linear_speed].iter().all(|&size| size >= 0.0)
     }
 
     /// Notes that a body's pose, velocity or forces have changed.
-    pub fn mark_edited(&mut self, state: &mut State, mover: u32) {
-        if mover != STILL && !std::mem::replace(&mut state.movers[mover].is_edited, true) {
-            self.edited.push(mover);
+    pub fn mark_edited(&mut self, state: &mut State, motion: u32) {
+        if motion != STILL && !std::mem::replace(&mut state.motions[motion].is_edited, true) {
+            self.edited.push(motion);
         }
     }
 
     /// Notes that its colliders or centre of mass have.
-    pub fn mark_reshaped(&mut self, state: &mut State, mover: u32) {
-        self.mark_edited(state, mover);
-        state.movers[mover].is_reshaped = mover != STILL;
+    pub fn mark_reshaped(&mut self, state: &mut State, motion: u32) {
+        self.mark_edited(state, motion);
+        state.motions[motion].is_reshaped = motion != STILL;
     }
 
-    /// Drops a mover that is being removed, once enough such have gathered.
+    /// Drops a motion state that is being removed, once enough such have gathered.
     pub fn forget_removed(&mut self, state: &State) {
-        if self.edited.len() > 2 * state.movers.len() {
+        if self.edited.len() > 2 * state.motions.len() {
             self.edited.sort_unstable();
             self.edited.dedup();
         }
     }
 
-    /// Makes every forecast good for a step of this length, which needs contacts at gaps of up to `reach`.
+    /// Makes every prediction good for a step of this length, which needs contacts at gaps of up to `reach`.
     pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, step: f32, reach: f32) {
         let fall = (settings.gravity.length() * step * step).at_most(LONGEST_FALL).at_least(reach);
         let speed = settings.max_linear_speed;
         if fall > self.fall {
-            // The slack of a pair that is apart ends where the old margin began.
+            // The recycle distance of a pair that is apart ends where the old margin began.
             for &pair in &state.active_pairs {
-                state.pairs[pair].slack -= fall - self.fall;
+                state.pairs[pair].recycle_distance -= fall - self.fall;
             }
         }
         if step > LONGEST_GROWTH * self.step {
@@ -115,12 +115,12 @@ impl Forecast {
         let has_changed = new != (self.step, self.gravity, self.fall, self.max_linear_speed);
         (self.step, self.gravity, self.fall, self.max_linear_speed) = new;
         for index in 0..self.edited.len() {
-            let mover = self.edited[index];
-            if std::mem::take(&mut state.movers[mover].is_reshaped) {
-                measure_reach(state, mover);
+            let motion = self.edited[index];
+            if std::mem::take(&mut state.motions[motion].is_reshaped) {
+                measure_reach(state, motion);
             }
-            if std::mem::take(&mut state.movers[mover].is_edited) && state.is_awake(mover) && !has_changed {
-                self.update(state, broad, mover);
+            if std::mem::take(&mut state.motions[motion].is_edited) && state.is_awake(motion) && !has_changed {
+                self.update(state, broad, motion);
             }
         }
         self.edited.clear();
@@ -128,7 +128,7 @@ impl Forecast {
         for index in 0..if broad.has_drift() { broad.changed().len() } else { 0 } {
             let collider = broad.changed()[index];
             if broad.drift(collider) != Vec3::ZERO
-                && !state.is_awake(state.bodies[state.colliders[collider].body].mover)
+                && !state.is_awake(state.bodies[state.colliders[collider].body].motion)
             {
                 broad.pad_again(collider, &self.bounds_at_rest(state, collider), Vec3::ZERO);
             }
@@ -138,102 +138,111 @@ impl Forecast {
         }
     }
 
-    /// Forecasts the bodies that were just solved, and lists those whose way through the step must be swept.
+    /// Predicts the travel of the bodies that were just solved, and lists those whose way through the step must be
+    /// swept.
     pub fn update_all(
         &self,
         state: &mut State,
         broad: &mut BroadPhase,
         plan: &Plan,
         pool: &ThreadPool,
-        findings: &mut Lists<Finding>,
+        bounds_updates: &mut Lists<BoundsUpdate>,
         swept: &mut Vec<ccd::Due>,
     ) {
         // The solver has announced these writes.
-        let (movers, travel) = (Shared::new(state.movers.share([])), Shared::new(state.travel.share([])));
+        let (motions, travel) = (Shared::new(state.motions.share([])), Shared::new(state.travel.share([])));
         let (bodies, colliders) = (&state.bodies, &state.colliders);
-        findings.fill(pool, plan.movers.len(), pool.grain(plan.movers.len(), GRAIN), |range, findings, ()| {
-            let (mut movers, mut travel) = (movers, travel);
-            for first in range.clone().step_by(HANDFUL) {
-                let (mut due, mut count) = ([0; HANDFUL], 0);
-                for place in first..range.end.min(first + HANDFUL) {
-                    let index = plan.movers[place];
-                    movers.prefetch(*plan.movers.get(place + AHEAD).unwrap_or(&index));
-                    let (mover, travel) = (&mut movers[index], &mut travel[index]);
-                    findings.extend(ccd::is_due(index, mover, travel).map(Finding::Swept));
-                    self.foresee(mover, &bodies[mover.body], travel);
-                    if mover.box_room <= travel.next.abs().largest() + travel.next_turn {
-                        prefetch(&bodies[mover.body]);
-                        due[count] = index;
-                        count += 1;
+        bounds_updates.fill(
+            pool,
+            plan.motions.len(),
+            pool.grain(plan.motions.len(), GRAIN),
+            |range, bounds_updates, ()| {
+                let (mut motions, mut travel) = (motions, travel);
+                for first in range.clone().step_by(HANDFUL) {
+                    let (mut due, mut count) = ([0; HANDFUL], 0);
+                    for place in first..range.end.min(first + HANDFUL) {
+                        let index = plan.motions[place];
+                        motions.prefetch(*plan.motions.get(place + AHEAD).unwrap_or(&index));
+                        let (motion, travel) = (&mut motions[index], &mut travel[index]);
+                        bounds_updates.extend(ccd::is_due(index, motion, travel).map(BoundsUpdate::Swept));
+                        self.predict_travel(motion, &bodies[motion.body], travel);
+                        if motion.box_margin <= travel.next.abs().largest() + travel.next_turn {
+                            prefetch(&bodies[motion.body]);
+                            due[count] = index;
+                            count += 1;
+                        }
                     }
-                }
-                let records = || due[..count].iter().map(|&index| bodies[movers[index].body].first_collider);
-                if plan.movers.len() > CROWD {
-                    for collider in records().filter(|&collider| collider != NONE) {
-                        prefetch(&colliders[collider]);
-                        broad.prefetch(collider);
+                    let records = || due[..count].iter().map(|&index| bodies[motions[index].body].first_collider);
+                    if plan.motions.len() > CROWD {
+                        for collider in records().filter(|&collider| collider != NONE) {
+                            prefetch(&colliders[collider]);
+                            broad.prefetch(collider);
+                        }
+                        records()
+                            .filter(|&collider| collider != NONE)
+                            .for_each(|collider| colliders[collider].shape().prefetch());
                     }
-                    records()
-                        .filter(|&collider| collider != NONE)
-                        .for_each(|collider| colliders[collider].shape().prefetch());
-                }
-                for &index in &due[..count] {
-                    let (mover, travel) = (&mut movers[index], &travel[index]);
-                    // A character is moved after the solver, which is what spends the room.
-                    mover.box_room = if mover.is_character { 0.0 } else { f32::MAX };
-                    for (collider, bounds) in self.boxes(colliders, &bodies[mover.body], travel.next_turn) {
-                        if broad.fits(collider, &bounds, travel.next) {
-                            mover.box_room = room(broad, collider, &bounds, travel).at_most(mover.box_room);
-                        } else {
-                            mover.box_room = 0.0;
-                            findings.push(Finding::Misfit(collider, bounds, travel.next));
+                    for &index in &due[..count] {
+                        let (motion, travel) = (&mut motions[index], &travel[index]);
+                        // A character is moved after the solver, which is what spends the margin.
+                        motion.box_margin = if motion.is_character { 0.0 } else { f32::MAX };
+                        for (collider, bounds) in self.boxes(colliders, &bodies[motion.body], travel.next_turn) {
+                            if broad.fits(collider, &bounds, travel.next) {
+                                motion.box_margin =
+                                    box_margin(broad, collider, &bounds, travel).at_most(motion.box_margin);
+                            } else {
+                                motion.box_margin = 0.0;
+                                bounds_updates.push(BoundsUpdate::Outgrown(collider, bounds, travel.next));
+                            }
                         }
                     }
                 }
-            }
-        });
-        let mut later = findings.blocks().flatten().skip(AHEAD);
-        for finding in findings.blocks().flatten() {
-            if let Some(&Finding::Misfit(collider, ..)) = later.next() {
+            },
+        );
+        let mut later = bounds_updates.blocks().flatten().skip(AHEAD);
+        for update in bounds_updates.blocks().flatten() {
+            if let Some(&BoundsUpdate::Outgrown(collider, ..)) = later.next() {
                 broad.prefetch(collider);
             }
-            match *finding {
-                Finding::Misfit(collider, ref bounds, motion) => broad.pad_again(collider, bounds, motion),
-                Finding::Swept(due) => swept.push(due),
+            match *update {
+                BoundsUpdate::Outgrown(collider, ref bounds, displacement) => {
+                    broad.pad_again(collider, bounds, displacement)
+                }
+                BoundsUpdate::Swept(due) => swept.push(due),
             }
         }
     }
 
     pub fn update(&self, state: &mut State, broad: &mut BroadPhase, index: u32) {
-        let (mover, travel) = (&mut state.movers[index], &mut state.travel[index as usize]);
-        let body = &state.bodies[mover.body];
-        self.foresee(mover, body, travel);
-        mover.box_room = 0.0;
+        let (motion, travel) = (&mut state.motions[index], &mut state.travel[index as usize]);
+        let body = &state.bodies[motion.body];
+        self.predict_travel(motion, body, travel);
+        motion.box_margin = 0.0;
         for (collider, bounds) in self.boxes(&state.colliders, body, travel.next_turn) {
             broad.shift(collider, &bounds, travel.next);
         }
     }
 
     #[inline(always)]
-    fn foresee(&self, mover: &Mover, body: &BodyRecord, travel: &mut Travel) {
-        let (mut velocity, mut spin) = (mover.velocity.linear, mover.velocity.angular);
-        if mover.is_dynamic {
-            velocity += mover.force * (mover.inertia.inverse_mass * self.step).at_most(1e9);
+    fn predict_travel(&self, motion: &MotionState, body: &BodyRecord, travel: &mut Travel) {
+        let (mut velocity, mut spin) = (motion.velocity.linear, motion.velocity.angular);
+        if motion.is_dynamic {
+            velocity += motion.force * (motion.inertia.inverse_mass * self.step).at_most(1e9);
             // Gravity up to its usual scale is in `fall`.
-            let scale = mover.settings.gravity_scale;
+            let scale = motion.settings.gravity_scale;
             velocity += self.gravity * ((scale - scale.within(-1.0, 1.0)) * self.step);
-            if mover.torque != Vec3::ZERO {
-                spin += mover.inverse_inertia(body.pose.rotation).apply(mover.torque * self.step);
+            if motion.torque != Vec3::ZERO {
+                spin += motion.inverse_inertia(body.pose.rotation).apply(motion.torque * self.step);
             }
         }
         if velocity.length_squared() > self.max_linear_speed * self.max_linear_speed {
             velocity = velocity.no_longer_than(self.max_linear_speed);
         }
         travel.next = velocity * self.step;
-        travel.next_turn = mover.lever().of(body.pose.rotation, spin * self.step);
-        if mover.may_stop_dead() {
+        travel.next_turn = motion.lever().of(body.pose.rotation, spin * self.step);
+        if motion.may_stop_dead() {
             // Stiff contacts may stop it dead in mid step, so it must also know the bodies that move along with it.
-            travel.next_turn += (0.5 * travel.next.length()).at_most(mover.inner_radius);
+            travel.next_turn += (0.5 * travel.next.length()).at_most(motion.inner_radius);
         }
     }
 
@@ -277,13 +286,13 @@ impl Forecast {
 
 /// How far a collider's points may go before its box needs checking. `bounds` has been padded for the coming turn.
 #[inline(always)]
-fn room(broad: &BroadPhase, collider: u32, bounds: &Aabb, travel: &Travel) -> f32 {
-    if travel.next.abs().largest() + travel.next_turn < CREEP { broad.room_around(collider, bounds) } else { 0.0 }
+fn box_margin(broad: &BroadPhase, collider: u32, bounds: &Aabb, travel: &Travel) -> f32 {
+    if travel.next.abs().largest() + travel.next_turn < CREEP { broad.margin_around(collider, bounds) } else { 0.0 }
 }
 
 /// Also has the body's pairs collided again, as their levers start at the centre of mass.
-fn measure_reach(state: &mut State, mover: u32) {
-    let (body, centre) = (state.movers[mover].body, state.movers[mover].inertia.centre);
+fn measure_reach(state: &mut State, motion: u32) {
+    let (body, centre) = (state.motions[motion].body, state.motions[motion].inertia.centre);
     let (mut core_reach, mut reach, mut inner_radius) = (0.0, 0.0, f32::MAX);
     let mut core_extent = Vec3::ZERO;
     state.for_each_collider(body, |state, collider| {
@@ -293,17 +302,18 @@ fn measure_reach(state: &mut State, mover: u32) {
         let core = record.shape().bounds(record.frame().rotation).padded(-record.shape().rounding());
         let offset = record.frame().position - centre;
         core_extent = (core.lower + offset).abs().at_least((core.upper + offset).abs()).at_least(core_extent);
-        if record.settings.is_solid() || state.movers[mover].inertia.mass == 0.0 {
+        if record.settings.is_solid() || state.motions[motion].inertia.mass == 0.0 {
             // A mesh's own figure is that of its triangles, which may be far wider than it is thick.
             let thickness = 0.5 * record.shape().bounds(Quat::IDENTITY).size().smallest();
             inner_radius = record.shape().inner_radius().at_most(thickness).at_most(inner_radius);
         }
         state.for_each_pair(collider, |state, edge| pairs::refresh(state, edge.item()));
     });
-    (state.movers[mover].inner_radius, state.movers[mover].core_extent) =
+    (state.motions[motion].inner_radius, state.motions[motion].core_extent) =
         (inner_radius, core_extent.at_most(Vec3::splat(core_reach)));
     state.note_welds_of(body);
-    state.movers[mover].principal = Principal::of(&state.movers[mover].inertia);
+    state.motions[motion].principal = Principal::of(&state.motions[motion].inertia);
     // A body with no size still should not sleep while it spins.
-    (state.movers[mover].core_reach, state.movers[mover].reach) = (core_reach, if reach > 0.0 { reach } else { 0.5 });
+    (state.motions[motion].core_reach, state.motions[motion].reach) =
+        (core_reach, if reach > 0.0 { reach } else { 0.5 });
 }

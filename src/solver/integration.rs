@@ -9,7 +9,7 @@ use crate::math::{Quaternion, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Motion {
+pub(super) enum Integration {
     None,
     Accelerate,
     Advance,
@@ -18,27 +18,27 @@ pub(super) enum Motion {
 impl Bodies {
     /// Applies a substep of damping, external forces and the contacts' warm start.
     pub fn accelerate(&mut self, schedule: &Schedule) {
-        self.pass(Motion::Accelerate, false, schedule);
+        self.pass(Integration::Accelerate, false, schedule);
     }
 
     /// Moves the bodies through a substep.
     pub fn advance(&mut self, schedule: &Schedule) {
-        self.pass(Motion::Advance, false, schedule);
+        self.pass(Integration::Advance, false, schedule);
     }
 
     /// One pass over the rows does as much as it can, since each is a trip through memory and a wait for all threads.
     /// It ends the contacts' turn if they have had one, then does the motion, and may then begin their next turn.
     ///
     /// All that the velocities gain during a turn of the contacts is added to the warm start.
-    pub fn pass(&mut self, motion: Motion, begins_turn: bool, schedule: &Schedule) {
+    pub fn pass(&mut self, integration: Integration, begins_turn: bool, schedule: &Schedule) {
         let ends_turn = std::mem::replace(&mut self.is_contacts_turn, begins_turn);
-        if motion == Motion::None && !ends_turn && !begins_turn {
+        if integration == Integration::None && !ends_turn && !begins_turn {
             return;
         }
         let displacements = Shared::new(self.displacements.as_chunks_mut().0);
         let warm_start = Shared::new(self.warm_start.as_chunks_mut().0);
         let constants = self.constants.as_chunks().0;
-        let pass = RowPass { displacements, warm_start, constants, schedule, motion, ends_turn, begins_turn };
+        let pass = RowPass { displacements, warm_start, constants, schedule, integration, ends_turn, begins_turn };
         schedule.pool.for_chunks(self.velocities.as_chunks_mut().0, ROW_GRAIN / LANES, |first, velocities| {
             schedule.simd.pass_from(first, velocities, pass);
         });
@@ -51,7 +51,7 @@ struct RowPass<'a> {
     warm_start: Shared<'a, [Pack; LANES]>,
     constants: &'a [[Constants; LANES]],
     schedule: &'a Schedule,
-    motion: Motion,
+    integration: Integration,
     ends_turn: bool,
     begins_turn: bool,
 }
@@ -62,9 +62,9 @@ impl Pass<[Pack; LANES]> for RowPass<'_> {
         if self.ends_turn {
             self.add_to_warm_start(index, velocities, part, F::one());
         }
-        match self.motion {
-            Motion::None => {}
-            Motion::Accelerate => {
+        match self.integration {
+            Integration::None => {}
+            Integration::Accelerate => {
                 let (constants, warm_start) = (&self.constants[index], &self.warm_start[index]);
                 for lane in 0..F::WIDTH {
                     let row = part.first + lane;
@@ -75,7 +75,7 @@ impl Pass<[Pack; LANES]> for RowPass<'_> {
                     }
                 }
             }
-            Motion::Advance => self.advance(index, velocities, part),
+            Integration::Advance => self.advance(index, velocities, part),
         }
         if self.begins_turn {
             self.add_to_warm_start(index, velocities, part, -F::one());

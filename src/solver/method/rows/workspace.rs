@@ -7,13 +7,13 @@ use crate::solver::problem::Problem;
 /// A method that improves an iterate of one island.
 pub(crate) trait Method {
     type Options;
-    /// Offers each iterate to `shared.progress`, and pays it for all work.
-    fn solve(&mut self, options: &Self::Options, shared: &mut Shared);
+    /// Offers each iterate to `workspace.progress`, and pays it for all work.
+    fn solve(&mut self, options: &Self::Options, workspace: &mut Workspace);
 }
 
 /// The problem in hand, and the scratch memory that any method may use.
 #[derive(Clone)]
-pub(crate) struct Shared {
+pub(crate) struct Workspace {
     pub system: System,
     pub iterate: Iterate,
     pub progress: Progress,
@@ -31,14 +31,14 @@ pub(crate) struct Limits {
     pub keep_best: bool,
 }
 
-impl Default for Shared {
+impl Default for Workspace {
     fn default() -> Self {
         let (system, iterate, progress, linear) = Default::default();
-        Shared { system, iterate, progress, linear, simd: Simd::widest(), tolerance: 0.0 }
+        Workspace { system, iterate, progress, linear, simd: Simd::widest(), tolerance: 0.0 }
     }
 }
 
-impl Shared {
+impl Workspace {
     pub fn is_finished(&self) -> bool {
         self.progress.converged(self.tolerance) || self.progress.outcome.over_budget
     }
