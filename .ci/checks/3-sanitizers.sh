@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# The C test programs under tools that find memory errors, leaks and races. The sanitizers each need a build of their
-# own, so they run only when named: bash .ci/run valgrind address_sanitizer thread_sanitizer
-CHECKS+=(valgrind)
+# The C test programs under tools that find memory errors, leaks and races. AddressSanitizer needs a build of its own
+# to find what valgrind does, so it runs only when named: bash .ci/run address_sanitizer
+CHECKS+=(valgrind thread_sanitizer)
 
 # run_c_tests FOLDER RUNNER LINK_ARGUMENT...
 run_c_tests() {
@@ -52,6 +52,13 @@ check_address_sanitizer() { sanitize address asan; }
 
 # It would take the locks of an uninstrumented standard library for races.
 check_thread_sanitizer() {
-    [[ -d $(rustc --print sysroot)/lib/rustlib/src ]] || rustup component add rust-src || cannot_run rust-src
+    if [[ ! -d $(rustc --print sysroot)/lib/rustlib/src/rust/library ]]; then
+        local version prefix=$target/tools/rust-src
+        version=$(rustc --version | cut -d ' ' -f 2)
+        [[ -d $prefix ]] || { is_ci && micromamba create -qy -p "$prefix" -c conda-forge "rust-src=$version"; } ||
+            cannot_run "rustup component add rust-src"
+        # Cargo has no other way to be told where the source is.
+        export __CARGO_TESTS_ONLY_SRC_ROOT=$prefix/lib/rustlib/src/rust/library
+    fi
     sanitize thread tsan -Zbuild-std
 }

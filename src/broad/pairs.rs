@@ -42,7 +42,7 @@ impl BroadPhase {
             group.lanes = std::mem::take(&mut self.trees[usize::from(group.is_static)].node_mut(group.node).loose);
         }
         let mut finds = std::mem::take(&mut self.finds);
-        finds.fill(pool, self.groups.len(), pool.grain(self.groups.len(), GROUP_GRAIN), |range, pairs, ()| {
+        finds.fill(pool, 0..self.groups.len(), pool.grain(self.groups.len(), GROUP_GRAIN), |range, pairs, ()| {
             Simd::widest().run(Search { broad: self, groups: &self.groups[range], pairs });
         });
         finds.move_into(pairs);

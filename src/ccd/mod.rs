@@ -113,7 +113,7 @@ impl Ccd {
         }
         let (is_bullet, threats) =
             (|state: &State, due: &Due| state.motions[due.motion].settings.is_bullet, &self.threatened);
-        self.endings.fill(setting.pool, self.due.len(), GRAIN, |range, endings, context| {
+        self.endings.fill(setting.pool, 0..self.due.len(), GRAIN, |range, endings, context| {
             let due = self.due[range].iter().filter(|due| !is_bullet(state, due));
             endings.extend(due.filter_map(|due| context.follow(state, broad, setting.filter, due, threats)));
         });
@@ -134,7 +134,7 @@ impl Ccd {
 
     /// Adds the bodies that went as predicted, but may have been passed through all the same.
     fn list_others(&mut self, state: &State, broad: &BroadPhase, setting: &Setting) {
-        self.threats.fill(setting.pool, self.due.len(), GRAIN, |range, threats, ()| {
+        self.threats.fill(setting.pool, 0..self.due.len(), GRAIN, |range, threats, ()| {
             for due in self.due[range].iter().filter(|due| due.predicted.is_some()) {
                 obstacles::find_threats(state, broad, due.motion, threats);
             }

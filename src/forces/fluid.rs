@@ -43,7 +43,7 @@ impl Fluids {
         let mut immersions = std::mem::take(&mut state.immersions);
         let by_body = self.candidates.chunk_by(|a, b| a.motion == b.motion);
         immersions.extend(by_body.map(|own| Immersion { motion: own[0].motion, ..Immersion::default() }));
-        pool.for_chunks(&mut immersions, GRAIN, |_, immersions| {
+        pool.for_chunks(&mut immersions[..], GRAIN, |_, immersions| {
             for immersion in immersions {
                 let own = &self.candidates[self.candidates.partition_point(|it| it.motion < immersion.motion)..];
                 let own = &own[..own.partition_point(|it| it.motion == immersion.motion)];

@@ -2,7 +2,7 @@
 
 use super::colours::{COLOURS, OVERFLOW};
 use super::islands::{CLASSES, Constraint};
-use crate::jobs::{Shared, ThreadPool};
+use crate::jobs::{CountingSort, Runs, ThreadPool};
 use crate::simd::LANES;
 use crate::state::NONE;
 use std::ops::Range;
@@ -12,8 +12,7 @@ pub(super) const GHOST: u32 = 1 << 31;
 /// A region is a run of rows: at least 2 to this power, in a cluster of at most 2 to the next power regions.
 const REGION_BITS: u32 = 7;
 const MOST_REGIONS_BITS: u32 = 5;
-/// The sort has a table of counts for each share of the constraints, so it makes few shares, and large ones.
-const MOST_SHARES: usize = 8;
+/// Fewer constraints than this are not worth a thread, as each share of the sort has a table of counts.
 const LEAST_SHARE: usize = 2048;
 
 /// Up to eight manifolds or joints that share no dynamic body.
@@ -126,20 +125,17 @@ pub(super) struct Batches {
     pub list: Vec<Batch>,
     /// By cluster.
     pub ranges: Vec<Range<usize>>,
-    /// By constraint.
-    bins: Vec<u32>,
-    /// For each share and bin: where its constraints end in `order`.
-    ends: Vec<u32>,
-    order: Vec<u32>,
+    sorted: CountingSort,
     colours: Vec<Colour>,
+    /// By colour.
+    first_batches: Vec<usize>,
 }
 
 /// One colour of one cluster.
 #[derive(Clone)]
 struct Colour {
-    /// Where each class starts in `order`, and the last ends.
+    /// Where each class starts among the sorted constraints, and the last ends.
     bounds: [usize; CLASSES + 1],
-    first_batch: usize,
 }
 
 impl Batches {
@@ -149,53 +145,22 @@ impl Batches {
             self.list.clear();
             return self.ranges.resize(places.bins.len(), 0..0);
         }
-        self.sort(constraints, places, pool);
+        self.sorted.sort(pool, constraints, LEAST_SHARE, places.bin_count, |constraint| places.bin(constraint));
         self.lay_out(constraints, places);
-        let list = Shared::new(&mut self.list);
         let grain = (self.colours.len() * LEAST_SHARE / constraints.len()).max(1);
-        pool.for_ranges(self.colours.len(), grain, |_, range| {
-            for colour in &self.colours[range] {
-                pack(colour, &self.order, constraints, places, list);
-            }
-        });
-    }
-
-    /// A stable counting sort, so the number of shares does not show.
-    fn sort(&mut self, constraints: &[Constraint], places: &Places, pool: &ThreadPool) {
-        let (count, bin_count) = (constraints.len(), places.bin_count);
-        let shares = pool.worker_count().min(MOST_SHARES).min(count.div_ceil(LEAST_SHARE));
-        let share = |index: usize| index * count / shares..(index + 1) * count / shares;
-        self.bins.resize(count, 0);
-        self.order.resize(count, 0);
-        self.ends.resize(shares * bin_count, 0);
-        let (bins, order) = (Shared::new(&mut self.bins), Shared::new(&mut self.order));
-        pool.for_chunks(&mut self.ends, bin_count, |first, counts| {
-            let (mut bins, share) = (bins, share(first / bin_count));
-            counts.fill(0);
-            for (bin, constraint) in bins[share.clone()].iter_mut().zip(&constraints[share]) {
-                *bin = places.bin(constraint);
-                counts[*bin as usize] += 1;
-            }
-        });
-        let mut placed = 0;
-        for bin in 0..bin_count {
-            for share in 0..shares {
-                placed += std::mem::replace(&mut self.ends[share * bin_count + bin], placed);
-            }
-        }
-        pool.for_chunks(&mut self.ends, bin_count, |first, ends| {
-            let (mut order, share) = (order, share(first / bin_count));
-            for (index, &bin) in share.clone().zip(&bins[share]) {
-                order[ends[bin as usize]] = index as u32;
-                ends[bin as usize] += 1;
+        let starts = &self.first_batches;
+        pool.for_chunks((0..starts.len(), Runs::new(&mut self.list, starts)), grain, |first, (colours, list)| {
+            for colour in colours {
+                let list = &mut list[starts[colour] - starts[first]..];
+                pack(&self.colours[colour], &self.sorted.order, constraints, places, list);
             }
         });
     }
 
     /// Makes room for each colour, and packs the constraints that have none.
     fn lay_out(&mut self, constraints: &[Constraint], places: &Places) {
-        let ends = &self.ends[self.ends.len() - places.bin_count..];
-        let start_of = |bin: usize| bin.checked_sub(1).map_or(0, |before| ends[before] as usize);
+        let start_of = |bin: usize| self.sorted.start_of(bin);
+        self.first_batches.clear();
         self.colours.clear();
         let mut count = 0;
         for bins in &places.bins {
@@ -206,12 +171,13 @@ impl Batches {
                     continue;
                 } else if colour != OVERFLOW.into() {
                     let bounds = std::array::from_fn(|class| start_of(bins.of(colour, class)));
-                    self.colours.push(Colour { bounds, first_batch: count });
+                    self.colours.push(Colour { bounds });
+                    self.first_batches.push(count);
                     count += all.len().div_ceil(LANES);
                     continue;
                 }
                 let mut has_batch = false;
-                for constraint in self.order[all].iter().map(|&index| &constraints[index as usize]) {
+                for constraint in self.sorted.order[all].iter().map(|&index| &constraints[index as usize]) {
                     let rows = places.rows(constraint);
                     if !(has_batch && self.list[count - 1].has_lane_for(rows)) {
                         (count, has_batch) = (count + 1, true);
@@ -228,11 +194,11 @@ impl Batches {
 }
 
 /// Full batches are of one class, and follow each other in order of region. What is left of the classes comes last.
-fn pack(colour: &Colour, order: &[u32], constraints: &[Constraint], places: &Places, mut list: Shared<Batch>) {
-    let Colour { bounds, first_batch } = *colour;
+fn pack(colour: &Colour, order: &[u32], constraints: &[Constraint], places: &Places, list: &mut [Batch]) {
+    let Colour { bounds } = *colour;
     let count = (bounds[CLASSES] - bounds[0]).div_ceil(LANES);
     let mut classes: [&[u32]; CLASSES] = std::array::from_fn(|class| &order[bounds[class]..bounds[class + 1]]);
-    for (batch, independent) in list[first_batch..first_batch + count].iter_mut().zip((1..=count as u32).rev()) {
+    for (batch, independent) in list[..count].iter_mut().zip((1..=count as u32).rev()) {
         *batch = Batch { independent, ..Batch::default() };
         let mut push =
             |index: &u32| batch.push(&constraints[*index as usize], places.rows(&constraints[*index as usize]));

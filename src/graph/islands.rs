@@ -3,7 +3,7 @@
 use super::Assemblies;
 use super::colours::joint_motions;
 use super::fuse::fuse;
-use crate::jobs::{Lists, Shared, ThreadPool};
+use crate::jobs::{Lists, ThreadPool};
 use crate::math::both;
 use crate::memory::refill;
 use crate::simd::prefetch;
@@ -194,16 +194,15 @@ impl Graph {
         self.is_dynamic.resize(count, false);
         self.members.resize(count, Member::default());
         self.parents.resize_with(count, AtomicU32::default);
-        let (is_dynamic, members) = (Shared::new(&mut self.is_dynamic), Shared::new(&mut self.members));
-        self.found_joints.fill(pool, count, BODY_GRAIN, |slots, joints, ()| {
-            let (mut is_dynamic, mut members) = (is_dynamic, members);
-            for slot in slots {
+        let slices = (0..count, (&mut self.is_dynamic[..], &mut self.members[..]));
+        self.found_joints.fill(pool, slices, BODY_GRAIN, |(slots, (are_dynamic, members)), joints, ()| {
+            for ((slot, is_dynamic), member) in slots.zip(are_dynamic).zip(members) {
                 if let Some(&later) = state.awake.get(slot + AHEAD) {
                     prefetch(&state.motions[later].body);
                 }
                 let motion = &state.motions[state.awake[slot]];
-                is_dynamic[slot] = motion.is_dynamic;
-                members[slot] = Member {
+                *is_dynamic = motion.is_dynamic;
+                *member = Member {
                     body: motion.body,
                     demand: motion.demand,
                     accuracy: motion.settings.accuracy,
@@ -228,7 +227,7 @@ impl Graph {
             }
         };
         self.contacts.resize(state.contacts.len(), Constraint::default());
-        pool.for_chunks(&mut self.contacts, CONSTRAINT_GRAIN, |first, constraints| {
+        pool.for_chunks(&mut self.contacts[..], CONSTRAINT_GRAIN, |first, constraints| {
             for (constraint, contact) in constraints.iter_mut().zip(&state.contacts[first..]) {
                 let slots = both(contact.motions, |motion| state.awake_slot[motion as usize]);
                 let (item, colour, class) = (contact.manifold, contact.colour, class_of(contact.count));
@@ -236,7 +235,7 @@ impl Graph {
                 join(slots);
             }
         });
-        pool.for_ranges(self.joints.len(), CONSTRAINT_GRAIN, |_, range| {
+        pool.for_chunks(0..self.joints.len(), CONSTRAINT_GRAIN, |_, range| {
             self.joints[range].iter().for_each(|joint| join(joint.slots));
         });
     }
@@ -271,7 +270,7 @@ impl Graph {
         self.tallies.clear();
         self.tallies.resize_with(islands.len(), AtomicU32::default);
         for constraints in [&mut self.contacts, &mut self.joints] {
-            pool.for_chunks(constraints, CONSTRAINT_GRAIN, |_, constraints| {
+            pool.for_chunks(&mut constraints[..], CONSTRAINT_GRAIN, |_, constraints| {
                 for constraint in constraints.iter_mut() {
                     let kinds = both(constraint.slots, |slot| self.is_dynamic.get(slot as usize).copied());
                     constraint.island = self.island_of[constraint.slots[usize::from(kinds[1] == Some(true))] as usize];

@@ -9,6 +9,8 @@ mod fuse;
 mod islands;
 pub(crate) mod joints;
 pub(crate) mod pairs;
+#[allow(unsafe_code)]
+mod parallel;
 mod plan;
 pub(crate) mod sleep;
 
@@ -16,4 +18,5 @@ pub(crate) use arrange::Arranger;
 pub(crate) use assemblies::{Assemblies, Assembly, Part, Weld};
 pub(crate) use batches::Batch;
 pub(crate) use islands::{Constraint, Direct, Effort, Graph, Island, class_of};
+pub(crate) use parallel::MotionViews;
 pub(crate) use plan::{ClusterPlan, Layout, Plan};

@@ -140,7 +140,7 @@ fn unlist_contact(state: &mut State, manifold: u32) {
         return;
     }
     // The narrow phase may have written it, and the solver will not announce it now.
-    state.surface_effects.share([manifold]);
+    state.surface_effects.announce([manifold]);
     state.contacts.swap_remove(slot as usize);
     if let Some(moved) = state.contacts.get(slot as usize) {
         state.manifolds[moved.manifold].contact_slot = slot;

@@ -1,6 +1,6 @@
 //! What the blocks of a stage produce, in the order that one thread would have produced it.
 
-use super::ThreadPool;
+use super::{Slices, ThreadPool};
 use std::ops::Range;
 
 /// A list for each worker, with scratch memory `S` beside it.
@@ -38,26 +38,26 @@ impl<T, S> Clone for Lists<T, S> {
 }
 
 impl<T: Send, S: Default + Send> Lists<T, S> {
-    /// Calls `work(range, list, scratch)` as `ThreadPool::for_ranges` does, and keeps what it appends to the list.
+    /// Calls `work(chunk, list, scratch)` as `ThreadPool::for_chunks` does, and keeps what it appends to the list.
     #[inline]
-    pub fn fill(
+    pub fn fill<L: Slices>(
         &mut self,
         pool: &ThreadPool,
-        count: usize,
+        slices: L,
         grain: usize,
-        work: impl Fn(Range<usize>, &mut Vec<T>, &mut S) + Sync,
+        work: impl Fn(L::Chunk, &mut Vec<T>, &mut S) + Sync,
     ) {
         pool.grow_scratch(&mut self.queues, || Queue { items: Vec::new(), blocks: Vec::new(), scratch: S::default() });
-        self.queues.iter_mut().for_each(|worker| worker.items.clear());
-        pool.for_ranges_with(&mut self.queues, count, grain, |own, worker, range| {
-            let (first, start) = (range.start, own.items.len());
-            work(range, &mut own.items, &mut own.scratch);
+        self.queues.iter_mut().for_each(|queue| queue.items.clear());
+        pool.for_chunks_with(&mut self.queues, slices, grain, |own, worker, first, chunk| {
+            let start = own.items.len();
+            work(chunk, &mut own.items, &mut own.scratch);
             if own.items.len() > start {
                 own.blocks.push(Block { first, worker, items: start..own.items.len() });
             }
         });
         self.blocks.clear();
-        self.queues.iter_mut().for_each(|worker| self.blocks.append(&mut worker.blocks));
+        self.queues.iter_mut().for_each(|queue| self.blocks.append(&mut queue.blocks));
         self.blocks.sort_unstable_by_key(|block| block.first);
     }
 
@@ -75,8 +75,8 @@ impl<T: Send, S: Default + Send> Lists<T, S> {
         self.blocks().for_each(|block| list.extend_from_slice(block));
         // Loading a level makes far more than a step does.
         const ALWAYS_KEPT: usize = 1 << 14;
-        for worker in self.queues.iter_mut().filter(|worker| worker.items.capacity() > 4 * list.len() + ALWAYS_KEPT) {
-            worker.items = Vec::with_capacity(list.len() + ALWAYS_KEPT / 2);
+        for queue in self.queues.iter_mut().filter(|queue| queue.items.capacity() > 4 * list.len() + ALWAYS_KEPT) {
+            queue.items = Vec::with_capacity(list.len() + ALWAYS_KEPT / 2);
         }
         self.blocks.clear();
     }

@@ -1,4 +1,4 @@
-//! The parallel scheduler. A step is a series of stages, each cut into blocks that any thread may take.
+//! The thread pool. A step is a series of stages, each cut into blocks that any thread may take.
 //!
 //! A stage ends when its blocks are done, not when its workers have arrived, so the caller can always finish alone.
 //! What a block computes never depends on who runs it.
@@ -7,8 +7,12 @@ mod clock;
 mod lists;
 mod locks;
 mod marks;
+#[cfg(debug_assertions)]
+mod ownership;
 mod scheduler;
 mod shared;
+mod slices;
+mod sort;
 mod workers;
 
 pub(crate) use clock::Instant;
@@ -16,11 +20,14 @@ pub(crate) use lists::Lists;
 pub(crate) use locks::{Mutex, RwLock};
 pub use marks::Profiler;
 pub(crate) use marks::Zone;
-pub(crate) use shared::Shared;
+#[cfg(debug_assertions)]
+pub(crate) use ownership::WriteLog;
+pub(crate) use shared::{Block, Disjoint, Fork, Shared, forks};
+pub(crate) use slices::{Runs, Slices};
+pub(crate) use sort::CountingSort;
 pub(crate) use workers::Workers;
 pub use workers::run_worker;
 
-use std::ops::Range;
 use std::sync::Arc;
 use workers::PoolState;
 
@@ -50,70 +57,42 @@ impl ThreadPool {
         (count / (BLOCKS_A_WORKER * self.worker_count())).clamp(most.div_ceil(8), most)
     }
 
-    /// Calls `work(worker, range)` on ranges that cover `0..count`, each but the last a multiple of `grain` long.
+    /// Calls `work(first, chunk)` on chunks that cover `slices`, where `first` is the chunk's place. Each but the last is a
+    /// multiple of `grain` long, and with several workers is just that long.
     #[inline]
-    pub fn for_ranges(&self, count: usize, grain: usize, work: impl Fn(usize, Range<usize>) + Sync) {
-        match &self.0 {
-            Some(state) if count > grain => {
-                state.run(count.div_ceil(grain), &|worker, block| {
-                    work(worker, block * grain..count.min((block + 1) * grain))
-                });
-            }
-            _ if count > 0 => work(0, 0..count),
-            _ => {}
-        }
-    }
-
-    /// Calls `work(first, chunk)` on chunks that cover `items`, where `first` is the chunk's place.
-    #[inline]
-    pub fn for_chunks<T: Send>(&self, items: &mut [T], grain: usize, work: impl Fn(usize, &mut [T]) + Sync) {
-        self.for_chunks_with(&mut [(); MAX_WORKERS], items, grain, |(), _, first, chunk| work(first, chunk));
+    pub fn for_chunks<L: Slices>(&self, slices: L, grain: usize, work: impl Fn(usize, L::Chunk) + Sync) {
+        self.for_chunks_with(&mut [(); MAX_WORKERS], slices, grain, |(), _, first, chunk| work(first, chunk));
     }
 
     /// The same, as `work(scratch, worker, first, chunk)`, with an item of scratch for each worker.
     #[inline]
-    pub fn for_chunks_with<S: Send, T: Send>(
+    pub fn for_chunks_with<S: Send, L: Slices>(
         &self,
         scratch: &mut [S],
-        items: &mut [T],
+        slices: L,
         grain: usize,
-        work: impl Fn(&mut S, usize, usize, &mut [T]) + Sync,
-    ) {
-        let (count, items) = (items.len(), Lent(items.as_mut_ptr()));
-        self.for_ranges_with(scratch, count, grain, |scratch, worker, range| {
-            // SAFETY: the range is in bounds, the items are borrowed for the whole call, and ranges do not overlap.
-            work(scratch, worker, range.start, unsafe {
-                std::slice::from_raw_parts_mut(items.at(range.start), range.len())
-            });
-        });
-    }
-
-    /// Like `for_ranges`, as `work(scratch, worker, range)`, with an item of scratch for each worker.
-    #[inline]
-    pub fn for_ranges_with<S: Send>(
-        &self,
-        scratch: &mut [S],
-        count: usize,
-        grain: usize,
-        work: impl Fn(&mut S, usize, Range<usize>) + Sync,
+        work: impl Fn(&mut S, usize, usize, L::Chunk) + Sync,
     ) {
         assert!(scratch.len() >= self.worker_count());
-        let scratch = Lent(scratch.as_mut_ptr());
-        // SAFETY: the item is in bounds and is borrowed for the whole call, and no other thread has this number.
-        self.for_ranges(count, grain, |worker, range| work(unsafe { &mut *scratch.at(worker) }, worker, range));
+        let (count, slices, scratch) = (slices.count().unwrap_or(0), slices.lend(), scratch.lend());
+        let is_alone = count <= grain || self.worker_count() == 1;
+        let run = |worker: usize, first: usize, end: usize| {
+            // SAFETY: each block is run once, their ranges do not overlap, and no other thread has this worker's number.
+            let (scratch, chunk) = unsafe {
+                (<&mut [S]>::chunk(&scratch, worker..worker + 1, false), L::chunk(&slices, first..end, is_alone))
+            };
+            work(&mut scratch[0], worker, first, chunk);
+        };
+        match &self.0 {
+            Some(state) if count > grain => {
+                state.run(count.div_ceil(grain), &|worker, block| {
+                    run(worker, block * grain, count.min((block + 1) * grain))
+                });
+            }
+            _ if count > 0 => run(0, 0, count),
+            _ => {}
+        }
     }
 }
 
 pub(crate) const MAX_WORKERS: usize = crate::api::MAX_THREADS as usize;
-
-/// An array whose parts are lent to other threads.
-struct Lent<T>(*mut T);
-
-// SAFETY: each item is used by one thread at a time, which is all that `Send` asks.
-unsafe impl<T: Send> Sync for Lent<T> {}
-
-impl<T> Lent<T> {
-    fn at(&self, index: usize) -> *mut T {
-        self.0.wrapping_add(index)
-    }
-}

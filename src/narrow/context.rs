@@ -57,7 +57,14 @@ pub(super) struct WorkerContext {
 
 impl WorkerContext {
     /// Brings the active pairs in these slots up to date.
-    pub fn look_at(&mut self, state: &State, broad: &BroadPhase, cache: Cache, slots: Range<usize>, input: &StepInput) {
+    pub fn look_at(
+        &mut self,
+        state: &State,
+        broad: &BroadPhase,
+        cache: &mut Cache,
+        slots: Range<usize>,
+        input: &StepInput,
+    ) {
         let (mut needs, mut due) = ([0; HANDFUL], [0; HANDFUL]);
         for first in slots.clone().step_by(HANDFUL) {
             let (needs, active) = (&mut needs[..HANDFUL.min(slots.end - first)], &state.active_pairs[first..]);
@@ -91,9 +98,12 @@ impl WorkerContext {
 
     /// Lanes take all the pairs that they can.
     #[inline]
-    fn collide(&mut self, state: &State, cache: Cache, due: &[u32], input: &StepInput) {
+    fn collide(&mut self, state: &State, cache: &mut Cache, due: &[u32], input: &StepInput) {
         let (mut wide, mut cases) = (take(&mut self.wide).recycled(), recycled(take(&mut self.cases)));
-        for &index in due.iter().filter(|&&index| !examine::recycle(state, cache, index)) {
+        for &index in due {
+            if examine::recycle(state, cache, index) {
+                continue;
+            }
             let pair = &cache.pairs[index];
             let is_muted = || state.is_muted(pair.colliders) || state.is_left_to_character(pair.colliders);
             if pair.recycle_distance == Pair::STALE && (state.events.note(index) & IS_SENSOR != 0 || is_muted()) {
@@ -133,7 +143,7 @@ impl WorkerContext {
     }
 
     #[inline(never)]
-    fn collide_alone(&mut self, state: &State, cache: Cache, case: &Case, input: &StepInput) {
+    fn collide_alone(&mut self, state: &State, cache: &mut Cache, case: &Case, input: &StepInput) {
         self.examiner.recall(cache.manifolds_of(&cache.pairs[case.pair]));
         let outcome = self.examiner.collide(state, case, &cache.pairs[case.pair], &[], input);
         self.settle(state, cache, outcome);
@@ -141,7 +151,7 @@ impl WorkerContext {
 
     /// Takes the examiner's touches.
     #[inline(always)]
-    fn settle(&mut self, state: &State, cache: Cache, outcome: PairResult) {
+    fn settle(&mut self, state: &State, cache: &mut Cache, outcome: PairResult) {
         let mut touches = take(&mut self.examiner.touches);
         if let Some(footing) = touches.first().and_then(|_| seams::footing(state, &cache.pairs[outcome.pair])) {
             let first = self.seam_touches.len() as u32;
@@ -169,7 +179,7 @@ impl WorkerContext {
         });
     }
 
-    pub fn commit_settled(&mut self, cache: Cache) {
+    pub fn commit_settled(&mut self, cache: &mut Cache) {
         let (mut outcomes, mut touches) = (take(&mut self.settled), take(&mut self.settled_touches));
         for outcome in outcomes.drain(..) {
             self.commit(cache, &outcome, &touches[outcome.touches.start as usize..outcome.touches.end as usize]);
@@ -179,7 +189,7 @@ impl WorkerContext {
     }
 
     #[inline]
-    fn commit(&mut self, mut cache: Cache, outcome: &PairResult, touches: &[Touch]) {
+    fn commit(&mut self, cache: &mut Cache, outcome: &PairResult, touches: &[Touch]) {
         let (first, mut recycling) = (self.new_manifolds.len() as u32, outcome.place.unwrap_or(Recycling::NEVER));
         recycling.distance = outcome.place.map_or(0.0, |_| outcome.recycle_distance.at_least(0.0));
         let WorkerContext { new_manifolds, has_changed_class, .. } = self;

@@ -76,7 +76,7 @@ fn place_of(state: &State, pair: &Pair) -> Recycling {
 /// The recycle distance is charged for the way travelled. This gives a touching pair back what it spent on going to and
 /// fro, and returns whether its manifolds then last through the coming step.
 #[inline]
-pub(super) fn recycle(state: &State, mut cache: Cache, index: u32) -> bool {
+pub(super) fn recycle(state: &State, cache: &mut Cache, index: u32) -> bool {
     let pair = &cache.pairs[index];
     let [a, b] = both(pair.motions, |motion| &state.travel[motion as usize]);
     let coming = (a.next - b.next).length() + a.next_turn + b.next_turn;

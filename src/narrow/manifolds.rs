@@ -2,7 +2,7 @@
 
 use crate::collide::{Patch, PatchPoint};
 use crate::graph::{class_of, pairs};
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vec3};
 use crate::simd::{LANES, Pack};
 use crate::state::{
@@ -60,7 +60,6 @@ impl Touch {
 }
 
 /// The contact cache, as threads share it. Each uses only its own pairs, and what those link to.
-#[derive(Clone, Copy)]
 pub(super) struct Cache<'a> {
     pub pairs: Shared<'a, Pair>,
     pub manifolds: Shared<'a, Manifold>,
@@ -70,6 +69,8 @@ pub(super) struct Cache<'a> {
     /// The rest of the state, without the lists above.
     pub state: &'a State,
 }
+
+forks!(Cache<'_> { pairs, manifolds, contacts, surface_effects });
 
 impl Cache<'_> {
     pub fn manifolds_of(&self, pair: &Pair) -> impl Iterator<Item = &Manifold> {
@@ -85,7 +86,7 @@ pub(super) struct NewManifold(Manifold, Pack);
 /// `exchange` must swap for the new manifolds.
 #[inline]
 pub(super) fn update(
-    mut cache: Cache,
+    cache: &mut Cache,
     pair: u32,
     touches: &[Touch],
     recycling: &Recycling,
@@ -97,7 +98,7 @@ pub(super) fn update(
         let tangents = touch.patch.normal.tangents();
         let (mut manifold, mut surface_effect) =
             (Manifold { recycling: *recycling, ..from_touch(touch, &tangents) }, touch.surface_effect);
-        let Some(index) = claim(cache.manifolds, &mut unclaimed, touch.patch.normal, manifold.has_surface_effect)
+        let Some(index) = claim(&mut cache.manifolds, &mut unclaimed, touch.patch.normal, manifold.has_surface_effect)
         else {
             new_manifolds.push(NewManifold(manifold, Pack(surface_effect.columns())));
             continue;
@@ -143,7 +144,7 @@ pub(super) fn exchange(state: &mut State, pair: u32, dropped: u32, new_manifolds
 /// Takes out of a list the manifold that faces most nearly along `normal`. Only one that has a surface effect is sure
 /// to have room for another.
 #[inline]
-fn claim(mut manifolds: Shared<Manifold>, list: &mut u32, normal: Vec3, needs_surface_effect: bool) -> Option<u32> {
+fn claim(manifolds: &mut Shared<Manifold>, list: &mut u32, normal: Vec3, needs_surface_effect: bool) -> Option<u32> {
     let (mut best, mut best_cosine) = (None, SAME_FACE);
     let (mut previous, mut manifold) = (NONE, *list);
     while manifold != NONE {

@@ -4,6 +4,8 @@ mod case;
 mod context;
 mod examine;
 mod manifolds;
+#[allow(unsafe_code)]
+mod parallel;
 mod seams;
 mod surfaces;
 mod triage;
@@ -15,12 +17,11 @@ pub(crate) use watch::{TOUCHING, Watch, children_at, report_sleep, senses};
 use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
 use crate::graph::{pairs, sleep};
-use crate::jobs::{Shared, ThreadPool};
+use crate::jobs::ThreadPool;
 use crate::math::Real;
 use crate::simd::Simd;
 use crate::state::{NONE, State};
 use context::{DeferredEdit, WorkerContext};
-use manifolds::Cache;
 use std::mem::take;
 
 /// Points this near are solved even if they are not closing, since another contact may drive them together.
@@ -84,17 +85,8 @@ impl NarrowPhase {
         // Waking a body appends its pairs, which then get a round of their own.
         while first < state.active_pairs.len() {
             let end = state.active_pairs.len().min(first.max(input.old_pairs) + NEW_PAIRS_A_ROUND);
-            state.pairs.share(state.active_pairs[first..end].iter().copied());
-            // No pair is on the list twice.
-            with_cache(state, |state, cache| {
-                pool.for_ranges_with(
-                    &mut self.contexts,
-                    end - first,
-                    pool.grain(end - first, triage::HANDFUL),
-                    |context, _, range| {
-                        context.look_at(state, broad, cache, first + range.start..first + range.end, input);
-                    },
-                );
+            parallel::for_active_pairs(state, pool, &mut self.contexts, first..end, |context, cache, slots| {
+                context.look_at(cache.state, broad, cache, slots, input);
             });
             self.apply_deferred(state);
             first = end;
@@ -158,42 +150,18 @@ impl NarrowPhase {
         if !waiting.is_empty() {
             waiting.sort_unstable_by_key(|waiting| (waiting.footing, waiting.outcome.pair));
             // A block takes the whole of each footing that starts in it.
-            pool.for_ranges_with(&mut self.contexts, waiting.len(), SEAM_GRAIN, |context, _, range| {
+            pool.for_chunks_with(&mut self.contexts, 0..waiting.len(), SEAM_GRAIN, |context, _, _, range| {
                 let is_start = |index: &usize| *index == 0 || waiting[index - 1].footing != waiting[*index].footing;
                 for rest in range.filter(is_start).map(|start| &waiting[start..]) {
                     let count = rest.iter().take_while(|other| other.footing == rest[0].footing).count();
                     context.hide_seams(state, input, &rest[..count], &touches);
                 }
             });
-            with_cache(state, |_, cache| {
-                pool.for_chunks(&mut self.contexts, 1, |_, contexts| {
-                    contexts.iter_mut().for_each(|context| context.commit_settled(cache))
-                });
-            });
+            parallel::commit_settled(state, pool, &mut self.contexts);
             self.apply_deferred(state);
         }
         waiting.clear();
         touches.clear();
         (self.contexts[0].at_seams, self.contexts[0].seam_touches) = (waiting, touches);
     }
-}
-
-/// Takes the contact cache out of the state for a while, so that threads can write it while they read the rest.
-/// Snapshots learn of the manifolds written when the solver announces the same ones.
-#[inline]
-fn with_cache(state: &mut State, work: impl FnOnce(&State, Cache)) {
-    let (mut pairs, mut manifolds) = (state.pairs.lend(), state.manifolds.lend());
-    let (mut contacts, mut surface_effects) = (take(&mut state.contacts), take(&mut state.surface_effects));
-    let cache = Cache {
-        pairs: Shared::new(&mut pairs),
-        manifolds: Shared::new(&mut manifolds),
-        contacts: Shared::new(&mut contacts),
-        surface_effects: Shared::new(surface_effects.share([])),
-        key: state.cache_key,
-        state,
-    };
-    work(state, cache);
-    state.pairs.take_back(pairs);
-    state.manifolds.take_back(manifolds);
-    (state.contacts, state.surface_effects) = (contacts, surface_effects);
 }

@@ -17,19 +17,19 @@ pub(super) const HANDFUL: usize = 128;
 const AHEAD: usize = 24;
 
 /// Finds the needs of the active pairs from `first` on.
-pub(super) struct Triage<'a> {
+pub(super) struct Triage<'a, 'b> {
     pub broad: &'a BroadPhase,
-    pub cache: Cache<'a>,
+    pub cache: &'a mut Cache<'b>,
     pub first: usize,
     pub needs: &'a mut [u8],
 }
 
-impl Kernel for Triage<'_> {
+impl Kernel for Triage<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let Triage { broad, mut cache, first, needs } = self;
+        let Triage { broad, cache, first, needs } = self;
         let (active, travel, awake_slot) =
             (&cache.state.active_pairs[first..], &cache.state.travel[..], &cache.state.awake_slot[..]);
         let mut rows = [[Pack::ZERO; LANES]; 3];
@@ -86,7 +86,7 @@ fn spend_recycle_distance<F: Lanes>([pairs, first, second]: &[[Pack; LANES]; 3])
 
 /// Asks for what colliding a pair reads, in two rounds, since the second finds its addresses in what the first fetched.
 #[inline(always)]
-pub(super) fn fetch<const ROUND: usize>(state: &State, cache: Cache, pair: u32) {
+pub(super) fn fetch<const ROUND: usize>(state: &State, cache: &Cache, pair: u32) {
     let pair = &cache.pairs[pair];
     if ROUND == 0 && pair.first_manifold != NONE {
         cache.manifolds.prefetch(pair.first_manifold);

@@ -149,3 +149,15 @@ fn a_huge_count_is_refused_before_anything_is_allocated() {
     refusal::<Vec<Newer>>(&[8, 0, 0, 0, 0, 0, 0, 0, 1, 0], OLDER);
     refusal::<Vec<Newer>>(&[4, 0, 0, 0, 128, 0], OLDER);
 }
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic(expected = "the write to u32 70 was not announced")]
+fn a_write_that_a_save_would_miss_is_caught() {
+    let (mut array, mut saved) = (Tracked::from(vec![0_u32; 100]), Tracked::default());
+    array.save_to(&mut saved);
+    array.announce([3]);
+    array.share()[3_u32] = 1;
+    array.share()[70_u32] = 1;
+    array.save_to(&mut saved);
+}

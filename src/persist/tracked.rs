@@ -6,6 +6,7 @@
 
 use super::Rollback;
 use super::rollback::reserve_spare;
+use crate::jobs::Shared;
 use std::ops::{Deref, Index, IndexMut, Range};
 use std::slice::SliceIndex;
 use std::sync::Arc;
@@ -40,6 +41,9 @@ pub(crate) struct Tracked<T> {
     /// The set of items written since the last save or restore. All past its end count as written, so it is empty, and
     /// costs nothing, in a world that was never saved.
     written: Vec<u64>,
+    /// What views really wrote in that time.
+    #[cfg(debug_assertions)]
+    log: crate::jobs::WriteLog,
     /// As of the last save or restore, in order of page.
     patches: Vec<Patch>,
     /// Storage to make the next list of them in.
@@ -61,6 +65,8 @@ impl<T> From<Vec<T>> for Tracked<T> {
         Tracked {
             items,
             written: Vec::new(),
+            #[cfg(debug_assertions)]
+            log: Default::default(),
             patches: Vec::new(),
             spare: Vec::new(),
             base: Arc::default(),
@@ -112,19 +118,32 @@ impl<T> Tracked<T> {
         adjust(&mut self.items);
     }
 
-    /// The whole array, for work that writes no items but those listed. The list is not read if it is not needed.
+    /// Counts these items as written. The list is not read if it is not needed.
     #[inline]
-    pub fn share(&mut self, written: impl IntoIterator<Item = u32>) -> &mut [T] {
+    pub fn announce(&mut self, written: impl IntoIterator<Item = u32>) {
         if !self.written.is_empty() {
             written.into_iter().for_each(|index| self.mark(index as usize));
         }
-        &mut self.items
+    }
+
+    /// A view for threads, whose writes cost nothing more. Each must be announced before the next save or restore, which
+    /// a debug build checks.
+    #[inline]
+    pub fn share(&mut self) -> Shared<'_, T> {
+        let view = Shared::new(&mut self.items);
+        #[cfg(debug_assertions)]
+        let view = view.logged_in(&self.log);
+        view
     }
 
     /// Moves `written` into `patches`. Returns how many items it had, and how many those have now.
     fn gather_writes(&mut self) -> (usize, usize) {
         let (len, stamp) = (self.items.len(), NEXT_STAMP.fetch_add(1, Ordering::Relaxed));
         self.written.resize(len.div_ceil(PAGE), u64::MAX);
+        #[cfg(debug_assertions)]
+        if let Some(index) = self.log.take_one_outside(&self.written) {
+            panic!("the write to {} {index} was not announced", std::any::type_name::<T>());
+        }
         std::mem::swap(&mut self.patches, &mut self.spare);
         self.patches.clear();
         self.patches.reserve(self.written.len());

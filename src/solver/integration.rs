@@ -4,7 +4,6 @@ use super::Schedule;
 use super::bodies::{Bodies, Constants};
 use super::parallel::ROW_GRAIN;
 use super::sides::{Displacement, Spatial};
-use crate::jobs::Shared;
 use crate::math::{Quaternion, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 
@@ -35,20 +34,19 @@ impl Bodies {
         if integration == Integration::None && !ends_turn && !begins_turn {
             return;
         }
-        let displacements = Shared::new(self.displacements.as_chunks_mut().0);
-        let warm_start = Shared::new(self.warm_start.as_chunks_mut().0);
-        let constants = self.constants.as_chunks().0;
-        let pass = RowPass { displacements, warm_start, constants, schedule, integration, ends_turn, begins_turn };
-        schedule.pool.for_chunks(self.velocities.as_chunks_mut().0, ROW_GRAIN / LANES, |first, velocities| {
-            schedule.simd.pass_from(first, velocities, pass);
+        let rows =
+            [&mut self.velocities, &mut self.displacements, &mut self.warm_start].map(|rows| rows.as_chunks_mut().0);
+        schedule.pool.for_chunks(rows, ROW_GRAIN / LANES, |first, [velocities, displacements, warm_start]| {
+            let constants = &self.constants.as_chunks().0[first..];
+            let pass = RowPass { displacements, warm_start, constants, schedule, integration, ends_turn, begins_turn };
+            schedule.simd.pass(velocities, pass);
         });
     }
 }
 
-#[derive(Clone, Copy)]
 struct RowPass<'a> {
-    displacements: Shared<'a, [Pack; LANES]>,
-    warm_start: Shared<'a, [Pack; LANES]>,
+    displacements: &'a mut [[Pack; LANES]],
+    warm_start: &'a mut [[Pack; LANES]],
     constants: &'a [[Constants; LANES]],
     schedule: &'a Schedule,
     integration: Integration,

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod bodies;
+mod clusters;
 mod contact;
 mod direct;
 mod effort;
@@ -10,6 +11,7 @@ mod integration;
 mod joint;
 mod measure;
 mod method;
+#[allow(unsafe_code)]
 mod parallel;
 mod problem;
 mod readout;
@@ -19,22 +21,22 @@ mod schedule;
 mod sides;
 mod substeps;
 
+pub(crate) use clusters::Solvers;
 pub(crate) use effort::{Chooser, MOST_DIRECT_CONSTRAINTS};
 pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
-pub(crate) use parallel::Solvers;
 pub(crate) use schedule::Schedule;
 
 use crate::api::{CACHE_OFF, PARAM_CACHE, SOLVER_AUTO};
 use crate::graph::{ClusterPlan, Direct};
 use crate::solver::records::Records;
 use bodies::Bodies;
+use clusters::Attempt;
 use contact::Contacts;
 use effort::Judge;
 use joint::Joints;
 use measure::Log;
 use method::Methods;
-use parallel::Attempt;
 use readout::Readout;
 
 /// The scratch memory in which a cluster is solved. Nothing in it outlasts a step.

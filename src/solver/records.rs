@@ -2,15 +2,13 @@
 
 use crate::api::Reaction;
 use crate::graph::{Assemblies, Plan};
-use crate::jobs::Mutex;
-use crate::jobs::Shared;
+use crate::jobs::{Mutex, Shared, forks};
 use crate::math::Vec3;
 use crate::simd::Pack;
 use crate::state::*;
 
-/// Each thread has a copy. It writes only the records of its own cluster's bodies and constraints, and reads only
+/// Each block has a fork. It writes only the records of its own cluster's bodies and constraints, and reads only
 /// those and the records of bodies that are not dynamic.
-#[derive(Clone, Copy)]
 pub(super) struct Records<'a> {
     pub bodies: Shared<'a, BodyRecord>,
     pub motions: Shared<'a, MotionState>,
@@ -29,6 +27,8 @@ pub(super) struct Records<'a> {
     pub mishaps: &'a Mutex<Mishaps>,
 }
 
+forks!(Records<'_> { bodies, motions, travel, joints, controls, manifolds, surface_effects });
+
 /// What went wrong in a step, in no order.
 #[derive(Default)]
 pub(crate) struct Mishaps {
@@ -46,27 +46,30 @@ impl<'a> Records<'a> {
     /// Tells the state what a plan is about to write, for the next snapshot.
     pub fn announce(state: &mut State, plan: &Plan) {
         let (motions, joints) = (|| plan.motions.iter().copied(), || plan.graph.joints.iter().map(|joint| joint.item));
-        state.bodies.share(plan.bodies.iter().copied());
-        state.motions.share(motions());
-        state.travel.share(motions());
-        state.controls.share(joints().map(|joint| state.joints[joint].controls).filter(|&controls| controls != NONE));
-        state.joints.share(joints());
+        state.bodies.items_mut().announce(plan.bodies.iter().copied());
+        state.motions.items_mut().announce(motions());
+        state.travel.announce(motions());
+        state
+            .controls
+            .items_mut()
+            .announce(joints().map(|joint| state.joints[joint].controls).filter(|&controls| controls != NONE));
+        state.joints.items_mut().announce(joints());
         let Assemblies { list, welds, .. } = &plan.graph.assemblies;
         let welds = plan.assemblies.iter().flat_map(|&id| &welds[list[id as usize].welds.clone()]);
-        state.joints.share(welds.map(|weld| weld.joint));
-        state.manifolds.share(plan.graph.contacts.iter().map(|contact| contact.item));
-        state.surface_effects.share(plan.graph.contacts.iter().map(|contact| contact.item));
+        state.joints.items_mut().announce(welds.map(|weld| weld.joint));
+        state.manifolds.items_mut().announce(plan.graph.contacts.iter().map(|contact| contact.item));
+        state.surface_effects.announce(plan.graph.contacts.iter().map(|contact| contact.item));
     }
 
     pub fn new(state: &'a mut State, assemblies: &'a Assemblies, mishaps: &'a Mutex<Mishaps>) -> Self {
         Records {
-            bodies: Shared::new(state.bodies.share([])),
-            motions: Shared::new(state.motions.share([])),
-            travel: Shared::new(state.travel.share([])),
-            joints: Shared::new(state.joints.share([])),
-            controls: Shared::new(state.controls.share([])),
-            manifolds: Shared::new(state.manifolds.share([])),
-            surface_effects: Shared::new(state.surface_effects.share([])),
+            bodies: state.bodies.items_mut().share(),
+            motions: state.motions.items_mut().share(),
+            travel: state.travel.share(),
+            joints: state.joints.items_mut().share(),
+            controls: state.controls.items_mut().share(),
+            manifolds: state.manifolds.items_mut().share(),
+            surface_effects: state.surface_effects.share(),
             contacts: &state.contacts,
             immersions: &state.immersions,
             assemblies,

@@ -165,12 +165,12 @@ pub(super) fn gather_velocities<F: Lanes>(
 #[inline(always)]
 pub(super) fn scatter_velocities<F: Lanes>(
     part: Part<F>,
-    mut velocities: Shared<Pack>,
+    velocities: &mut Shared<Pack>,
     rows: &Rows,
     new: [Spatial<F>; 2],
 ) {
-    scatter_rows(part, &mut velocities, &rows[0], new[0].columns());
-    scatter_rows(part, &mut velocities, &rows[1], new[1].columns());
+    scatter_rows(part, velocities, &rows[0], new[0].columns());
+    scatter_rows(part, velocities, &rows[1], new[1].columns());
 }
 
 #[inline(always)]

@@ -35,23 +35,10 @@ impl<T: Default> Slab<T> {
         self.free.push(index);
     }
 
-    /// All items, for work that writes none but those listed. Snapshots miss any other write.
+    /// For work that tracks its own writes, or takes the items out for a while. It must leave their number as it is.
     #[inline]
-    pub fn share(&mut self, written: impl IntoIterator<Item = u32>) -> &mut [T] {
-        self.items.share(written)
-    }
-
-    /// Takes the items out until `take_back`. Writes to them must be listed with `share`.
-    #[inline]
-    pub fn lend(&mut self) -> Vec<T> {
-        let mut lent = Vec::new();
-        self.items.adjust_capacity(|items| std::mem::swap(items, &mut lent));
-        lent
-    }
-
-    #[inline]
-    pub fn take_back(&mut self, lent: Vec<T>) {
-        self.items.adjust_capacity(|items| *items = lent);
+    pub fn items_mut(&mut self) -> &mut Tracked<T> {
+        &mut self.items
     }
 
     /// Any index will do.

@@ -3,8 +3,8 @@
 use crate::api::WorldDef;
 use crate::broad::BroadPhase;
 use crate::ccd;
-use crate::graph::{Plan, pairs};
-use crate::jobs::{Lists, Shared, ThreadPool};
+use crate::graph::{MotionViews, Plan, pairs};
+use crate::jobs::{Lists, ThreadPool};
 use crate::math::{Aabb, Quat, Real, Vec3};
 use crate::narrow;
 use crate::persist::fields;
@@ -149,56 +149,51 @@ impl SweptBounds {
         bounds_updates: &mut Lists<BoundsUpdate>,
         swept: &mut Vec<ccd::Due>,
     ) {
-        // The solver has announced these writes.
-        let (motions, travel) = (Shared::new(state.motions.share([])), Shared::new(state.travel.share([])));
         let (bodies, colliders) = (&state.bodies, &state.colliders);
-        bounds_updates.fill(
-            pool,
-            plan.motions.len(),
-            pool.grain(plan.motions.len(), GRAIN),
-            |range, bounds_updates, ()| {
-                let (mut motions, mut travel) = (motions, travel);
-                for first in range.clone().step_by(HANDFUL) {
-                    let (mut due, mut count) = ([0; HANDFUL], 0);
-                    for place in first..range.end.min(first + HANDFUL) {
-                        let index = plan.motions[place];
-                        motions.prefetch(*plan.motions.get(place + AHEAD).unwrap_or(&index));
-                        let (motion, travel) = (&mut motions[index], &mut travel[index]);
-                        bounds_updates.extend(ccd::is_due(index, motion, travel).map(BoundsUpdate::Swept));
-                        self.predict_travel(motion, &bodies[motion.body], travel);
-                        if motion.box_margin <= travel.next.abs().largest() + travel.next_turn {
-                            prefetch(&bodies[motion.body]);
-                            due[count] = index;
-                            count += 1;
-                        }
+        let grain = pool.grain(plan.motions.len(), GRAIN);
+        // The solver has announced these writes.
+        let mut views = MotionViews { motions: state.motions.items_mut().share(), travel: state.travel.share() };
+        plan.for_motions(pool, &mut views, bounds_updates, grain, |range, views, bounds_updates| {
+            let MotionViews { mut motions, mut travel } = views;
+            for first in range.clone().step_by(HANDFUL) {
+                let (mut due, mut count) = ([0; HANDFUL], 0);
+                for place in first..range.end.min(first + HANDFUL) {
+                    let index = plan.motions[place];
+                    motions.prefetch(*plan.motions.get(place + AHEAD).unwrap_or(&index));
+                    let (motion, travel) = (&mut motions[index], &mut travel[index]);
+                    bounds_updates.extend(ccd::is_due(index, motion, travel).map(BoundsUpdate::Swept));
+                    self.predict_travel(motion, &bodies[motion.body], travel);
+                    if motion.box_margin <= travel.next.abs().largest() + travel.next_turn {
+                        prefetch(&bodies[motion.body]);
+                        due[count] = index;
+                        count += 1;
                     }
-                    let records = || due[..count].iter().map(|&index| bodies[motions[index].body].first_collider);
-                    if plan.motions.len() > CROWD {
-                        for collider in records().filter(|&collider| collider != NONE) {
-                            prefetch(&colliders[collider]);
-                            broad.prefetch(collider);
-                        }
-                        records()
-                            .filter(|&collider| collider != NONE)
-                            .for_each(|collider| colliders[collider].shape().prefetch());
+                }
+                let records = || due[..count].iter().map(|&index| bodies[motions[index].body].first_collider);
+                if plan.motions.len() > CROWD {
+                    for collider in records().filter(|&collider| collider != NONE) {
+                        prefetch(&colliders[collider]);
+                        broad.prefetch(collider);
                     }
-                    for &index in &due[..count] {
-                        let (motion, travel) = (&mut motions[index], &travel[index]);
-                        // A character is moved after the solver, which is what spends the margin.
-                        motion.box_margin = if motion.is_character { 0.0 } else { f32::MAX };
-                        for (collider, bounds) in self.boxes(colliders, &bodies[motion.body], travel.next_turn) {
-                            if broad.fits(collider, &bounds, travel.next) {
-                                motion.box_margin =
-                                    box_margin(broad, collider, &bounds, travel).at_most(motion.box_margin);
-                            } else {
-                                motion.box_margin = 0.0;
-                                bounds_updates.push(BoundsUpdate::Outgrown(collider, bounds, travel.next));
-                            }
+                    records()
+                        .filter(|&collider| collider != NONE)
+                        .for_each(|collider| colliders[collider].shape().prefetch());
+                }
+                for &index in &due[..count] {
+                    let (motion, travel) = (&mut motions[index], &travel[index]);
+                    // A character is moved after the solver, which is what spends the margin.
+                    motion.box_margin = if motion.is_character { 0.0 } else { f32::MAX };
+                    for (collider, bounds) in self.boxes(colliders, &bodies[motion.body], travel.next_turn) {
+                        if broad.fits(collider, &bounds, travel.next) {
+                            motion.box_margin = box_margin(broad, collider, &bounds, travel).at_most(motion.box_margin);
+                        } else {
+                            motion.box_margin = 0.0;
+                            bounds_updates.push(BoundsUpdate::Outgrown(collider, bounds, travel.next));
                         }
                     }
                 }
-            },
-        );
+            }
+        });
         let mut later = bounds_updates.blocks().flatten().skip(AHEAD);
         for update in bounds_updates.blocks().flatten() {
             if let Some(&BoundsUpdate::Outgrown(collider, ..)) = later.next() {

@@ -4,7 +4,7 @@ use super::swept_bounds::SweptBounds;
 use crate::api::{ContactFilter, WorldDef};
 use crate::broad::BroadPhase;
 use crate::control::character::{self, Advance, Setting, Workspace};
-use crate::jobs::{Shared, ThreadPool};
+use crate::jobs::ThreadPool;
 use crate::math::{Real, Vec3};
 use crate::state::State;
 
@@ -78,12 +78,10 @@ impl Walkers {
         characters.iter().for_each(|character| character::carry(state, character));
 
         pool.grow_scratch(&mut self.workspaces, Workspace::default);
-        let (seen, turns, setting) =
-            (&*state, Shared::new(&mut self.turns), Setting { lag, ..Setting::new(broad, filter, world, step) });
-        pool.for_chunks_with(&mut self.workspaces, &mut characters, GRAIN, |workspace, _, first, characters| {
-            let mut turns = turns;
-            for (index, character) in (first..).zip(characters) {
-                let turn = &mut turns[index];
+        let (seen, setting) = (&*state, Setting { lag, ..Setting::new(broad, filter, world, step) });
+        let slices = (&mut characters[..], &mut self.turns[..]);
+        pool.for_chunks_with(&mut self.workspaces, slices, GRAIN, |workspace, _, _, (characters, turns)| {
+            for (character, turn) in characters.iter_mut().zip(turns) {
                 turn.is_alone = !character::is_near_another(seen, character);
                 if turn.is_alone {
                     turn.advance = character::advance(seen, &setting, workspace, character, turn.solved);

@@ -29,6 +29,7 @@ programs!(
     background,
     batches,
     commands,
+    crowd,
     drawing,
     float_mode,
     gameplay,

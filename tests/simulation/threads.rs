@@ -4,6 +4,8 @@ use dolmen_scenes::catalogue;
 use dolmen_scenes::features::characters::{add_character, steer};
 use dolmen_scenes::features::vehicles::add_car;
 use dolmen_scenes::prelude::*;
+use std::collections::BTreeSet;
+use std::ffi::CStr;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -56,7 +58,8 @@ fn employ(stage: &mut Stage, host: Host, threads: u32) -> Arc<AtomicU32> {
     calls
 }
 
-/// One island that is large enough to be cut up, with contacts, joints and a kinematic floor, beside many small ones.
+/// One island that is large enough to be cut up, with contacts, joints and a kinematic floor, beside many small ones,
+/// cars and characters.
 fn crowd(stage: &mut Stage) {
     stage.enable_sleep();
     stage.add(ground(400.0));
@@ -81,6 +84,10 @@ fn crowd(stage: &mut Stage) {
     for n in 0..1500 {
         stage.add(cube().at([40.0 + 1.5 * (n / 3 % 25) as f32, 0.5 + 1.02 * (n % 3) as f32, 1.5 * (n / 75) as f32]));
     }
+    for n in 0..20 {
+        add_car(stage, Pose { position: Point::new(8.0 * f64::from(n), 0.0, -60.0), rotation: Quat::IDENTITY });
+        add_character(stage, Point::new(8.0 * f64::from(n), 0.0, -50.0));
+    }
 }
 
 fn hash_of_crowd(solver: u32, host: Host, threads: u32, steps: usize) -> u64 {
@@ -91,6 +98,39 @@ fn hash_of_crowd(solver: u32, host: Host, threads: u32, steps: usize) -> u64 {
     assert_eq!(calls.load(Ordering::Relaxed) == 0, matches!(host, Host::BuiltIn));
     stage.world.validate().unwrap();
     stage.world.hash()
+}
+
+/// Lists the stages that were cut into several blocks.
+struct SharedStages {
+    stage: Mutex<&'static CStr>,
+    shared: Arc<Mutex<BTreeSet<&'static CStr>>>,
+}
+
+impl Profiler for SharedStages {
+    fn begin(&self, name: &'static CStr) -> u64 {
+        *self.stage.lock().unwrap() = name;
+        0
+    }
+
+    fn end(&self, _: &'static CStr, _: u64) {}
+
+    fn run_block(&self, block: usize, work: &dyn Fn()) {
+        if block > 0 {
+            self.shared.lock().unwrap().insert(*self.stage.lock().unwrap());
+        }
+        work();
+    }
+}
+
+#[test]
+fn the_crowd_is_large_enough_to_be_shared_in_every_stage() {
+    let (mut stage, shared) = (Stage::new(), Arc::default());
+    crowd(&mut stage);
+    employ(&mut stage, Host::Prompt, 3);
+    stage.world.set_profiler(Some(Box::new(SharedStages { stage: Mutex::default(), shared: Arc::clone(&shared) })));
+    stage.run(8);
+    let stages = [c"control", c"broad phase", c"narrow phase", c"plan", c"solve", c"forecast", c"finish"];
+    assert_eq!(*shared.lock().unwrap(), stages.into());
 }
 
 #[test]

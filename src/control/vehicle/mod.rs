@@ -49,7 +49,7 @@ pub(crate) fn before_step(
 ) {
     pool.grow_scratch(scratch, Caster::default);
     let mut vehicles = std::mem::take(&mut state.vehicles);
-    pool.for_chunks_with(scratch, &mut vehicles, GRAIN, |caster, _, _, vehicles| {
+    pool.for_chunks_with(scratch, &mut vehicles[..], GRAIN, |caster, _, _, vehicles| {
         vehicles
             .iter_mut()
             .filter(|vehicle| is_driving(state, vehicle))

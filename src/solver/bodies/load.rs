@@ -3,7 +3,6 @@
 use super::{AHEAD, Bodies, Constants, gyroscope, is_gyroscopic};
 use crate::api::Velocity;
 use crate::graph::ClusterPlan;
-use crate::jobs::Shared;
 use crate::math::{Quat, Quaternion, Real, Sym3, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -22,13 +21,13 @@ impl Bodies {
             packs.resize(rows.next_multiple_of(LANES), Pack::ZERO);
         }
         let packs = [&mut self.velocities, &mut self.displacements, &mut self.warm_start];
-        let (packs, is_centred) = (packs.map(|packs| Shared::new(packs.as_chunks_mut().0)), AtomicBool::new(true));
+        let (packs, is_centred) = (packs.map(|packs| packs.as_chunks_mut().0), AtomicBool::new(true));
         let grain = schedule.pool.grain(rows.div_ceil(LANES), BODY_GRAIN / LANES);
-        schedule.pool.for_chunks(self.constants.as_chunks_mut().0, grain, |first, constants| {
+        schedule.pool.for_chunks((self.constants.as_chunks_mut().0, packs), grain, |first, (constants, packs)| {
             let ([velocities, displacements, warm_start], own) = (packs, [[Pack::ZERO; LANES]; 2]);
-            let load =
-                Load { state, plan, schedule, velocities, displacements, warm_start, is_centred: &is_centred, own };
-            schedule.simd.pass_from(first, constants, load);
+            let is_centred = &is_centred;
+            let load = Load { state, plan, schedule, first, velocities, displacements, warm_start, is_centred, own };
+            schedule.simd.pass(constants, load);
         });
         if !state.immersions.is_empty() {
             self.add_fluid_masses(state, plan);
@@ -48,9 +47,11 @@ struct Load<'a> {
     state: &'a Records<'a>,
     plan: ClusterPlan<'a>,
     schedule: &'a Schedule,
-    velocities: Shared<'a, [Pack; LANES]>,
-    displacements: Shared<'a, [Pack; LANES]>,
-    warm_start: Shared<'a, [Pack; LANES]>,
+    /// The batch at which the rows below start.
+    first: usize,
+    velocities: &'a mut [[Pack; LANES]],
+    displacements: &'a mut [[Pack; LANES]],
+    warm_start: &'a mut [[Pack; LANES]],
     is_centred: &'a AtomicBool,
     /// For the batch in hand: the turn that takes each inverse inertia to world axes, and the inertia of each body that
     /// takes its gyroscopic torque first.
@@ -94,7 +95,7 @@ impl Load<'_> {
         let (state, plan) = (self.state, &self.plan);
         self.warm_start[index] = [Pack::ZERO; LANES];
         for (lane, constants) in constants.iter_mut().enumerate() {
-            let place = (index * LANES + lane).wrapping_sub(1);
+            let place = ((self.first + index) * LANES + lane).wrapping_sub(1);
             if let (Some(&motion), Some(&body)) =
                 (plan.motions.get(place.wrapping_add(AHEAD)), plan.bodies.get(place.wrapping_add(AHEAD)))
             {

@@ -22,8 +22,8 @@ const RESTING_TURN: f32 = 1e-3;
 impl Bodies {
     pub fn store(&self, state: &mut Records, plan: ClusterPlan, judge: &Judge, schedule: &Schedule) {
         let count = (1 + plan.motions.len()).div_ceil(LANES);
-        schedule.pool.for_ranges(count, schedule.pool.grain(count, BODY_GRAIN / LANES), |_, batches| {
-            schedule.simd.run(Store { bodies: self, state: *state, plan, judge, schedule, batches });
+        schedule.each_chunk(0..count, schedule.pool.grain(count, BODY_GRAIN / LANES), state, |_, batches, state| {
+            schedule.simd.run(Store { bodies: self, state, plan, judge, schedule, batches });
         });
     }
 }

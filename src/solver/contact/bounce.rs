@@ -6,7 +6,7 @@
 
 use super::iteration::solve_friction;
 use super::{ContactBatch, Contacts, RareRows};
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::Vector;
 use crate::memory::refill;
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
@@ -88,7 +88,6 @@ impl Contacts {
     }
 }
 
-#[derive(Clone, Copy)]
 struct Bounce<'a> {
     stage: Stage,
     rare: Shared<'a, RareRows>,
@@ -100,6 +99,8 @@ struct Bounce<'a> {
     schedule: &'a Schedule,
     is_hit: &'a AtomicBool,
 }
+
+forks!(Bounce<'_> { rare, velocities, displacements, struck });
 
 /// When a manifold's bodies meet.
 struct Impact<F: Lanes> {
@@ -181,7 +182,7 @@ impl Pass<ContactBatch> for Bounce<'_> {
                 }
                 let before = velocities;
                 exchange(batch, part, &impact, &mut velocities);
-                scatter_velocities(part, self.velocities, &rows, velocities);
+                scatter_velocities(part, &mut self.velocities, &rows, velocities);
                 // They keep their old velocities until they meet. One that is driven on to a prop will not keep its new
                 // one.
                 for side in 0..2 {

@@ -1,7 +1,6 @@
 //! How far the contacts give, and how much they resist a velocity.
 
 use super::{ContactBatch, Contacts, Iteration, RareRows};
-use crate::jobs::Shared;
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -21,7 +20,7 @@ impl Contacts {
     /// Leaves in each batch's `powers` what `Guard` sums.
     pub fn measure_power(&mut self, free: &[Pack], bodies: &Bodies, schedule: &Schedule) {
         let iteration = Iteration { max_push_out_speed: 0.0, ..Iteration::new(schedule.contact, schedule) };
-        let (batches, rare) = self.with_rare();
+        let (batches, rare) = (&mut self.storage[..self.count], &self.rare[..]);
         let per_substep = 1.0 / schedule.substep;
         schedule.each(batches, MeasurePower { rare, velocities: [free, &bodies.velocities], iteration, per_substep });
     }
@@ -78,7 +77,7 @@ impl Pass<ContactBatch> for MeasureGive<'_> {
 
 #[derive(Clone, Copy)]
 struct MeasurePower<'a> {
-    rare: Shared<'a, RareRows>,
+    rare: &'a [RareRows],
     velocities: [&'a [Pack]; 2],
     iteration: Iteration,
     per_substep: f32,

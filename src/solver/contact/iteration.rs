@@ -2,7 +2,7 @@
 
 use super::{ContactBatch, Contacts, Extras, Friction, Options, RareRows};
 use crate::api::{FRICTION_CONE, FRICTION_CONSTANT, SOLVER_AUTO};
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -94,11 +94,12 @@ impl Contacts {
     }
 }
 
-#[derive(Clone, Copy)]
 struct WarmStart<'a> {
     rare: Shared<'a, RareRows>,
     velocities: Shared<'a, Pack>,
 }
+
+forks!(WarmStart<'_> { rare, velocities });
 
 impl Pass<ContactBatch> for WarmStart<'_> {
     #[inline(always)]
@@ -114,12 +115,11 @@ impl Pass<ContactBatch> for WarmStart<'_> {
         let impulse = frame.to_world(normal, part.get(&batch.friction.impulse));
         let mut velocities = gather_velocities(part, &self.velocities, &batch.plan.rows);
         apply(&mut velocities, &part.get(&batch.masses), &frame.levers, &impulse);
-        scatter_velocities(part, self.velocities, &batch.plan.rows, velocities);
+        scatter_velocities(part, &mut self.velocities, &batch.plan.rows, velocities);
     }
 }
 
 /// Without `OPTIONAL`, the options are compiled out.
-#[derive(Clone, Copy)]
 struct Solve<'a, R, const OPTIONAL: bool> {
     rare: Shared<'a, RareRows>,
     velocities: Shared<'a, Pack>,
@@ -130,6 +130,8 @@ struct Solve<'a, R, const OPTIONAL: bool> {
     rule: R,
     options: Option<(&'a Options, &'a [Extras])>,
 }
+
+forks!(@[R: Copy + Sync, const OPTIONAL: bool] Solve<'_, R, OPTIONAL> { rare, velocities });
 
 impl<'a, R, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
     fn new(
@@ -244,7 +246,7 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
         let friction = solve_friction(rule, options, &mut batch.friction, part, slip, load);
         let frame = part.get(&batch.frame);
         apply(&mut velocities, &part.get(&batch.masses), &frame.levers, &frame.to_world(normal, friction));
-        scatter_velocities(part, self.velocities, rows, velocities);
+        scatter_velocities(part, &mut self.velocities, rows, velocities);
     }
 }
 

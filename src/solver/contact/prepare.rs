@@ -3,7 +3,7 @@
 use super::{ContactBatch, ContactFrame, Contacts, RareRows};
 use crate::api::{CACHE_OFF, PARAM_CACHE};
 use crate::graph::Batch;
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Mat3, Real, Sym3, Vector};
 use crate::memory::refill;
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
@@ -36,7 +36,7 @@ impl Contacts {
         if self.rare.len() < self.count {
             self.rare = bytemuck::zeroed_vec(self.storage.capacity());
         }
-        let (manifolds, surface_effects) = (state.manifolds, state.surface_effects);
+        let (manifolds, surface_effects) = (&state.manifolds, &state.surface_effects);
         // Without cached forces, the guess stands in every step, and must not favour the corner that has sunk furthest.
         let level = if schedule.params.count(PARAM_CACHE) == CACHE_OFF { 0.0 } else { f32::MIN };
         let (batches, rare) = self.with_rare();
@@ -93,19 +93,20 @@ impl Contacts {
     }
 }
 
-#[derive(Clone, Copy)]
 struct Prepare<'a> {
     plan: &'a [Batch],
     repeats: &'a [Pack],
     rare: Shared<'a, RareRows>,
-    manifolds: Shared<'a, Manifold>,
-    surface_effects: Shared<'a, Pack>,
+    manifolds: &'a Shared<'a, Manifold>,
+    surface_effects: &'a Shared<'a, Pack>,
     bodies: &'a Bodies,
     substep: f32,
     impulse_scale: f32,
     /// Points under this gap count as equally low.
     level: f32,
 }
+
+forks!(Prepare<'_> { rare });
 
 impl Pass<ContactBatch> for Prepare<'_> {
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::{ContactBatch, Contacts};
 use crate::api::Reaction;
 use crate::graph::Batch;
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -32,14 +32,14 @@ impl Contacts {
     }
 
     pub fn store(&mut self, state: &mut Records, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
-        let (manifolds, displacements) = (state.manifolds, &bodies.displacements[..]);
+        let (manifolds, displacements) = (state.manifolds.reborrow(), &bodies.displacements[..]);
         schedule.each(self.batches(), Store { plan, manifolds, displacements, per_substep: 1.0 / schedule.substep });
-        schedule.pool.for_ranges(self.count, 16 * BATCH_GRAIN, |_, range| {
+        schedule.each_chunk(0..self.count, 16 * BATCH_GRAIN, state, |_, range, mut state| {
             for index in range.filter(|&index| self.storage[index].has_surface_effect) {
                 self.rare[index].surface_effect.store(
                     &self.storage[index],
-                    state.manifolds,
-                    state.surface_effects,
+                    &state.manifolds,
+                    &mut state.surface_effects,
                     1.0 / schedule.substep,
                 );
             }
@@ -50,13 +50,14 @@ impl Contacts {
     }
 }
 
-#[derive(Clone, Copy)]
 struct Store<'a> {
     plan: &'a [Batch],
     manifolds: Shared<'a, Manifold>,
     displacements: &'a [Pack],
     per_substep: f32,
 }
+
+forks!(Store<'_> { manifolds });
 
 impl Pass<ContactBatch> for Store<'_> {
     #[inline(always)]

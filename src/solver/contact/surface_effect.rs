@@ -27,7 +27,7 @@ impl SurfaceEffectRows {
         batch: &ContactBatch,
         part: Part<F>,
         manifolds: &[&Manifold; LANES],
-        surface_effects: Shared<Pack>,
+        surface_effects: &Shared<Pack>,
         substep: F,
     ) -> F {
         let items = batch.plan.items();
@@ -53,8 +53,8 @@ impl SurfaceEffectRows {
     pub(super) fn store(
         &self,
         batch: &ContactBatch,
-        manifolds: Shared<Manifold>,
-        mut surface_effects: Shared<Pack>,
+        manifolds: &Shared<Manifold>,
+        surface_effects: &mut Shared<Pack>,
         per_substep: f32,
     ) {
         for (lane, item) in batch.plan.lanes().filter(|&(_, item)| manifolds[item].has_surface_effect) {

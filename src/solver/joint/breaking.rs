@@ -6,8 +6,8 @@ use crate::api::Reaction;
 use crate::math::Real;
 use crate::simd::Part;
 use crate::solver::Schedule;
+use crate::solver::clusters::Attempt;
 use crate::solver::effort::Judge;
-use crate::solver::parallel::Attempt;
 use crate::solver::records::Records;
 use crate::state::{NONE, State};
 

@@ -1,7 +1,7 @@
 //! Projected Gauss-Seidel over the joints, a block at a time.
 
 use super::{Axis, BoundedRow, Frames, JointBatch, Joints, MAX_PULL_SPEED};
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -33,7 +33,6 @@ impl Joints {
     }
 }
 
-#[derive(Clone, Copy)]
 struct Solve<'a, R> {
     rule: R,
     frames: Shared<'a, Frames>,
@@ -41,6 +40,8 @@ struct Solve<'a, R> {
     velocities: Shared<'a, Pack>,
     softness: Softness,
 }
+
+forks!(@[R: Copy + Sync] Solve<'_, R> { frames, axes, velocities });
 
 /// The velocity with which locked axes answer their error.
 #[inline(always)]
@@ -103,7 +104,7 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
             linear += change.linear;
         }
         part.set(&mut batch.impulse, linear);
-        scatter_velocities(part, self.velocities, &batch.plan.rows, velocities);
+        scatter_velocities(part, &mut self.velocities, &batch.plan.rows, velocities);
     }
 }
 

@@ -5,7 +5,7 @@ use super::path::Curve;
 use super::{Axis, DRIVE, FRICTION, Frames, JointBatch, Joints, LIMIT, NO_LIMIT};
 use crate::api::*;
 use crate::graph::Batch;
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vec3};
 use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
@@ -40,16 +40,24 @@ impl Joints {
             }
             batch.axes = first_axis..self.axes.len();
         }
-        let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
-        schedule.pool.for_chunks(&mut self.batches, BATCH_GRAIN, |first, batches| {
+        let mut rows = JointRows { frames: Shared::new(&mut self.frames), axes: Shared::new(&mut self.axes) };
+        schedule.each_chunk(&mut self.batches[..], BATCH_GRAIN, &mut rows, |first, batches, mut rows| {
             for (index, batch) in (first..).zip(batches.iter_mut()) {
                 fetch_ahead(&plan[index..], state);
-                batch.fill(&plan[index], state, frames, axes, schedule);
+                batch.fill(&plan[index], state, &mut rows, schedule);
             }
             schedule.simd.pass(batches, LoadMasses(bodies));
         });
     }
 }
+
+/// What batches keep beside them.
+struct JointRows<'a> {
+    frames: Shared<'a, Frames>,
+    axes: Shared<'a, Axis>,
+}
+
+forks!(JointRows<'_> { frames, axes });
 
 /// Asks for the joints two batches on, and for what those of the next batch link to.
 #[inline(always)]
@@ -65,14 +73,7 @@ fn fetch_ahead(plan: &[Batch], state: &Records) {
 
 impl JointBatch {
     #[inline]
-    fn fill(
-        &mut self,
-        plan: &Batch,
-        state: &Records,
-        mut frames: Shared<Frames>,
-        mut axes: Shared<Axis>,
-        schedule: &Schedule,
-    ) {
+    fn fill(&mut self, plan: &Batch, state: &Records, JointRows { frames, axes }: &mut JointRows, schedule: &Schedule) {
         self.plan = *plan;
         (self.start_levers, self.start_gap, self.impulse, self.is_breakable) = Default::default();
         for (lane, &joint) in plan.items().iter().enumerate() {

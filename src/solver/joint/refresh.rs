@@ -2,7 +2,7 @@
 
 use super::coordinates::Stance;
 use super::{AngularBlock, Axis, DRIVE, Frames, JointBatch, Joints, LIMIT};
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Mat3, Quaternion, Real, Sym3, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -36,7 +36,6 @@ impl Joints {
     }
 }
 
-#[derive(Clone, Copy)]
 struct Refresh<'a> {
     frames: Shared<'a, Frames>,
     axes: Shared<'a, Axis>,
@@ -47,11 +46,13 @@ struct Refresh<'a> {
     tallies: bool,
 }
 
+forks!(Refresh<'_> { frames, axes, velocities });
+
 impl Pass<JointBatch> for Refresh<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
         if self.tallies {
-            tally(batch, self.frames, self.axes, part);
+            tally(batch, &mut self.frames, &self.axes, part);
         }
         let moved = gather_displacements(part, self.displacements, &batch.plan.rows);
         let mut velocities = gather_velocities(part, &self.velocities, &batch.plan.rows);
@@ -87,7 +88,7 @@ impl Pass<JointBatch> for Refresh<'_> {
         }
         if self.warm_starts {
             apply(&mut velocities, &part.get(&batch.masses), &part.get(&batch.levers), &impulse);
-            scatter_velocities(part, self.velocities, &batch.plan.rows, velocities);
+            scatter_velocities(part, &mut self.velocities, &batch.plan.rows, velocities);
         }
     }
 }
@@ -101,7 +102,7 @@ impl Axis {
 
 /// Adds a finished substep's impulses to the totals.
 #[inline(always)]
-pub(super) fn tally<F: Lanes>(batch: &mut JointBatch, mut frames: Shared<Frames>, axes: Shared<Axis>, part: Part<F>) {
+pub(super) fn tally<F: Lanes>(batch: &mut JointBatch, frames: &mut Shared<Frames>, axes: &Shared<Axis>, part: Part<F>) {
     let mut linear = part.get(&batch.total_impulse) + part.get(&batch.impulse);
     if let Some(index) = batch.frames {
         let frames = &mut frames[index];

@@ -5,7 +5,7 @@ use super::prepare::{find, for_each_row, free_twist};
 use super::refresh::{stance_of, tally};
 use super::{Axis, DRIVE, Frames, JointBatch, Joints, MAX_PULL_SPEED};
 use crate::api::{AXIS_DISTANCE, AXIS_X, DRIVE_POSITION, Reaction};
-use crate::jobs::Shared;
+use crate::jobs::{Shared, forks};
 use crate::math::{Vec3, Vector};
 use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
@@ -44,8 +44,8 @@ impl Joints {
     }
 
     pub fn store(&self, state: &mut Records, schedule: &Schedule) {
-        schedule.pool.for_ranges(self.batches.len(), BATCH_GRAIN, |_, range| {
-            self.write_back(&self.batches[range], *state, schedule)
+        schedule.each_chunk(0..self.batches.len(), BATCH_GRAIN, state, |_, range, state| {
+            self.write_back(&self.batches[range], state, schedule)
         });
     }
 
@@ -101,7 +101,6 @@ fn force(impulse: Vec3, rate: f32) -> Vec3 {
 }
 
 /// Counts the last substep's impulses, and how far it turned the gears.
-#[derive(Clone, Copy)]
 struct Finish<'a> {
     frames: Shared<'a, Frames>,
     axes: Shared<'a, Axis>,
@@ -110,11 +109,13 @@ struct Finish<'a> {
     tallies: bool,
 }
 
+forks!(Finish<'_> { frames, axes });
+
 impl Pass<JointBatch> for Finish<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
         if self.tallies {
-            tally(batch, self.frames, self.axes, part);
+            tally(batch, &mut self.frames, &self.axes, part);
         }
         self.forget_if_wild(batch, part);
         let teeth = self.axes[batch.axes.clone()].iter_mut().find(|axis| axis.coordinate == Coordinate::Teeth);

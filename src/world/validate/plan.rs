@@ -1,4 +1,4 @@
-//! That the last step's plan gave no two threads or lanes the same thing to write, which `jobs::Shared` relies on.
+//! That the last step's plan gave no two threads or lanes the same thing to write, which `jobs::Disjoint` needs.
 
 use super::Check;
 use crate::graph::colours::joint_motions;
