@@ -86,12 +86,15 @@ pub struct BodyDef {
     pub accuracy: u32,
     /// Must be 0.
     pub(crate) reserved: u32,
+    #[doc(hidden)]
+    pub _non_exhaustive: (),
 }
 
 impl Default for BodyDef {
     fn default() -> Self {
         BodyDef {
             struct_size: size_of::<Self>() as u32,
+            _non_exhaustive: (),
             kind: BODY_DYNAMIC,
             pose: Pose::default(),
             user_data: 0,

@@ -28,7 +28,7 @@ struct HostFilter<'a, P> {
 impl<P: Fn(Body, Collider, u64) -> bool> Filter for HostFilter<'_, P> {
     fn parts(&self) -> CustomFilter<'_> {
         let predicate = self.predicate.as_ref().map(|predicate| predicate as &Predicate);
-        CustomFilter { def: &self.def, ignored_bodies: self.ignored_bodies, predicate }
+        CustomFilter { ignored_bodies: self.ignored_bodies, predicate, ..self.def.parts() }
     }
 }
 

@@ -10,6 +10,7 @@ mod layers;
 mod manual;
 mod misuse;
 mod programs;
+mod rust_surface;
 
 use declarations::words;
 use std::fs;

@@ -10,6 +10,13 @@ use crate::persist::{Reader, Writer, damaged};
 use crate::world::World;
 use crate::world::body_states::BodyMotion;
 
+/// No other crate can implement `Edit`, so it can gain methods.
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::World {}
+    impl Sealed for super::CommandBuffer {}
+}
+
 /// A row is a signature, the checks that need no world, and the call on a world.
 macro_rules! edits {
     (|$world:ident| $(fn $name:ident($($argument:ident: $type:ty),*) -> $made:ty {
@@ -18,7 +25,7 @@ macro_rules! edits {
     })*) => {
         /// The edits that a [`World`] makes at once, and a [`CommandBuffer`] records for later.
         #[allow(clippy::extra_unused_lifetimes, reason = "every row gets the lifetime that some of them need")]
-        pub trait Edit {
+        pub trait Edit: sealed::Sealed {
             $(
                 #[doc = concat!("See [`World::", stringify!($name), "`].")]
                 fn $name<'a>(&mut self, $($argument: $type),*) -> Result<$made>;

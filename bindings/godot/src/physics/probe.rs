@@ -74,7 +74,7 @@ impl<'a> Scene<'a, '_> {
                 (sees_bodies || object.area.is_some()) && is_solid && accepts(object, part)
             })
         };
-        Ok(query(&CustomFilter { def: &def, ignored_bodies: &[], predicate: Some(&predicate) })?)
+        Ok(query(&CustomFilter { predicate: Some(&predicate), ..def.parts() })?)
     }
 
     fn touch(&self, hit: Hit) -> Option<Touch<'a>> {
