@@ -24,7 +24,7 @@ pub(super) fn meet((a, a_drift): (&Aabb, Vec3), (b, b_drift): (&Aabb, Vec3)) -> 
         return true;
     }
     let start = |bounds: &Aabb, drift: Vec3| Aabb {
-        lower: bounds.lower - drift.at_most(Vec3::ZERO),
+        lower: bounds.lower - drift.negative_part(),
         upper: bounds.upper - drift.at_least(Vec3::ZERO),
     };
     let rounding =

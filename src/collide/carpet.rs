@@ -84,7 +84,7 @@ impl Carpet {
             corners: &corners[..count],
             slope: if count > 2 { [(-facing.x / facing.z) as f32, (-facing.y / facing.z) as f32] } else { [0.0; 2] },
             hidden: (floor.gap - job.flush) as f32,
-            sunk: (floor.gap.at_most(0.0) - SKIN) as f32,
+            sunk: (floor.gap.negative_part() - SKIN) as f32,
             same_patch: same_patch as f32,
             count: self.lanes.len(),
         });

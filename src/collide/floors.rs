@@ -120,7 +120,7 @@ impl Seams {
         self.floors.iter().filter(|_| touch.kind == Kind::Closest).filter(is_over).find_map(|floor| {
             let face = pair.a.core.normal_through(on_a, floor.local)?;
             let is_better = (face - normal).dot(floor.local) > 1e-6;
-            (is_better && pair.gap_along(face) >= distance.at_most(0.0) - job.flush).then_some(face)
+            (is_better && pair.gap_along(face) >= distance.negative_part() - job.flush).then_some(face)
         })
     }
 

@@ -198,11 +198,11 @@ impl Collision {
         let is_uneven = self.clip_along(job, meeting, (normal, apart), None);
         // A piece that passes under the face without touching it is not to be pushed through.
         let is_deep = kind == Kind::Sunk && closest.distance < -SKIN && meeting.pieces.triangles[1].is_none();
-        let deepest = if is_deep { f64::MIN } else { closest.distance.at_most(0.0) - 2.0 * SKIN };
+        let deepest = if is_deep { f64::MIN } else { closest.distance.negative_part() - 2.0 * SKIN };
         self.contacts.retain(|contact| contact.gap > deepest);
         // One that is yet to come over the face meets its plane with the point that leads.
         let may_lead = kind == Kind::Face || matches!(pair.b.core, Core::Point);
-        if self.contacts.is_empty() && may_lead && apart >= closest.distance.at_most(0.0) - job.flush {
+        if self.contacts.is_empty() && may_lead && apart >= closest.distance.negative_part() - job.flush {
             let position = closest.on_b() + (closest.normal - normal) * f64::from(pair.b.rounding);
             let on_a = closest.on_a - (closest.normal - normal) * f64::from(pair.a.rounding);
             self.contacts.push(Contact::new(position, (position - on_a).dot(normal), 0));
@@ -269,7 +269,7 @@ impl Collision {
         self.contacts.clear();
         let is_uneven = self.clip_along(job, meeting, (floor.local, floor.apart), Some(index));
         let joins = !self.clipper.lacked_face
-            && self.contacts.iter().all(|contact| contact.gap > floor.gap.at_most(0.0) - SKIN);
+            && self.contacts.iter().all(|contact| contact.gap > floor.gap.negative_part() - SKIN);
         if joins {
             self.file(meeting, floor.local, is_uneven);
         }
@@ -327,7 +327,7 @@ fn turn_of(job: &Job, meeting: &Meeting, touch: &Touch) -> f32 {
     let closing = f64::from(-job.relative.shift.dot(normal)).at_least(0.0) * job.travel.inverse_or_zero();
     (match touch.kind {
         // After all that touches, and in the order of depth.
-        Kind::Sunk => job.touching * (1.0 + 1.0 / (1.0 - distance.at_most(0.0))),
+        Kind::Sunk => job.touching * (1.0 + 1.0 / (1.0 - distance.negative_part())),
         Kind::Closest if job.request.old_floors.iter().any(is_old) => distance - job.flush,
         _ => distance + 0.25 * job.flush * closing,
     }) as f32

@@ -38,10 +38,7 @@ impl Aabb {
     /// Covers this box all along its way through `displacement`.
     #[inline]
     pub fn swept(&self, displacement: Vec3) -> Self {
-        Aabb {
-            lower: self.lower + displacement.at_most(Vec3::ZERO),
-            upper: self.upper + displacement.at_least(Vec3::ZERO),
-        }
+        Aabb { lower: self.lower + displacement.negative_part(), upper: self.upper + displacement.at_least(Vec3::ZERO) }
     }
 
     /// This box moved to a world position, and widened by more than the rounding to `f32` can lose.

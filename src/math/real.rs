@@ -37,6 +37,12 @@ pub trait Real:
         Self::select(bound.less(self), self, bound)
     }
 
+    /// The same as at most 0. For aarch64, LLVM turns that into an instruction which keeps the sign of −0.
+    #[inline(always)]
+    fn negative_part(self) -> Self {
+        Self::zero() - (-self).at_least(Self::zero())
+    }
+
     #[inline(always)]
     fn within(self, lower: Self, upper: Self) -> Self {
         self.at_least(lower).at_most(upper)

@@ -121,6 +121,11 @@ impl<T: Real> Vector<T> {
     }
 
     #[inline(always)]
+    pub(crate) fn negative_part(self) -> Self {
+        Self::new(self.x.negative_part(), self.y.negative_part(), self.z.negative_part())
+    }
+
+    #[inline(always)]
     pub(crate) fn at_most(self, bound: Self) -> Self {
         Self::new(self.x.at_most(bound.x), self.y.at_most(bound.y), self.z.at_most(bound.z))
     }

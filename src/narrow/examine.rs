@@ -234,7 +234,7 @@ impl Examiner {
                 |edit: &ContactEdit| edit.inverse_mass_scale_b > 0.0 || state.motions[pair.motions[0]].is_dynamic;
             let Some(edit) = surfaces::judge(state, &meeting, input.filter).filter(moves_any) else {
                 self.touches.remove(index);
-                outcome.recycle_distance = outcome.recycle_distance.at_most(0.0);
+                outcome.recycle_distance = outcome.recycle_distance.negative_part();
                 continue;
             };
             touch.patch.materials = [edit.material_a as u16, edit.material_b as u16];

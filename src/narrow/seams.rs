@@ -120,7 +120,7 @@ impl Seams {
             let again = examiner.examine(state, (index, pair), &self.floors, input);
             self.add_supports(state, footing, index, &examiner.touches);
             // A hidden edge may come into view with any motion, and must not be remembered as the side of an overlap.
-            let recycle_distance = again.recycle_distance.at_most(outcome.recycle_distance).at_most(0.0);
+            let recycle_distance = again.recycle_distance.at_most(outcome.recycle_distance).negative_part();
             settle(
                 &PairResult { recycle_distance, axis: Vec3::ZERO, cache: PairCache::default(), ..again },
                 &examiner.touches,
@@ -165,7 +165,7 @@ impl Seams {
         let tolerance = 2.0 * Request::flush((a.next - b.next).length() + turn);
         self.supports.iter().any(|&Support { pair: other, floor, bottom }| {
             // What pushes the other way is no seam, however deep a floor says that the collider has sunk.
-            let sunk = if floor.normal.dot(outward) < OPPOSED { 0.0 } else { -floor.gap.at_most(0.0) };
+            let sunk = if floor.normal.dot(outward) < OPPOSED { 0.0 } else { -floor.gap.negative_part() };
             let level = bottom + sunk + tolerance;
             other != pair
                 && (floor.normal - outward).length_squared() > LEVEL

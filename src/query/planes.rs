@@ -80,7 +80,7 @@ impl Slopes {
         for &normal in planes.normals() {
             match normal.dot(up) {
                 upright if upright >= self.least_upright => {
-                    displacement -= up * (displacement.dot(normal).at_most(0.0) / upright)
+                    displacement -= up * (displacement.dot(normal).negative_part() / upright)
                 }
                 upright if upright > 1e-6 => with_walls.add(normal.across(up).normalized()),
                 _ => {}

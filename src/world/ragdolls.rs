@@ -65,8 +65,7 @@ impl World {
         let count = if rig.joint_kind == JOINT_HINGE { 1 } else { 3 };
         self.change_controls(Id::unpack(joint.id).index, |controls| {
             for (axis, [lower, upper]) in controls.axes[ANGULAR_AXES].iter_mut().zip(rig.limits).take(count) {
-                // Adding 0 clears the sign of a zero, which a clamp leaves to the platform.
-                axis.def = AxisDef::limited(lower + 0.0, upper + 0.0);
+                axis.def = AxisDef::limited(lower, upper);
             }
         });
         joint

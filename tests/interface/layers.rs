@@ -85,3 +85,18 @@ fn modules_import_downward_only() {
     }
     assert_no_faults(&faults);
 }
+
+/// See `Real::negative_part`.
+#[test]
+fn no_bound_leaves_the_sign_of_a_zero_to_the_platform() {
+    let mut faults = Vec::new();
+    for file in files_under("src", "rs") {
+        let text = std::fs::read_to_string(&file).unwrap();
+        let bounds = text.split(".at_most(").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for bound in bounds.filter(|&bound| matches!(bound, "0.0" | "zero") || bound.to_lowercase().contains("::zero"))
+        {
+            faults.push(format!("{file:?} has `at_most({bound})`; use `negative_part`"));
+        }
+    }
+    assert_no_faults(&faults);
+}

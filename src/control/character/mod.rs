@@ -76,6 +76,6 @@ impl Character {
     /// The velocity over the ground that its input asks for. On an edge, it goes round it.
     fn stride(&self) -> Vec3 {
         let stride = self.along_ground(self.wanted_velocity().across(self.up()));
-        stride - self.contact_normal * stride.dot(self.contact_normal).at_most(0.0)
+        stride - self.contact_normal * stride.dot(self.contact_normal).negative_part()
     }
 }

@@ -96,7 +96,7 @@ impl Obstacle {
         let mut obstacle = Obstacle { collider, body, label, role, belt: Vec3::ZERO, form, bounds: [Bound::NONE; 2] };
         if let Form::Triangle { corners, face, .. } = form {
             let normal = if face.dot(capsule.course.position - corners[0]) < 0.0 { -face } else { face };
-            let lowest = (normal.dot(capsule.up) * capsule.length).at_most(0.0);
+            let lowest = (normal.dot(capsule.up) * capsule.length).negative_part();
             obstacle.bounds[0] = Bound { normal, offset: lowest - normal.dot(corners[0]) - capsule.radius - GAP };
         }
         obstacle

@@ -204,7 +204,7 @@ fn steering_in_air(character: &Character, velocity: Vec3, step: f32) -> Vec3 {
         (character.report.ground_velocity + character.wanted_velocity() - velocity).across(up).no_longer_than(most);
     // Leaning on a steep slope must not hold it there.
     let downhill = character.report.ground_normal.across(up).normalized();
-    change - downhill * change.dot(downhill).at_most(0.0)
+    change - downhill * change.dot(downhill).negative_part()
 }
 
 fn is_joined(state: &State, body: u32) -> bool {

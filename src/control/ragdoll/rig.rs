@@ -124,5 +124,5 @@ fn joint(def: &RagdollDef, kind: u32, parent: Vec3, along: Vec3) -> (u32, Quat, 
     let shown = parent.cross(along);
     let axis = if shown.length() > libm::sinf(PLAINLY_BENT) { shown.normalized() } else { along.cross(bend) };
     let bent = libm::atan2f(shown.dot(axis), parent.dot(along));
-    (JOINT_HINGE, Quat::from_axes(axis, along), [[(-bent).at_most(0.0), (forth - bent).at_least(0.0)]; 3])
+    (JOINT_HINGE, Quat::from_axes(axis, along), [[(-bent).negative_part(), (forth - bent).at_least(0.0)]; 3])
 }

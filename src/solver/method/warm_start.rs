@@ -53,7 +53,7 @@ impl Solver {
         let is_swept = |island| schedule.budget.share(island).is_none();
         shares.extend(sums.iter().zip(plan.islands).map(|(&[without, with], island)| {
             match without + with > 0.0 && is_swept(island) {
-                true => (-2.0 * without.at_most(0.0) * (with - without).inverse_or_zero()) as f32,
+                true => (-2.0 * without.negative_part() * (with - without).inverse_or_zero()) as f32,
                 false => 1.0,
             }
         }));
