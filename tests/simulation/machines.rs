@@ -45,6 +45,17 @@ fn a_limp_ragdoll_falls_down_stairs_and_sleeps() {
 }
 
 #[test]
+fn a_ragdoll_that_falls_down_stairs_seldom_shows_a_gap() {
+    let gaps = (10..50).map(|seed| {
+        let mut stage = find("ragdoll").unwrap().case(seed as f32).build(Size::Full);
+        stage.run(240);
+        stage.read("worst_gap_mm")
+    });
+    let shown = gaps.filter(|&gap| gap > 20.0).count();
+    assert!(shown <= 3, "{shown} of 40");
+}
+
+#[test]
 fn a_crane_carries_its_load_on_a_rope_that_does_not_stretch() {
     let stage = play("crane");
     assert!(stage.read("lift_m") > 2.0);

@@ -22,6 +22,9 @@ pub(super) use newton::LEAST_FACTORIZATIONS;
 /// that no link turns by more radians than this in one. A whip's energy is in such links.
 const MOST_REFINEMENT: u32 = 4;
 const LARGEST_TURN: f32 = 0.06;
+/// The share of an island's energy that following its joints' curves may add in a substep. Doing so rightly adds under
+/// the square of the turn. Results are alike from 0.003 to this.
+const MOST_GAIN: f64 = 0.01;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -31,6 +34,10 @@ pub(super) struct Scratch {
     pub failures: u32,
     kept_velocities: Vec<Pack>,
     kicks: Vec<Six>,
+    /// By row: the part of its target that follows a curve.
+    curves: Vec<f64>,
+    /// Whether every substep so far has followed them.
+    is_on_curves: bool,
     measured: super::readout::Readout,
 }
 
@@ -70,16 +77,14 @@ impl Solver {
         let effort = plan.islands[0].effort;
         let iterates_contacts = effort.direct == Direct::Joints;
         self.readout.list_island(plan, !iterates_contacts);
+        self.direct.is_on_curves = true;
         for left in (0..schedule.substeps).rev() {
             self.contacts.bounce(&mut self.bodies, schedule);
             self.begin_substep(schedule);
             if iterates_contacts {
                 self.contacts.warm_start(&mut self.bodies, schedule);
             }
-            self.read_listed(schedule);
-            targets::follow_curves(&mut self.readout.problem);
-            let allowance = effort.factorizations - self.direct.factorizations - left * LEAST_FACTORIZATIONS;
-            let outcome = self.solve_problem(0.0, allowance, schedule);
+            let outcome = self.solve_substep(effort.factorizations - left * LEAST_FACTORIZATIONS, schedule);
             self.write_velocities();
             if iterates_contacts {
                 self.iterate_contacts(Iteration::new(schedule.contact, schedule), schedule.iterations, schedule);
@@ -107,11 +112,29 @@ impl Solver {
         }
     }
 
-    fn solve_problem(&mut self, tolerance: f64, allowance: u32, schedule: &Schedule) -> u32 {
+    /// Returns its factorizations. With those of the step so far, they are at most `allowance`.
+    fn solve_substep(&mut self, allowance: u32, schedule: &Schedule) -> u32 {
+        let before = self.direct.factorizations;
+        self.read_listed(schedule);
+        targets::follow_curves(&mut self.readout.problem, &mut self.direct.curves);
+        self.solve_problem(0.0, allowance - before, schedule);
+        // An old error passes for curvature. In a loop that is nearly locked, closing it at once takes a great speed, so
+        // it is left to `remove_errors`.
+        let left = allowance - self.direct.factorizations;
+        if left >= LEAST_FACTORIZATIONS
+            && self.direct.newton.share_gained_by(&self.readout.problem, &self.direct.curves) > MOST_GAIN
+        {
+            self.direct.is_on_curves = false;
+            self.read_listed(schedule);
+            self.solve_problem(0.0, left, schedule);
+        }
+        self.direct.factorizations - before
+    }
+
+    fn solve_problem(&mut self, tolerance: f64, allowance: u32, schedule: &Schedule) {
         let outcome = self.direct.newton.solve(&mut self.readout.problem, tolerance, allowance, schedule.simd);
         self.direct.factorizations += outcome.factorizations;
         self.direct.failures += u32::from(!outcome.has_converged);
-        outcome.factorizations
     }
 
     /// The joints are one block of a Gauss-Seidel iteration. They answer the contacts with the factors that they have.
@@ -131,7 +154,11 @@ impl Solver {
         self.begin_instant(schedule);
         self.read_listed(schedule);
         let most_shift = schedule.world.max_push_out_speed * schedule.step;
-        let Some(tolerance) = targets::aim_at_errors(&mut self.readout.problem, most_shift.into()) else { return };
+        let Some(tolerance) =
+            targets::aim_at_errors(&mut self.readout.problem, most_shift.into(), self.direct.is_on_curves)
+        else {
+            return;
+        };
         if allowance < LEAST_FACTORIZATIONS {
             return;
         }

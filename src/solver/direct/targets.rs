@@ -2,6 +2,7 @@
 
 use super::LARGEST_TURN;
 use crate::math::{Real, Vector};
+use crate::memory::refill;
 use crate::solver::problem::{Bound, FIXED, Link, LinkKind, Problem, ProblemBody, Row};
 
 /// An error under this share of its lever is left alone.
@@ -14,24 +15,30 @@ const LONGEST_LEVER: f64 = 4.0;
 const LARGEST_CORRECTION: f64 = 0.2;
 
 /// A body that turns leaves the tangent of its joint. Coming back within a substep makes it move along chords of its
-/// circle, which is what keeps its energy.
-pub(super) fn follow_curves(Problem { substep, bodies, links, rows }: &mut Problem) {
+/// circle, which is what keeps its energy. `curves` gets what this adds to each joint's targets.
+pub(super) fn follow_curves(Problem { substep, bodies, links, rows }: &mut Problem, curves: &mut Vec<f64>) {
+    refill(curves, rows.len(), 0.0);
     for link in links.iter() {
         let (sagitta, touching) = (sagitta(link, bodies, *substep), TOUCHING * slop(link));
-        for row in &mut rows[link.rows.clone()] {
+        for (row, curve) in rows[link.rows.clone()].iter_mut().zip(&mut curves[link.rows.clone()]) {
             if link.kind != LinkKind::Joint {
                 row.target += if 0.0 < row.error && row.error < touching { row.error / *substep } else { 0.0 };
             } else if is_hard(row) && row.is_violated() {
                 let most = sagitta[usize::from(row.is_angular())];
-                row.target -= row.error.within(-most, most) / *substep;
+                *curve = -row.error.within(-most, most) / *substep;
+                row.target += *curve;
             }
         }
     }
 }
 
 /// Makes the problem one of displacements, as velocities over a substep. Returns the speed by which its solution may be
-/// off, or nothing if no error is past its slop.
-pub(super) fn aim_at_errors(Problem { substep, bodies, links, rows }: &mut Problem, most_shift: f64) -> Option<f64> {
+/// off, or nothing if no error is past its slop. If `is_on_curves`, it leaves what the next substep will come back from.
+pub(super) fn aim_at_errors(
+    Problem { substep, bodies, links, rows }: &mut Problem,
+    most_shift: f64,
+    is_on_curves: bool,
+) -> Option<f64> {
     let mut worst: f64 = 0.0;
     for link in links.iter() {
         let (sagitta, slop) = (sagitta(link, bodies, *substep), slop(link));
@@ -44,7 +51,7 @@ pub(super) fn aim_at_errors(Problem { substep, bodies, links, rows }: &mut Probl
                 _ if !row.is_violated() => row.error,
                 LinkKind::Contact { .. } => row.error.at_least(-most_shift),
                 LinkKind::Joint => {
-                    let left = sagitta[usize::from(row.is_angular())];
+                    let left = if is_on_curves { sagitta[usize::from(row.is_angular())] } else { 0.0 };
                     row.error - row.error.within(-left, left)
                 }
             };

@@ -93,8 +93,8 @@ impl Limit {
 
 /// The compliance that makes a row as soft as the locked axes are.
 #[inline(always)]
-fn as_firm_as_locks<F: Real>(mass: F, schedule: &Schedule) -> F {
-    F::splat(schedule.joint.impulse_scale / schedule.joint.mass_scale) * mass.inverse_or_zero()
+fn as_firm_as_locks<F: Real>(mass: F, crowding: F, schedule: &Schedule) -> F {
+    F::splat(schedule.joint.impulse_scale / schedule.joint.mass_scale) * crowding * mass.inverse_or_zero()
 }
 
 impl BoundedRow {
@@ -138,7 +138,7 @@ impl Axis {
     }
 
     #[inline(always)]
-    pub(super) fn aim_drive<F: Lanes>(&mut self, part: Part<F>, schedule: &Schedule) {
+    pub(super) fn aim_drive<F: Lanes>(&mut self, part: Part<F>, crowding: F, schedule: &Schedule) {
         let (drive, row, substep) = (&self.drive, &mut self.rows[DRIVE], F::splat(schedule.substep));
         let (mode, speed, mass) = (part.get(&drive.mode), part.get(&drive.speed), part.get(&self.mass));
         let error = part.get(&self.position) - part.get(&drive.position);
@@ -148,7 +148,7 @@ impl Axis {
         let top_speed = F::select(F::zero().less(speed.abs()), speed.abs(), F::splat(MAX_PULL_SPEED));
         let top_speed = ((braking + braking) * error.abs()).sqrt().at_most(top_speed);
         // The cap is on the speed that is left once the row has given way to its load.
-        let firm = as_firm_as_locks(mass, schedule);
+        let firm = as_firm_as_locks(mass, crowding, schedule);
         let given = firm * part.get(&row.impulse);
         let servo = (error * F::splat(-schedule.joint.bias_rate)).within(given - top_speed, given + top_speed);
 
@@ -161,7 +161,7 @@ impl Axis {
 
     /// One row serves both ends of the range: the one that the axis is about to be nearer.
     #[inline(always)]
-    pub(super) fn aim_limit<F: Lanes>(&mut self, part: Part<F>, speed: F, schedule: &Schedule) {
+    pub(super) fn aim_limit<F: Lanes>(&mut self, part: Part<F>, crowding: F, speed: F, schedule: &Schedule) {
         let (position, [lower, upper]) = (part.get(&self.position), part.get(&self.limit.range));
         let (substep, mass) = (F::splat(schedule.substep), part.get(&self.mass));
         let ahead = position + speed * substep;
@@ -173,7 +173,7 @@ impl Axis {
         let pull = F::splat(MAX_PULL_SPEED);
         let hard =
             F::select(is_inside, -error / substep, (error * F::splat(-schedule.joint.bias_rate)).within(-pull, pull));
-        let firm = F::select(is_inside, F::zero(), as_firm_as_locks(mass, schedule));
+        let firm = F::select(is_inside, F::zero(), as_firm_as_locks(mass, crowding, schedule));
         let restitution = part.get(&self.limit.restitution);
         let is_hit = is_inside & (ahead.less(lower) | upper.less(ahead));
         let bounces = is_hit & F::zero().less(restitution) & F::splat(schedule.world.bounce_speed).less(speed.abs());

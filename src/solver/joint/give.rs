@@ -102,7 +102,8 @@ impl Pass<JointBatch> for MeasureGive<'_> {
         }
         let length = (levers[0].length() + levers[1].length()).at_least(self.bodies.thinner(part, &batch.plan.rows));
         let (force, torque) = (impulse.linear.length().at_least(pull), torque * length.inverse_or_zero());
-        let work = (force * give.linear.length().at_least(slid) + torque * turned * length) * F::splat(self.compliance);
+        let compliance = F::splat(self.compliance) * part.get(&batch.crowding);
+        let work = (force * give.linear.length().at_least(slid) + torque * turned * length) * compliance;
         let relative = Spatial::relative(&velocities, &levers);
         let yielding = yielding - impulse.dot(&relative);
         let (mut work, mut growth) = (work, F::zero());
@@ -117,7 +118,7 @@ impl Pass<JointBatch> for MeasureGive<'_> {
             distance = distance.at_least(self.opened(batch, part) * F::splat(self.gain));
         }
         if let Some(frames) = batch.frames.map(|index| &self.frames[index as usize]) {
-            let mut bend = turned * F::splat(self.compliance);
+            let mut bend = turned * compliance;
             if self.gain.is_finite() {
                 bend = bend.at_most(part.get(&frames.error).length() * F::splat(self.gain));
             }

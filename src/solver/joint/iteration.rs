@@ -58,7 +58,8 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
         let mut velocities = gather_velocities(part, &self.velocities, &batch.plan.rows);
         let levers = part.get(&batch.levers);
         let relative = Spatial::relative(&velocities, &levers);
-        let (mass_scale, impulse_scale) = (F::splat(self.softness.mass_scale), F::splat(self.softness.impulse_scale));
+        let impulse_scale = part.get(&batch.impulse_scale);
+        let mass_scale = F::one() - impulse_scale;
         let shortfall = (lock_target(part.get(&batch.error), &self.softness) - relative.linear) * mass_scale;
         let mut linear = part.get(&batch.impulse);
 

@@ -31,7 +31,7 @@ impl Joints {
                 jacobian,
                 error: error.dot(axis),
                 target: lock_target(error, softness).dot(axis),
-                impulse_scale: softness.impulse_scale,
+                impulse_scale: lane.get(&batch.impulse_scale),
                 compliance: 0.0,
                 bounds: [f32::NEG_INFINITY, f32::INFINITY],
                 impulse: impulse.dot(axis),

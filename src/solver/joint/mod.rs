@@ -10,6 +10,7 @@
 mod aim;
 mod breaking;
 mod coordinates;
+mod crowds;
 mod give;
 mod impulses;
 mod iteration;
@@ -46,6 +47,8 @@ pub(super) struct Joints {
     pub has_impulses: bool,
     /// Each joint that is loaded past its strength: its island, how many times its strength, its index and its load.
     pub overloads: Vec<(usize, f32, u32, crate::api::Reaction)>,
+    /// By row: how many joints it has, and their effective masses over its own.
+    crowds: Vec<[f32; 2]>,
 }
 
 /// What every joint has: its anchors, and the linear part of its block.
@@ -61,6 +64,9 @@ pub(super) struct JointBatch {
     error: Vector<Pack>,
     mass: Sym3<Pack>,
     pub impulse: Vector<Pack>,
+    /// That of the locks, and how many times softer than the schedule's they are. See `crowds.rs`.
+    impulse_scale: Pack,
+    crowding: Pack,
     /// What the whole joint gave the second body over the substeps so far.
     total_impulse: Vector<Pack>,
     start_levers: [Vector<Pack>; 2],

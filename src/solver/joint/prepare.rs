@@ -48,6 +48,7 @@ impl Joints {
             }
             schedule.simd.pass(batches, LoadMasses(bodies));
         });
+        self.soften_crowds(bodies.velocities.len(), &schedule.joint);
     }
 }
 
@@ -75,13 +76,15 @@ impl JointBatch {
     #[inline]
     fn fill(&mut self, plan: &Batch, state: &Records, JointRows { frames, axes }: &mut JointRows, schedule: &Schedule) {
         self.plan = *plan;
-        (self.start_levers, self.start_gap, self.impulse, self.is_breakable) = Default::default();
+        (self.start_levers, self.start_gap, self.impulse, self.crowding, self.is_breakable) = Default::default();
         for (lane, &joint) in plan.items().iter().enumerate() {
             let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
             let on_path = if u32::from(joint.kind) == JOINT_PATH { Curve::of(state, joint) } else { None };
             let joint = on_path.as_ref().map_or(joint, |(moved, _)| moved);
             let placed = Placed::new(state, joint);
             lane.set(&mut self.start_levers, placed.levers);
+            // A tyre has no stiff row.
+            lane.set(&mut self.crowding, f32::from(joint.kind != JointRecord::TYRE));
             lane.set(&mut self.start_gap, placed.gap());
             lane.set(&mut self.impulse, joint.cached.force * schedule.substep);
             let Some(index) = self.frames.filter(|_| !joint.is_plain_ball()) else { continue };

@@ -70,12 +70,12 @@ impl Pass<JointBatch> for Refresh<'_> {
                 if !axis.has_rows() {
                     continue;
                 }
-                let alone = refresh_axis(axis, batch, frames, part, jacobian, self.schedule.joint.impulse_scale);
+                let alone = refresh_axis(axis, batch, frames, part, jacobian);
                 if axis.rows[DRIVE].is_used {
-                    axis.aim_drive(part, self.schedule);
+                    axis.aim_drive(part, part.get(&batch.crowding), self.schedule);
                 }
                 if axis.rows[LIMIT].is_used {
-                    axis.aim_limit(part, Spatial::speed(&jacobian, &before), self.schedule);
+                    axis.aim_limit(part, part.get(&batch.crowding), Spatial::speed(&jacobian, &before), self.schedule);
                 }
                 Spatial::add_scaled(&mut velocities, &alone, axis.impulse(part));
             }
@@ -249,7 +249,6 @@ fn refresh_axis<F: Lanes>(
     frames: &Frames,
     part: Part<F>,
     jacobian: [Spatial<F>; 2],
-    impulse_scale: f32,
 ) -> [Spatial<F>; 2] {
     let (masses, levers) = (part.get(&batch.masses), part.get(&batch.levers));
     let alone = [masses[0].apply(&jacobian[0]), masses[1].apply(&jacobian[1])];
@@ -259,7 +258,7 @@ fn refresh_axis<F: Lanes>(
     let free = Spatial::speed(&jacobian, &alone);
     let mass = Spatial::speed(&jacobian, &response).at_least(free * F::splat(PADDING)).inverse_or_zero();
     // What a soft lock leaks of the reaction comes back to the row in the next iteration, multiplied by this.
-    let echo = F::splat(impulse_scale) * (mass * free - F::one());
+    let echo = part.get(&batch.impulse_scale) * (mass * free - F::one());
     part.set(&mut axis.rigid_share, F::one() - F::splat(LOUDEST_ECHO) / echo.at_least(F::splat(LOUDEST_ECHO)));
     part.set(&mut axis.jacobian, jacobian);
     part.set(&mut axis.reaction, reaction);

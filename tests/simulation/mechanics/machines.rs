@@ -108,3 +108,48 @@ fn small_hinged_bars_of_mixed_masses_neither_bend_nor_gain_energy_adrift() {
         stage.watch(8.0, |stage| assert!(stage.energy() < 1.05 * energy, "seed {seed}"));
     }
 }
+
+#[test]
+fn a_light_hub_with_many_arms_turns_quietly() {
+    for (seed, arms) in (0..).zip([4, 6, 9, 14, 24, 40]) {
+        let (mut stage, mut random) = (Stage::new(), Random::new(seed));
+        stage.set_gravity(Vec3::ZERO);
+        let (spin, end) = (vec3(0.3, 1.0, 0.2), vec3(0.1, 0.0, 0.0));
+        let hub = stage.add(cuboid([0.2, 0.03, 0.03]).mass(1.0).group(1).spinning(spin));
+        for arm in 0..arms {
+            let (anchor, about) = (if arm == 0 { -end } else { end }, random.vector(-1.0, 1.0).normalized());
+            let rotation = turn(about, random.range(0.0, 2.0));
+            let centre = anchor + rotation.rotate(anchor);
+            let bar = cuboid([0.2, 0.03, 0.03]).at(centre).turned(rotation).mass(random.range(2.0, 20.0)).group(1);
+            let bar = stage.add(bar.moving(spin.cross(centre)).spinning(spin));
+            stage.ball(hub, bar, anchor);
+        }
+        let energy = stage.energy();
+        stage.watch(5.0, |stage| assert!(stage.energy() < 1.01 * energy, "{arms} arms, step {}", stage.steps_taken));
+    }
+}
+
+/// A flat triangle of bars, whose apex must move far to close a small gap along its base.
+#[test]
+fn a_gap_in_a_loop_that_is_nearly_locked_is_closed_without_speed() {
+    for (height, gap) in [(0.02, 2e-4), (0.01, -3e-4), (0.03, 4e-4)] {
+        let (mut stage, spin) = (Stage::new(), vec3(0.0, 3.0, 0.0));
+        stage.set_gravity(Vec3::ZERO);
+        let corners = [vec3(-1.0, 0.0, 0.0), vec3(0.0, height, 0.0), vec3(1.0, 0.0, 0.0)];
+        let bars = [0, 1, 2].map(|side| {
+            let (from, to) = (corners[side], corners[(side + 1) % 3]);
+            let (along, centre) = (to - from, (from + to) * 0.5);
+            let bar =
+                cuboid([along.length(), 0.1, 0.1]).at(centre).turned(turn(Vec3::Z, libm::atan2f(along.y, along.x)));
+            stage.add(
+                bar.group(1).moving(spin.cross(centre)).spinning(spin).with_body(|def| def.accuracy = ACCURACY_ALWAYS),
+            )
+        });
+        stage.ball(bars[0], bars[1], corners[1]);
+        stage.ball(bars[1], bars[2], corners[2]);
+        stage.connect(JOINT_BALL, (bars[2], corners[0] + vec3(gap, 0.0, 0.0)), (bars[0], corners[0]));
+        let energy = stage.energy();
+        stage.watch(1.0, |stage| assert!(stage.energy() < 1.02 * energy, "{gap} m, step {}", stage.steps_taken));
+        assert!(stage.worst_gap() < 1e-3);
+    }
+}

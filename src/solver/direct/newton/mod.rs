@@ -2,6 +2,7 @@
 
 mod active_set;
 mod cone;
+mod energy;
 mod interior;
 mod model;
 mod plane;
@@ -10,7 +11,7 @@ mod system;
 
 use crate::math::Real;
 use crate::simd::Simd;
-use crate::solver::problem::{LinkKind, Problem};
+use crate::solver::problem::Problem;
 use crate::sparse::{Six, add_scaled};
 use active_set::{ActiveSet, Corrections};
 use interior::Interior;
@@ -81,7 +82,7 @@ impl Newton {
                 unilateral.bound + unilateral.sign * unilateral.carried(&self.system.impulses).at_least(0.0);
         }
         if !has_converged {
-            remove_excess_energy(problem, &self.model);
+            energy::remove_excess(problem, &self.model);
         }
         Convergence { factorizations: self.system.factorizations, has_converged }
     }
@@ -106,6 +107,11 @@ impl Newton {
             *impulse =
                 unilateral.bound + unilateral.sign * (unilateral.sign * (*impulse - unilateral.bound)).at_least(0.0);
         }
+    }
+
+    /// After a solve: the energy that these parts of the rows' targets have added, as a share of that of free motion.
+    pub fn share_gained_by(&self, problem: &Problem, parts: &[f64]) -> f64 {
+        energy::share_gained_by(problem, &self.model, parts)
     }
 
     fn keep_velocities(&self, problem: &mut Problem) {
@@ -143,31 +149,5 @@ impl Newton {
         let Newton { model, system, interior, swing, .. } = self;
         let steps = (allowance - system.factorizations).min(MOST_INTERIOR_STEPS);
         interior.solve(problem, model, system, swing, steps, simd)
-    }
-}
-
-/// For a solve that was cut short: keeps the largest share of its impulses that adds no energy beyond the work that the
-/// rows ask for. Any share keeps the momentum.
-fn remove_excess_energy(problem: &mut Problem, model: &Model) {
-    let (mut first_order, mut second_order) = (0.0, 0.0);
-    for (body, mass) in problem.bodies.iter().zip(&model.bodies) {
-        let (free, free_spin) = (linear(&body.free_velocity), angular(&body.free_velocity));
-        let (change, turn) = (linear(&body.velocity) - free, angular(&body.velocity) - free_spin);
-        let (impulse, twist) = (change.scaled(mass.linear), mass.inertia.apply(turn));
-        first_order += impulse.dot(free) + twist.dot(free_spin);
-        second_order += impulse.dot(change) + twist.dot(turn);
-    }
-    // A contact with no error asks only for a rebound, which must come out of the energy of its impact.
-    for link in &problem.links {
-        let rows =
-            problem.rows[link.rows.clone()].iter().filter(|row| link.kind == LinkKind::Joint || row.error != 0.0);
-        first_order -= rows.map(|row| (row.impulse * row.target).at_least(0.0)).sum::<f64>();
-    }
-    let share = (-2.0 * first_order * second_order.inverse_or_zero()).within(0.0, 1.0);
-    problem.rows.iter_mut().for_each(|row| row.impulse *= share);
-    for body in &mut problem.bodies {
-        for (speed, free) in body.velocity.iter_mut().zip(body.free_velocity) {
-            *speed = free + share * (*speed - free);
-        }
     }
 }

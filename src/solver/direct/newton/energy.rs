@@ -1,0 +1,49 @@
+//! What a solve does to the kinetic energy, beside free motion.
+
+use super::model::{Model, angular, linear};
+use crate::math::Real;
+use crate::solver::problem::{LinkKind, Problem, Six};
+
+/// What the solve added beyond the work that the rest of the targets ask for, as far as `parts` can have done it.
+pub(super) fn share_gained_by(problem: &Problem, model: &Model, parts: &[f64]) -> f64 {
+    let (mut free, mut solved) = (0.0, 0.0);
+    for (body, mass) in problem.bodies.iter().zip(&model.bodies) {
+        let energy = |velocity: &Six| {
+            let (linear, spin) = (linear(velocity), angular(velocity));
+            0.5 * (linear.scaled(mass.linear).dot(linear) + mass.inertia.apply(spin).dot(spin))
+        };
+        (free, solved) = (free + energy(&body.free_velocity), solved + energy(&body.velocity));
+    }
+    let (mut by_parts, mut asked) = (0.0, 0.0);
+    for (row, part) in problem.rows.iter().zip(parts) {
+        by_parts += row.impulse * part;
+        asked += (row.impulse * (row.target - part)).at_least(0.0);
+    }
+    (solved - free - asked).at_most(by_parts) * free.inverse_or_zero()
+}
+
+/// For a solve that was cut short: keeps the largest share of its impulses that adds no energy beyond the work that the
+/// rows ask for. Any share keeps the momentum.
+pub(super) fn remove_excess(problem: &mut Problem, model: &Model) {
+    let (mut first_order, mut second_order) = (0.0, 0.0);
+    for (body, mass) in problem.bodies.iter().zip(&model.bodies) {
+        let (free, free_spin) = (linear(&body.free_velocity), angular(&body.free_velocity));
+        let (change, turn) = (linear(&body.velocity) - free, angular(&body.velocity) - free_spin);
+        let (impulse, twist) = (change.scaled(mass.linear), mass.inertia.apply(turn));
+        first_order += impulse.dot(free) + twist.dot(free_spin);
+        second_order += impulse.dot(change) + twist.dot(turn);
+    }
+    // A contact with no error asks only for a rebound, which must come out of the energy of its impact.
+    for link in &problem.links {
+        let rows =
+            problem.rows[link.rows.clone()].iter().filter(|row| link.kind == LinkKind::Joint || row.error != 0.0);
+        first_order -= rows.map(|row| (row.impulse * row.target).at_least(0.0)).sum::<f64>();
+    }
+    let share = (-2.0 * first_order * second_order.inverse_or_zero()).within(0.0, 1.0);
+    problem.rows.iter_mut().for_each(|row| row.impulse *= share);
+    for body in &mut problem.bodies {
+        for (speed, free) in body.velocity.iter_mut().zip(body.free_velocity) {
+            *speed = free + share * (*speed - free);
+        }
+    }
+}
