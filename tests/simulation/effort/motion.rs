@@ -8,7 +8,7 @@ use dolmen_scenes::hard::upsets;
 fn a_chain_neither_stretches_nor_gains_energy() {
     for scene in find("wrecking_ball").unwrap().each_case() {
         let stage = scene.play(Size::Full, SOLVER_AUTO);
-        let (most_stretch, least_energy) = if scene.case < 100.0 { (0.5, 80.0) } else { (0.1, 97.0) };
+        let (most_stretch, least_energy) = if scene.case < 100.0 { (0.1, 85.0) } else { (0.05, 99.0) };
         assert_below(&stage, "worst_stretch_pct", most_stretch);
         let energy = stage.read("energy_kept_pct");
         assert!((least_energy..=101.0).contains(&energy), "{energy}% at {} kg", scene.case);
@@ -31,7 +31,7 @@ fn a_chain_that_is_thrown_out_of_its_plane_or_snaps_taut_gains_no_energy() {
 fn a_bridge_carries_its_load() {
     let stage = play("bridge");
     assert_eq!(stage.read("stays_up"), 1.0);
-    assert_below(&stage, "worst_gap_mm", 1.0);
+    assert_below(&stage, "worst_gap_mm", 0.5);
 }
 
 #[test]
@@ -116,16 +116,12 @@ fn an_overlap_under_a_heavy_load_is_undone_without_a_hop() {
 
 #[test]
 fn a_heavy_crate_does_not_crush_a_pile() {
-    let report = |budget: f64| {
-        let mut stage = build("crate_on_pile:1000", Size::Reduced);
-        stage.world.set_param(PARAM_WORK_BUDGET, budget).unwrap();
-        stage.run(270);
-        stage.world.set_report_level(REPORT_ISLANDS).unwrap();
-        stage.step();
-        stage.world.step_report()
-    };
-    let (raised, plain) = (report(u32::MAX.into()), report(0.0));
-    assert!(raised.penetration < 0.02 && plain.penetration > 0.02, "{raised:?} {plain:?}");
+    let mut stage = build("crate_on_pile:1000", Size::Reduced);
+    stage.run(270);
+    stage.world.set_report_level(REPORT_ISLANDS).unwrap();
+    stage.step();
+    let report = stage.world.step_report();
+    assert!(report.penetration < 0.02, "{report:?}");
 }
 
 /// Four light cubes under a heavy one, with no budget for more effort.

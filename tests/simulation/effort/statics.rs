@@ -12,12 +12,20 @@ fn light_bodies_carry_up_to_a_million_times_their_mass() {
 }
 
 #[test]
-fn a_tower_an_arch_and_a_house_of_cards_stand() {
-    let tower = play("tower:100");
-    assert_below(&tower, "worst_drift_mm", 10.0);
-    assert_below(&tower, "sink_mm", 10.0);
-    assert_below(&play("arch"), "keystone_drop_mm", 3.0);
-    assert_below(&play("cards"), "worst_moved_mm", 3.0);
+fn the_results_in_the_manual_hold() {
+    let page = include_str!("../../../docs/solvers.md");
+    let table = page.split("| Figure | Stays |\n").nth(1).unwrap().lines().skip(1).take_while(|row| !row.is_empty());
+    let rows: Vec<Vec<&str>> =
+        table.map(|row| row.split('|').map(|cell| cell.trim_matches([' ', '`'])).collect()).collect();
+    assert!(!rows.is_empty());
+    for rows in rows.chunk_by(|a, b| a[1] == b[1]) {
+        let stage = play(rows[0][1]);
+        for row in rows {
+            let (value, (side, bound)) = (stage.read(row[3]), row[4].split_once(' ').unwrap());
+            let bound: f64 = bound.parse().unwrap();
+            assert!(if side == "over" { value > bound } else { value.abs() < bound }, "{value} in {row:?}");
+        }
+    }
 }
 
 #[test]
