@@ -478,7 +478,7 @@
 // A pair takes the larger value.
 #define DOLMEN_COMBINE_MAXIMUM 4
 
-// The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing sweep.
+// The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing iteration.
 #define DOLMEN_SOLVER_AUTO 0
 
 // Projected Gauss-Seidel with a contact cache and Baumgarte stabilization (Catto 2005).
@@ -499,10 +499,10 @@
 // The parts into which a step is cut. Collisions are found once for all of them.
 #define DOLMEN_PARAM_SUBSTEPS 0
 
-// In each substep: the sweeps over all constraints, or the most rounds of PGS-SM, or the most Newton steps.
+// In each substep: the iterations over all constraints, or the most rounds of PGS-SM, or the most Newton steps.
 #define DOLMEN_PARAM_ITERATIONS 1
 
-// The sweeps after the bodies have moved, which take back the speed that pushed overlaps apart.
+// The iterations after the bodies have moved, which take back the speed that pushed overlaps apart.
 #define DOLMEN_PARAM_RELAX_ITERATIONS 2
 
 // The stiffness of contacts, as a frequency in Hz; 0 for rigid ones.
@@ -567,13 +567,13 @@
 // The acceleration factor of the AOR splitting.
 #define DOLMEN_PARAM_MODULUS_BETA 22
 
-// The work that a step may spend beyond its sweeps. An island that its share cannot cover keeps their result. For
+// The work that a step may spend beyond its iterations. An island that its share cannot cover keeps their result. For
 // `DOLMEN_SOLVER_AUTO` it bounds the extra effort of all islands together, in products of 6x6 blocks. There, 0 allows
 // none, and the default of `UINT32_MAX` leaves only each island's own bound. For PGS-SM and Fischer-Newton it
 // counts row updates.
 #define DOLMEN_PARAM_WORK_BUDGET 23
 
-// The sweeps before each round of PGS-SM, or before Newton's method and wherever it fails.
+// The PGS iterations before each round of PGS-SM, or before Newton's method and wherever it fails.
 #define DOLMEN_PARAM_SWEEPS 24
 
 // How linear systems are solved: a `DOLMEN_SUBSOLVER_*` constant.
@@ -585,13 +585,13 @@
 // The most subspace solves in a round of PGS-SM.
 #define DOLMEN_PARAM_SUBSPACE_STEPS 27
 
-// 1 to stop PGS-SM when a round's sweeps leave the active set as it was.
+// 1 to stop PGS-SM when a round's PGS iterations leave the active set as it was.
 #define DOLMEN_PARAM_STOP_ON_SAME_SET 28
 
 // PGS-SM stops when a round changes the merit by less than this share.
 #define DOLMEN_PARAM_STAGNATION 29
 
-// PGS-SM sweeps on for as long as each sweep lowers the merit by this share; 0 for a fixed count.
+// PGS-SM iterates on for as long as each PGS iteration lowers the merit by this share; 0 for a fixed count.
 #define DOLMEN_PARAM_SWEEP_STAGNATION 30
 
 // The share of its diagonal that is added to each row of the subspace, other than friction.
@@ -938,7 +938,7 @@ typedef struct DolmenBodyDef {
     float gravity_scale;
     // `DOLMEN_LOCK_*` bits, which bind a dynamic body. Default 0.
     uint32_t locked_axes;
-    // Whether the body is swept against moving bodies and sensors, as well as static bodies. Default 0.
+    // Whether the body is also swept against dynamic bodies of any mass, and sensors. Default 0.
     uint32_t is_bullet;
     // Whether gyroscopic torque acts, so that a spinning body keeps its angular momentum. Default 1.
     uint32_t is_gyroscopic;
@@ -1784,7 +1784,7 @@ typedef struct DolmenStepReport {
     uint32_t factorizations;
     // The islands that did not converge.
     uint32_t unconverged_islands;
-    // The islands that the work budget cut short or left to sweeps. `DOLMEN_REPORT_TIMES` counts only those that
+    // The islands that the work budget cut short or left to iterations. `DOLMEN_REPORT_TIMES` counts only those that
     // `DOLMEN_SOLVER_AUTO` gave less effort than they need.
     uint32_t over_budget_islands;
     // The worst island's residual, in m/s.
@@ -1825,7 +1825,7 @@ typedef struct DolmenIslandReport {
     uint32_t factorizations;
     // 1 if the residual is within `DOLMEN_PARAM_TOLERANCE`.
     uint32_t has_converged;
-    // 1 if the work budget cut its solve short, or left it to sweeps.
+    // 1 if the work budget cut its solve short, or left it to iterations.
     uint32_t is_over_budget;
     // The largest error that any substep left in the velocity of any row, in m/s. An angular row counts rad/s.
     float residual;
@@ -1841,7 +1841,7 @@ typedef struct DolmenIslandReport {
     uint32_t accurate_work;
 } DolmenIslandReport;
 
-// Where an island stood before its first iteration in a substep, or after one. Each sweep, subspace solve and
+// Where an island stood before its first iteration in a substep, or after one. Each iteration, subspace solve and
 // Newton step is an iteration here. `auto` gives only the end of each substep.
 typedef struct DolmenIterationReport {
     // As in the island's report.
@@ -1852,7 +1852,7 @@ typedef struct DolmenIterationReport {
     float residual;
     // Half the sum of each row's squared error times its effective mass, in joules.
     float merit;
-    // The time spent iterating so far in this substep, without measuring. Small islands share their sweeps.
+    // The time spent iterating so far in this substep, without measuring. Small islands share their iterations.
     float seconds;
 } DolmenIterationReport;
 

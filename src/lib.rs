@@ -1,12 +1,14 @@
 //! A 3D rigid-body physics engine. `docs/architecture.md` describes how the modules fit together.
 //!
-//! Defs gain fields from release to release, so write each as a change to its default:
+//! Defs gain fields from release to release, so each starts as its default:
 //!
 //! ```
 //! use dolmen::{BodyDef, World};
 //!
 //! let mut world = World::new(&Default::default())?;
-//! let body = world.add_body(&BodyDef { gravity_scale: 0.5, ..Default::default() })?;
+//! let mut def = BodyDef::default();
+//! def.gravity_scale = 0.5;
+//! let body = world.add_body(&def)?;
 //! assert_eq!(world.body_def(body)?.gravity_scale, 0.5);
 //! # Ok::<(), dolmen::Error>(())
 //! ```

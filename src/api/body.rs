@@ -74,7 +74,7 @@ pub struct BodyDef {
     pub gravity_scale: f32,
     /// `DOLMEN_LOCK_*` bits, which bind a dynamic body. Default 0.
     pub locked_axes: u32,
-    /// Whether the body is swept against moving bodies and sensors, as well as static bodies. Default 0.
+    /// Whether the body is also swept against dynamic bodies of any mass, and sensors. Default 0.
     pub is_bullet: u32,
     /// Whether gyroscopic torque acts, so that a spinning body keeps its angular momentum. Default 1.
     pub is_gyroscopic: u32,
@@ -86,15 +86,12 @@ pub struct BodyDef {
     pub accuracy: u32,
     /// Must be 0.
     pub(crate) reserved: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for BodyDef {
     fn default() -> Self {
         BodyDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             kind: BODY_DYNAMIC,
             pose: Pose::default(),
             user_data: 0,

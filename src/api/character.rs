@@ -40,15 +40,12 @@ pub struct CharacterDef {
     /// Two characters that both have this above 0 do not block each other. Where they overlap, each moves away at up to this
     /// speed, in m/s. Default 0.
     pub separation_speed: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for CharacterDef {
     fn default() -> Self {
         CharacterDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             radius: 0.3,
             height: 1.8,
             crouch_height: 0.0,
@@ -102,15 +99,12 @@ pub struct CharacterInput {
     pub is_crouching: u32,
     /// Whether it has no weight and no ground, as on a ladder or in water. Default 0.
     pub is_flying: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for CharacterInput {
     fn default() -> Self {
         CharacterInput {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             velocity: Vec3::ZERO,
             jump_speed: 0.0,
             is_crouching: 0,

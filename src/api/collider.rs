@@ -59,15 +59,12 @@ pub struct ColliderDef {
     pub material: u32,
     /// Must be 0.
     pub(crate) reserved: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for ColliderDef {
     fn default() -> Self {
         ColliderDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             density: 1000.0,
             geometry: GeometryHandle::default(),
             friction: 0.6,

@@ -51,15 +51,12 @@ pub struct DrawDef {
     pub mark_size: f32,
     /// Metres of line for an impulse of 1 N s. Default 0.005.
     pub impulse_scale: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for DrawDef {
     fn default() -> Self {
         DrawDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             flags: DRAW_SHAPES | DRAW_JOINTS,
             origin: Point::default(),
             region_lower: Vec3::splat(-1e12),

@@ -33,15 +33,12 @@ pub struct FluidDef {
     pub viscous_speed: f32,
     /// Must be 0.
     pub(crate) reserved: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for FluidDef {
     fn default() -> Self {
         FluidDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             density: 1000.0,
             mask: u64::MAX,
             surface_position: Point::default(),
@@ -95,15 +92,12 @@ pub struct ExplosionDef {
     pub max_speed: f32,
     /// Must be 0.
     pub(crate) reserved: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for ExplosionDef {
     fn default() -> Self {
         ExplosionDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             radius: 5.0,
             position: Point::default(),
             mask: u64::MAX,

@@ -83,15 +83,12 @@ pub struct JointDef {
     pub collide_connected: u32,
     /// A disabled joint does nothing. One that breaks is disabled, and can be enabled again. Default 1.
     pub is_enabled: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for JointDef {
     fn default() -> Self {
         JointDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             kind: JOINT_BALL,
             body_a: Body::default(),
             body_b: Body::default(),

@@ -75,15 +75,12 @@ pub struct AxisDef {
     pub spring_units: u32,
     /// The force that it takes to move the axis at all. Default 0.
     pub friction: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for AxisDef {
     fn default() -> Self {
         AxisDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             has_limit: 0,
             lower: 0.0,
             upper: 0.0,

@@ -43,15 +43,12 @@ pub struct MaterialDef {
     pub surface_velocity: Vec3,
     /// If not 0, a unit direction in the collider's axes. The surface then stops only what comes from that side.
     pub one_way: Vec3,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for MaterialDef {
     fn default() -> Self {
         MaterialDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             friction: 0.6,
             static_friction: 0.0,
             restitution: 0.0,
@@ -95,15 +92,12 @@ pub struct MaterialPairDef {
     pub rolling_resistance: f32,
     /// The same against spinning on the spot, in metres. Default 0.
     pub spinning_resistance: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for MaterialPairDef {
     fn default() -> Self {
         MaterialPairDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             friction: 0.6,
             static_friction: 0.0,
             restitution: 0.0,

@@ -85,15 +85,12 @@ pub struct QueryFilter {
     pub(crate) ignored_count: u32,
     /// Whether a list of hits has one for each triangle and child that is met, and not only one for each collider. Default 0.
     pub lists_every_piece: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for QueryFilter {
     fn default() -> Self {
         QueryFilter {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             sees_sensors: 1,
             mask: u64::MAX,
             ignored_body: Body::default(),
@@ -112,6 +109,7 @@ pub type Predicate<'a> = dyn Fn(Body, Collider, u64) -> bool + 'a;
 
 /// A [`QueryFilter`] with what C gives it through pointers. Start from that filter's [`Filter::parts`].
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct CustomFilter<'a> {
     /// What the query sees before the other two have had their say.
     pub def: &'a QueryFilter,
@@ -119,8 +117,6 @@ pub struct CustomFilter<'a> {
     pub ignored_bodies: &'a [Body],
     /// Has the last word on each collider. A query calls it in no set order, and perhaps more than once.
     pub predicate: Option<&'a Predicate<'a>>,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 /// What a query takes for its filter: a [`QueryFilter`] or a [`CustomFilter`].
@@ -131,7 +127,7 @@ pub trait Filter {
 
 impl Filter for QueryFilter {
     fn parts(&self) -> CustomFilter<'_> {
-        CustomFilter { def: self, ignored_bodies: &[], predicate: None, _non_exhaustive: () }
+        CustomFilter { def: self, ignored_bodies: &[], predicate: None }
     }
 }
 
@@ -188,15 +184,12 @@ pub struct SlideDef {
     pub max_slope: f32,
     /// The gap that the shape keeps from what it meets, in metres from 0.00001 to 1. Default 0.001.
     pub skin: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for SlideDef {
     fn default() -> Self {
         SlideDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             motion: Vec3::ZERO,
             up: Vec3::ZERO,
             max_slope: std::f32::consts::FRAC_PI_4,

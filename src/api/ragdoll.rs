@@ -50,15 +50,12 @@ pub struct RagdollDef {
     pub joint_friction: f32,
     /// Whether its bones collide, but for those that are joined or that touch as the skeleton is given. Default 1.
     pub has_self_collision: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for RagdollDef {
     fn default() -> Self {
         RagdollDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             mass: 75.0,
             category: 1,
             mask: u64::MAX,
@@ -102,15 +99,12 @@ pub struct BoneDef {
     pub kind: u32,
     /// Must be 0.
     pub(crate) reserved: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for BoneDef {
     fn default() -> Self {
         BoneDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             parent: NO_INDEX,
             pose: Pose::default(),
             user_data: 0,
@@ -163,21 +157,12 @@ pub struct RagdollDrive {
     pub damping_ratio: f32,
     /// Multiplies the torque that holds the limb level on Earth, to give the most that the spring applies. Default 20.
     pub strength: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for RagdollDrive {
     fn default() -> Self {
         let struct_size = size_of::<Self>() as u32;
-        RagdollDrive {
-            _non_exhaustive: (),
-            struct_size,
-            mode: RAGDOLL_LIMP,
-            frequency: 15.0,
-            damping_ratio: 1.0,
-            strength: 20.0,
-        }
+        RagdollDrive { struct_size, mode: RAGDOLL_LIMP, frequency: 15.0, damping_ratio: 1.0, strength: 20.0 }
     }
 }
 
@@ -187,7 +172,7 @@ impl RagdollDrive {
         check::within("drive.frequency", self.frequency, 0.0, 1e3)?;
         check::within("drive.damping_ratio", self.damping_ratio, 0.0, 100.0)?;
         check::within("drive.strength", self.strength, 0.0, 1e6)?;
-        Ok(RagdollDrive { struct_size: size_of::<Self>() as u32, _non_exhaustive: (), ..*self })
+        Ok(RagdollDrive { struct_size: size_of::<Self>() as u32, ..*self })
     }
 }
 

@@ -34,7 +34,7 @@ pub struct StepReport {
     pub factorizations: u32,
     /// The islands that did not converge.
     pub unconverged_islands: u32,
-    /// The islands that the work budget cut short or left to sweeps. `DOLMEN_REPORT_TIMES` counts only those that
+    /// The islands that the work budget cut short or left to iterations. `DOLMEN_REPORT_TIMES` counts only those that
     /// `DOLMEN_SOLVER_AUTO` gave less effort than they need.
     pub over_budget_islands: u32,
     /// The worst island's residual, in m/s.
@@ -78,7 +78,7 @@ pub struct IslandReport {
     pub factorizations: u32,
     /// 1 if the residual is within `DOLMEN_PARAM_TOLERANCE`.
     pub has_converged: u32,
-    /// 1 if the work budget cut its solve short, or left it to sweeps.
+    /// 1 if the work budget cut its solve short, or left it to iterations.
     pub is_over_budget: u32,
     /// The largest error that any substep left in the velocity of any row, in m/s. An angular row counts rad/s.
     pub residual: f32,
@@ -94,7 +94,7 @@ pub struct IslandReport {
     pub accurate_work: u32,
 }
 
-/// Where an island stood before its first iteration in a substep, or after one. Each sweep, subspace solve and
+/// Where an island stood before its first iteration in a substep, or after one. Each iteration, subspace solve and
 /// Newton step is an iteration here. `auto` gives only the end of each substep.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -108,6 +108,6 @@ pub struct IterationReport {
     pub residual: f32,
     /// Half the sum of each row's squared error times its effective mass, in joules.
     pub merit: f32,
-    /// The time spent iterating so far in this substep, without measuring. Small islands share their sweeps.
+    /// The time spent iterating so far in this substep, without measuring. Small islands share their iterations.
     pub seconds: f32,
 }

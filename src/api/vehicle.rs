@@ -74,15 +74,12 @@ pub struct VehicleDef {
     pub max_lean: f32,
     /// How quickly a rider corrects the lean, in Hz up to 100. At 0 the vehicle falls over. Default 2.
     pub balance_frequency: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for VehicleDef {
     fn default() -> Self {
         VehicleDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             is_automatic: 1,
             mask: u64::MAX,
             up: Vec3::Y,
@@ -213,15 +210,12 @@ pub struct WheelDef {
     pub stiffness: f32,
     /// Of the damper, in N s/m. Default 0, which has `damping_ratio` decide.
     pub damping: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for WheelDef {
     fn default() -> Self {
         WheelDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             position: Vec3::ZERO,
             radius: 0.33,
             width: 0.22,
@@ -284,15 +278,12 @@ pub struct VehicleInput {
     pub steering: f32,
     /// For a manual gearbox: -1 for reverse, 0 for neutral, and 1 for first.
     pub gear: i32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for VehicleInput {
     fn default() -> Self {
         VehicleInput {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             throttle: 0.0,
             brake: 0.0,
             hand_brake: 0.0,
@@ -325,19 +316,11 @@ pub struct WheelInput {
     pub brake_torque: f32,
     /// Radians about `up`, up to half a turn each way. Default 0.
     pub steer: f32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for WheelInput {
     fn default() -> Self {
-        WheelInput {
-            struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
-            torque: 0.0,
-            brake_torque: 0.0,
-            steer: 0.0,
-        }
+        WheelInput { struct_size: size_of::<Self>() as u32, torque: 0.0, brake_torque: 0.0, steer: 0.0 }
     }
 }
 

@@ -41,15 +41,12 @@ pub struct WorldDef {
     pub hit_speed: f32,
     /// Whether dynamic bodies report falling asleep and waking. Default 0.
     pub report_sleep: u32,
-    #[doc(hidden)]
-    pub _non_exhaustive: (),
 }
 
 impl Default for WorldDef {
     fn default() -> Self {
         WorldDef {
             struct_size: size_of::<Self>() as u32,
-            _non_exhaustive: (),
             gravity: Vec3::new(0.0, -9.81, 0.0),
             thread_count: 1,
             enable_sleep: 1,

@@ -32,7 +32,7 @@ pub(crate) struct Depenetration {
 }
 
 impl Depenetration {
-    pub fn part(&mut self, state: &mut State, broad: &BroadPhase, filter: Option<&ContactFilter>, plan: &Plan) {
+    pub fn separate(&mut self, state: &mut State, broad: &BroadPhase, filter: Option<&ContactFilter>, plan: &Plan) {
         self.shifted.clear();
         self.waiting.clear();
         for island in plan.islands.iter().filter(|island| island.effort.direct == Direct::All) {
@@ -48,7 +48,7 @@ impl Depenetration {
             self.find_near(state, broad, round == 0);
             let first = self.shifted.len();
             for index in 0..self.near.len() {
-                self.part_pair(state, filter, self.near[index].1);
+                self.separate_pair(state, filter, self.near[index].1);
             }
             self.waiting.clear();
             self.waiting.extend(&self.shifted[first..]);
@@ -79,7 +79,7 @@ impl Depenetration {
         self.near.dedup();
     }
 
-    fn part_pair(&mut self, state: &mut State, filter: Option<&ContactFilter>, colliders: [u32; 2]) {
+    fn separate_pair(&mut self, state: &mut State, filter: Option<&ContactFilter>, colliders: [u32; 2]) {
         let Some((colliders, kind)) = state.pairing(colliders) else { return };
         if kind == IS_SENSOR || state.is_muted(colliders) {
             return;

@@ -1,8 +1,8 @@
 //! Follows one body along the way that it came, and finds where it should have ended.
 
-use super::obstacles::{Against, Search, Stop};
+use super::obstacles::{Against, Search, TimeOfImpact};
 use super::path::{self, Leg};
-use super::{Due, Ending, Threat};
+use super::{CorrectedPose, SweepRequest, Threat};
 use crate::api::{ContactFilter, EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE};
 use crate::broad::BroadPhase;
 use crate::collide::{Course, Polytope};
@@ -21,7 +21,7 @@ pub(super) struct CcdContext {
     polytope: Polytope,
 }
 
-/// What a sweep has made of a way.
+/// Where a sweep stopped a body, and where that ended after sliding.
 struct Detour {
     /// Where it was stopped, and whether by a body that moves.
     stop: Course,
@@ -39,9 +39,9 @@ impl CcdContext {
         state: &State,
         broad: &BroadPhase,
         filter: Option<&ContactFilter>,
-        due: &Due,
+        due: &SweepRequest,
         threats: &[Threat],
-    ) -> Option<Ending> {
+    ) -> Option<CorrectedPose> {
         let motion = &state.motions[due.motion];
         let (body, origin) = (motion.body, state.centre_of_mass(motion.body));
         let threats = &threats
@@ -73,7 +73,7 @@ impl CcdContext {
             }
             None => search.keep_met_sensors(legs),
         }
-        detour.map(|detour| Ending { motion: due.motion, place: detour.end })
+        detour.map(|detour| CorrectedPose { motion: due.motion, place: detour.end })
     }
 
     /// Reports the sensors that a bullet has both entered and left since they were last looked at.
@@ -93,8 +93,8 @@ impl Search<'_> {
     /// slides as near to its own end as it can. At a surface that it had no contact with, it stays for the next step to
     /// solve the impact.
     fn detour(&mut self, legs: &[Leg], against: Against) -> Option<Detour> {
-        let (leg, Stop { time, normal, body, had_speculative_contact, is_of_centre }) =
-            legs.iter().find_map(|leg| Some((leg, self.first_stop(leg, against)?)))?;
+        let (leg, TimeOfImpact { time, normal, body, had_speculative_contact, is_of_centre }) =
+            legs.iter().find_map(|leg| Some((leg, self.time_of_impact(leg, against)?)))?;
         let (stop, goal) = (path::place_at(&leg.course, time), path::place_at(&legs.last()?.course, 1.0));
         let when = leg.times[0] + (leg.times[1] - leg.times[0]) * time;
         let carrier = path::during(&path::last_course(self.state, body, self.origin), [when, 1.0]);
@@ -105,7 +105,7 @@ impl Search<'_> {
             // One that bounced off by itself keeps its turn, unless that is what stops it.
             let spin = if slide == 0 && (closing == 0.0 || is_of_centre) { way.spin } else { Point::zero() };
             way = Course { shift: way.shift + normal * closing, spin, ..end };
-            let next = self.first_stop(&Leg { course: way, times: [1.0, 1.0] }, against);
+            let next = self.time_of_impact(&Leg { course: way, times: [1.0, 1.0] }, against);
             end = path::place_at(&way, next.as_ref().map_or(1.0, |next| next.time));
             let Some(next) = next.filter(|next| next.had_speculative_contact) else { break };
             (normal, way.shift) = (next.normal, way.shift * (1.0 - next.time));

@@ -2,7 +2,7 @@
 //!
 //! Speculative contacts are found for the motion that was predicted, and almost always that is enough. But a body may
 //! be struck or flung within the step, or pressed on harder than its contacts bear. So the real motion of each such
-//! body is swept against all that it yields to, and it is put back to its time of impact.
+//! body is swept against all that it yields to, and it is put back to its time of impact (TOI).
 
 mod depenetration;
 mod follow;
@@ -34,13 +34,13 @@ const GRAIN: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Ccd {
-    /// What `is_due` picked.
-    pub due: Vec<Due>,
+    /// What `needs_sweep` picked.
+    pub due: Vec<SweepRequest>,
     pub depenetration: Depenetration,
     threats: Lists<Threat>,
     /// In order.
     threatened: Vec<Threat>,
-    endings: Lists<Ending, CcdContext>,
+    corrections: Lists<CorrectedPose, CcdContext>,
     context: CcdContext,
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Setting<'a> {
 
 /// A body whose way through the step must be swept.
 #[derive(Clone, Copy)]
-pub(crate) struct Due {
+pub(crate) struct SweepRequest {
     pub motion: u32,
     /// The displacement that was predicted, if it strayed from that.
     pub predicted: Option<Vec3>,
@@ -62,15 +62,15 @@ pub(crate) struct Due {
 /// A motion state, and the collider of a body that may have passed through it with no speculative contact.
 type Threat = [u32; 2];
 
-/// Where a body is to be put: at the start of a course from where its centre of mass is now.
-struct Ending {
+/// Where a body is to be put, relative to its present centre of mass.
+struct CorrectedPose {
     motion: u32,
     place: Course,
 }
 
 /// For a body that has just been solved. Its prediction must still be the one from before the step.
 #[inline]
-pub(crate) fn is_due(index: u32, motion: &MotionState, travel: &Travel) -> Option<Due> {
+pub(crate) fn needs_sweep(index: u32, motion: &MotionState, travel: &Travel) -> Option<SweepRequest> {
     // A character sweeps for itself.
     if !motion.is_dynamic || motion.is_character {
         return None;
@@ -80,7 +80,7 @@ pub(crate) fn is_due(index: u32, motion: &MotionState, travel: &Travel) -> Optio
     // A bullet also reports the sensors that it crosses.
     let is_fast_bullet = motion.settings.is_bullet && travel.last.length() + travel.last_turn > safe;
     (surprise > safe || is_fast_bullet)
-        .then(|| Due { motion: index, predicted: (surprise > safe).then_some(travel.next) })
+        .then(|| SweepRequest { motion: index, predicted: (surprise > safe).then_some(travel.next) })
 }
 
 #[inline]
@@ -112,19 +112,19 @@ impl Ccd {
             return;
         }
         let (is_bullet, threats) =
-            (|state: &State, due: &Due| state.motions[due.motion].settings.is_bullet, &self.threatened);
-        self.endings.fill(setting.pool, 0..self.due.len(), GRAIN, |range, endings, context| {
+            (|state: &State, due: &SweepRequest| state.motions[due.motion].settings.is_bullet, &self.threatened);
+        self.corrections.fill(setting.pool, 0..self.due.len(), GRAIN, |range, corrections, context| {
             let due = self.due[range].iter().filter(|due| !is_bullet(state, due));
-            endings.extend(due.filter_map(|due| context.follow(state, broad, setting.filter, due, threats)));
+            corrections.extend(due.filter_map(|due| context.follow(state, broad, setting.filter, due, threats)));
         });
-        for ending in self.endings.blocks().flatten() {
-            place(state, ending);
-            on_move(state, broad, ending.motion);
+        for correction in self.corrections.blocks().flatten() {
+            place(state, correction);
+            on_move(state, broad, correction.motion);
         }
         for due in self.due.drain(..) {
             if is_bullet(state, &due) {
-                if let Some(ending) = self.context.follow(state, broad, setting.filter, &due, threats) {
-                    place(state, &ending);
+                if let Some(correction) = self.context.follow(state, broad, setting.filter, &due, threats) {
+                    place(state, &correction);
                     on_move(state, broad, due.motion);
                 }
                 self.context.report_crossings(state);
@@ -141,12 +141,12 @@ impl Ccd {
         });
         self.threats.move_into(&mut self.threatened);
         self.threatened.sort_unstable();
-        self.due.extend(self.threatened.iter().map(|&[motion, _]| Due { motion, predicted: None }));
+        self.due.extend(self.threatened.iter().map(|&[motion, _]| SweepRequest { motion, predicted: None }));
         for &pair in setting.fast_pairs.iter().filter(|&&pair| may_have_failed(state, pair)) {
             let [a, b] = state.pairs[pair].motions;
             let yielding =
                 [[a, b], [b, a]].into_iter().filter(|&[own, other]| yields(&state.motions[own], &state.motions[other]));
-            self.due.extend(yielding.map(|[motion, _]| Due { motion, predicted: None }));
+            self.due.extend(yielding.map(|[motion, _]| SweepRequest { motion, predicted: None }));
         }
         self.due.retain(|due| state.is_awake(due.motion));
         self.due.sort_unstable_by_key(|due| (due.motion, due.predicted.is_none()));
@@ -169,7 +169,7 @@ fn may_have_failed(state: &State, pair: u32) -> bool {
     curving > depth || manifolds.any(|it| it.gap(it.deepest()) < -depth)
 }
 
-fn place(state: &mut State, &Ending { motion: index, ref place }: &Ending) {
+fn place(state: &mut State, &CorrectedPose { motion: index, ref place }: &CorrectedPose) {
     let (body, motion) = (state.motions[index].body, &state.motions[index]);
     let (origin, spin, turn) = (state.centre_of_mass(body), motion.velocity.angular, motion.last_turn);
     let pose = &mut state.bodies[body].pose;

@@ -9,9 +9,9 @@ use crate::math::{Aabb, Point, Real};
 use crate::narrow::{self, Meeting};
 use crate::state::{IS_SENSOR, STILL, State};
 
-/// Putting a body back opens its joints for a step, which shows more than an overlap. So it may sink by this share of its
-/// inner radius, which keeps its core outside. In 360 falls down stairs, that cut the gap which nine in ten stay under from
-/// as much as 55 mm to 8.
+/// Putting a body back opens its joints for a step, which shows more than an overlap. So it may sink by this share of
+/// its inner radius, which keeps its core outside. In 360 falls down stairs, that cut the gap which nine in ten stay
+/// under from as much as 55 mm to 8.
 const JOINTED_SINKING_SHARE: f32 = 0.75;
 /// A stop is on the surface of a contact if their normals are within this cosine, about 45 degrees.
 const SAME_SURFACE: f32 = 0.7;
@@ -25,7 +25,7 @@ pub(super) enum Against {
     Static,
 }
 
-pub(super) struct Stop {
+pub(super) struct TimeOfImpact {
     /// The share of the leg.
     pub time: f64,
     /// From the obstacle to the body.
@@ -89,8 +89,8 @@ pub(super) fn find_threats(state: &State, broad: &BroadPhase, index: u32, threat
 
 impl Search<'_> {
     /// The first time at which a leg sinks the body into something too far.
-    pub fn first_stop(&mut self, leg: &Leg, against: Against) -> Option<Stop> {
-        let (state, mut first) = (self.state, None::<Stop>);
+    pub fn time_of_impact(&mut self, leg: &Leg, against: Against) -> Option<TimeOfImpact> {
+        let (state, mut first) = (self.state, None::<TimeOfImpact>);
         let motion = &state.motions[state.bodies[self.body].motion];
         for own in state.colliders_of(self.body).filter(|&own| state.colliders[own].is_present) {
             self.find_obstacles(own, &leg.course, against);
@@ -120,7 +120,7 @@ impl Search<'_> {
                         };
                         let depth = sinking(thickness).at_least(share * thickness);
                         let until = first.as_ref().map_or(1.0, |stop| stop.time);
-                        first = self.stop_at([other, own], leg, until, depth.into()).or(first);
+                        first = self.impact_of([other, own], leg, until, depth.into()).or(first);
                     }
                     _ => {}
                 }
@@ -152,7 +152,7 @@ impl Search<'_> {
         obstacles.dedup();
     }
 
-    fn stop_at(&mut self, colliders: [u32; 2], leg: &Leg, until: f64, depth: f64) -> Option<Stop> {
+    fn impact_of(&mut self, colliders: [u32; 2], leg: &Leg, until: f64, depth: f64) -> Option<TimeOfImpact> {
         let (state, filter, origin) = (self.state, self.filter, self.origin);
         if state.is_muted(colliders) {
             return None;
@@ -176,7 +176,7 @@ impl Search<'_> {
             let normal = strike.normal.to_f32() * if state.pairs[pair].colliders == colliders { 1.0 } else { -1.0 };
             state.manifolds_of(pair).any(|manifold| state.manifolds[manifold].normal().dot(normal) > SAME_SURFACE)
         });
-        Some(Stop {
+        Some(TimeOfImpact {
             time: strike.time,
             normal: strike.normal,
             body: state.colliders[colliders[0]].body,

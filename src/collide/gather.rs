@@ -217,7 +217,7 @@ impl TurnedBox {
         let (x, z) = ((b - a).normalized(), (b - a).cross(c - a).normalized());
         let axes = Mat3 { x, y: z.cross(x), z };
         let (b, c) = (axes.apply_transposed(b - a), axes.apply_transposed(c - a));
-        let (lower, upper) = (b.at_most(c).at_most(Point::zero()), b.at_least(c).at_least(Point::zero()));
+        let (lower, upper) = (b.at_most(c).negative_part(), b.at_least(c).at_least(Point::zero()));
         TurnedBox { centre: a + axes.apply((lower + upper) * 0.5), axes, half: (upper - lower) * 0.5 }
     }
 

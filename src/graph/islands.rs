@@ -116,7 +116,8 @@ pub(super) struct Member {
 /// The constraint graph of the awake bodies.
 #[derive(Default)]
 pub(crate) struct Graph {
-    /// Dynamic ones first, in order of their first awake body. A range starts at 0, and so gives only a size.
+    /// Dynamic ones first, in order of their first awake body. Here `motions` is `0..count`, and a `Layout` gives it
+    /// its place.
     pub islands: Vec<Island>,
     pub contacts: Vec<Constraint>,
     pub joints: Vec<Constraint>,

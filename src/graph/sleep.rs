@@ -1,4 +1,4 @@
-//! Waking bodies and putting them to sleep.
+//! Waking bodies and putting them to sleep. `time_rest`, in `solver/bodies/store.rs`, keeps their timers.
 //!
 //! A kinematic body is awake only while it has a velocity, and keeps awake all that touches it.
 
@@ -139,7 +139,7 @@ fn has_travelling_servo(state: &State, motion: u32) -> bool {
 
 /// Puts a dynamic body to sleep with all that are joined to it, since a joint cannot be half asleep. It does
 /// nothing if one that may not sleep, or a moving kinematic one, is among them.
-pub(crate) fn put_assembly_to_sleep(state: &mut State, motion: u32) {
+pub(crate) fn put_jointed_bodies_to_sleep(state: &mut State, motion: u32) {
     let (mut assembly, mut seen) = (vec![motion], std::collections::BTreeSet::from([motion]));
     while let Some(member) = assembly.pop() {
         for edge in state.joints_of(state.motions[member].body) {

@@ -57,8 +57,8 @@ impl ThreadPool {
         (count / (BLOCKS_A_WORKER * self.worker_count())).clamp(most.div_ceil(8), most)
     }
 
-    /// Calls `work(first, chunk)` on chunks that cover `slices`, where `first` is the chunk's place. Each but the last is a
-    /// multiple of `grain` long, and with several workers is just that long.
+    /// Calls `work(first, chunk)` on chunks that cover `slices`, where `first` is the chunk's place. Each but the last
+    /// is a multiple of `grain` long, and with several workers is just that long.
     #[inline]
     pub fn for_chunks<L: Slices>(&self, slices: L, grain: usize, work: impl Fn(usize, L::Chunk) + Sync) {
         self.for_chunks_with(&mut [(); MAX_WORKERS], slices, grain, |(), _, first, chunk| work(first, chunk));
@@ -77,7 +77,8 @@ impl ThreadPool {
         let (count, slices, scratch) = (slices.count().unwrap_or(0), slices.lend(), scratch.lend());
         let is_alone = count <= grain || self.worker_count() == 1;
         let run = |worker: usize, first: usize, end: usize| {
-            // SAFETY: each block is run once, their ranges do not overlap, and no other thread has this worker's number.
+            // SAFETY: each block is run once, their ranges do not overlap, and no other thread has this worker's
+            // number.
             let (scratch, chunk) = unsafe {
                 (<&mut [S]>::chunk(&scratch, worker..worker + 1, false), L::chunk(&slices, first..end, is_alone))
             };

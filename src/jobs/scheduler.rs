@@ -26,7 +26,7 @@ struct Apart<T>(T);
 #[derive(Default)]
 struct Queue {
     /// The first and the end of the blocks that wait here. The owner takes from the front, and so meets the same data
-    /// in every iteration. Others help from the back.
+    /// in every iteration. Others steal from the back.
     blocks: AtomicU64,
     is_taken: AtomicBool,
 }

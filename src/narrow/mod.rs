@@ -69,7 +69,7 @@ pub(crate) struct NarrowPhase {
     contexts: Vec<WorkerContext>,
     deferred: Vec<DeferredEdit>,
     /// Pairs that leave the active list once all have been seen.
-    parted: Vec<u32>,
+    separated: Vec<u32>,
     idle: Vec<u32>,
     /// The pairs that the step could take right through each other, should their contacts fail. In no set order.
     pub fast_pairs: Vec<u32>,
@@ -95,8 +95,8 @@ impl NarrowPhase {
         self.pieces = self.contexts.iter_mut().map(WorkerContext::take_pieces).sum();
         self.fast_pairs.clear();
         self.contexts.iter_mut().for_each(|context| self.fast_pairs.append(&mut context.fast_pairs));
-        pairs::destroy_all(state, &self.parted);
-        self.parted.clear();
+        pairs::destroy_all(state, &self.separated);
+        self.separated.clear();
         for pair in self.idle.drain(..) {
             if !state.pairs[pair].motions.iter().any(|&motion| state.is_awake(motion)) {
                 pairs::deactivate(state, pair);
@@ -122,7 +122,7 @@ impl NarrowPhase {
                 sleep::wake_touching(state, pair);
             }
             if needs & triage::DESTROYING != 0 {
-                self.parted.push(pair);
+                self.separated.push(pair);
             } else if needs & triage::WAKING != 0 {
                 let motions = state.pairs[pair].motions;
                 match motions.map(|motion| state.is_awake(motion)) {

@@ -21,7 +21,8 @@ pub(super) fn for_active_pairs(
     state.pairs.items_mut().announce(state.active_pairs[slots.clone()].iter().copied());
     let grain = pool.grain(slots.len(), HANDFUL);
     with_cache(state, |cache| {
-        // SAFETY: no pair is on the list twice, and no manifold or contact has two pairs. `World::validate` checks both.
+        // SAFETY: no pair is on the list twice, and no manifold or contact has two pairs. `World::validate` checks
+        // both.
         let cache = unsafe { Disjoint::new(cache) };
         pool.for_chunks_with(contexts, (slots, cache), grain, |context, _, _, (slots, mut cache)| {
             work(context, &mut cache, slots);

@@ -281,12 +281,12 @@ fn little_endian(bytes: &[u8]) -> u64 {
 
 /// Every field must be named, unless the list ends in `; ..`.
 macro_rules! portable_fields {
-    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* $(,)? $(; $others:tt)? })*) => {$(
+    ($($(@[$($generics:tt)*])? $type:ty { $($field:ident),* $(,)? $(; $($others:tt)*)? })*) => {$(
         #[allow(unused_variables, reason = "a type may have no fields to store")]
         impl$(<$($generics)*>)? $crate::persist::Portable for $type {
             #[cold]
             fn write(column: &[&Self], writer: &mut $crate::persist::Writer) {
-                let _every_field_is_named = |Self { $($field: _,)* $($others)? }: &Self| ();
+                let _every_field_is_named = |Self { $($field: _,)* $($($others)*)? }: &Self| ();
                 writer.bytes.push(<[&str]>::len(&[$(stringify!($field)),*]) as u8);
                 $(writer.field(stringify!($field), column, |item| &item.$field);)*
             }

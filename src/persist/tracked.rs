@@ -126,8 +126,8 @@ impl<T> Tracked<T> {
         }
     }
 
-    /// A view for threads, whose writes cost nothing more. Each must be announced before the next save or restore, which
-    /// a debug build checks.
+    /// A view for threads, whose writes cost nothing more. Each must be announced before the next save or restore,
+    /// which a debug build checks.
     #[inline]
     pub fn share(&mut self) -> Shared<'_, T> {
         let view = Shared::new(&mut self.items);

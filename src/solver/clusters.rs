@@ -109,7 +109,7 @@ impl Solvers {
         attempt: Attempt,
     ) {
         let clusters = &layout.clusters[clusters];
-        let is_shared_out = |cluster: ClusterPlan| {
+        let runs_on_one_worker = |cluster: ClusterPlan| {
             // Reports are kept in order.
             schedule.pool.worker_count() > 1 && schedule.report_level < REPORT_ISLANDS && cluster.size() < LARGE_CLUSTER
         };
@@ -118,13 +118,14 @@ impl Solvers {
             let alone = Schedule { pool: ThreadPool::default(), ..schedule.clone() };
             schedule.each_cluster(&mut self.solvers, clusters.len(), &mut records, |solver, index, records| {
                 let cluster = layout.of(&clusters[index]);
-                if is_shared_out(cluster) {
+                if runs_on_one_worker(cluster) {
                     solver.solve(records, cluster, &alone, attempt);
                 }
             });
         }
         let solver = &mut self.solvers[0];
-        for cluster in clusters.iter().map(|cluster| layout.of(cluster)).filter(|&cluster| !is_shared_out(cluster)) {
+        for cluster in clusters.iter().map(|cluster| layout.of(cluster)).filter(|&cluster| !runs_on_one_worker(cluster))
+        {
             solver.begin_log(state, cluster, schedule);
             solver.solve(&mut Records::new(state, assemblies, &self.mishaps), cluster, schedule, attempt);
         }

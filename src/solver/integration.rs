@@ -26,19 +26,26 @@ impl Bodies {
     }
 
     /// One pass over the rows does as much as it can, since each is a trip through memory and a wait for all threads.
-    /// It ends the contacts' turn if they have had one, then does the motion, and may then begin their next turn.
-    ///
-    /// All that the velocities gain during a turn of the contacts is added to the warm start.
-    pub fn pass(&mut self, integration: Integration, begins_turn: bool, schedule: &Schedule) {
-        let ends_turn = std::mem::replace(&mut self.is_contacts_turn, begins_turn);
-        if integration == Integration::None && !ends_turn && !begins_turn {
+    /// Beside the integration, it sums what contacts add to the velocities into the warm start: it subtracts the
+    /// velocities before they iterate, and adds them after. So it has work even with `Integration::None`.
+    pub fn pass(&mut self, integration: Integration, before_contacts: bool, schedule: &Schedule) {
+        let after_contacts = std::mem::replace(&mut self.is_iterating_contacts, before_contacts);
+        if integration == Integration::None && !after_contacts && !before_contacts {
             return;
         }
         let rows =
             [&mut self.velocities, &mut self.displacements, &mut self.warm_start].map(|rows| rows.as_chunks_mut().0);
         schedule.pool.for_chunks(rows, ROW_GRAIN / LANES, |first, [velocities, displacements, warm_start]| {
             let constants = &self.constants.as_chunks().0[first..];
-            let pass = RowPass { displacements, warm_start, constants, schedule, integration, ends_turn, begins_turn };
+            let pass = RowPass {
+                displacements,
+                warm_start,
+                constants,
+                schedule,
+                integration,
+                after_contacts,
+                before_contacts,
+            };
             schedule.simd.pass(velocities, pass);
         });
     }
@@ -50,14 +57,14 @@ struct RowPass<'a> {
     constants: &'a [[Constants; LANES]],
     schedule: &'a Schedule,
     integration: Integration,
-    ends_turn: bool,
-    begins_turn: bool,
+    after_contacts: bool,
+    before_contacts: bool,
 }
 
 impl Pass<[Pack; LANES]> for RowPass<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, index: usize, velocities: &mut [Pack; LANES], part: Part<F>) {
-        if self.ends_turn {
+        if self.after_contacts {
             self.add_to_warm_start(index, velocities, part, F::one());
         }
         match self.integration {
@@ -75,7 +82,7 @@ impl Pass<[Pack; LANES]> for RowPass<'_> {
             }
             Integration::Advance => self.advance(index, velocities, part),
         }
-        if self.begins_turn {
+        if self.before_contacts {
             self.add_to_warm_start(index, velocities, part, -F::one());
         }
     }

@@ -62,7 +62,8 @@ impl Schedule {
         while let Some(batch) = batches.get(first) {
             let count = if self.pool.worker_count() == 1 { batches.len() } else { batch.as_ref().independent as usize };
             let end = batches.len().min(first + count);
-            // SAFETY: the batches of a colour share no row but row 0, which is never written. A lone worker takes them in order.
+            // SAFETY: the batches of a colour share no row but row 0, which is never written. A lone worker takes them
+            // in order.
             let colour = (&mut batches[first..end], unsafe { Disjoint::new(&mut pass) });
             self.pool.for_chunks(colour, self.batch_grain(end - first), |start, (chunk, pass)| {
                 self.simd.pass_from(first + start, chunk, pass);

@@ -10,15 +10,19 @@ use crate::graph::ClusterPlan;
 use std::mem::{replace, take};
 
 impl Solver {
+    /// The steps are those of `docs/solvers.md`. To save a pass over the bodies, an `integration` waits for the next
+    /// pass that is needed anyway.
     pub(super) fn iterate_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let mut has_moved = false;
         for substep in 0..schedule.substeps {
             let mut integration = Integration::Accelerate;
+            // 1. Restitution.
             if self.contacts.can_bounce() {
                 self.bodies.pass(Integration::None, false, schedule);
                 self.contacts.bounce(&mut self.bodies, schedule);
                 has_moved = true;
             }
+            // 2. Forces and the warm start.
             let is_guarded = plan.islands[0].effort.level >= GUARDED_LEVEL;
             if is_guarded {
                 self.guard.note_free_velocities(&self.bodies);
@@ -27,6 +31,7 @@ impl Solver {
                 self.bodies.pass(replace(&mut integration, Integration::None), false, schedule);
                 self.joints.refresh(&mut self.bodies, schedule, true);
             }
+            // Later substeps add `Bodies::warm_start` with the forces.
             if substep == 0 && !plan.contacts.is_empty() {
                 self.bodies.pass(replace(&mut integration, Integration::None), true, schedule);
                 self.contacts.warm_start(&mut self.bodies, schedule);
@@ -35,20 +40,22 @@ impl Solver {
                 self.bodies.pass(replace(&mut integration, Integration::None), false, schedule);
                 self.guard_warm_start(plan, schedule);
             }
+            // 3. Biased iterations.
             for left in (0..schedule.iterations).rev() {
-                let (measures, is_last) = (take(&mut has_moved), left + schedule.relax_iterations == 0);
-                let iteration = Iteration { measures, is_last, ..Iteration::new(schedule.contact, schedule) };
+                let (updates_gaps, is_last) = (take(&mut has_moved), left + schedule.relax_iterations == 0);
+                let iteration = Iteration { updates_gaps, is_last, ..Iteration::new(schedule.contact, schedule) };
                 self.iterate(replace(&mut integration, Integration::None), plan, iteration, schedule);
             }
             if integration != Integration::None {
                 self.bodies.pass(integration, false, schedule);
             }
             self.log_iterations(plan, schedule, schedule.iterations);
+            // 4. The move, and 5, relaxing.
             (integration, has_moved) = (Integration::Advance, true);
             for left in (0..schedule.relax_iterations).rev() {
-                let (measures, is_last) = (take(&mut has_moved), left == 0);
+                let (updates_gaps, is_last) = (take(&mut has_moved), left == 0);
                 let iteration =
-                    Iteration { measures, is_last, is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
+                    Iteration { updates_gaps, is_last, is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
                 self.iterate(replace(&mut integration, Integration::None), plan, iteration, schedule);
             }
             if integration != Integration::None {

@@ -210,7 +210,7 @@ fields! {
     WorldDef {
         gravity, enable_sleep, sleep_speed, sleep_time, bounce_speed, max_push_out_speed, max_linear_speed,
         max_angular_speed, hit_speed, report_sleep;
-        scratch _non_exhaustive, struct_size, thread_count, max_simd_lanes
+        scratch struct_size, thread_count, max_simd_lanes
     }
     BodySettings { linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic, allow_sleep,
         accuracy }
@@ -225,36 +225,36 @@ fields! {
     AxisDef {
         has_limit, lower, upper, limit_stiffness, limit_damping, limit_restitution, drive, target_position,
         target_speed, max_force, stiffness, damping, spring_units, friction;
-        scratch _non_exhaustive, struct_size
+        scratch struct_size
     }
     CharacterDef {
         radius, height, crouch_height, mass, max_slope, step_height, snap_distance, push_force, air_acceleration,
         turns_with_ground, separation_speed;
-        scratch _non_exhaustive, struct_size
+        scratch struct_size
     }
-    CharacterInput { velocity, jump_speed, is_crouching, is_flying; scratch _non_exhaustive, struct_size }
+    CharacterInput { velocity, jump_speed, is_crouching, is_flying; scratch struct_size }
     CharacterState { ground_body, ground_collider, ground_position, ground_normal, ground_velocity, ground_material, footing, is_crouching, is_hindered }
     VehicleDef {
         is_automatic, mask, up, forward, torque_curve, idle_speed, max_engine_speed, engine_inertia, engine_braking,
         gear_count, gear_ratios, reverse_ratio, final_ratio, shift_up, shift_down, shift_time, differential_lock,
         has_anti_lock, has_traction_control, steering_kind, drag_area, downforce_area, max_lean, balance_frequency;
-        scratch _non_exhaustive, struct_size
+        scratch struct_size
     }
-    VehicleInput { throttle, brake, hand_brake, steering, gear; scratch _non_exhaustive, struct_size }
+    VehicleInput { throttle, brake, hand_brake, steering, gear; scratch struct_size }
     WheelDef {
         position, radius, width, travel, frequency, damping_ratio, anti_roll, inertia, max_steer, drive_share,
         brake_torque, hand_brake_torque, friction, rolling_resistance, longitudinal, lateral, stiffness, damping;
-        scratch _non_exhaustive, struct_size
+        scratch struct_size
     }
-    WheelInput { torque, brake_torque, steer; scratch _non_exhaustive, struct_size }
+    WheelInput { torque, brake_torque, steer; scratch struct_size }
     PathPoint { position, up }
     Ragdoll { root, joint_friction, target_age, has_new_targets, needs_aim, bones }
     Bone { body, joint, parent, drive, target, last_rotation }
-    RagdollDrive { mode, frequency, damping_ratio, strength; scratch _non_exhaustive, struct_size }
+    RagdollDrive { mode, frequency, damping_ratio, strength; scratch struct_size }
     FluidDef {
         density, mask, surface_position, surface_normal, has_surface, flow, pressure_drag, skin_drag, wave_damping,
         viscous_speed;
-        scratch _non_exhaustive, struct_size, reserved
+        scratch struct_size, reserved
     }
     SlipCurve { peak_slip, sliding_slip, sliding_grip }
     WheelState { pose, ground_collider, ground_position, ground_normal, ground_material, extension, load, spin, steer, longitudinal_slip, lateral_slip }
@@ -262,10 +262,10 @@ fields! {
     MaterialDef {
         friction, static_friction, restitution, rolling_resistance, spinning_resistance, friction_combine,
         restitution_combine, surface_velocity, one_way;
-        scratch _non_exhaustive, struct_size
+        scratch struct_size
     }
     Override { key, def }
-    MaterialPairDef { friction, static_friction, restitution, rolling_resistance, spinning_resistance; scratch _non_exhaustive, struct_size }
+    MaterialPairDef { friction, static_friction, restitution, rolling_resistance, spinning_resistance; scratch struct_size }
     Event {
         body_a, body_b, collider_a, collider_b, position, normal, speed, impulse, material_a, material_b, kind,
         child_a, child_b;

@@ -92,7 +92,8 @@ impl World {
             is_enabled: record.is_enabled.into(),
             allow_sleep: motion.settings.allow_sleep.into(),
             accuracy: motion.settings.accuracy.into(),
-            ..BodyDef::default()
+            struct_size: size_of::<BodyDef>() as u32,
+            reserved: 0,
         })
     }
 
@@ -167,7 +168,7 @@ impl World {
             && self.state.motions[motion].is_dynamic
             && self.settings.enable_sleep == 1
         {
-            sleep::put_assembly_to_sleep(&mut self.state, motion);
+            sleep::put_jointed_bodies_to_sleep(&mut self.state, motion);
         }
         Ok(())
     }

@@ -46,8 +46,8 @@ impl World {
         self.aim_at_targets(dt);
         self.stir_moving_fluids();
         let mut schedule = Schedule::new(&self.settings, &self.params, dt);
-        let shift = self.workers.begin_step(self.settings.thread_count);
-        shift.time_stages(self.report.level != REPORT_OFF);
+        let workers = self.workers.begin_step(self.settings.thread_count);
+        workers.time_stages(self.report.level != REPORT_OFF);
         schedule.report_level = self.report.level;
         let controlled =
             CONTROLLED * (self.state.characters.len() + self.state.vehicles.len()).min(self.state.awake.len());
@@ -55,7 +55,7 @@ impl World {
             > SMALL_WORLD
             || self.plan.clusters.len() > 2
         {
-            schedule.pool = shift.0.clone();
+            schedule.pool = workers.0.clone();
         }
         let filter = self.filter_in_use();
         let World { settings, params, state, broad, swept_bounds, moved, plan, report, scratch, .. } = self;
@@ -114,10 +114,10 @@ impl World {
         scratch.watch.report_hits(state);
         let setting = ccd::Setting { filter, pool: &schedule.pool, fast_pairs: &scratch.narrow.fast_pairs };
         scratch.ccd.sweep(state, broad, &setting, |state, broad, motion| swept_bounds.update(state, broad, motion));
-        scratch.ccd.depenetration.part(state, broad, filter, plan);
+        scratch.ccd.depenetration.separate(state, broad, filter, plan);
         scratch.ccd.depenetration.shifted.iter().for_each(|&motion| swept_bounds.update(state, broad, motion));
         scratch.walkers.after_step(state, broad, swept_bounds, filter, (settings, dt), &schedule.pool);
-        let shared_seconds = shift.end();
+        let shared_seconds = workers.end();
         scratch.watch.report_touches(state);
         report.end_stage(|step| &mut step.solve_seconds);
 

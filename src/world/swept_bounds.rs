@@ -46,7 +46,7 @@ fields! {
 pub(super) enum BoundsUpdate {
     /// A collider has outgrown its padded box. The vector is its coming motion.
     Outgrown(u32, Aabb, Vec3),
-    Swept(ccd::Due),
+    Swept(ccd::SweepRequest),
 }
 
 impl SweptBounds {
@@ -147,7 +147,7 @@ impl SweptBounds {
         plan: &Plan,
         pool: &ThreadPool,
         bounds_updates: &mut Lists<BoundsUpdate>,
-        swept: &mut Vec<ccd::Due>,
+        swept: &mut Vec<ccd::SweepRequest>,
     ) {
         let (bodies, colliders) = (&state.bodies, &state.colliders);
         let grain = pool.grain(plan.motions.len(), GRAIN);
@@ -161,7 +161,7 @@ impl SweptBounds {
                     let index = plan.motions[place];
                     motions.prefetch(*plan.motions.get(place + AHEAD).unwrap_or(&index));
                     let (motion, travel) = (&mut motions[index], &mut travel[index]);
-                    bounds_updates.extend(ccd::is_due(index, motion, travel).map(BoundsUpdate::Swept));
+                    bounds_updates.extend(ccd::needs_sweep(index, motion, travel).map(BoundsUpdate::Swept));
                     self.predict_travel(motion, &bodies[motion.body], travel);
                     if motion.box_margin <= travel.next.abs().largest() + travel.next_turn {
                         prefetch(&bodies[motion.body]);

@@ -296,7 +296,9 @@ fn a_filter_may_list_bodies_to_ignore_and_have_a_predicate() {
         (1..=6).map(|x| stage.add(cube().at([2 * x, 0, 0]).with_collider(|def| def.user_data = x as u64))).collect();
     let (ray, def) = (Ray { origin: Point::default(), direction: Vec3::X, length: 100.0 }, QueryFilter::default());
     let is_odd = |_, _, user_data: u64| user_data % 2 == 1;
-    let filter = CustomFilter { ignored_bodies: &row[..2], predicate: Some(&is_odd), ..def.parts() };
+    let mut filter = def.parts();
+    filter.ignored_bodies = &row[..2];
+    filter.predicate = Some(&is_odd);
     let bodies = |hits: Vec<Hit>| hits.iter().map(|hit| hit.body).collect::<Vec<_>>();
     assert_eq!(stage.world.cast_ray(&ray, &filter).unwrap().unwrap().body, row[2]);
     assert_eq!(bodies(stage.world.cast_ray_all(&ray, &filter).unwrap()), [row[2], row[4]]);

@@ -114,7 +114,7 @@ pub fn run(findings: &mut Findings) -> Result {
         curves: trials.iter().map(curve).cloned().collect(),
     };
     let panels = [
-        panel("What ten sweeps leave", Axis::logarithmic("residual (m/s)", 1e-7), |trial| &trial.residual),
+        panel("What ten iterations leave", Axis::logarithmic("residual (m/s)", 1e-7), |trial| &trial.residual),
         panel("The top box's drift", Axis::logarithmic("drift (mm)", 0.1), |trial| &trial.drift),
     ];
     findings.figure("caching", "Residual and drift of stacks with and without the contact cache", 2, &panels)

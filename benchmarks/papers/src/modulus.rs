@@ -73,8 +73,8 @@ fn against_explicit(findings: &mut Findings) {
     let pool = Pool::of(&stage);
     let [dense, sparse] = [false, true].map(|skips_zeros| 1e3 * pool.time(COUNT, ALPHA, skips_zeros));
     let measured = format!(
-        "{COUNT} sweeps of `ball_pool` take {scalar:.1} ms on one lane and {wide:.1} ms on all. Forming the matrix of its \
-         {} touching points and sweeping that takes {dense:.1} ms, or {sparse:.1} ms if the sweeps skip its zeros",
+        "{COUNT} iterations of `ball_pool` take {scalar:.1} ms on one lane and {wide:.1} ms on all. Forming the matrix of its \
+         {} touching points and iterating on that takes {dense:.1} ms, or {sparse:.1} ms if the iterations skip its zeros",
         pool.rows()
     );
     findings.claim("The matrix-free form takes less time than the explicit one", measured, scalar < dense);

@@ -170,7 +170,7 @@ fn heavy_box(findings: &mut Findings) {
     });
     let measured = format!("At 10,000 to 1 it sinks {warm}. With no cache, {cold}");
     findings.claim(
-        "It carries a heavy box that 150 sweeps drop (figure 10)",
+        "It carries a heavy box that 150 PGS iterations drop (figure 10)",
         measured,
         sinks.iter().all(|sinks| sinks[0] > 100.0 && sinks[1] < 5.0),
     );
@@ -233,7 +233,7 @@ fn moving_scene(findings: &mut Findings) {
     let sweeps = (500.0 * newton.milliseconds / pgs_with(500.0).milliseconds).ceil().clamp(1.0, 1e5);
     let pgs = pgs_with(sweeps);
     let measured = format!(
-        "Geometric mean {:.0e} m/s, against {:.0e} for {sweeps} sweeps in {:.2} ms. Within 10 µm/s in {:.0}% of steps, against {:.0}%",
+        "Geometric mean {:.0e} m/s, against {:.0e} for {sweeps} PGS iterations in {:.2} ms. Within 10 µm/s in {:.0}% of steps, against {:.0}%",
         newton.residual, pgs.residual, pgs.milliseconds, newton.converged, pgs.converged
     );
     findings.claim(

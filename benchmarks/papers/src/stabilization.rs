@@ -95,7 +95,7 @@ fn anchors(findings: &mut Findings) -> Result {
         // The paper has no cache, so it claims nothing of the other two runs.
         let [with, without, ..] = drifts;
         let measured = format!("In 60 s it drifts {with:.0} mm with them, and {without:.0} mm without");
-        findings.claim(&format!("Friction anchors steady a {noun} at 12 sweeps"), measured, with < 0.1 * without);
+        findings.claim(&format!("Friction anchors steady a {noun} at 12 iterations"), measured, with < 0.1 * without);
         rows.push([format!("`{name}`")].into_iter().chain(drifts.map(|drift| format!("{drift:.0}"))).collect());
         panels.push(Panel {
             title: name.into(),

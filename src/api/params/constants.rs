@@ -1,6 +1,6 @@
 //! The numbers that name the solvers, their parameters and the choices that some parameters offer.
 
-/// The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing sweep.
+/// The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing iteration.
 pub const SOLVER_AUTO: u32 = 0;
 /// Projected Gauss-Seidel with a contact cache and Baumgarte stabilization (Catto 2005).
 pub const SOLVER_PGS: u32 = 1;
@@ -15,9 +15,9 @@ pub const SOLVER_FISCHER_NEWTON: u32 = 5;
 
 /// The parts into which a step is cut. Collisions are found once for all of them.
 pub const PARAM_SUBSTEPS: u32 = 0;
-/// In each substep: the sweeps over all constraints, or the most rounds of PGS-SM, or the most Newton steps.
+/// In each substep: the iterations over all constraints, or the most rounds of PGS-SM, or the most Newton steps.
 pub const PARAM_ITERATIONS: u32 = 1;
-/// The sweeps after the bodies have moved, which take back the speed that pushed overlaps apart.
+/// The iterations after the bodies have moved, which take back the speed that pushed overlaps apart.
 pub const PARAM_RELAX_ITERATIONS: u32 = 2;
 /// The stiffness of contacts, as a frequency in Hz; 0 for rigid ones.
 pub const PARAM_CONTACT_FREQUENCY: u32 = 3;
@@ -61,12 +61,12 @@ pub const PARAM_MODULUS_ALPHA: u32 = 20;
 pub const PARAM_MODULUS_OMEGA: u32 = 21;
 /// The acceleration factor of the AOR splitting.
 pub const PARAM_MODULUS_BETA: u32 = 22;
-/// The work that a step may spend beyond its sweeps. An island that its share cannot cover keeps their result. For
+/// The work that a step may spend beyond its iterations. An island that its share cannot cover keeps their result. For
 /// `DOLMEN_SOLVER_AUTO` it bounds the extra effort of all islands together, in products of 6x6 blocks. There, 0 allows
 /// none, and the default of `UINT32_MAX` leaves only each island's own bound. For PGS-SM and Fischer-Newton it
 /// counts row updates.
 pub const PARAM_WORK_BUDGET: u32 = 23;
-/// The sweeps before each round of PGS-SM, or before Newton's method and wherever it fails.
+/// The PGS iterations before each round of PGS-SM, or before Newton's method and wherever it fails.
 pub const PARAM_SWEEPS: u32 = 24;
 /// How linear systems are solved: a `DOLMEN_SUBSOLVER_*` constant.
 pub const PARAM_SUBSOLVER: u32 = 25;
@@ -74,11 +74,11 @@ pub const PARAM_SUBSOLVER: u32 = 25;
 pub const PARAM_STAGGER: u32 = 26;
 /// The most subspace solves in a round of PGS-SM.
 pub const PARAM_SUBSPACE_STEPS: u32 = 27;
-/// 1 to stop PGS-SM when a round's sweeps leave the active set as it was.
+/// 1 to stop PGS-SM when a round's PGS iterations leave the active set as it was.
 pub const PARAM_STOP_ON_SAME_SET: u32 = 28;
 /// PGS-SM stops when a round changes the merit by less than this share.
 pub const PARAM_STAGNATION: u32 = 29;
-/// PGS-SM sweeps on for as long as each sweep lowers the merit by this share; 0 for a fixed count.
+/// PGS-SM iterates on for as long as each PGS iteration lowers the merit by this share; 0 for a fixed count.
 pub const PARAM_SWEEP_STAGNATION: u32 = 30;
 /// The share of its diagonal that is added to each row of the subspace, other than friction.
 pub const PARAM_REGULARIZATION: u32 = 31;

@@ -54,9 +54,9 @@ impl Param {
 #[rustfmt::skip]
 pub(super) const PARAMS: &[Param] = &[
     count("substeps", [1, 1024], 1, "The parts into which a step is cut").but(AUTO | PGS | AMGS, 4.0).but(NNCG, 2.0),
-    count("iterations", [1, 100_000], 30, "Sweeps in a substep; for PGS-SM the most rounds, for Newton the most steps")
+    count("iterations", [1, 100_000], 30, "Iterations in a substep; for PGS-SM the most rounds, for Newton the most steps")
         .but(AUTO, 1.0).but(NNCG, 16.0).but(PGS | AMGS, 8.0).but(PGS_SM, 6.0).but(NEWTON, 20.0),
-    count("relax_iterations", [0, 1000], 0, "Sweeps that take back the speed of pushing out").but(AUTO, 1.0),
+    count("relax_iterations", [0, 1000], 0, "Iterations that take back the speed of pushing out").but(AUTO, 1.0),
     amount("contact_frequency", [0.0, 1e6], 0.0, "Stiffness of contacts in Hz; 0 is rigid").but(AUTO, 38.0),
     amount("contact_damping", [0.0, 1000.0], 10.0, "Damping ratio of soft contacts").but(AUTO, 3.0),
     amount("joint_frequency", [0.0, 1e6], 0.0, "Stiffness of joints in Hz; 0 is rigid").but(AUTO, 60.0)
@@ -81,16 +81,16 @@ pub(super) const PARAMS: &[Param] = &[
     amount("modulus_alpha", [0.01, 100.0], 0.5, "Omega over the diagonal; smaller is bolder").only(AMGS),
     amount("modulus_omega", [0.01, 2.0], 1.0, "Relaxation factor of SOR and AOR").only(AMGS),
     amount("modulus_beta", [0.0, 2.0], 1.0, "Acceleration factor of AOR").only(AMGS),
-    count("work_budget", [0, u32::MAX], 1_000_000, "Work that a step may spend beyond its sweeps")
+    count("work_budget", [0, u32::MAX], 1_000_000, "Work that a step may spend beyond its iterations")
         .but(AUTO, u32::MAX as f64).only(AUTO | PGS_SM | NEWTON),
-    count("sweeps", [0, 100_000], 25, "Sweeps before a round, or before Newton and wherever it fails")
+    count("sweeps", [0, 100_000], 25, "PGS iterations before a round, or before Newton and wherever it fails")
         .only(PGS_SM | NEWTON),
     count("subsolver", [0, 1], 1, "Linear solver: 0 conjugate gradients, 1 factorization").only(PGS_SM | NEWTON),
     count("stagger", [0, 1], 0, "Whether the other rows are solved apart from friction").only(PGS_SM | NEWTON),
     count("subspace_steps", [0, 1000], 5, "The most subspace solves in a round").only(PGS_SM),
-    count("stop_on_same_set", [0, 1], 0, "Whether to stop when sweeps keep the active set").only(PGS_SM),
+    count("stop_on_same_set", [0, 1], 0, "Whether to stop when PGS iterations keep the active set").only(PGS_SM),
     amount("stagnation", [0.0, 1.0], 0.01, "Stop when a round changes the merit by less than this share").only(PGS_SM),
-    amount("sweep_stagnation", [0.0, 1.0], 0.0, "Sweep on while the merit falls by this share; 0 is off").only(PGS_SM),
+    amount("sweep_stagnation", [0.0, 1.0], 0.0, "Iterate on while the merit falls by this share; 0 is off").only(PGS_SM),
     amount("regularization", [0.0, 1000.0], 0.0, "Share of the diagonal added to rows other than friction").only(PGS_SM),
     amount("friction_regularization", [0.0, 1000.0], 0.0, "Share of the diagonal added to friction rows").only(PGS_SM),
     count("lazy_bounds", [0, 1], 0, "Whether friction keeps its bounds through a round's solves").only(PGS_SM),

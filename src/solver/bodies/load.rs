@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 impl Bodies {
     pub fn load(&mut self, state: &mut Records, plan: ClusterPlan, schedule: &Schedule) {
-        self.is_contacts_turn = false;
+        self.is_iterating_contacts = false;
         let rows = 1 + plan.motions.len() + plan.ghosts.len();
         self.constants.resize(rows.next_multiple_of(LANES), Constants::default());
         for packs in [&mut self.velocities, &mut self.displacements, &mut self.warm_start] {
@@ -118,7 +118,7 @@ impl Load<'_> {
                     rotation = state.bodies[motion.body].pose.rotation;
                     *constants = load_dynamic(motion, &mut rotation, self.schedule, &mut velocity);
                     displacement = if motion.is_jointed() { displacement } else { Displacement::SUMMED };
-                    // Joints must have the last word on a body that has any.
+                    // A jointed body takes its gyroscopic torque before the solve, so that its joints can correct it.
                     has_gyroscope = is_gyroscopic(motion) & motion.is_jointed();
                     let Sym3 { xx, yy, zz, xy, xz, yz } = motion.inertia.tensor;
                     self.own[1][lane] = Pack([xx, yy, zz, xy, xz, yz, 0.0, 0.0]);

@@ -25,7 +25,8 @@ pub(super) struct Bodies {
     pub warm_start: Vec<Pack>,
     /// Padded to whole batches too.
     pub constants: Vec<Constants>,
-    pub is_contacts_turn: bool,
+    /// Whether the next pass must finish the sum in `warm_start`.
+    pub is_iterating_contacts: bool,
     /// `Effort::faded` of each row's island. It is empty if they are all 0.
     faded: Vec<f32>,
 }

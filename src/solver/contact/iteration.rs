@@ -30,7 +30,7 @@ pub(in crate::solver) struct Iteration {
     pub push_out_share: f32,
     pub slop: f32,
     /// Whether the bodies have moved since the gaps were last measured.
-    pub measures: bool,
+    pub updates_gaps: bool,
     /// Whether it comes after the substep's move, and so sees the next substep's impacts.
     pub is_relaxing: bool,
     /// Whether a manifold that is struck goes round its points until they agree.
@@ -46,7 +46,7 @@ impl Iteration {
             max_push_out_speed: schedule.world.max_push_out_speed,
             push_out_share: if softness.impulse_scale > 0.0 { schedule.push_out_share } else { 1.0 },
             slop: schedule.slop,
-            measures: false,
+            updates_gaps: false,
             is_relaxing: false,
             settles_impacts: schedule.params.solver == SOLVER_AUTO,
             is_last: false,
@@ -168,7 +168,7 @@ impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL
         if self.prefetches && part.first == 0 {
             batch.prefetch_next();
         }
-        if iteration.measures {
+        if iteration.updates_gaps {
             let opening = part.get(&batch.frame).opening(&gather_displacements(part, self.displacements, rows));
             part.set(&mut batch.opening, opening);
         }

@@ -118,8 +118,8 @@ impl Solver {
         self.read_listed(schedule);
         targets::follow_curves(&mut self.readout.problem, &mut self.direct.curves);
         self.solve_problem(0.0, allowance - before, schedule);
-        // An old error passes for curvature. In a loop that is nearly locked, closing it at once takes a great speed, so
-        // it is left to `remove_errors`.
+        // An old error passes for curvature. In a loop that is nearly locked, closing it at once takes a great speed,
+        // so it is left to `remove_errors`.
         let left = allowance - self.direct.factorizations;
         if left >= LEAST_FACTORIZATIONS
             && self.direct.newton.share_gained_by(&self.readout.problem, &self.direct.curves) > MOST_GAIN
@@ -140,7 +140,7 @@ impl Solver {
     /// The joints are one block of a Gauss-Seidel iteration. They answer the contacts with the factors that they have.
     fn iterate_contacts(&mut self, iteration: Iteration, count: u32, schedule: &Schedule) {
         for done in 0..count {
-            self.contacts.iterate(&mut self.bodies, Iteration { measures: done == 0, ..iteration }, schedule);
+            self.contacts.iterate(&mut self.bodies, Iteration { updates_gaps: done == 0, ..iteration }, schedule);
             self.readout.find_disturbances(&self.bodies, &mut self.direct.kicks);
             self.direct.newton.adjust(&mut self.readout.problem, &self.direct.kicks, schedule.simd);
             self.write_velocities();

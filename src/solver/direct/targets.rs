@@ -33,7 +33,8 @@ pub(super) fn follow_curves(Problem { substep, bodies, links, rows }: &mut Probl
 }
 
 /// Makes the problem one of displacements, as velocities over a substep. Returns the speed by which its solution may be
-/// off, or nothing if no error is past its slop. If `is_on_curves`, it leaves what the next substep will come back from.
+/// off, or nothing if no error is past its slop. If `is_on_curves`, it leaves what the next substep will come back
+/// from.
 pub(super) fn aim_at_errors(
     Problem { substep, bodies, links, rows }: &mut Problem,
     most_shift: f64,

@@ -72,7 +72,7 @@ impl Chooser {
     fn effort_for(&mut self, island: &Island, schedule: &Schedule) -> Effort {
         let is_budgeted = schedule.params.count(PARAM_WORK_BUDGET) < u32::MAX;
         let budget = if is_budgeted { self.budget } else { u64::MAX };
-        let (iterated, limit) = iterate(island, budget, schedule);
+        let (iterated, limit) = affordable_iterations(island, budget, schedule);
         let (mut effort, mut work) = (iterated, extra_work(island, iterated.level, schedule));
 
         // A budget must cover the factorizations that a solve may need, and not only those that it usually does.
@@ -116,7 +116,7 @@ impl Chooser {
         self.edges.clear();
         refill(&mut self.is_candidate, graph.islands.len(), false);
         for island in self.ids.iter().map(|&id| &graph.islands[id as usize]) {
-            let (iterated, limit) = iterate(island, self.budget, schedule);
+            let (iterated, limit) = affordable_iterations(island, self.budget, schedule);
             self.is_candidate[island.id as usize] = iterated.level + BEARABLE_SHORTFALL < level_of(island, schedule)
                 || DIRECT_WORK * u64::from(island.constraints) <= limit;
         }
@@ -170,7 +170,7 @@ fn extra_work(island: &Island, level: u8, schedule: &Schedule) -> u64 {
 }
 
 /// The iterations that an island can afford, and the most that one factorization may cost to be preferred to them.
-fn iterate(island: &Island, budget: u64, schedule: &Schedule) -> (Effort, u64) {
+fn affordable_iterations(island: &Island, budget: u64, schedule: &Schedule) -> (Effort, u64) {
     let wanted = level_of(island, schedule);
     let is_affordable = |&level: &u8| {
         (level == 1 || iterated_work(island, level, schedule) <= ISLAND_WORK)

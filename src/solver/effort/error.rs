@@ -26,15 +26,15 @@ const BLUR: f32 = 0.004;
 /// most.
 const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
 /// Contacts have bodies that hide their overlap. The gaps of joints are in plain sight. All six are tuned. In heaps of
-/// ragdolls, a joint's `turmoil` from 0.03 to 0.1 left gaps under 60 mm, and 0.15 twice that.
-const OVERLAP: Shares = Shares { island: 0.01, alone: 0.05, turmoil: 0.25 };
-const GAP: Shares = Shares { island: 0.005, alone: 0.002, turmoil: 0.07 };
+/// ragdolls, a joint's `tumbling` from 0.03 to 0.1 left gaps under 60 mm, and 0.15 twice that.
+const OVERLAP: Shares = Shares { island: 0.01, alone: 0.05, tumbling: 0.25 };
+const GAP: Shares = Shares { island: 0.005, alone: 0.002, tumbling: 0.07 };
 /// A length counts up to this many metres, since a viewer stands as near to a bridge as to a crate.
 const LONGEST: f32 = 1.0;
 
 /// No one can follow one body in a heap that is tumbling. So an island hides this many seconds of the mean speed at
 /// which its bodies slip on each other. From 0.1 to 1 s, heaps end alike and only cost differs.
-const TURMOIL: f32 = 0.5;
+const TUMBLING_SECONDS: f32 = 0.5;
 /// A speed counts from the first of these, in m/s, which a structure that settles stays under. It counts up to the
 /// second, and the sum only beyond that of this many contacts, so that a blow on a structure hides nothing. All three
 /// are tuned.
@@ -52,7 +52,7 @@ struct Shares {
     island: f32,
     alone: f32,
     /// What a tumbling heap adds to those.
-    turmoil: f32,
+    tumbling: f32,
 }
 
 /// How far the springs of a batch's lanes would give at level 0, and under what load.
@@ -84,7 +84,7 @@ struct Sums {
     /// The most give that any of them may have unseen at rest, in metres.
     visible: f32,
     /// The give that its tumbling hides, in metres.
-    turmoil: f32,
+    tumbling: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -165,17 +165,18 @@ impl Solver {
 
         let judge = &mut self.judge;
         for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| is_adaptive(island, base)) {
-            let Sums { sag, support, largest_load, worst, visible, turmoil } = judge.sums[index];
+            let Sums { sag, support, largest_load, worst, visible, tumbling } = judge.sums[index];
             // By Castigliano's theorem, these are how far the loads have moved, on average.
             let per_load = support.at_least(largest_load).inverse_or_zero();
+            // They are errors at level 0. The error at the level that was solved is less by `stiffness`.
             let [error, coming] = [0, 1].map(|when| (sag[when] * per_load).at_least(worst[when].into()));
             let stiffness = f64::from(1_u32 << island.effort.level);
             let may_rise = may_reject && direct != Direct::All && !island.effort.is_over_budget;
             judge.is_rejected[index] = may_rise && error.at_least(0.5 * coming) > INTOLERABLE * stiffness;
             // An impact's overlap falls only with the square root of the stiffness.
             let error = if judge.is_rejected[index] { coming * coming / stiffness } else { error };
-            // A heap in turmoil has no bounce to pump up, and takes over the level of all that falls into it.
-            let fade = base.step / (HOLD * visible.sqrt()) + 0.5 * turmoil / (turmoil + visible);
+            // A heap that tumbles has no bounce to pump up, and takes over the level of all that falls into it.
+            let fade = base.step / (HOLD * visible.sqrt()) + 0.5 * tumbling / (tumbling + visible);
             let fine_level = next_level(island.demand, error, fade);
             // Each rejection leaves a level behind, so that an island which needs them again and again soon does not.
             let learned = u16::from((island.demand.level() + 1).min(island.urgent_level)) * Demand::PER_LEVEL;
@@ -200,7 +201,7 @@ impl Solver {
                 let [a, b] = judge.islands(&batch.plan, lane);
                 let speed = (batch.give.slip.0[lane] / schedule.step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]);
                 judge.deepen(&batch.plan, lane, if a == b { Depth::Inside } else { Depth::Clear });
-                judge.sums[a.min(b) as usize].turmoil += if a == b { speed } else { 0.0 };
+                judge.sums[a.min(b) as usize].tumbling += if a == b { speed } else { 0.0 };
             }
         }
         for batch in self.joints.batches.iter().map(|batch| &batch.plan) {
@@ -212,8 +213,8 @@ impl Solver {
             }
         }
         for (sums, island) in judge.sums.iter_mut().zip(plan.islands) {
-            let excess = (sums.turmoil - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
-            sums.turmoil = TURMOIL * excess / island.constraints.max(1) as f32;
+            let excess = (sums.tumbling - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
+            sums.tumbling = TUMBLING_SECONDS * excess / island.constraints.max(1) as f32;
         }
         let contacts = self.contacts.batches().iter().map(|batch| (&batch.plan, &batch.give, OVERLAP));
         for (batch, give, shares) in
@@ -226,16 +227,17 @@ impl Solver {
                     (&mut judge.sums[a.min(b) as usize], plan.islands[a.min(b) as usize].constraints as f32);
                 let (distance, length) = (give.distance.0[lane], give.length.0[lane].at_most(LONGEST));
                 let (force, torque) = (f64::from(give.force.0[lane]), f64::from(give.torque.0[lane]));
-                let (hidden, turmoil) = (
+                let (hidden, tumbling) = (
                     FINEST + BLUR * give.travel.0[lane] / schedule.step,
-                    sums.turmoil.at_most(shares.turmoil * length),
+                    sums.tumbling.at_most(shares.tumbling * length),
                 );
                 let visible = hidden + (SHARE_PER_CONSTRAINT * count).at_most(shares.island) * length;
-                let turmoil = if depth == Depth::Clear { 0.0 } else { turmoil };
-                let visible_sag = if depth == Depth::Inside { visible + turmoil } else { visible };
+                let tumbling = if depth == Depth::Clear { 0.0 } else { tumbling };
+                let visible_sag = if depth == Depth::Inside { visible + tumbling } else { visible };
                 for (when, distance) in [distance, distance + give.growth.0[lane]].into_iter().enumerate() {
                     sums.sag[when] += (force + torque) * f64::from(distance / visible_sag);
-                    sums.worst[when] = sums.worst[when].at_least(distance / (hidden + turmoil + shares.alone * length));
+                    sums.worst[when] =
+                        sums.worst[when].at_least(distance / (hidden + tumbling + shares.alone * length));
                 }
                 sums.visible = sums.visible.at_least(visible);
                 sums.largest_load = sums.largest_load.at_least(force + torque / f64::from(count));

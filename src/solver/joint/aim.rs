@@ -137,8 +137,9 @@ impl Axis {
         target
     }
 
+    /// Sets the target speed and the compliance of a motor, a servo or a spring.
     #[inline(always)]
-    pub(super) fn aim_drive<F: Lanes>(&mut self, part: Part<F>, crowding: F, schedule: &Schedule) {
+    pub(super) fn prepare_drive_row<F: Lanes>(&mut self, part: Part<F>, crowding: F, schedule: &Schedule) {
         let (drive, row, substep) = (&self.drive, &mut self.rows[DRIVE], F::splat(schedule.substep));
         let (mode, speed, mass) = (part.get(&drive.mode), part.get(&drive.speed), part.get(&self.mass));
         let error = part.get(&self.position) - part.get(&drive.position);
@@ -161,7 +162,7 @@ impl Axis {
 
     /// One row serves both ends of the range: the one that the axis is about to be nearer.
     #[inline(always)]
-    pub(super) fn aim_limit<F: Lanes>(&mut self, part: Part<F>, crowding: F, speed: F, schedule: &Schedule) {
+    pub(super) fn prepare_limit_row<F: Lanes>(&mut self, part: Part<F>, crowding: F, speed: F, schedule: &Schedule) {
         let (position, [lower, upper]) = (part.get(&self.position), part.get(&self.limit.range));
         let (substep, mass) = (F::splat(schedule.substep), part.get(&self.mass));
         let ahead = position + speed * substep;

@@ -2,7 +2,8 @@
 //!
 //! Every kind is one mechanism. Its locked axes are solved together, as one block. Each drive, friction and limit is
 //! then a row along a *coordinate*, solved along the motion that the block leaves free, so that one iteration solves a
-//! lone hinge exactly, however long its arm.
+//! lone hinge exactly, however long its arm. A hinge locks five axes, and its motor and limit are the `DRIVE` and
+//! `LIMIT` rows of `Coordinate::Twist`.
 //!
 //! The rows are rebuilt every substep, and keep their position bias in every iteration. A swinging body then moves
 //! along chords of its circle, and keeps its energy.
@@ -10,8 +11,8 @@
 mod aim;
 mod breaking;
 mod coordinates;
-mod crowds;
 mod give;
+mod hubs;
 mod impulses;
 mod iteration;
 mod lanes;
@@ -48,7 +49,7 @@ pub(super) struct Joints {
     /// Each joint that is loaded past its strength: its island, how many times its strength, its index and its load.
     pub overloads: Vec<(usize, f32, u32, crate::api::Reaction)>,
     /// By row: how many joints it has, and their effective masses over its own.
-    crowds: Vec<[f32; 2]>,
+    hubs: Vec<[f32; 2]>,
 }
 
 /// What every joint has: its anchors, and the linear part of its block.
@@ -64,7 +65,7 @@ pub(super) struct JointBatch {
     error: Vector<Pack>,
     mass: Sym3<Pack>,
     pub impulse: Vector<Pack>,
-    /// That of the locks, and how many times softer than the schedule's they are. See `crowds.rs`.
+    /// That of the locks, and how many times softer than the schedule's they are. See `hubs.rs`.
     impulse_scale: Pack,
     crowding: Pack,
     /// What the whole joint gave the second body over the substeps so far.

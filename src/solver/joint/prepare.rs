@@ -48,7 +48,7 @@ impl Joints {
             }
             schedule.simd.pass(batches, LoadMasses(bodies));
         });
-        self.soften_crowds(bodies.velocities.len(), &schedule.joint);
+        self.soften_hubs(bodies.velocities.len(), &schedule.joint);
     }
 }
 

@@ -72,10 +72,15 @@ impl Pass<JointBatch> for Refresh<'_> {
                 }
                 let alone = refresh_axis(axis, batch, frames, part, jacobian);
                 if axis.rows[DRIVE].is_used {
-                    axis.aim_drive(part, part.get(&batch.crowding), self.schedule);
+                    axis.prepare_drive_row(part, part.get(&batch.crowding), self.schedule);
                 }
                 if axis.rows[LIMIT].is_used {
-                    axis.aim_limit(part, part.get(&batch.crowding), Spatial::speed(&jacobian, &before), self.schedule);
+                    axis.prepare_limit_row(
+                        part,
+                        part.get(&batch.crowding),
+                        Spatial::speed(&jacobian, &before),
+                        self.schedule,
+                    );
                 }
                 Spatial::add_scaled(&mut velocities, &alone, axis.impulse(part));
             }

@@ -1,7 +1,7 @@
 //! The solvers that a user can pick besides `auto`, one to a folder.
 //!
-//! PGS, NNCG and the modulus family sweep a whole cluster on the wide kernels. PGS-SM and Fischer-Newton start
-//! with such sweeps, and then take each island that the budget covers, row by row in `f64`.
+//! PGS, NNCG and the modulus family iterate on a whole cluster on the wide kernels. PGS-SM and Fischer-Newton start
+//! with such iterations, and then take each island that the budget covers, row by row in `f64`.
 
 mod budget;
 mod fischer_newton;
@@ -81,9 +81,12 @@ impl Solver {
             self.bodies.advance(schedule);
             for done in 0..schedule.relax_iterations {
                 self.joints.iterate(&mut self.bodies, schedule);
-                let sweep =
-                    Iteration { measures: done == 0, is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
-                self.contacts.iterate(&mut self.bodies, sweep, schedule);
+                let iteration = Iteration {
+                    updates_gaps: done == 0,
+                    is_relaxing: true,
+                    ..Iteration::new(Softness::RIGID, schedule)
+                };
+                self.contacts.iterate(&mut self.bodies, iteration, schedule);
             }
             self.contacts.count_impulses();
         }
@@ -96,15 +99,19 @@ impl Solver {
         self.contacts.warm_start(&mut self.bodies, schedule);
     }
 
-    /// One sweep of projected Gauss-Seidel. The first after the bodies have moved must measure their gaps.
-    fn sweep_once(&mut self, softness: Softness, measures: bool, schedule: &Schedule) {
+    /// One iteration of projected Gauss-Seidel. The first after the bodies have moved must measure their gaps.
+    fn iterate_once(&mut self, softness: Softness, updates_gaps: bool, schedule: &Schedule) {
         self.joints.iterate(&mut self.bodies, schedule);
-        self.contacts.iterate(&mut self.bodies, Iteration { measures, ..Iteration::new(softness, schedule) }, schedule);
+        self.contacts.iterate(
+            &mut self.bodies,
+            Iteration { updates_gaps, ..Iteration::new(softness, schedule) },
+            schedule,
+        );
     }
 
-    fn solve_by_pgs(&mut self, plan: ClusterPlan, schedule: &Schedule, sweeps: u32) {
-        for done in 0..sweeps {
-            self.sweep_once(schedule.contact, done == 0, schedule);
+    fn solve_by_pgs(&mut self, plan: ClusterPlan, schedule: &Schedule, pgs_iterations: u32) {
+        for done in 0..pgs_iterations {
+            self.iterate_once(schedule.contact, done == 0, schedule);
             self.trace_islands(plan, schedule);
         }
     }
@@ -119,14 +126,14 @@ impl Solver {
             SolveResult { over_budget: true, ..SolveResult::default() },
         );
         self.log.trace.pause();
-        let swept = self.log.trace.spent;
+        let iterated = self.log.trace.spent;
 
         let (tolerance, keep_best) = (params.exact(PARAM_TOLERANCE), params.is_on(PARAM_KEEP_BEST));
         self.methods.workspace.simd = schedule.simd;
         let solve = |Solver { readout, methods, log, .. }: &mut Solver, island: usize| {
             let Methods { workspace, subspace, fischer_newton, .. } = methods;
             log.follow(island);
-            log.trace.spent = swept;
+            log.trace.spent = iterated;
             log.trace.resume();
             std::mem::swap(&mut log.trace, &mut workspace.progress.trace);
             let limits = Limits { tolerance, budget: share(island).unwrap_or(0), keep_best };

@@ -1,8 +1,8 @@
 //! Keeps cached impulses from adding energy.
 //!
-//! Under a load that sweeps are slow to carry, the cache adds up their corrections while the load sinks, and is still
-//! pushing when it rises again. A share s of the impulses λ changes the kinetic energy by sλ·Jv + ½s²λᵀAλ, so each
-//! island gets the largest share, up to 1, for which that is not positive. At rest that would be 2.
+//! Under a load that iterations are slow to carry, the cache adds up their corrections while the load sinks, and is
+//! still pushing when it rises again. A share s of the impulses λ changes the kinetic energy by sλ·Jv + ½s²λᵀAλ, so
+//! each island gets the largest share, up to 1, for which that is not positive. At rest that would be 2.
 
 use crate::graph::{Batch, ClusterPlan};
 use crate::math::{Real, Vector};
@@ -50,9 +50,9 @@ impl Solver {
         }
         shares.clear();
         // An exact method takes back any excess itself, and needs all of the load to start from.
-        let is_swept = |island| schedule.budget.share(island).is_none();
+        let is_only_iterated = |island| schedule.budget.share(island).is_none();
         shares.extend(sums.iter().zip(plan.islands).map(|(&[without, with], island)| {
-            match without + with > 0.0 && is_swept(island) {
+            match without + with > 0.0 && is_only_iterated(island) {
                 true => (-2.0 * without.negative_part() * (with - without).inverse_or_zero()) as f32,
                 false => 1.0,
             }

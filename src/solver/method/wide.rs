@@ -1,4 +1,4 @@
-//! What NNCG and the modulus family share: the size of each sweep's change island by island, and the best iterate.
+//! What NNCG and the modulus family share: the size of each iteration's change island by island, and the best iterate.
 //!
 //! An iterate is a list of packs: every impulse in the cluster, and then every body's velocity. Velocities are
 //! linear in the impulses, so a method may combine whole iterates and never needs a Jacobian.
@@ -11,9 +11,9 @@ use crate::solver::Solver;
 #[derive(Default)]
 pub(super) struct Tracker {
     pub iterate: Vec<Pack>,
-    /// What the last sweep added to it.
+    /// What the last iteration added to it.
     pub change: Vec<Pack>,
-    /// By island: the squared length of that sweep's change in the impulses. The last is for idle lanes.
+    /// By island: the squared length of that iteration's change in the impulses. The last is for idle lanes.
     pub sizes: Vec<f32>,
     /// The island of each lane: for each joint batch, then each contact batch, then each island as a whole.
     groups: Vec<[u32; LANES]>,
@@ -23,9 +23,9 @@ pub(super) struct Tracker {
     /// By group.
     spread: Vec<Pack>,
     best: Vec<Pack>,
-    /// The iterate before the last sweep, for a method that ranks those.
+    /// The iterate before the last iteration, for a method that ranks those.
     before: Vec<Pack>,
-    /// By island: the size of the first sweep's change, and the least.
+    /// By island: the size of the first iteration's change, and the least.
     records: Vec<[f32; 2]>,
     /// By island: the size of a change that is only rounding.
     noise: Vec<f32>,
@@ -65,8 +65,8 @@ impl Tracker {
         refill(&mut self.noise, idle + 1, 0.0);
     }
 
-    /// For a method whose sweep may overshoot: has the coming sweep's change rank the iterate that it starts from,
-    /// rather than its result. The warm start is then a candidate too.
+    /// For a method whose iteration may overshoot: has the coming iteration's change rank the iterate that it starts
+    /// from, rather than its result. The warm start is then a candidate too.
     pub fn rank_present(&mut self) {
         if self.before.is_empty() {
             for (pack, &owner) in self.iterate[..self.impulse_count].iter().zip(&self.owners) {
@@ -78,7 +78,7 @@ impl Tracker {
         self.before.clone_from(&self.iterate);
     }
 
-    /// Takes in a sweep. `hidden` has, by batch, the squared change in any other unknowns of the method.
+    /// Takes in an iteration. `hidden` has, by batch, the squared change in any other unknowns of the method.
     pub fn read(&mut self, solver: &mut Solver, hidden: &[Pack]) {
         let mut packs = self.iterate.iter_mut().zip(&mut self.change);
         for_each_pack(solver, |new| {
@@ -116,7 +116,7 @@ impl Tracker {
         }
     }
 
-    /// Keeps the iterate of each island whose last sweep changed it least so far.
+    /// Keeps the iterate of each island whose last iteration changed it least so far.
     pub fn keep_best(&mut self) {
         let (mut flags, mut best) = (std::mem::take(&mut self.flags), std::mem::take(&mut self.best));
         flags.clear();
@@ -154,14 +154,14 @@ impl Tracker {
         has_failed
     }
 
-    /// After `fall_back` and more sweeps, takes back what those did to the islands that had not failed.
+    /// After `fall_back` and more iterations, takes back what those did to the islands that had not failed.
     pub fn keep_for_failed(&mut self, solver: &mut Solver) {
-        let (flags, mut swept) = (std::mem::take(&mut self.flags), std::mem::take(&mut self.best));
-        swept.clear();
-        for_each_pack(solver, |pack| swept.push(*pack));
-        self.combine(&flags, |index, pack, _, has_failed| *pack = chosen(has_failed, &swept[index], pack));
+        let (flags, mut iterated) = (std::mem::take(&mut self.flags), std::mem::take(&mut self.best));
+        iterated.clear();
+        for_each_pack(solver, |pack| iterated.push(*pack));
+        self.combine(&flags, |index, pack, _, has_failed| *pack = chosen(has_failed, &iterated[index], pack));
         self.write(solver);
-        (self.flags, self.best) = (flags, swept);
+        (self.flags, self.best) = (flags, iterated);
     }
 }
 

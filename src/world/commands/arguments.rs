@@ -101,23 +101,35 @@ stored! {
     }
 }
 
-// Only recordings hold these.
+// Only recordings hold these. The fields that they leave out are named too, so that a new one cannot be forgotten.
 portable_fields! {
     BodyDef {
         kind, pose, user_data, velocity, linear_damping, angular_damping, gravity_scale, locked_axes, is_bullet, is_gyroscopic,
-        is_enabled, allow_sleep, accuracy; ..
+        is_enabled, allow_sleep, accuracy;
+        struct_size: _, reserved: _
     }
     ColliderDef {
         density, friction, restitution, category, mask, user_data, frame, scale, static_friction, is_enabled, flags, group,
-        material; ..
+        material;
+        struct_size: _, geometry: _, reserved: _
     }
     JointDef {
         kind, body_a, body_b, frame_a, frame_b, user_data, anchor_a, anchor_b, ratio, break_force, break_torque, locked_axes,
-        distance_ignores, has_square_swing, collide_connected, is_enabled; ..
+        distance_ignores, has_square_swing, collide_connected, is_enabled;
+        struct_size: _
     }
-    RagdollDef { mass, category, mask, up, forward, joint_friction, has_self_collision; .. }
-    BoneDef { parent, pose, user_data, tip, radius, kind; .. }
-    ExplosionDef { radius, position, mask, shield_mask, impulse_per_area, falloff, max_speed; .. }
+    RagdollDef {
+        mass, category, mask, up, forward, joint_friction, has_self_collision;
+        struct_size: _
+    }
+    BoneDef {
+        parent, pose, user_data, tip, radius, kind;
+        struct_size: _, reserved: _
+    }
+    ExplosionDef {
+        radius, position, mask, shield_mask, impulse_per_area, falloff, max_speed;
+        struct_size: _, reserved: _
+    }
 }
 
 impl<'a> Argument<'a> for Heights<'a> {

@@ -477,7 +477,7 @@ namespace Dolmen
     public enum Solver
     {
         /// <summary>The default: projected Gauss-Seidel in substeps, with soft contacts and a relaxing
-        /// sweep.</summary>
+        /// iteration.</summary>
         Auto = 0,
 
         /// <summary>Projected Gauss-Seidel with a contact cache and Baumgarte stabilization (Catto
@@ -503,11 +503,11 @@ namespace Dolmen
         /// <summary>The parts into which a step is cut. Collisions are found once for all of them.</summary>
         Substeps = 0,
 
-        /// <summary>In each substep: the sweeps over all constraints, or the most rounds of PGS-SM, or the most
-        /// Newton steps.</summary>
+        /// <summary>In each substep: the iterations over all constraints, or the most rounds of PGS-SM, or the
+        /// most Newton steps.</summary>
         Iterations = 1,
 
-        /// <summary>The sweeps after the bodies have moved, which take back the speed that pushed overlaps
+        /// <summary>The iterations after the bodies have moved, which take back the speed that pushed overlaps
         /// apart.</summary>
         RelaxIterations = 2,
 
@@ -577,13 +577,13 @@ namespace Dolmen
         /// <summary>The acceleration factor of the AOR splitting.</summary>
         ModulusBeta = 22,
 
-        /// <summary>The work that a step may spend beyond its sweeps. An island that its share cannot cover
+        /// <summary>The work that a step may spend beyond its iterations. An island that its share cannot cover
         /// keeps their result. For <c>Solver.Auto</c> it bounds the extra effort of all islands together, in
         /// products of 6x6 blocks. There, 0 allows none, and the default of <c>UINT32_MAX</c> leaves only each
         /// island's own bound. For PGS-SM and Fischer-Newton it counts row updates.</summary>
         WorkBudget = 23,
 
-        /// <summary>The sweeps before each round of PGS-SM, or before Newton's method and wherever it
+        /// <summary>The PGS iterations before each round of PGS-SM, or before Newton's method and wherever it
         /// fails.</summary>
         Sweeps = 24,
 
@@ -597,14 +597,14 @@ namespace Dolmen
         /// <summary>The most subspace solves in a round of PGS-SM.</summary>
         SubspaceSteps = 27,
 
-        /// <summary>1 to stop PGS-SM when a round's sweeps leave the active set as it was.</summary>
+        /// <summary>1 to stop PGS-SM when a round's PGS iterations leave the active set as it was.</summary>
         StopOnSameSet = 28,
 
         /// <summary>PGS-SM stops when a round changes the merit by less than this share.</summary>
         Stagnation = 29,
 
-        /// <summary>PGS-SM sweeps on for as long as each sweep lowers the merit by this share; 0 for a fixed
-        /// count.</summary>
+        /// <summary>PGS-SM iterates on for as long as each PGS iteration lowers the merit by this share; 0 for
+        /// a fixed count.</summary>
         SweepStagnation = 30,
 
         /// <summary>The share of its diagonal that is added to each row of the subspace, other than

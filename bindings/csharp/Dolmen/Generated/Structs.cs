@@ -467,8 +467,8 @@ namespace Dolmen
 
         private uint isBullet;
 
-        /// <summary>Whether the body is swept against moving bodies and sensors, as well as static bodies.
-        /// Default 0.</summary>
+        /// <summary>Whether the body is also swept against dynamic bodies of any mass, and sensors. Default
+        /// 0.</summary>
         public bool IsBullet { readonly get => isBullet != 0; set => isBullet = value ? 1u : 0u; }
 
         private uint isGyroscopic;
@@ -2092,7 +2092,7 @@ namespace Dolmen
         /// <summary>The islands that did not converge.</summary>
         public uint UnconvergedIslands;
 
-        /// <summary>The islands that the work budget cut short or left to sweeps. <c>ReportLevel.Times</c>
+        /// <summary>The islands that the work budget cut short or left to iterations. <c>ReportLevel.Times</c>
         /// counts only those that <c>Solver.Auto</c> gave less effort than they need.</summary>
         public uint OverBudgetIslands;
 
@@ -2157,7 +2157,7 @@ namespace Dolmen
 
         private uint isOverBudget;
 
-        /// <summary>1 if the work budget cut its solve short, or left it to sweeps.</summary>
+        /// <summary>1 if the work budget cut its solve short, or left it to iterations.</summary>
         public bool IsOverBudget { readonly get => isOverBudget != 0; set => isOverBudget = value ? 1u : 0u; }
 
         /// <summary>The largest error that any substep left in the velocity of any row, in m/s. An angular row
@@ -2182,9 +2182,9 @@ namespace Dolmen
         public uint AccurateWork;
     }
 
-    /// <summary>Where an island stood before its first iteration in a substep, or after one. Each sweep,
-    /// subspace solve and Newton step is an iteration here. <c>Auto</c> gives only the end of each
-    /// substep.</summary>
+    /// <summary>Where an island stood before its first iteration in a substep, or after one. Each
+    /// iteration, subspace solve and Newton step is an iteration here. <c>Auto</c> gives only the end of
+    /// each substep.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct IterationReport
     {
@@ -2201,7 +2201,7 @@ namespace Dolmen
         public float Merit;
 
         /// <summary>The time spent iterating so far in this substep, without measuring. Small islands share
-        /// their sweeps.</summary>
+        /// their iterations.</summary>
         public float Seconds;
     }
 

@@ -6,7 +6,7 @@ use super::shape::{Form, Shape, ShapeKind};
 use super::space::Space;
 use crate::convert::{point, position, vec3, vector};
 use crate::log::Result;
-use dolmen::{CustomFilter, Geometry, Hit, Pose, QueryFilter, Ray};
+use dolmen::{CustomFilter, Filter, Geometry, Hit, Pose, QueryFilter, Ray};
 use godot::builtin::Vector3;
 
 /// Which objects a query sees.
@@ -74,7 +74,9 @@ impl<'a> Scene<'a, '_> {
                 (sees_bodies || object.area.is_some()) && is_solid && accepts(object, part)
             })
         };
-        Ok(query(&CustomFilter { predicate: Some(&predicate), ..def.parts() })?)
+        let mut filter = def.parts();
+        filter.predicate = Some(&predicate);
+        Ok(query(&filter)?)
     }
 
     fn touch(&self, hit: Hit) -> Option<Touch<'a>> {

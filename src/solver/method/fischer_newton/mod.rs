@@ -23,8 +23,8 @@ pub(crate) struct Options {
     pub line_search_trials: u32,
     /// Friction is held until the other rows have converged, or a third of the iterations are spent.
     pub staggered: bool,
-    /// How many sweeps move the iterate on when the line search fails or the iterations run out.
-    pub sweeps: u32,
+    /// How many PGS iterations move the iterate on when the line search fails or the iterations run out.
+    pub pgs_iterations: u32,
 }
 
 impl From<&Params> for Options {
@@ -35,7 +35,7 @@ impl From<&Params> for Options {
             subsolver_iterations: params.count(PARAM_SUBSOLVER_ITERATIONS),
             line_search_trials: params.count(PARAM_LINE_SEARCH_TRIALS),
             staggered: params.is_on(PARAM_STAGGER),
-            sweeps: params.count(PARAM_SWEEPS),
+            pgs_iterations: params.count(PARAM_SWEEPS),
         }
     }
 }
@@ -89,19 +89,19 @@ impl Method for FischerNewton {
                 self.trial.impulses.clone_from(&iterate.impulses);
                 system.project(&mut self.trial, None);
                 progress.offer(system, &self.trial);
-            } else if form.with_friction && options.sweeps == 0 {
+            } else if form.with_friction && options.pgs_iterations == 0 {
                 return;
             } else if std::mem::replace(&mut form.with_friction, true) {
-                progress.sweep(system, iterate, options.sweeps, None);
+                progress.iterate_pgs(system, iterate, options.pgs_iterations, None);
             }
             if workspace.is_finished() {
                 return;
             }
         }
-        // What Newton left unfinished is often local, and sweeps are good at that.
+        // What Newton left unfinished is often local, and PGS iterations are good at that.
         let Workspace { system, iterate, progress, .. } = workspace;
         system.project(iterate, None);
-        progress.sweep(system, iterate, options.sweeps, None);
+        progress.iterate_pgs(system, iterate, options.pgs_iterations, None);
     }
 }
 

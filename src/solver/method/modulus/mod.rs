@@ -1,7 +1,7 @@
 //! The modulus-based matrix splitting methods, plain (Bai 2010) and accelerated (Zheng and Yin 2013), without a
 //! matrix.
 //!
-//! Each bounded row has an unbounded unknown x, with λ = P(x), and Ω = αD. With a working velocity ṽ, a sweep does
+//! Each bounded row has an unbounded unknown x, with λ = P(x), and Ω = αD. With a working velocity ṽ, an iteration does
 //!
 //! ```text
 //! Δx = 2(α(λ − x) − (Jṽ − c)/D) / (α + 1/ω)
@@ -26,7 +26,7 @@ pub(super) struct Modulus {
     unknowns: Vec<Pack>,
     /// By batch, joints first: where its places start.
     starts: Vec<usize>,
-    /// By batch: the squared change in x over a sweep.
+    /// By batch: the squared change in x over an iteration.
     sizes: Vec<Pack>,
 }
 
@@ -65,14 +65,14 @@ impl Solver {
             let is_first = done == 0;
             refill(&mut modulus.sizes, modulus.starts.len(), Pack::ZERO);
             self.joints.iterate_by(modulus.rule(factors, is_first, 0), &mut self.bodies, schedule);
-            let sweep = Iteration { measures: is_first, ..Iteration::new(schedule.contact, schedule) };
+            let iteration = Iteration { updates_gaps: is_first, ..Iteration::new(schedule.contact, schedule) };
             self.contacts.iterate_by(
                 modulus.rule(factors, is_first, plan.joints.len()),
                 &mut self.bodies,
-                sweep,
+                iteration,
                 schedule,
             );
-            // In AMGS and AMSOR, ṽ is v. The others start each sweep from it.
+            // In AMGS and AMSOR, ṽ is v. The others start each iteration from it.
             if factors.passed != [1.0, 0.0] {
                 self.bodies.velocities.clone_from(&self.readout.free_velocities);
                 self.joints.forget_substep();
@@ -87,7 +87,7 @@ impl Solver {
         }
         if keeps_best && tracker.fall_back(self) {
             // The best may be the warm start. To return that every time would let the island fall.
-            (0..schedule.iterations).for_each(|_| self.sweep_once(schedule.contact, false, schedule));
+            (0..schedule.iterations).for_each(|_| self.iterate_once(schedule.contact, false, schedule));
             tracker.keep_for_failed(self);
         }
         (self.methods.tracker, self.methods.modulus) = (tracker, modulus);
@@ -115,7 +115,7 @@ impl Modulus {
 
 struct ModulusRule<'a> {
     factors: Factors,
-    /// The first sweep starts from x = λ.
+    /// The first iteration starts from x = λ.
     is_first: bool,
     unknowns: &'a mut [Pack],
     starts: &'a [usize],

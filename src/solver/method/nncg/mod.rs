@@ -1,6 +1,6 @@
 //! Nonsmooth nonlinear conjugate gradients (Silcowitz, Niebe and Erleben 2010).
 //!
-//! The change that a sweep makes stands for a negative gradient, and Fletcher-Reeves combines such changes.
+//! The change that an iteration makes stands for a negative gradient, and Fletcher-Reeves combines such changes.
 
 use crate::api::PARAM_KEEP_BEST;
 use crate::graph::ClusterPlan;
@@ -29,13 +29,13 @@ impl Solver {
         refill(direction, tracker.iterate.len(), Pack::ZERO);
         refill(last_sizes, plan.islands.len() + 1, f32::INFINITY);
         for done in 1..=schedule.iterations {
-            self.sweep_once(schedule.contact, done == 1, schedule);
+            self.iterate_once(schedule.contact, done == 1, schedule);
             self.trace_islands(plan, schedule);
             tracker.read(self, &[]);
             if keeps_best {
                 tracker.keep_best();
             }
-            // The step along the direction leaves the bounds, so a sweep has the last word.
+            // The step along the direction leaves the bounds, so an iteration has the last word.
             if done == schedule.iterations {
                 break;
             }

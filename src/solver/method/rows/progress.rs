@@ -21,7 +21,7 @@ pub(crate) struct Progress {
     /// Along the tangents that the problem came with.
     pub kept: Iterate,
     keep_best: bool,
-    /// In row updates: the cost of one row in one sweep.
+    /// In row updates: the cost of one row in one PGS iteration.
     work_left: u64,
 }
 
@@ -72,15 +72,15 @@ impl Progress {
         self.latest = self.outcome.residual;
     }
 
-    /// Up to `count` sweeps, and then more for as long as each lowers the merit by the share `stagnation`.
-    pub fn sweep(&mut self, system: &System, iterate: &mut Iterate, count: u32, stagnation: Option<f64>) {
+    /// Up to `count` PGS iterations, and then more for as long as each lowers the merit by the share `stagnation`.
+    pub fn iterate_pgs(&mut self, system: &System, iterate: &mut Iterate, count: u32, stagnation: Option<f64>) {
         let (mut done, mut merits) = (0, [f64::INFINITY; 2]);
         let gaining = |[before, after]: [f64; 2]| stagnation.is_some_and(|share| after < (1.0 - share) * before);
         while (done < count || gaining(merits)) && self.afford_passes(system, 1) {
             if done > 0 {
                 self.trace.record(|| system.residual(iterate));
             }
-            merits = [merits[1], system.sweep(iterate)];
+            merits = [merits[1], system.iterate_pgs(iterate)];
             done += 1;
         }
         if done > 0 {

@@ -1,4 +1,4 @@
-//! A problem in the form that the methods iterate on, with its projection, residual and sweep.
+//! A problem in the form that the methods iterate on, with its projection, residual and PGS iteration.
 //!
 //! With M⁻¹ = LLᵀ, each Jacobian is stored as JL and each body's motion as L⁻¹(v − v*). Every mass is then 1,
 //! and a locked axis needs no care.
@@ -224,7 +224,7 @@ impl System {
     }
 
     /// One iteration of projected Gauss-Seidel (Catto 2005, algorithm 4). Returns the merit of its corrections.
-    pub fn sweep(&self, iterate: &mut Iterate) -> f64 {
+    pub fn iterate_pgs(&self, iterate: &mut Iterate) -> f64 {
         let mut merit = 0.0;
         for link in &self.links {
             let mut i = link.rows.start;

@@ -1,6 +1,6 @@
 //! Projected Gauss-Seidel with subspace minimization (Silcowitz, Niebe and Erleben 2010, section 4.3).
 //!
-//! Sweeps guess which rows are at their bounds, and a linear solve then makes the others exact.
+//! PGS iterations guess which rows are at their bounds, and a linear solve then makes the others exact.
 
 mod conjugate_gradients;
 
@@ -15,20 +15,20 @@ use conjugate_gradients::ConjugateGradients;
 pub(crate) struct Options {
     pub rounds: u32,
     /// k_pgs.
-    pub sweeps: u32,
+    pub pgs_iterations: u32,
     /// k_sm.
     pub steps: u32,
     /// Solve the subspace by factorization, not by conjugate gradients.
     pub factorize: bool,
-    /// Stop when a round's sweeps leave the active set as it was (eq 26).
+    /// Stop when a round's PGS iterations leave the active set as it was (eq 26).
     pub stop_on_same_set: bool,
     /// Stop when a round changes the merit by less than this share (eq 27).
     pub stagnation: f64,
-    /// Section 5.1: sweep on while each sweep lowers the merit by this share.
-    pub sweep_stagnation: Option<f64>,
+    /// Section 5.1: iterate on while each PGS iteration lowers the merit by this share.
+    pub pgs_stagnation: Option<f64>,
     /// Section 5.1: γ, as a share of each row's diagonal, for other rows and for friction rows.
     pub regularization: [f64; 2],
-    /// Section 5.1: friction keeps the bounds that it had after the sweeps.
+    /// Section 5.1: friction keeps the bounds that it had after the PGS iterations.
     pub lazy_bounds: bool,
     /// Section 5.1: steps alternate between the friction rows and all the others.
     pub staggered: bool,
@@ -38,12 +38,12 @@ impl From<&Params> for Options {
     fn from(params: &Params) -> Self {
         Options {
             rounds: params.count(PARAM_ITERATIONS),
-            sweeps: params.count(PARAM_SWEEPS),
+            pgs_iterations: params.count(PARAM_SWEEPS),
             steps: params.count(PARAM_SUBSPACE_STEPS),
             factorize: params.count(PARAM_SUBSOLVER) == SUBSOLVER_FACTORIZATION,
             stop_on_same_set: params.is_on(PARAM_STOP_ON_SAME_SET),
             stagnation: params.exact(PARAM_STAGNATION),
-            sweep_stagnation: Some(params.exact(PARAM_SWEEP_STAGNATION)).filter(|&share| share > 0.0),
+            pgs_stagnation: Some(params.exact(PARAM_SWEEP_STAGNATION)).filter(|&share| share > 0.0),
             regularization: [PARAM_REGULARIZATION, PARAM_FRICTION_REGULARIZATION].map(|param| params.exact(param)),
             lazy_bounds: params.is_on(PARAM_LAZY_BOUNDS),
             staggered: params.is_on(PARAM_STAGGER),
@@ -71,7 +71,7 @@ pub(crate) struct Subspace {
 impl Method for Subspace {
     type Options = Options;
 
-    /// The first round's sweeps are the caller's, who can run them wide.
+    /// The first round's PGS iterations are the caller's, who can run them wide.
     fn solve(&mut self, options: &Options, workspace: &mut Workspace) {
         if options.factorize && !workspace.linear.analyze(&workspace.system, &mut workspace.progress) {
             return;
@@ -82,7 +82,7 @@ impl Method for Subspace {
             let Workspace { system, iterate, progress, .. } = workspace;
             let (before, best) = (progress.latest.merit, progress.outcome.residual.merit);
             if round == 0 {
-                progress.sweep(system, iterate, 0, options.sweep_stagnation);
+                progress.iterate_pgs(system, iterate, 0, options.pgs_stagnation);
             }
             progress.outcome.iterations += 1;
             self.minimize(options, workspace, cautious);
@@ -90,7 +90,7 @@ impl Method for Subspace {
                 return;
             }
             let Workspace { system, iterate, progress, .. } = workspace;
-            progress.sweep(system, iterate, options.sweeps, options.sweep_stagnation);
+            progress.iterate_pgs(system, iterate, options.pgs_iterations, options.pgs_stagnation);
             let stagnant = (progress.latest.merit - before).abs() < options.stagnation * before;
             if workspace.is_finished() || stagnant || (options.stop_on_same_set && !self.classify(workspace, true)) {
                 return;

@@ -11,12 +11,12 @@ use crate::solver::problem::Problem;
 const LIMITS: Limits = Limits { tolerance: 1e-8, budget: 1 << 40, keep_best: true };
 const SUBSPACE: subspace::Options = subspace::Options {
     rounds: 200,
-    sweeps: 25,
+    pgs_iterations: 25,
     steps: 5,
     factorize: true,
     stop_on_same_set: false,
     stagnation: 0.0,
-    sweep_stagnation: None,
+    pgs_stagnation: None,
     regularization: [0.0; 2],
     lazy_bounds: false,
     staggered: false,
@@ -27,7 +27,7 @@ const NEWTON: fischer_newton::Options = fischer_newton::Options {
     subsolver_iterations: 15,
     line_search_trials: 7,
     staggered: false,
-    sweeps: 25,
+    pgs_iterations: 25,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ const VARIANTS: [Variant; 8] = [
     Variant::Subspace(subspace::Options { factorize: false, ..SUBSPACE }),
     Variant::Subspace(subspace::Options { lazy_bounds: true, ..SUBSPACE }),
     Variant::Subspace(subspace::Options { staggered: true, ..SUBSPACE }),
-    Variant::Subspace(subspace::Options { sweep_stagnation: Some(0.01), ..SUBSPACE }),
+    Variant::Subspace(subspace::Options { pgs_stagnation: Some(0.01), ..SUBSPACE }),
     Variant::Newton(fischer_newton::Options { staggered: true, ..NEWTON }),
     Variant::Newton(fischer_newton::Options { factorize: false, subsolver_iterations: 100, iterations: 400, ..NEWTON }),
 ];
@@ -131,7 +131,7 @@ fn a_solve_that_is_cut_short_says_so_and_returns_its_best_iterate() {
 
 #[test]
 fn regularization_lets_a_contact_give_way_in_proportion_to_its_impulse() {
-    let options = subspace::Options { regularization: [0.01; 2], rounds: 1, sweeps: 0, ..SUBSPACE };
+    let options = subspace::Options { regularization: [0.01; 2], rounds: 1, pgs_iterations: 0, ..SUBSPACE };
     let mut problem = problems::stack(&[1.0], 0.0, 0.0);
     problem.rows[..4].iter_mut().for_each(|row| row.impulse = 1.0);
     Variant::Subspace(options).solve(&mut problem);

@@ -139,7 +139,7 @@ fn explicit_iterates(
 
 #[test]
 fn the_modulus_family_gives_the_iterates_of_its_explicit_matrices() {
-    const SWEEPS: usize = 20;
+    const ITERATIONS: usize = 20;
     let members = [
         (MODULUS_JACOBI, [6.0, 1.0, 0.0]),
         (MODULUS_GAUSS_SEIDEL, [1.5, 1.0, 1.0]),
@@ -152,7 +152,7 @@ fn the_modulus_family_gives_the_iterates_of_its_explicit_matrices() {
             members.into_iter().flat_map(|member| [(member, false), (member, true)])
         {
             let params = [
-                (PARAM_ITERATIONS, SWEEPS as f64),
+                (PARAM_ITERATIONS, ITERATIONS as f64),
                 (PARAM_MODULUS_SPLITTING, splitting.into()),
                 (PARAM_MODULUS_ACCELERATED, is_accelerated.into()),
                 (PARAM_MODULUS_ALPHA, factors[0]),
@@ -161,7 +161,7 @@ fn the_modulus_family_gives_the_iterates_of_its_explicit_matrices() {
             ];
             let (_, problems) = step(seed, Kind::Smooth, SOLVER_AMGS, REPORT_ITERATIONS, &params);
             for (problem, explicit) in
-                problems[1..=SWEEPS].iter().zip(explicit_iterates(&problems[0], factors, is_accelerated))
+                problems[1..=ITERATIONS].iter().zip(explicit_iterates(&problems[0], factors, is_accelerated))
             {
                 let error = (oracle::impulses(problem) - &explicit).amax() / explicit.amax();
                 worst = if error <= worst { worst } else { error };
@@ -170,6 +170,6 @@ fn the_modulus_family_gives_the_iterates_of_its_explicit_matrices() {
         }
     }
     println!(
-        "All eight members agree with it to {worst:.0e} of the largest impulse, over {SWEEPS} sweeps of ten problems"
+        "All eight members agree with it to {worst:.0e} of the largest impulse, over {ITERATIONS} iterations of ten problems"
     );
 }
