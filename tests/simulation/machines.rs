@@ -46,13 +46,13 @@ fn a_limp_ragdoll_falls_down_stairs_and_sleeps() {
 
 #[test]
 fn a_ragdoll_that_falls_down_stairs_seldom_shows_a_gap() {
-    let gaps = (10..50).map(|seed| {
+    let gaps = (10..130).map(|seed| {
         let mut stage = find("ragdoll").unwrap().case(seed as f32).build(Size::Full);
-        stage.run(240);
+        stage.run(180);
         stage.read("worst_gap_mm")
     });
-    let shown = gaps.filter(|&gap| gap > 20.0).count();
-    assert!(shown <= 3, "{shown} of 40");
+    let shown = gaps.filter(|&gap| gap > 15.0).count();
+    assert!(shown <= 3, "{shown} of 120");
 }
 
 #[test]

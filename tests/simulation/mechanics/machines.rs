@@ -132,7 +132,7 @@ fn a_light_hub_with_many_arms_turns_quietly() {
 /// A flat triangle of bars, whose apex must move far to close a small gap along its base.
 #[test]
 fn a_gap_in_a_loop_that_is_nearly_locked_is_closed_without_speed() {
-    for (height, gap) in [(0.02, 2e-4), (0.01, -3e-4), (0.03, 4e-4)] {
+    for (height, gap) in [(0.005, 3e-3), (0.01, 3e-3), (0.04, -3e-3)] {
         let (mut stage, spin) = (Stage::new(), vec3(0.0, 3.0, 0.0));
         stage.set_gravity(Vec3::ZERO);
         let corners = [vec3(-1.0, 0.0, 0.0), vec3(0.0, height, 0.0), vec3(1.0, 0.0, 0.0)];
@@ -150,6 +150,6 @@ fn a_gap_in_a_loop_that_is_nearly_locked_is_closed_without_speed() {
         stage.connect(JOINT_BALL, (bars[2], corners[0] + vec3(gap, 0.0, 0.0)), (bars[0], corners[0]));
         let energy = stage.energy();
         stage.watch(1.0, |stage| assert!(stage.energy() < 1.02 * energy, "{gap} m, step {}", stage.steps_taken));
-        assert!(stage.worst_gap() < 1e-3);
+        assert!(stage.worst_gap() < 0.5 * f64::from(gap.abs()));
     }
 }
