@@ -159,6 +159,7 @@ rust_client() (
     # A plain `cargo build` makes the whole C library.
     "${tree[@]}" >"$work/crates"
     grep -q '^dolmen .* decomposition' "$work/crates"
+    "${tree[@]}" --package dolmen --features decomposition >"$work/crates"
     if grep '^glam .*scalar-math' "$work/crates"; then return 1; fi
 
     cd "$work/clients/rust" || return
