@@ -99,10 +99,10 @@ fn a_body_that_slides_away_from_its_load_soon_leaves() {
 #[test]
 fn a_tower_keeps_its_effort_while_it_rocks() {
     let mut stage = build("tower:10", Size::Full);
+    soften(&mut stage);
     stage.run_for(1.0);
-    let at_rest = accurate_islands(&stage);
     stage.set_velocity(stage.bodies[10], [0.5, 0.0, 0.0], Vec3::ZERO);
-    stage.watch(3.0, |stage| assert!(accurate_islands(stage) >= at_rest, "step {}", stage.steps_taken));
+    stage.watch(3.0, |stage| assert_eq!(accurate_islands(stage), 1, "step {}", stage.steps_taken));
 }
 
 #[test]
@@ -131,6 +131,7 @@ fn a_body_can_ask_for_the_accurate_path_or_refuse_it() {
     unfunded.world.set_param(PARAM_WORK_BUDGET, 0.0).unwrap();
     refusing.run(60);
     unfunded.run(60);
+    assert!(refusing.read("sink_mm") > 5.0);
     assert_near(refusing.read("sink_mm"), unfunded.read("sink_mm"), 1.0);
     assert_eq!(refusing.world.step_report().over_budget_islands, 0);
     assert_eq!(unfunded.world.step_report().over_budget_islands, 1);
