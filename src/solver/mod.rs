@@ -4,6 +4,7 @@ mod assembly;
 mod bodies;
 mod clusters;
 mod contact;
+mod crowding;
 mod direct;
 mod effort;
 mod guard;

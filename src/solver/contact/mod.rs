@@ -17,6 +17,7 @@ pub(super) use iteration::Iteration;
 pub(super) use options::{Extras, Options};
 pub(super) use surface_effect::SurfaceEffectRows;
 
+use super::crowding::Crowding;
 use super::effort::Give;
 use super::sides::{Displacement, InverseMass, Spatial};
 use crate::graph::Batch;
@@ -36,8 +37,7 @@ pub(super) struct Contacts {
     props: Vec<f32>,
     /// By row: the last pass of bounces that changed its velocity in this substep, from 1.
     struck: Vec<u8>,
-    /// By row: how many contacts it has, and their effective masses over its own.
-    crowding: Vec<[f32; 2]>,
+    crowding: Crowding,
     /// By batch.
     rare: Vec<RareRows>,
     /// One for each batch, while any of the `Options` is on.

@@ -5,7 +5,6 @@ use crate::api::{CACHE_OFF, PARAM_CACHE};
 use crate::graph::Batch;
 use crate::jobs::{Shared, forks};
 use crate::math::{Mat3, Real, Sym3, Vector};
-use crate::memory::refill;
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
@@ -64,26 +63,18 @@ impl Contacts {
     /// Each contact is a spring on its own effective mass. Many on one light body, such as a board between layers of
     /// crates, are together stiffer than an iteration bears, so they share what it does.
     fn soften_crowds(&mut self, repeats: &[Pack], rows: usize) {
-        refill(&mut self.crowding, rows, [0.0; 2]);
-        let excess = |[count, masses]: [f32; 2]| (count / BEARABLE_CONTACTS).at_most(masses / BEARABLE_MASSES);
-        let mut is_crowded = false;
+        self.crowding.begin(rows, BEARABLE_CONTACTS, BEARABLE_MASSES);
         for (index, batch) in self.storage[..self.count].iter().enumerate() {
             let mass: [f32; LANES] = std::array::from_fn(|lane| {
                 (batch.response.xx.0[lane] * repeats.get(index).map_or(1.0, |repeats| repeats.0[lane]))
                     .inverse_or_zero()
             });
-            for (rows, inverse) in batch.plan.rows.iter().zip(&batch.masses) {
-                for lane in 0..LANES {
-                    let sum = &mut self.crowding[rows[lane] as usize];
-                    *sum = [sum[0] + 1.0, sum[1] + mass[lane] * inverse.linear.y.0[lane]];
-                    is_crowded |= sum[0] > BEARABLE_CONTACTS && sum[1] > BEARABLE_MASSES;
-                }
-            }
+            self.crowding.add(&batch.plan.rows, &batch.masses, [1.0; LANES], mass);
         }
-        for batch in self.storage[..self.count].iter_mut().filter(|_| is_crowded) {
+        for batch in self.storage[..self.count].iter_mut().filter(|_| self.crowding.is_crowded) {
             for lane in 0..LANES {
-                let [a, b] = batch.plan.rows.each_ref().map(|rows| excess(self.crowding[rows[lane] as usize]));
-                let (excess, impulse_scale) = (a.at_least(b), &mut batch.impulse_scale.0[lane]);
+                let (excess, impulse_scale) =
+                    (self.crowding.excess(&batch.plan.rows, lane), &mut batch.impulse_scale.0[lane]);
                 if excess > 1.0 {
                     *impulse_scale = *impulse_scale * excess / (1.0 - *impulse_scale + *impulse_scale * excess);
                     batch.redundancy.0[lane] *= excess;

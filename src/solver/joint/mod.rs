@@ -25,6 +25,7 @@ pub(super) use breaking::pass_on;
 pub(crate) use coordinates::measure_axis;
 pub(super) use lanes::JointRow;
 
+use super::crowding::Crowding;
 use super::effort::Give;
 use super::sides::{InverseMass, Spatial};
 use crate::graph::Batch;
@@ -48,8 +49,7 @@ pub(super) struct Joints {
     pub has_impulses: bool,
     /// Each joint that is loaded past its strength: its island, how many times its strength, its index and its load.
     pub overloads: Vec<(usize, f32, u32, crate::api::Reaction)>,
-    /// By row: how many joints it has, and their effective masses over its own.
-    hubs: Vec<[f32; 2]>,
+    hubs: Crowding,
 }
 
 /// What every joint has: its anchors, and the linear part of its block.
