@@ -1,8 +1,9 @@
 //! Lists the pairs of convex pieces that may touch, for shapes that have many.
 
+use super::floors::rank;
 use super::job::Job;
 use super::motion::Twist;
-use super::sift::Sieve;
+use super::sift::{Sieve, Stage};
 use super::transform::unit;
 use super::{Collision, Course, PairCache, Placed, Request, Separation, Transform};
 use crate::api::NO_MATERIAL;
@@ -12,6 +13,9 @@ use crate::memory::recycled;
 
 /// The most by which a pair that is apart looks beyond its margin, in metres, to learn how long it can be left alone.
 pub(crate) const FURTHEST_SIGHT: f32 = 0.25;
+/// A step is sifted in stages that turn by fewer radians than this. A point then strays from its chord by at most 3% of
+/// its lever, so a piece is paired only with the triangles that are near it at some one time.
+const STAGE: f32 = 0.5;
 /// In place of the key of a triangle.
 pub(super) const WHOLE: u32 = u32::MAX;
 
@@ -51,6 +55,8 @@ pub(super) struct Parts {
     couples: Vec<Couple<'static>>,
     pub candidates: Vec<Candidate>,
     sieve: Sieve,
+    /// The visitor's leaf in the host's, where each stage starts and the last ends.
+    poses: Vec<Transform>,
     keys: [Vec<u32>; 2],
 }
 
@@ -71,8 +77,8 @@ impl Collision {
         request: &Request,
         cache: &mut PairCache,
     ) -> Separation {
-        let rank = |shape: &Shape| (matches!(shape, Shape::Mesh(_) | Shape::Heightfield(_)), !shape.is_solid());
-        let is_swapped = rank(shapes[1].shape) > rank(shapes[0].shape);
+        let host_rank = |shape: &Shape| (matches!(shape, Shape::Mesh(_) | Shape::Heightfield(_)), !shape.is_solid());
+        let is_swapped = host_rank(shapes[1].shape) > host_rank(shapes[0].shape);
         let job = Job::new(request, is_swapped, shapes[0].shape.rounding() + shapes[1].shape.rounding());
         let (origins, host) = ([-b_from_a.to_f64(), Point::zero()], usize::from(is_swapped));
         let roots =
@@ -100,26 +106,53 @@ impl Parts {
         sight: f64,
         couples: &mut Vec<Couple<'a>>,
     ) -> f64 {
-        let (Parts { candidates, sieve, keys: [host_keys, visitor_keys], .. }, mut distance) = (self, f64::MAX);
+        let (Parts { candidates, sieve, poses, keys: [host_keys, visitor_keys], .. }, mut distance) = (self, f64::MAX);
         candidates.clear();
-        let mut visit = |visitor: &Leaf<'a>, key: u32, piece: Convex, around: TurnedBox| {
-            let around = around.swept(job, 1.0, sight + f64::from(piece.rounding));
+        let (stages, mut posed) = (1 + (job.angle / STAGE) as usize, usize::MAX);
+        let mut visit = |visitor: &Leaf<'a>, key: u32, piece: Convex, own: TurnedBox| {
+            let around = own.swept(job, 1.0, sight + f64::from(piece.rounding));
             host.for_each_leaf(&around, &mut |host| {
                 let is_known = |last: &Couple| last.leaves[0].salt == host.salt && last.leaves[1].salt == visitor.salt;
                 if key == WHOLE || host.convex.is_some() || !couples.last().is_some_and(is_known) {
                     couples.push(Couple::new(job, [*host, *visitor]));
                 }
-                let couple = couples.len() - 1;
+                let index = couples.len() - 1;
+                let (couple, first) = (&couples[index], candidates.len());
                 let mut list = |host_key: u32, bound: f32| {
-                    candidates.push(Candidate { couple: couple as u32, keys: [host_key, key], bound });
+                    candidates.push(Candidate { couple: index as u32, keys: [host_key, key], bound });
                 };
                 if host.convex.is_some() {
                     return list(WHOLE, f32::MIN);
                 }
-                sieve.begin(&couples[couple], piece);
-                host.shape
-                    .corners_in(&around.region_in(&host.placed), host_keys, |key, corners| sieve.add(key, corners));
-                distance = f64::from(sieve.sift(job, &couples[couple], piece, list)).at_most(distance);
+                if posed != index {
+                    let [host, visitor] = couple.courses(job);
+                    let later = (1..=stages).map(|stage| host.view_of(&visitor, stage as f64 / stages as f64));
+                    poses.clear();
+                    poses.extend(std::iter::once(couple.b_in_a).chain(later));
+                    posed = index;
+                }
+                // An arc strays from its chord by a quarter of what it does from its tangent.
+                let curving = job.relative.curving(own.centre, own.half.length() + job.reach, job.angle);
+                // That is bounded by the turn's chord, which stops growing at two radians while the stages' do not.
+                let bow = 0.25 * curving * f64::from((0.5 * job.angle).at_least(1.0)) / (stages * stages) as f64;
+                for (number, ends) in poses.windows(2).enumerate() {
+                    let stage = Stage { poses: [&ends[0], &ends[1]], bow };
+                    let region = match stages {
+                        1 => around.region_in(&host.placed),
+                        _ => TurnedBox::around_stage(piece, &stage, sight).region_in(&Transform::IDENTITY),
+                    };
+                    sieve.begin(&stage, piece);
+                    host.shape.corners_in(&region, host_keys, |key, corners| sieve.add(key, corners));
+                    if number == 0 {
+                        distance = f64::from(sieve.sift(job, &stage, piece, &mut list)).at_most(distance);
+                    } else {
+                        // What the first stage sets aside is out of the margin.
+                        sieve.sift(job, &stage, piece, |key, _| list(key, job.margin as f32));
+                    }
+                }
+                if stages > 1 {
+                    keep_each_once(candidates, first);
+                }
             });
         };
         if let Some(convex) = visitor.convex {
@@ -139,6 +172,19 @@ impl Parts {
         });
         distance
     }
+}
+
+/// Of the candidates from `first` on, which share a piece of the visitor, keeps for each triangle the least bound.
+fn keep_each_once(candidates: &mut Vec<Candidate>, first: usize) {
+    candidates[first..].sort_unstable_by_key(|candidate| (candidate.keys[0], rank(candidate.bound)));
+    let mut count = first;
+    for index in first..candidates.len() {
+        if index == first || candidates[index].keys != candidates[count - 1].keys {
+            candidates[count] = candidates[index];
+            count += 1;
+        }
+    }
+    candidates.truncate(count);
 }
 
 impl<'a> Leaf<'a> {
@@ -219,6 +265,16 @@ impl TurnedBox {
         let (b, c) = (axes.apply_transposed(b - a), axes.apply_transposed(c - a));
         let (lower, upper) = (b.at_most(c).negative_part(), b.at_least(c).at_least(Point::zero()));
         TurnedBox { centre: a + axes.apply((lower + upper) * 0.5), axes, half: (upper - lower) * 0.5 }
+    }
+
+    /// Covers a piece all through a stage, in the frame of that.
+    fn around_stage(piece: Convex, stage: &Stage, padding: f64) -> Self {
+        let [start, end] = stage.poses.map(|pose| TurnedBox::around(&piece.core.bounds(), pose));
+        let way = end.centre - start.centre;
+        let axes = if way.length() > 2.0 * start.half.largest() { axes_along(way) } else { start.axes };
+        let half = start.half_along(&axes).at_least(end.half_along(&axes)) + axes.apply_transposed(way).abs() * 0.5;
+        let padding = padding + stage.bow + f64::from(piece.rounding);
+        TurnedBox { centre: start.centre + way * 0.5, axes, half: half + Point::splat(padding) }
     }
 
     /// Its half size along other axes.

@@ -3,7 +3,6 @@
 //! It tries separating axes in the piece's own frame, with the triangles where they are at the start and at the end.
 
 use super::Transform;
-use super::gather::Couple;
 use super::job::Job;
 use crate::geometry::{Convex, Core, Hull};
 use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector, both};
@@ -22,6 +21,14 @@ struct Batch {
     throughout: Pack,
 }
 
+/// A part of the step in which a piece goes nearly straight, as the triangles see it.
+pub(super) struct Stage<'a> {
+    /// The piece's frame in theirs, at the start and at the end.
+    pub poses: [&'a Transform; 2],
+    /// The most by which a point strays from its chord, in metres.
+    pub bow: f64,
+}
+
 /// Scratch space.
 #[derive(Default)]
 pub(super) struct Sieve {
@@ -34,8 +41,8 @@ pub(super) struct Sieve {
 
 impl Sieve {
     #[inline]
-    pub fn begin(&mut self, couple: &Couple, piece: Convex) {
-        self.origin = couple.b_in_a.apply(piece.core.centre()).to_f32();
+    pub fn begin(&mut self, stage: &Stage, piece: Convex) {
+        self.origin = stage.poses[0].apply(piece.core.centre()).to_f32();
         self.keys.clear();
     }
 
@@ -54,18 +61,16 @@ impl Sieve {
     /// Gives `keep` the key of each triangle that may come within the margin, and how far away it is at least. Returns
     /// how far away the others are at least.
     #[inline]
-    pub fn sift(&mut self, job: &Job, couple: &Couple, piece: Convex, mut keep: impl FnMut(u32, f32)) -> f32 {
+    pub fn sift(&mut self, job: &Job, stage: &Stage, piece: Convex, mut keep: impl FnMut(u32, f32)) -> f32 {
         if self.keys.is_empty() {
             return f32::MAX;
         }
-        let [host, visitor] = couple.courses(job);
-        let poses = [couple.b_in_a, host.view_of(&visitor, 1.0)];
         // A stretched shape is sifted as its base, against triangles that are stretched the other way.
         let (base, inverse) = match piece.core {
             Core::Stretched(stretched) => (stretched.base(), Some(&stretched.inverse)),
             _ => (Convex { rounding: 0.0, ..piece }, None),
         };
-        let maps = both(poses.each_ref(), |pose| map_into(pose, inverse, self.origin));
+        let maps = both(stage.poses, |pose| map_into(pose, inverse, self.origin));
         let (batches, bounds) = (&mut self.batches[..self.keys.len().div_ceil(LANES)], base.core.bounds());
         let hull = if let Core::Hull(hull) = base.core {
             Some(hull).filter(|hull| hull.vertex_count() <= MOST_VERTICES)
@@ -84,11 +89,7 @@ impl Sieve {
             centre: base.core.centre().to_f32(),
         });
 
-        let (own, least_stretch) = (piece.core.bounds(), inverse.map_or(1.0, least_stretch));
-        let centre = couple.leaves[1].placed.apply(own.centre().to_f64());
-        let radius = 0.5 * f64::from(own.size().length()) + job.reach;
-        // An arc strays from its chord by a quarter of what it does from its tangent.
-        let bow = (0.25 * job.relative.curving(centre, radius, job.angle)) as f32;
+        let (least_stretch, bow) = (inverse.map_or(1.0, least_stretch), stage.bow as f32);
         let (true_gap, mut others) = (|gap: f32| (gap - base.rounding) * least_stretch - piece.rounding, f32::MAX);
         for (index, &key) in self.keys.iter().enumerate() {
             let (batch, lane) = (&self.batches[index / LANES], index % LANES);

@@ -243,3 +243,22 @@ fn a_floor_of_children_has_no_seams_and_its_wall_still_stands() {
         );
     }
 }
+
+/// Two wheels that turn side by side never touch, however far they turn, so there is next to nothing to look at.
+#[test]
+fn spinning_meshes_pair_only_the_triangles_that_come_near() {
+    let (points, triangles) = grid(9, 0.1, |_, _| 0.0);
+    let sheet = Geometry::mesh(&points, &triangles, crate::api::MESH_TWO_SIDED).unwrap();
+    let collide = |start: Vec3, shift: Vec3| {
+        let spins = [Vec3::Y * 2.5, Vec3::Y * -2.5];
+        let relative = RelativeMotion { pivots: [-start, Vec3::ZERO], shift, spins, turn: 4.0 * 0.64 };
+        let request = Request { relative, size: 0.1, lever: 0.64, ..Request::within(0.01) };
+        let (mut collision, placed) = (Collision::default(), Placed::new(sheet.shape(), LEVEL));
+        collision.collide(placed, placed, start, &request, &mut PairCache::default());
+        collision
+    };
+    let passing = collide(Vec3::new(-1.5, 0.3, 0.0), Vec3::X * 3.0);
+    assert!(passing.patches.is_empty() && passing.pieces < triangles.len(), "{}", passing.pieces);
+    let meeting = collide(Vec3::new(-1.5, 0.3, 0.0), Vec3::new(2.0, -0.4, 0.0));
+    assert!((deepest(&meeting.patches) - 0.3).abs() < 0.01, "{:?}", meeting.patches);
+}
