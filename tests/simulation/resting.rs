@@ -32,6 +32,23 @@ fn a_hull_whose_flat_side_is_rough_stands_on_it() {
 }
 
 #[test]
+fn a_tile_whose_side_noise_has_broken_up_comes_to_rest() {
+    let mut random = Random::new(2);
+    for (sides, noise) in
+        (5..13).flat_map(|sides| [5e-8, 1e-7, 2e-7, 2.4e-5].repeat(6).into_iter().map(move |by| (sides, by)))
+    {
+        let rim = |n: u32| {
+            turn(Vec3::Y, 2.0 * PI * (n / 2) as f32 / sides as f32).rotate(vec3(0.03, 0.01 * (n % 2) as f32, 0.0))
+        };
+        let points: Vec<Vec3> = (0..2 * sides).map(|n| rim(n) + random.vector(-noise, noise)).collect();
+        let mut stage = stage_on(ground(4.0));
+        let tile = stage.add(damped(hull(&points)).at([0.0, 0.08, 0.0]).turned(turn(Vec3::X, random.range(0.0, 0.5))));
+        stage.run_for(5.0);
+        assert!(!stage.is_awake(tile), "{sides} sides, off by {noise}: {:?}", stage.position(tile));
+    }
+}
+
+#[test]
 fn wires_and_paper_lie_on_any_floor() {
     let lying = turn(Vec3::Y, 0.3) * turn(Vec3::X, PI / 2.0 - 0.05);
     let things = [

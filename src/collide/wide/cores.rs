@@ -98,7 +98,7 @@ impl<'a, F: Lanes> Cores<'a, F> {
                 lane,
                 self.hull(side, lane).vertex_packs(),
                 #[inline(always)]
-                |part: Part<F>, vertices| part.get(vertices).dot(direction),
+                |part: Part<F>, _, vertices| part.get(vertices).dot(direction),
             );
         }
         let number = F::select(F::zero().less(self.sides[side].is_hull), scan.best::<F>().1, corner_number(corner));
@@ -185,12 +185,13 @@ impl Scan {
         Scan { scores: [Pack::ZERO; LANES], firsts: [Pack::ZERO; LANES] }
     }
 
+    /// `score` gets each pack with the index of its first item.
     #[inline(always)]
-    pub fn run<F: Lanes, T>(&mut self, lane: usize, packs: &[T], score: impl Fn(Part<F>, &T) -> F) {
+    pub fn run<F: Lanes, T>(&mut self, lane: usize, packs: &[T], score: impl Fn(Part<F>, F, &T) -> F) {
         for part in Part::<F>::all() {
             let (mut best, mut best_first, mut first) = (F::splat(f32::MIN), F::zero(), F::zero());
             for pack in packs {
-                let value = score(part, pack);
+                let value = score(part, first, pack);
                 best_first = F::select(best.less(value), first, best_first);
                 (best, first) = (value.at_least(best), first + F::splat(LANES as f32));
             }

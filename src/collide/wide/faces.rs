@@ -1,9 +1,11 @@
 //! The face that each core turns toward the other.
 
-use super::cores::{Cores, Placement, ROUNDING, Scan, corner_number, loaded, signed, stored, whole};
+use super::cores::{Cores, Placement, Scan, corner_number, loaded, signed, stored, whole};
 use crate::bvh::lanes_of;
 use crate::math::Vector;
 use crate::simd::{Lanes, Pack, Part};
+
+const PLACES: Pack = Pack([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
 /// A triangle repeats its last corner. A capsule's side goes there and back, and has no normal.
 #[derive(Clone, Copy)]
@@ -15,6 +17,8 @@ pub(super) struct Quad<F> {
     /// How much further back than the closest point all of a hull's other vertices are. It is negative if the face has
     /// more corners than four.
     pub setback: F,
+    /// 1 for a face that is only a part of a hull's flat side.
+    pub is_part: F,
 }
 
 impl<F: Lanes> Quad<F> {
@@ -53,7 +57,13 @@ impl<F: Lanes> Quad<F> {
         for (number, corner) in numbers.iter_mut().zip(corners) {
             *number = corner_number(corner);
         }
-        Quad { normal: Vector::select(is_round, Vector::zero(), normal), corners, numbers, setback: F::splat(f32::MAX) }
+        Quad {
+            normal: Vector::select(is_round, Vector::zero(), normal),
+            corners,
+            numbers,
+            setback: F::splat(f32::MAX),
+            is_part: zero,
+        }
     }
 
     #[inline(always)]
@@ -61,15 +71,15 @@ impl<F: Lanes> Quad<F> {
         // As in `Hull::facing`, a face loses heavily for its distance from the point.
         let penalty = F::splat(1000.0) / cores.terms.extent;
         let (pulls, directions) = (stored(direction + touching * penalty), stored(direction));
-        let (limits, mut scan) =
-            (stored(Vector::new(penalty, cores.terms.extent * F::splat(4.0 * ROUNDING), penalty)), Scan::new());
+        let (mut penalties, mut are_parts, mut scan) = (Pack::ZERO, Pack::ZERO, Scan::new());
+        penalty.store(&mut penalties, 0);
         for lane in lanes_of(lanes as u8) {
-            let (pull, penalty) = (Vector::<F>::broadcast(Part::lane(lane).get(&pulls)), F::splat(limits.x.0[lane]));
+            let (pull, penalty) = (Vector::<F>::broadcast(Part::lane(lane).get(&pulls)), F::splat(penalties.0[lane]));
             scan.run(
                 lane,
                 cores.hull(side, lane).planes(),
                 #[inline(always)]
-                |part: Part<F>, (normals, offsets)| part.get(normals).dot(pull) - part.get(offsets) * penalty,
+                |part: Part<F>, _, (normals, offsets)| part.get(normals).dot(pull) - part.get(offsets) * penalty,
             );
         }
         let (mut faces, mut counts, mut numbers) = (Pack::ZERO, Pack::ZERO, [Pack::ZERO; 4]);
@@ -82,27 +92,32 @@ impl<F: Lanes> Quad<F> {
         for lane in lanes_of(lanes as u8) {
             let hull = cores.hull(side, lane);
             let face = whole(faces.0[lane]).min(hull.face_count() - 1);
-            let ((normal, offset), indices) = (hull.plane(face), hull.corners(face));
+            let (normal, indices) = (hull.plane(face).0, hull.corners(face));
             Part::lane(lane).set(&mut normals, normal);
             counts.0[lane] = indices.len() as i32 as f32;
+            are_parts.0[lane] = f32::from(hull.is_part_of_side(face));
             for corner in 0..4 {
                 let index = indices[corner.min(indices.len() - 1)];
                 Part::lane(lane).set(&mut corners[corner], hull.vertex(index));
                 numbers[corner].0[lane] = index as i32 as f32;
             }
-            let (normal, level) = (Vector::<F>::broadcast(normal), F::splat(offset - limits.y.0[lane]));
+            let last = F::splat((hull.vertex_count() - 1) as i32 as f32);
             let direction = Vector::<F>::broadcast(Part::lane(lane).get(&directions));
             scan.run(
                 lane,
                 hull.vertex_packs(),
                 #[inline(always)]
-                |part: Part<F>, vertices| {
-                    let vertex = part.get(vertices);
-                    F::select(vertex.dot(normal).less(level), vertex.dot(direction), F::splat(f32::MIN))
+                |part: Part<F>, first, vertices| {
+                    // Others may lie in the face's plane to within rounding, so its corners are told by number.
+                    let (number, mut product) = ((first + part.get(&PLACES)).at_most(last), F::one());
+                    for corner in &numbers {
+                        product = product * (number - F::splat(corner.0[lane]));
+                    }
+                    F::select(F::zero().less(product.abs()), part.get(vertices).dot(direction), F::splat(f32::MIN))
                 },
             );
         }
-        self.normal = loaded(&normals);
+        (self.normal, self.is_part) = (loaded(&normals), F::load(&are_parts, 0));
         for corner in 0..4 {
             (self.corners[corner], self.numbers[corner]) = (loaded(&corners[corner]), F::load(&numbers[corner], 0));
         }

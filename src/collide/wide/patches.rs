@@ -75,7 +75,11 @@ fn make<F: Lanes>(tasks: &mut [Task], answers: &mut [Answer], chunk: &Chunk) {
 
     // A vertex beside a hull's face may come down. Under a hull's own small face, little of that would show.
     let setback = quads[0].setback.at_most(quads[1].setback);
-    let may_tilt = F::select(zero.less(a.is_hull * b.is_hull), zero, tilting.at_most(thinner * F::splat(LEVEL_SLOPE)));
+    let is_part = zero.less(quads[0].is_part + quads[1].is_part);
+    let may_tilt = F::select(is_part, tilting, tilting.at_most(thinner * F::splat(LEVEL_SLOPE)));
+    // The rest of a broken side may have sunk in too.
+    let sunk = F::select(is_part, (cores.rounding() - search.gap).at_least(zero), zero);
+    let may_tilt = F::select(zero.less(a.is_hull * b.is_hull), zero, may_tilt) + sunk;
     let is_uneven = setback.less((thinner * F::splat(0.01)).at_most(F::splat(4.0 * UNSEEN_SINKING)) + may_tilt);
     let is_beyond = is_uneven | has_more & (terms.shift.length() + terms.turn).less(F::splat(SLOW));
     let fate = F::select(is_beyond, F::splat(Fate::GIVEN_UP), search.fate);

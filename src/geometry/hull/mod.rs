@@ -35,6 +35,8 @@ pub(crate) struct Hull {
     /// A flat hull has two faces back to back, and a face of two corners for each edge.
     faces: Box<[u32]>,
     edges: Edges,
+    /// By face: see `is_part_of_side`.
+    are_parts: Box<[bool]>,
     pub centre: Vec3,
     pub own_bounds: Aabb,
     pub(super) fingerprint: u64,
@@ -106,6 +108,13 @@ impl Hull {
             faces.extend(&side.corners);
             faces[face + 1] = faces.len() as u32;
         }
+        let (edges, mut are_parts) = (Edges::new(&vertices, &sides), vec![false; sides.len()]);
+        for edge in (0..vertices.len() as u32).flat_map(|vertex| edges.of(vertex)) {
+            let [first, second] = edge.faces.map(|face| face as usize);
+            if first != second && (sides[first].normal - sides[second].normal).length() < LEVEL_SLOPE {
+                (are_parts[first], are_parts[second]) = (true, true);
+            }
+        }
         let mut hull = Hull {
             vertices: vertices.chunks(LANES).map(|chunk| pack_vectors(chunk, |&vertex| vertex)).collect(),
             planes: sides
@@ -113,7 +122,8 @@ impl Hull {
                 .map(|chunk| (pack_vectors(chunk, |side| side.normal), pack(chunk, |side| side.offset)))
                 .collect(),
             faces: faces.into(),
-            edges: Edges::new(&vertices, &sides),
+            edges,
+            are_parts: are_parts.into(),
             own_bounds: vertices.iter().fold(Aabb::EMPTY, |bounds, &vertex| bounds.including(vertex)),
             vertex_count: vertices.len() as u32,
             face_count: sides.len() as u32,
@@ -179,6 +189,12 @@ impl Hull {
     pub fn plane(&self, face: u32) -> (Vec3, f32) {
         let (lane, (normals, offsets)) = (Part::lane(face as usize % LANES), &self.planes[face as usize / LANES]);
         (lane.get(normals), lane.get(offsets))
+    }
+
+    /// Whether a face has a neighbour that is all but level with it, as in a flat side that noise has broken up.
+    #[inline(always)]
+    pub fn is_part_of_side(&self, face: u32) -> bool {
+        self.are_parts[face as usize]
     }
 
     /// All planes, eight at a time.

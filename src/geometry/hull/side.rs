@@ -38,18 +38,23 @@ impl Hull {
         for &corner in self.corners(index) {
             face.corners.push((self.vertex(corner).to_f64(), corner));
         }
-        if best.0 <= LEVEL_SLOPE * LEVEL_SLOPE {
-            self.widen(direction, summit.to_f64(), face);
+        // A broken side comes down as one, however it is tilted.
+        if self.is_part_of_side(index) && face.normal.dot(direction) > UPRIGHT {
+            self.widen([direction, face.normal], summit.to_f64(), face);
+        } else if best.0 <= LEVEL_SLOPE * LEVEL_SLOPE {
+            self.widen([direction; 2], summit.to_f64(), face);
         }
     }
 
+    /// Follows the edges that are level as seen along the direction, or along a second one.
     #[inline]
-    fn widen(&self, direction: Point, summit: Point, face: &mut Face) {
+    fn widen(&self, [direction, second]: [Point; 2], summit: Point, face: &mut Face) {
+        let is_level = |edge: Point| is_level(edge, direction) || is_level(edge, second);
         let Face { corners, inner, seen, normal, .. } = face;
         refill(seen, (self.vertex_count as usize).div_ceil(64), 0);
         for &corner in corners.iter() {
             mark(seen, corner.1);
-            if is_level(corner.0 - summit, direction) {
+            if is_level(corner.0 - summit) {
                 inner.push(corner);
             }
         }
@@ -57,7 +62,7 @@ impl Hull {
         while let Some(&(from, vertex)) = inner.get(next) {
             for &Edge { to: neighbour, .. } in self.edges.of(vertex) {
                 let to = self.vertex(neighbour).to_f64();
-                if is_level(to - from, direction) && mark(seen, neighbour) {
+                if is_level(to - from) && mark(seen, neighbour) {
                     inner.push((to, neighbour));
                 }
             }
@@ -67,7 +72,7 @@ impl Hull {
             return inner.clear();
         }
         if normal.dot(direction) > UPRIGHT {
-            inner.extend(corners.iter().filter(|corner| !is_level(corner.0 - summit, direction)));
+            inner.extend(corners.iter().filter(|corner| !is_level(corner.0 - summit)));
         }
         (face.normal, face.is_uneven) = (direction, true);
         outline(face);
