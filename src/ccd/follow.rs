@@ -23,9 +23,10 @@ pub(super) struct CcdContext {
 
 /// Where a sweep stopped a body, and where that ended after sliding.
 struct Detour {
-    /// Where it was stopped, and whether by a body that moves.
     stop: Course,
-    is_carried: bool,
+    /// The share of the step at which it was stopped, and by which body.
+    when: f64,
+    obstacle: u32,
     end: Course,
 }
 
@@ -60,10 +61,15 @@ impl CcdContext {
             Some(pushed) => search.detour(&whole(path::between(&start, &pushed.end)), Against::Heavy),
             None => search.detour(legs, Against::Heavy),
         };
-        if let Some(Detour { stop, is_carried: true, end }) = detour.as_mut()
-            && let Some(crushed) = search.detour(&whole(path::between(stop, end)), Against::Static)
-        {
-            *end = crushed.end;
+        if let Some(Detour { stop, when, obstacle, end }) = detour.as_mut() {
+            for class in [Against::Immovable, Against::Static] {
+                let rest = Leg { course: path::between(stop, end), times: [*when, 1.0] };
+                if !class.holds(state, motion, state.bodies[*obstacle].active_motion())
+                    && let Some(crushed) = search.detour(&[rest], class)
+                {
+                    (*obstacle, *end) = (crushed.obstacle, crushed.end);
+                }
+            }
         }
         let detour = detour.or(pushed);
         match &detour {
@@ -110,6 +116,6 @@ impl Search<'_> {
             let Some(next) = next.filter(|next| next.had_speculative_contact) else { break };
             (normal, way.shift) = (next.normal, way.shift * (1.0 - next.time));
         }
-        Some(Detour { stop, is_carried: carrier.shift != Point::zero() || carrier.spin != Point::zero(), end })
+        Some(Detour { stop, when, obstacle: body, end })
     }
 }

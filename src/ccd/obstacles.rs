@@ -7,7 +7,7 @@ use crate::broad::BroadPhase;
 use crate::collide::{Course, Goal, MovingShapes, Polytope, Strike};
 use crate::math::{Aabb, Point, Real};
 use crate::narrow::{self, Meeting};
-use crate::state::{IS_SENSOR, STILL, State};
+use crate::state::{IS_SENSOR, MotionState, STILL, State};
 
 /// Putting a body back opens its joints for a step, which shows more than an overlap. So it may sink by this share of
 /// its inner radius, which keeps its core outside. In 360 falls down stairs, that cut the gap which nine in ten stay
@@ -16,13 +16,30 @@ const JOINTED_SINKING_SHARE: f32 = 0.75;
 /// A stop is on the surface of a contact if their normals are within this cosine, about 45 degrees.
 const SAME_SURFACE: f32 = 0.7;
 
+/// Classes of obstacles. But for the first, each holds those after it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Against {
     /// The dynamic bodies that only a bullet yields to.
     Light,
     /// All the others.
     Heavy,
+    /// Kinematic and static bodies.
+    Immovable,
     Static,
+}
+
+impl Against {
+    /// Whether an obstacle with this motion state is of the class, for a body with `own`.
+    pub fn holds(self, state: &State, own: &MotionState, obstacle: u32) -> bool {
+        // A sleeper cannot give way until the next step.
+        let is_heavy = || is_far_heavier(&state.motions[obstacle], own) || !state.is_awake(obstacle);
+        match self {
+            Against::Light => !is_heavy(),
+            Against::Heavy => is_heavy(),
+            Against::Immovable => !state.motions[obstacle].is_dynamic,
+            Against::Static => obstacle == STILL,
+        }
+    }
 }
 
 pub(super) struct TimeOfImpact {
@@ -97,13 +114,7 @@ impl Search<'_> {
             for index in 0..self.obstacles.len() {
                 let other = self.obstacles[index];
                 let obstacle = state.bodies[state.colliders[other].body].active_motion();
-                // A sleeper cannot give way until the next step.
-                let is_heavy = is_far_heavier(&state.motions[obstacle], motion) || !state.is_awake(obstacle);
-                let is_of_class = match against {
-                    Against::Light => !is_heavy,
-                    Against::Heavy => is_heavy,
-                    Against::Static => obstacle == STILL,
-                };
+                let is_of_class = against.holds(state, motion, obstacle);
                 match state.pairing([other, own]) {
                     Some((colliders, IS_SENSOR)) if against == Against::Light => self.sensors.push(colliders),
                     Some((_, note)) if is_of_class && note & IS_SENSOR == 0 => {

@@ -3,6 +3,7 @@
 //! A triangle alone would push sideways at each of its edges. Here a normal may lean over an edge only as far as the
 //! surface folds away there; past that, the triangle pushes along its own normal.
 
+use super::floors::GENTLE;
 use super::{Closest, ConvexPair, PairCache, Polytope};
 use crate::geometry::{Crease, Triangle};
 use crate::math::{Point, Real, both};
@@ -136,6 +137,16 @@ pub(crate) fn shortest_way_out(pair: &ConvexPair, triangle: &Triangle, closest: 
 #[inline]
 pub(super) fn is_smooth(triangle: &Triangle, cosine: f64) -> bool {
     triangle.creases.iter().all(|crease| crease.widest_cosine() >= cosine)
+}
+
+/// Whether the edge that `way` leans over most is at the foot of a steep neighbour, seen from the side that `up` is on.
+pub(super) fn leads_into_valley(triangle: &Triangle, up: Point, way: Point) -> bool {
+    let front = triangle.area().normalized();
+    let lean = |edge: usize| outward(triangle, front, edge).normalized().dot(way);
+    let edge = (1..3).fold(0, |best, edge| if lean(edge) > lean(best) { edge } else { best });
+    let crease = triangle.creases[edge];
+    let from_behind = if front.dot(up) > 0.0 { crease.reversed() } else { crease };
+    crease != Crease::OPEN && lean(edge) > GENTLE && from_behind.widest_cosine() < GENTLE
 }
 
 /// In the plane and away from the triangle, as long as the edge.

@@ -5,6 +5,7 @@
 
 mod boxes;
 mod carpet;
+mod centre;
 mod clip;
 mod convex;
 mod distance;

@@ -12,7 +12,7 @@
 
 use super::clip::is_vertex_of_b;
 use super::convex::sheet;
-use super::facing::{Kind, Pieces, SKIN, Touch, is_smooth};
+use super::facing::{Kind, Pieces, SKIN, Touch, is_smooth, leads_into_valley};
 use super::floors::{Floor, GENTLE, MOST_FLOORS, Meeting, rank};
 use super::gather::{Couple, WHOLE};
 use super::job::{Fate, Job, Sheet};
@@ -197,7 +197,11 @@ impl Collision {
         let apart = pair.gap_along(normal);
         let is_uneven = self.clip_along(job, meeting, (normal, apart), None);
         // A piece that passes under the face without touching it is not to be pushed through.
-        let is_deep = kind == Kind::Sunk && closest.distance < -SKIN && meeting.pieces.triangles[1].is_none();
+        // But no way out leads through a valley, however short: that is how a card on a floor sinks into a wall.
+        let is_cornered =
+            || meeting.pieces.triangles[0].is_some_and(|it| leads_into_valley(it, normal, closest.normal));
+        let is_deep =
+            kind == Kind::Sunk && meeting.pieces.triangles[1].is_none() && (closest.distance < -SKIN || is_cornered());
         let deepest = if is_deep { f64::MIN } else { closest.distance.negative_part() - 2.0 * SKIN };
         self.contacts.retain(|contact| contact.gap > deepest);
         // One that is yet to come over the face meets its plane with the point that leads.

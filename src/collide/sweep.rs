@@ -1,8 +1,8 @@
 //! When two moving shapes of any kind first meet, piece by piece.
 
-use super::impact::STRIDE;
-use super::{ConvexPair, Course, Goal, MovingPair, Polytope, Transform};
-use crate::geometry::{BoxSweep, Convex, Core, Piece, Shape, Triangle};
+use super::impact::{Impact, STRIDE};
+use super::{ConvexPair, Course, Goal, MovingPair, Polytope, SKIN, Transform};
+use crate::geometry::{BoxSweep, Convex, Piece, Shape, Triangle};
 use crate::math::{Frame, Point, Quat, Real, Vec3};
 
 /// See `for_each_visitor`.
@@ -40,6 +40,11 @@ impl MovingShapes<'_> {
         let (mut first, swapped) = (None, self.is_swapped());
         self.for_each_visitor(goal.distance, &mut |visitor, course, host, host_course, sweep, length| {
             let mut way: Option<Way> = None;
+            // The centre of such a piece can get behind a triangle before the overlap is as deep as the goal.
+            let is_thin = goal.deepening.is_some()
+                && !swapped
+                && visitor.triangle.is_none()
+                && visitor.convex.thickness() < SKIN - goal.distance;
             host.pieces_along(sweep, length * until as f32, &mut |piece, so_far| {
                 if let Some(triangle) = piece.triangle {
                     let way = match way {
@@ -52,29 +57,28 @@ impl MovingShapes<'_> {
                 }
                 let piece_course = host_course.carry(&piece.frame);
                 let pair = MovingPair { pieces: [piece.convex, visitor.convex], courses: [&piece_course, course] };
-                let mut impact = pair.first_impact(until, goal, scratch);
-                // The depth of an overlap that is deep already says nothing of a thin piece's side. Its contacts keep
-                // to that, so only its centre is followed.
-                let is_of_centre = impact.began_past_goal;
-                if is_of_centre {
-                    let side = usize::from(!swapped);
-                    let centre = pair.courses[side].rotation.rotate(pair.pieces[side].core.centre());
-                    let (mut centred, course) =
-                        (pair, Course { position: pair.courses[side].position + centre, ..*pair.courses[side] });
-                    (centred.pieces[side], centred.courses[side]) =
-                        (Convex { core: Core::Point, rounding: 0.0 }, &course);
-                    impact = centred.first_impact(until, Goal { keeps_apart: true, ..goal }, scratch);
-                }
-                let in_visitor =
-                    |normal: Point| course.at(impact.time).0.unrotate(piece_course.at(impact.time).0.rotate(-normal));
-                let is_back = |it: &Triangle, outward: Point| !it.two_sided && it.area().dot(outward) <= 0.0;
-                if !impact.is_hit
-                    || impact.time >= until
-                    || piece.triangle.is_some_and(|it| is_back(it, impact.closest.normal))
-                    || visitor.triangle.is_some_and(|it| is_back(it, in_visitor(impact.closest.normal)))
-                {
-                    return so_far;
-                }
+                let is_strike = |impact: &Impact| {
+                    let normal = impact.closest.normal;
+                    let in_visitor =
+                        || course.at(impact.time).0.unrotate(piece_course.at(impact.time).0.rotate(-normal));
+                    let is_back = |it: &Triangle, outward: Point| !it.two_sided && it.area().dot(outward) <= 0.0;
+                    impact.is_hit
+                        && impact.time < until
+                        && !piece.triangle.is_some_and(|it| is_back(it, normal))
+                        && !visitor.triangle.is_some_and(|it| is_back(it, in_visitor()))
+                };
+                let whole = pair.first_impact(until, goal, scratch);
+                // To stop a thin piece where it touches already would hold it there for ever.
+                let is_stuck = is_thin && piece.triangle.is_some() && whole.time == 0.0;
+                let is_of_centre = is_stuck || !is_strike(&whole);
+                let impact = match piece.triangle {
+                    _ if !is_of_centre => Some(whole),
+                    Some(triangle) if is_thin => pair.impact_in_skin(triangle, until),
+                    _ => whole
+                        .began_past_goal
+                        .then(|| pair.impact_of_centre(usize::from(!swapped), until, goal, scratch)),
+                };
+                let Some(impact) = impact.filter(is_strike) else { return so_far };
                 let (rotation, position) = piece_course.at(impact.time);
                 let mut strike = Strike {
                     time: impact.time,
@@ -201,12 +205,15 @@ impl Way {
     #[inline]
     fn is_clear_of(&self, triangle: &Triangle, visitor: Convex, goal: Goal) -> bool {
         let face = triangle.area().normalized();
-        let is_behind = (self.places[0].apply(visitor.core.centre()) - triangle.corners[0]).dot(face) < 0.0;
+        let height = (self.places[0].apply(visitor.core.centre()) - triangle.corners[0]).dot(face);
+        let is_behind = height < if triangle.two_sided { 0.0 } else { -SKIN };
+        // A two-sided triangle has no skin, so the centre must not reach it.
+        let least = if triangle.two_sided { goal.distance.at_least(-0.5 * visitor.thickness()) } else { goal.distance };
         let normal = if is_behind { -face } else { face };
         let separates = |axis: Point, through: Point| {
             self.places[..self.count].iter().rev().all(|placed| {
                 let lowest = placed.apply(visitor.core.support(placed.rotation.apply_transposed(-axis)).0);
-                (lowest - through).dot(axis) - f64::from(visitor.rounding) > goal.distance
+                (lowest - through).dot(axis) - f64::from(visitor.rounding) > least
             })
         };
         let is_beside = |edge: usize| {
@@ -225,7 +232,7 @@ impl Way {
 mod tests {
     use super::*;
     use crate::api::MESH_TWO_SIDED;
-    use crate::geometry::Geometry;
+    use crate::geometry::{Core, Geometry};
     use crate::math::random::Random;
 
     /// The oracle tries every triangle at many times, with no culling.

@@ -312,3 +312,61 @@ fn a_bouncing_rod_stays_in_a_room_of_plates() {
         stage.watch(1.0, |stage| assert!(furthest_axis(stage, middle, rod) < 1.5, "{launch}"));
     }
 }
+
+/// A closed drum about z, 0.4 m long, whose faces look inward.
+fn drum(sides: u32, radius: f32) -> Part {
+    let rim = |n: u32| {
+        turn(Vec3::Z, 2.0 * PI * (n / 2) as f32 / sides as f32).rotate(vec3(radius, 0.0, 0.4 * (n % 2) as f32 - 0.2))
+    };
+    let points: Vec<Vec3> = (0..2 * sides).map(rim).chain([Vec3::Z * -0.2, Vec3::Z * 0.2]).collect();
+    let slice = |side: u32| {
+        let (a, b, hub) = (2 * side, 2 * ((side + 1) % sides), 2 * sides);
+        [[a, a + 1, b], [b, a + 1, b + 1], [hub, a, b], [hub + 1, b + 1, a + 1]]
+    };
+    shape(Geometry::mesh(&points, &(0..sides).flat_map(slice).collect::<Vec<_>>(), 0)).kinematic()
+}
+
+fn assert_stay_in_drum(stage: &mut Stage, radius: f32, seconds: f32) {
+    stage.watch(seconds, |stage| {
+        for &body in &stage.bodies[1..] {
+            let place = stage.position(body);
+            let outside = worst([Point { z: 0.0, ..place }.length() - f64::from(radius), place.z.abs() - 0.2]);
+            assert!(outside < 0.002, "{outside} m out in step {}", stage.steps_taken);
+        }
+    });
+}
+
+#[test]
+fn a_card_stays_in_a_drum_that_spins() {
+    let mut random = Random::new(6);
+    for sides in [8, 12, 16, 24, 48].repeat(4) {
+        let (mut stage, radius) = (Stage::new(), random.range(0.3, 0.5));
+        stage.add(drum(sides, radius).spinning([0.0, 0.0, random.range(8.0, 12.0)]));
+        stage.add(cuboid([0.088, 0.0004, 0.062]).at([0.0, 0.19, 0.0]).turned(random.rotation()));
+        assert_stay_in_drum(&mut stage, radius, 8.0);
+    }
+}
+
+#[test]
+fn a_knife_knocks_no_coin_out_of_a_drum() {
+    let mut random = Random::new(7);
+    for sides in [8, 12, 24, 48].repeat(5) {
+        let mut stage = Stage::new();
+        stage.add(drum(sides, 0.31).spinning([0.0, 0.0, random.range(3.0, 9.0)]));
+        stage.add(cuboid([0.24, 0.004, 0.03]).mass(0.228).turned(random.rotation()));
+        for n in 0..6 {
+            let place = [0.04 * n as f32 - 0.1, -0.17, random.range(-0.1, 0.1)];
+            stage.add(cylinder(0.012, 0.001).at(place).turned(random.rotation()));
+        }
+        assert_stay_in_drum(&mut stage, 0.31, 4.0);
+    }
+}
+
+#[test]
+fn a_card_on_a_floor_is_pushed_out_of_the_wall_beside_it() {
+    let mut stage = Stage::new();
+    stage.add(shape(Geometry::mesh(&corners([2, 2, 2]), &BOX_TRIANGLES.map(|[a, b, c]| [a, c, b]), 0)).fixed());
+    let card = stage.add(cuboid([0.088, 0.0004, 0.062]).at([0.97, -0.9998, 0.3]));
+    stage.run_for(1.0);
+    assert!(stage.position(card).x < 1.001 - 0.044, "{:?}", stage.position(card));
+}
