@@ -46,6 +46,12 @@ pub(super) fn aim_at_errors(
         for row in &mut rows[link.rows.clone()] {
             let (lower, upper) = match row.bound {
                 Bound::Between { lower, upper } if is_hard(row) => (lower, upper),
+                // A motor or friction that holds would creep if each correction could move it.
+                Bound::Between { lower, upper }
+                    if row.compliance == 0.0 && lower < row.impulse && row.impulse < upper =>
+                {
+                    (f64::NEG_INFINITY, f64::INFINITY)
+                }
                 _ => (0.0, 0.0),
             };
             let error = match link.kind {

@@ -123,3 +123,17 @@ fn a_joint_with_no_rows_leaves_its_bodies_to_fall() {
     stage.run_for(1.0);
     assert_close(stage.world.velocity(b).unwrap().linear, [0.0, -9.81, 0.0], 1e-3);
 }
+
+/// The rod is near its toggle, so the ram bears ten times the weight. Half a millimetre is the least that shows.
+#[test]
+fn a_motor_that_holds_a_load_does_not_creep() {
+    let mut stage = Stage::new();
+    let (ram, top) = (stage.add(cuboid([0.1, 0.1, 0.1]).mass(2.0)), Point::new(-1.5, 0.15, 0.0));
+    let load = stage.add(cuboid([0.4, 0.4, 0.4]).at(top).mass(600.0));
+    let slide = stage.join(JOINT_SLIDER, WORLD, ram, Vec3::ZERO, Vec3::X);
+    stage.edit_axis(slide, AXIS_X, |def| (def.drive, def.max_force) = (DRIVE_SPEED, 2e5));
+    stage.join(JOINT_SLIDER, WORLD, load, top, Vec3::Y);
+    stage.connect(JOINT_DISTANCE, (ram, Vec3::ZERO), (load, top));
+    stage.run_for(30.0);
+    assert_close(stage.position(ram), Vec3::ZERO, 5e-4);
+}

@@ -14,7 +14,8 @@ const CONTACT_SAG: f64 = 4e-6;
 /// The least and the most stiffness of a contact, in masses of the whole island. The least keeps impacts dead.
 const CONTACT_STIFFNESS: [f64; 2] = [300.0, 1e7];
 /// How many times stiffer a joint's linear and angular rows are. A joint's spring starts each substep unloaded,
-/// since its error is measured and fed back; doing both is unstable.
+/// since its error is measured and fed back; doing both is unstable. A motor or friction has no error, and would creep
+/// unless it kept its load as a contact does.
 const JOINT_STIFFNESS: [f64; 2] = [10.0, 300.0];
 /// A contact springs back no faster than this share of what external forces add in a substep. Otherwise a light body
 /// would be launched when its load is taken off.
@@ -150,7 +151,8 @@ impl Model {
                     give = self.springs[at - 1].give;
                 }
                 let most_kept = MOST_KEPT * kick.sqrt() / reach;
-                let kept = if contact { (give * row.impulse).within(-most_kept, most_kept) } else { 0.0 };
+                let keeps_load = contact || (row.error == 0.0 && row.compliance == 0.0);
+                let kept = if keeps_load { (give * row.impulse).within(-most_kept, most_kept) } else { 0.0 };
                 let compliance = row.compliance + give;
                 let mass = 1.0 / (inverse_mass + compliance);
                 self.springs.push(Spring { rest_speed: row.target + kept, kept, compliance, give, mass, reach });
