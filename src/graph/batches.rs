@@ -2,6 +2,7 @@
 
 use super::colours::{COLOURS, OVERFLOW};
 use super::islands::{CLASSES, Constraint};
+use super::trees::Parent;
 use crate::jobs::{CountingSort, Runs, ThreadPool};
 use crate::simd::LANES;
 use crate::state::NONE;
@@ -27,6 +28,8 @@ pub(crate) struct Batch {
     pub independent: u32,
     /// The highest class of its constraints.
     pub class: u8,
+    /// A bit for each lane whose second body is the parent. Only batches without a colour have them.
+    pub second_parents: u8,
 }
 
 impl Batch {
@@ -81,6 +84,8 @@ struct Bins {
     first: u32,
     region_bits: u32,
     row_shift: u32,
+    /// Whether its joints are solved as trees.
+    has_trees: bool,
 }
 
 impl Bins {
@@ -91,15 +96,20 @@ impl Bins {
 }
 
 impl Places {
-    /// Takes the number of bodies in each cluster.
-    pub fn make_bins(&mut self, sizes: impl Iterator<Item = usize>) {
+    /// Takes the number of bodies in each cluster, and whether its joints are solved as trees.
+    pub fn make_bins(&mut self, clusters: impl Iterator<Item = (usize, bool)>) {
         self.bins.clear();
         self.bin_count = 0;
-        for size in sizes {
+        for (size, has_trees) in clusters {
             let row_bits = usize::BITS - size.leading_zeros();
             let region_bits =
                 if row_bits > REGION_BITS + 3 { (row_bits - REGION_BITS).min(MOST_REGIONS_BITS) } else { 0 };
-            self.bins.push(Bins { first: self.bin_count as u32, region_bits, row_shift: row_bits - region_bits });
+            self.bins.push(Bins {
+                first: self.bin_count as u32,
+                region_bits,
+                row_shift: row_bits - region_bits,
+                has_trees,
+            });
             self.bin_count += (COLOURS * CLASSES) << region_bits;
         }
     }
@@ -113,6 +123,10 @@ impl Places {
     #[inline(always)]
     fn bin(&self, constraint: &Constraint) -> u32 {
         let (bins, [a, b]) = (self.bins[self.cluster_of[constraint.island as usize] as usize], self.rows(constraint));
+        // The joints of trees keep their order, as constraints without a colour do.
+        if bins.has_trees && constraint.parent != Parent::Neither {
+            return bins.of(OVERFLOW.into(), 0) as u32;
+        }
         // A ghost's row is negative as a signed number.
         let row = (a as i32).max(b as i32).max(0) as u32;
         bins.of(constraint.colour.into(), constraint.class.into()) as u32 + (row >> bins.row_shift)
@@ -184,7 +198,9 @@ impl Batches {
                         self.list.resize(self.list.len().max(count), Batch::default());
                         self.list[count - 1] = Batch { independent: 1, ..Batch::default() };
                     }
-                    self.list[count - 1].push(constraint, rows);
+                    let batch = &mut self.list[count - 1];
+                    batch.second_parents |= u8::from(constraint.parent == Parent::Second) << batch.count;
+                    batch.push(constraint, rows);
                 }
             }
             self.ranges.push(first..count);

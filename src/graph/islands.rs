@@ -3,11 +3,12 @@
 use super::Assemblies;
 use super::colours::joint_motions;
 use super::fuse::fuse;
+use super::trees::{Parent, Trees};
 use crate::jobs::{Lists, ThreadPool};
 use crate::math::both;
 use crate::memory::refill;
 use crate::simd::prefetch;
-use crate::state::{Demand, MotionState, NONE, State};
+use crate::state::{Demand, Locks, MotionState, NONE, State};
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -38,8 +39,8 @@ pub(crate) struct Island {
     pub is_kinematic: bool,
     /// The highest of its bodies'.
     pub demand: Demand,
-    /// The level at which it is solved again, if its first result was rejected. It lasts for this step only.
-    pub urgent_level: u8,
+    /// By `Locks`: the level at which it is solved again, if its first result was rejected. It lasts for this step only.
+    pub urgent_levels: [u8; 2],
     /// A bit for each `ACCURACY_*` constant that one of them has.
     pub accuracies: u8,
     /// The least and the greatest `Member::lightness`.
@@ -61,6 +62,7 @@ pub(crate) struct Effort {
     pub level: u8,
     /// How far that level has faded, from 0 to 1. Its contacts soften by as much, so that the next one brings no pop.
     pub faded: f32,
+    pub locks: Locks,
     pub direct: Direct,
     /// What its extra substeps and one factorization cost, in the units of `PARAM_WORK_BUDGET`, and how many of the
     /// latter a step may take.
@@ -94,6 +96,8 @@ pub(crate) struct Constraint {
     pub class: u8,
     /// Whether it is a joint with a motor.
     is_driven: bool,
+    /// Only joints have one.
+    pub parent: Parent,
 }
 
 pub(super) const CLASSES: usize = 3;
@@ -120,6 +124,7 @@ pub(crate) struct Graph {
     /// its place.
     pub islands: Vec<Island>,
     pub contacts: Vec<Constraint>,
+    /// Those that form trees are in order from the leaves inward.
     pub joints: Vec<Constraint>,
     /// By awake slot.
     pub island_of: Vec<u32>,
@@ -135,6 +140,7 @@ pub(crate) struct Graph {
     found_joints: Lists<Constraint>,
     /// Scratch memory.
     taken_colours: Vec<u32>,
+    trees: Trees,
     old_islands: Vec<Island>,
 }
 
@@ -153,7 +159,7 @@ impl Graph {
         std::mem::swap(&mut self.islands, &mut self.old_islands);
         self.find_islands_without(state, broken, pool);
         for (island, old) in self.islands.iter_mut().zip(&self.old_islands) {
-            (island.effort, island.urgent_level) = (old.effort, old.urgent_level);
+            (island.effort, island.urgent_levels) = (old.effort, old.urgent_levels);
         }
     }
 
@@ -171,6 +177,9 @@ impl Graph {
             if state.graph_changed {
                 fuse(&mut self.joints, &self.assemblies, state, &mut self.taken_colours);
             }
+        }
+        if state.graph_changed {
+            self.trees.order(&mut self.joints, &self.is_dynamic, pool);
         }
         self.assign_constraints(pool, &mut islands);
         self.islands = islands;
@@ -232,7 +241,7 @@ impl Graph {
             for (constraint, contact) in constraints.iter_mut().zip(&state.contacts[first..]) {
                 let slots = both(contact.motions, |motion| state.awake_slot[motion as usize]);
                 let (item, colour, class) = (contact.manifold, contact.colour, class_of(contact.count));
-                *constraint = Constraint { item, slots, island: NONE, colour, class, is_driven: false };
+                *constraint = Constraint { item, slots, island: NONE, colour, class, ..Constraint::default() };
                 join(slots);
             }
         });
@@ -311,6 +320,7 @@ fn list_joints(state: &State, assemblies: &Assemblies, motion: &MotionState, joi
                 colour: joint.colour,
                 class: u8::from(!joint.is_plain_ball()) + u8::from(!joint.holds_origins()),
                 is_driven: joint.is_driven,
+                parent: if joint.locked_axes == 0 { Parent::First } else { Parent::Neither },
             });
         }
     }

@@ -13,6 +13,7 @@ pub(crate) mod pairs;
 mod parallel;
 mod plan;
 pub(crate) mod sleep;
+mod trees;
 
 pub(crate) use arrange::Arranger;
 pub(crate) use assemblies::{Assemblies, Assembly, Part, Weld};
@@ -20,3 +21,4 @@ pub(crate) use batches::Batch;
 pub(crate) use islands::{Constraint, Direct, Effort, Graph, Island, class_of};
 pub(crate) use parallel::MotionViews;
 pub(crate) use plan::{ClusterPlan, Layout, Plan};
+pub(crate) use trees::Parent;

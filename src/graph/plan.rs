@@ -7,7 +7,7 @@ use super::islands::{Constraint, Direct, Graph, Island};
 use crate::jobs::ThreadPool;
 use crate::memory::refill;
 use crate::simd::LANES;
-use crate::state::{NONE, State};
+use crate::state::{Locks, NONE, State};
 use std::ops::{Deref, Range};
 
 /// Small islands share a cluster until it has this many bodies and constraints, whose rows about fill a
@@ -173,7 +173,8 @@ impl Layout {
         }
         self.motions.resize(placed, NONE);
         self.bodies.resize(placed, NONE);
-        self.places.make_bins(self.clusters.iter().map(|cluster| cluster.motions.len()));
+        let has_trees = |cluster: &Cluster| self.islands[cluster.islands.start].effort.locks == Locks::Exact;
+        self.places.make_bins(self.clusters.iter().map(|cluster| (cluster.motions.len(), has_trees(cluster))));
     }
 
     fn place_motions(&mut self, state: &State, graph: &Graph) {
@@ -236,6 +237,6 @@ impl Layout {
 }
 
 /// Only islands of one kind share a cluster. The dearest come first, so that threads end together.
-fn kind_of(island: &Island) -> (bool, bool, u8) {
-    (island.is_kinematic, island.effort.direct == Direct::None, u8::MAX - island.effort.level)
+fn kind_of(island: &Island) -> (bool, bool, u8, Locks) {
+    (island.is_kinematic, island.effort.direct == Direct::None, u8::MAX - island.effort.level, island.effort.locks)
 }

@@ -11,6 +11,7 @@ mod float_mode;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pack;
+mod pass;
 mod prefetch;
 mod scalar;
 #[cfg(test)]
@@ -22,6 +23,7 @@ use crate::math::Real;
 pub(crate) use doubles::Doubles;
 pub(crate) use float_mode::{FloatMode, in_mode, in_standard_mode};
 pub(crate) use pack::{LANES, Pack, Packed, Part, packed};
+pub(crate) use pass::{Pass, Visitor};
 pub(crate) use prefetch::prefetch;
 
 /// The lanes that every processor of this architecture has, for loops too short to repay a dispatch.
@@ -52,27 +54,6 @@ pub(crate) trait Lanes: Real {
 pub(crate) trait Kernel {
     type Output;
     fn run<F: Lanes>(self) -> Self::Output;
-}
-
-/// A kernel that visits batches in order, each part by part. Mark `visit` `#[inline(always)]`.
-pub(crate) trait Pass<B> {
-    fn visit<F: Lanes>(&mut self, index: usize, batch: &mut B, part: Part<F>);
-}
-
-struct Over<'a, B, P>(usize, &'a mut [B], P);
-
-impl<B, P: Pass<B>> Kernel for Over<'_, B, P> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<F: Lanes>(self) {
-        let Over(first, batches, mut pass) = self;
-        for (index, batch) in batches.iter_mut().enumerate() {
-            for part in Part::<F>::all() {
-                pass.visit(first + index, batch, part);
-            }
-        }
-    }
 }
 
 /// An instruction set that this processor has.
@@ -107,15 +88,15 @@ impl Simd {
     }
 
     #[inline]
-    pub fn pass<B>(self, batches: &mut [B], pass: impl Pass<B>) {
+    pub fn pass<B>(self, batches: &mut [B], pass: impl Visitor<B>) {
         self.pass_from(0, batches, pass);
     }
 
     /// For some of a list of batches, the first of which has the index `first`.
     #[inline]
-    pub fn pass_from<B>(self, first: usize, batches: &mut [B], pass: impl Pass<B>) {
+    pub fn pass_from<B>(self, first: usize, batches: &mut [B], pass: impl Visitor<B>) {
         if !batches.is_empty() {
-            self.run(Over(first, batches, pass));
+            self.run(pass::Over(first, batches, pass));
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Chooser, Schedule, Solver};
 use crate::api::REPORT_ISLANDS;
 use crate::graph::{Assemblies, ClusterPlan, Graph, Layout, Plan};
 use crate::jobs::{Mutex, ThreadPool};
-use crate::state::State;
+use crate::state::{Locks, State};
 use std::mem::take;
 use std::ops::Range;
 
@@ -86,7 +86,9 @@ impl Solvers {
         self.ids.clear();
         for (id, demand) in rejected_islands.drain(..) {
             self.ids.push(id);
-            graph.islands[id as usize].urgent_level = demand.level();
+            let island = &mut graph.islands[id as usize];
+            island.urgent_levels = Locks::ALL.map(|locks| demand.level(locks));
+            island.demand.is_slipping |= demand.is_slipping;
         }
         if breaking_joints.is_empty() {
             return;

@@ -1,44 +1,43 @@
-//! How far the springs on each body, of contacts or of joints, are past what an iteration bears.
+//! Sums the springs on each body, of contacts or of joints, to find those that have more than an iteration bears.
 
-use super::sides::{InverseMass, Rows};
-use crate::math::Real;
-use crate::memory::refill;
-use crate::simd::{LANES, Pack};
+use super::sides::{InverseMass, Rows, scatter_rows};
+use crate::jobs::Shared;
+use crate::math::{Sym3, Vector};
+use crate::simd::{Lanes, Pack, Part};
 
-/// Scratch memory.
-#[derive(Default)]
-pub(super) struct Crowding {
-    /// By row: how many springs it has, and their effective masses over its own.
-    sums: Vec<[f32; 2]>,
-    bearable: [f32; 2],
-    /// Whether any body is past both.
-    pub is_crowded: bool,
+/// What one body has.
+#[derive(Clone, Copy)]
+pub(super) struct Crowd<F> {
+    /// How many springs act along a direction.
+    pub springs: F,
+    /// The effective masses of all its springs, over its own.
+    pub masses: F,
 }
 
-impl Crowding {
-    /// A body bears `count` springs, or any number whose effective masses add up to `masses` times its own.
-    pub fn begin(&mut self, rows: usize, count: f32, masses: f32) {
-        refill(&mut self.sums, rows, [0.0; 2]);
-        (self.bearable, self.is_crowded) = ([count, masses], false);
+/// Adds springs of this effective mass to both their bodies. `directions` is the outer product of that in which each
+/// acts, and `sums` is by row.
+#[inline(always)]
+pub(super) fn add_springs<F: Lanes>(
+    part: Part<F>,
+    sums: &mut Shared<Pack>,
+    (rows, bodies): (&Rows, &[InverseMass<Pack>; 2]),
+    Sym3 { xx, yy, zz, xy, xz, yz }: Sym3<F>,
+    mass: F,
+) {
+    for (rows, inverse) in rows.iter().zip(bodies) {
+        let [a, b, c, d, e, f, masses, unused] = part.gather(sums, rows);
+        let masses = masses + mass * part.get(&inverse.linear.y);
+        scatter_rows(part, sums, rows, [a + xx, b + yy, c + zz, d + xy, e + xz, f + yz, masses, unused]);
     }
+}
 
-    /// Adds a batch, whose lanes count as so many springs with these effective masses.
-    #[inline]
-    pub fn add(&mut self, rows: &Rows, bodies: &[InverseMass<Pack>; 2], counts: [f32; LANES], masses: [f32; LANES]) {
-        for (rows, inverse) in rows.iter().zip(bodies) {
-            for lane in 0..LANES {
-                let sum = &mut self.sums[rows[lane] as usize];
-                *sum = [sum[0] + counts[lane], sum[1] + masses[lane] * inverse.linear.y.0[lane]];
-                self.is_crowded |= sum[0] > self.bearable[0] && sum[1] > self.bearable[1];
-            }
-        }
+/// Those of a constraint's two bodies.
+#[inline(always)]
+pub(super) fn crowds<F: Lanes>(part: Part<F>, sums: &[Pack], rows: &Rows, direction: Vector<F>) -> [Crowd<F>; 2] {
+    let mut crowds = [Crowd { springs: F::zero(), masses: F::zero() }; 2];
+    for (crowd, rows) in crowds.iter_mut().zip(rows) {
+        let [xx, yy, zz, xy, xz, yz, masses, _] = part.gather(sums, rows);
+        *crowd = Crowd { springs: Sym3 { xx, yy, zz, xy, xz, yz }.apply(direction).dot(direction), masses };
     }
-
-    /// How many times what it bears the worse of a lane's two bodies has.
-    #[inline]
-    pub fn excess(&self, rows: &Rows, lane: usize) -> f32 {
-        let sums = rows.each_ref().map(|rows| self.sums[rows[lane] as usize]);
-        let [a, b] = sums.map(|[count, masses]| (count / self.bearable[0]).at_most(masses / self.bearable[1]));
-        a.at_least(b)
-    }
+    crowds
 }

@@ -5,11 +5,14 @@
 //! that leaves it no more energy than free motion would, beyond the work that motors and moving bodies do.
 
 use super::bodies::Bodies;
+use super::contact::Contacts;
+use super::effort::Judge;
+use super::joint::Joints;
 use super::{Schedule, Solver};
 use crate::graph::{Batch, ClusterPlan};
 use crate::math::Real;
 use crate::memory::refill;
-use crate::simd::Pack;
+use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use std::array::from_fn;
 
 /// Below this level, masses are too near each other for a cached impulse to throw a body.
@@ -18,42 +21,92 @@ pub(super) const GUARDED_LEVEL: u8 = 4;
 /// Scratch memory.
 #[derive(Default)]
 pub(super) struct Guard {
-    /// By row: v*, the velocity after external forces alone.
+    /// By row: v*, the velocity after external forces alone, and the mean of that and the warm start's.
     free: Vec<Pack>,
-    /// By island: λ·(Jv − c), before and after the impulses λ are applied.
-    powers: Vec<[f64; 2]>,
+    middle: Vec<Pack>,
+    /// The island of each lane of the contacts' batches, and then of the joints'.
+    islands: Vec<[u32; LANES]>,
+    /// By island: λ·(Jv − c) for the impulses λ, at the two velocities above. The second is the energy that they add.
+    powers: [Vec<f64>; 2],
+    /// The same in parts, so that one lane need not wait for another's sum.
+    parts: Vec<[f64; 4]>,
     shares: Vec<f32>,
 }
 
 impl Guard {
-    pub fn note_free_velocities(&mut self, bodies: &Bodies) {
-        self.free.clear();
-        self.free.extend(bodies.velocities.iter().zip(&bodies.constants).map(|(velocity, constants)| {
-            Pack(from_fn(|axis| velocity.0[axis] * constants.retained.0[axis] + constants.kick.0[axis]))
-        }));
+    pub fn begin(&mut self, plan: ClusterPlan, judge: &Judge) {
+        self.islands.clear();
+        let batches = plan.contacts.iter().chain(plan.joints);
+        self.islands.extend(batches.map(|batch| from_fn(|lane| judge.island(batch, lane) as u32)));
+    }
+
+    pub fn note_free_velocities(&mut self, bodies: &Bodies, schedule: &Schedule) {
+        self.free.resize(bodies.velocities.len(), Pack::ZERO);
+        schedule.simd.pass(&mut self.free, Free(bodies));
+    }
+
+    fn add_up(
+        &mut self,
+        which: usize,
+        plan: ClusterPlan,
+        contacts: &mut Contacts,
+        joints: &mut Joints,
+        schedule: &Schedule,
+    ) {
+        let velocities = [&self.free, &self.middle][which];
+        contacts.measure_power(velocities, schedule);
+        joints.measure_power(velocities, schedule);
+        refill(&mut self.parts, plan.islands.len() + 1, [0.0; 4]);
+        let powers = contacts.batches().iter().map(|batch| &batch.power);
+        let (of_contacts, of_joints) = self.islands.split_at(powers.len());
+        let mut add = |(islands, power): (&[u32; LANES], &Pack)| {
+            (0..LANES).for_each(|lane| self.parts[islands[lane] as usize][lane % 4] += f64::from(power.0[lane]));
+        };
+        of_contacts.iter().zip(powers).for_each(&mut add);
+        of_joints.iter().zip(joints.batches.iter().map(|batch| &batch.power)).for_each(add);
+        self.powers[which].clear();
+        self.powers[which].extend(self.parts[..plan.islands.len()].iter().map(|[a, b, c, d]| (a + b) + (c + d)));
+    }
+}
+
+struct Free<'a>(&'a Bodies);
+
+impl Pass<Pack> for Free<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, row: usize, free: &mut Pack, axes: Part<F>) {
+        let (velocity, constants) = (axes.get(&self.0.velocities[row]), &self.0.constants[row]);
+        axes.set(free, velocity * axes.get(&constants.retained) + axes.get(&constants.kick));
+    }
+}
+
+struct Middle<'a>([&'a [Pack]; 2]);
+
+impl Pass<Pack> for Middle<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, row: usize, middle: &mut Pack, axes: Part<F>) {
+        axes.set(middle, (axes.get(&self.0[0][row]) + axes.get(&self.0[1][row])) * F::splat(0.5));
     }
 }
 
 impl Solver {
     /// It comes once the cached impulses have been applied.
     pub(super) fn guard_warm_start(&mut self, plan: ClusterPlan, schedule: &Schedule) {
-        let Solver { guard: Guard { free, powers, shares }, bodies, contacts, joints, judge, .. } = self;
-        contacts.measure_power(free, bodies, schedule);
-        joints.measure_power(free, bodies, schedule);
-        refill(powers, plan.islands.len() + 1, [0.0; 2]);
-        let of_contacts = contacts.batches().iter().map(|batch| (&batch.plan, &batch.powers));
-        for (batch, sums) in of_contacts.chain(joints.batches.iter().map(|batch| (&batch.plan, &batch.powers))) {
-            for lane in 0..batch.items().len() {
-                let [before, after] = &mut powers[judge.island(batch, lane)];
-                (*before, *after) = (*before + f64::from(sums[0].0[lane]), *after + f64::from(sums[1].0[lane]));
-            }
+        let Solver { guard, bodies, contacts, joints, judge, .. } = self;
+        guard.middle.resize(guard.free.len(), Pack::ZERO);
+        schedule.simd.pass(&mut guard.middle, Middle([&guard.free, &bodies.velocities]));
+        guard.add_up(1, plan, contacts, joints, schedule);
+        if !guard.powers[1].iter().any(|&gain| gain > 0.0) {
+            return;
         }
-        // A share t of the impulses adds the energy t · before + t² (after − before) / 2.
+        guard.add_up(0, plan, contacts, joints, schedule);
+        let Guard { free, powers: [at_first, gains], shares, .. } = guard;
+        // A share t of the impulses adds the energy t · first + t² (gain − first).
         shares.clear();
-        shares.extend(powers.iter().map(|&[before, after]| match after - before > 0.0 {
-            true => (-2.0 * before / (after - before)).within(0.0, 1.0) as f32,
+        shares.extend(at_first.iter().zip(&*gains).map(|(&first, &gain)| match gain > first.at_least(0.0) {
+            true => (-first / (gain - first)).at_least(0.0) as f32,
             false => 1.0,
         }));
+        shares.push(1.0);
         // What bears the weight always stays, or a structure would sink while it rings.
         for (island, share) in shares[..plan.islands.len()].iter_mut().enumerate().filter(|(_, share)| **share < 1.0) {
             let lift = |row: usize| {
@@ -62,9 +115,8 @@ impl Solver {
                 let along = (0..3).map(|axis| change(axis) * constants.kick.0[axis]).sum::<f32>();
                 f64::from(-along * constants.retained.0[6].inverse_or_zero())
             };
-            let [before, after] = powers[island];
-            *share = share
-                .at_least((2.0 * plan.rows_of(island).map(lift).sum::<f64>() / (after - before)).at_most(1.0) as f32);
+            let curvature = gains[island] - at_first[island];
+            *share = share.at_least((plan.rows_of(island).map(lift).sum::<f64>() / curvature).at_most(1.0) as f32);
         }
         if shares.iter().all(|&share| share == 1.0) {
             return;

@@ -31,6 +31,7 @@ pub(crate) use schedule::Schedule;
 use crate::api::{CACHE_OFF, PARAM_CACHE, SOLVER_AUTO};
 use crate::graph::{ClusterPlan, Direct};
 use crate::solver::records::Records;
+use crate::state::Locks;
 use bodies::Bodies;
 use clusters::Attempt;
 use contact::Contacts;
@@ -62,6 +63,7 @@ impl Solver {
         self.fusion.fuse(state, plan, base);
         let effort = plan.islands[0].effort;
         let raised = effort.is_raised.then(|| match effort.direct {
+            Direct::None if effort.locks == Locks::Exact => base.raised_to(effort.level).with_exact_locks(),
             Direct::None => base.raised_to(effort.level),
             _ => direct::schedule_for(state, plan, base),
         });

@@ -5,7 +5,7 @@ use super::records::Records;
 use super::{Schedule, Solver};
 use crate::graph::Batch;
 use crate::jobs::{Disjoint, Fork, Slices};
-use crate::simd::Pass;
+use crate::simd::Visitor;
 
 /// The batches in a block of work, and the bodies: a few microseconds' worth.
 pub(super) const BATCH_GRAIN: usize = 16;
@@ -50,14 +50,14 @@ impl Schedule {
 
     /// The same for a pass.
     #[inline]
-    pub(super) fn each<B: Send>(&self, batches: &mut [B], mut pass: impl Pass<B> + Fork) {
+    pub(super) fn each<B: Send>(&self, batches: &mut [B], mut pass: impl Visitor<B> + Fork) {
         let grain = self.batch_grain(batches.len());
         self.each_chunk(batches, grain, &mut pass, |first, chunk, pass| self.simd.pass_from(first, chunk, pass));
     }
 
     /// Runs a pass that also writes the rows of each constraint's two bodies, a colour at a time.
     #[inline]
-    pub(super) fn by_colour<B: AsRef<Batch> + Send>(&self, batches: &mut [B], mut pass: impl Pass<B> + Fork) {
+    pub(super) fn by_colour<B: AsRef<Batch> + Send>(&self, batches: &mut [B], mut pass: impl Visitor<B> + Fork) {
         let mut first = 0;
         while let Some(batch) = batches.get(first) {
             let count = if self.pool.worker_count() == 1 { batches.len() } else { batch.as_ref().independent as usize };

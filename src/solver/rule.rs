@@ -30,6 +30,9 @@ pub(super) struct Update<F> {
 /// A kernel calls `begin` for each batch, and then `aim` and `update` for each bounded row, in the same order in
 /// every iteration. The defaults are projected Gauss-Seidel.
 pub(super) trait Rule {
+    /// Whether it needs each batch to be finished before the next is begun.
+    const KEEPS_ORDER: bool = true;
+
     #[inline(always)]
     fn begin(&mut self, _batch: usize) {}
 
@@ -62,4 +65,6 @@ pub(super) trait Rule {
 #[derive(Clone, Copy)]
 pub(super) struct Plain;
 
-impl Rule for Plain {}
+impl Rule for Plain {
+    const KEEPS_ORDER: bool = false;
+}

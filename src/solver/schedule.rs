@@ -12,6 +12,9 @@ use std::f32::consts::TAU;
 /// The stiffest springs that an iteration or two keeps stable, as a share of the rate of substeps.
 const STIFFEST_CONTACT: f32 = 0.25;
 const STIFFEST_JOINT: f32 = 0.5;
+/// The share of its error that an exact lock removes in a substep. Any share up to 1 is stable. More leaves less of a
+/// gap as links turn, and whips harder after a body is moved by hand.
+pub(super) const TREE_CORRECTION: f32 = 0.5;
 
 #[derive(Clone)]
 pub(crate) struct Schedule {
@@ -25,7 +28,9 @@ pub(crate) struct Schedule {
     pub iterations: u32,
     pub relax_iterations: u32,
     pub contact: Softness,
+    /// That of joints' limits and drives, and of their locked axes.
     pub joint: Softness,
+    pub locks: Softness,
     /// Level 0's rate of pushing out, over this level's.
     pub push_out_share: f32,
     pub slop: f32,
@@ -48,6 +53,11 @@ impl Schedule {
         Schedule { pool, report_level, budget, ..Self::at_level(&self.world, &self.params, self.step, level) }
     }
 
+    /// For trees that are solved exactly. An iteration between two solves must not let their loads go.
+    pub(super) fn with_exact_locks(self) -> Self {
+        Schedule { locks: Softness { bias_rate: TREE_CORRECTION / self.substep, ..Softness::RIGID }, ..self }
+    }
+
     fn at_level(world: &WorldDef, params: &Params, step: f32, level: u8) -> Self {
         let substeps = substeps_at(level, params.count(PARAM_SUBSTEPS));
         let (substep, scale) = (step / substeps as f32, substeps as f32 / params.amount(PARAM_SUBSTEPS));
@@ -64,6 +74,7 @@ impl Schedule {
             }
             _ => softness(PARAM_CONTACT_FREQUENCY, PARAM_CONTACT_DAMPING, STIFFEST_CONTACT),
         };
+        let joint = softness(PARAM_JOINT_FREQUENCY, PARAM_JOINT_DAMPING, STIFFEST_JOINT);
         Schedule {
             simd: if world.max_simd_lanes == 0 { Simd::widest() } else { Simd::no_wider_than(world.max_simd_lanes) },
             pool: ThreadPool::default(),
@@ -74,7 +85,8 @@ impl Schedule {
             iterations: params.count(PARAM_ITERATIONS),
             relax_iterations: params.count(PARAM_RELAX_ITERATIONS),
             contact,
-            joint: softness(PARAM_JOINT_FREQUENCY, PARAM_JOINT_DAMPING, STIFFEST_JOINT),
+            joint,
+            locks: joint,
             push_out_share: 1.0 / scale,
             slop: params.amount(PARAM_SLOP),
             options: Options::new(world, params, substep),

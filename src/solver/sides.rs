@@ -18,7 +18,7 @@ pub(super) struct Spatial<T> {
 
 packed!(Spatial { linear, angular });
 
-impl Add for Spatial<f32> {
+impl<T: Real> Add for Spatial<T> {
     type Output = Self;
 
     #[inline(always)]
@@ -27,7 +27,7 @@ impl Add for Spatial<f32> {
     }
 }
 
-impl Sub for Spatial<f32> {
+impl<T: Real> Sub for Spatial<T> {
     type Output = Self;
 
     #[inline(always)]
@@ -36,11 +36,11 @@ impl Sub for Spatial<f32> {
     }
 }
 
-impl Mul<f32> for Spatial<f32> {
+impl<T: Real> Mul<T> for Spatial<T> {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factor: f32) -> Self {
+    fn mul(self, factor: T) -> Self {
         Spatial { linear: self.linear * factor, angular: self.angular * factor }
     }
 }

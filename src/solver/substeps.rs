@@ -7,13 +7,19 @@ use super::integration::Integration;
 use super::schedule::Softness;
 use super::{Schedule, Solver};
 use crate::graph::ClusterPlan;
+use crate::state::Locks;
 use std::mem::{replace, take};
 
 impl Solver {
     /// The steps are those of `docs/solvers.md`. To save a pass over the bodies, an `integration` waits for the next
     /// pass that is needed anyway.
     pub(super) fn iterate_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
-        let mut has_moved = false;
+        let effort = plan.islands[0].effort;
+        let (is_guarded, has_trees, mut has_moved) =
+            (effort.level >= GUARDED_LEVEL, effort.locks == Locks::Exact, false);
+        if is_guarded {
+            self.guard.begin(plan, &self.judge);
+        }
         for substep in 0..schedule.substeps {
             let mut integration = Integration::Accelerate;
             // 1. Restitution.
@@ -23,9 +29,8 @@ impl Solver {
                 has_moved = true;
             }
             // 2. Forces and the warm start.
-            let is_guarded = plan.islands[0].effort.level >= GUARDED_LEVEL;
             if is_guarded {
-                self.guard.note_free_velocities(&self.bodies);
+                self.guard.note_free_velocities(&self.bodies, schedule);
             }
             if !plan.joints.is_empty() {
                 self.bodies.pass(replace(&mut integration, Integration::None), false, schedule);
@@ -46,8 +51,12 @@ impl Solver {
                 let iteration = Iteration { updates_gaps, is_last, ..Iteration::new(schedule.contact, schedule) };
                 self.iterate(replace(&mut integration, Integration::None), plan, iteration, schedule);
             }
-            if integration != Integration::None {
+            if integration != Integration::None || has_trees {
                 self.bodies.pass(integration, false, schedule);
+            }
+            // Trees come last, so that the move opens no joint.
+            if has_trees {
+                self.joints.solve_trees(&mut self.bodies, schedule);
             }
             self.log_iterations(plan, schedule, schedule.iterations);
             // 4. The move, and 5, relaxing.

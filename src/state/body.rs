@@ -184,7 +184,7 @@ impl MotionState {
     /// From this level on, a contact stops a body within a tenth of a step.
     #[inline]
     pub fn may_stop_dead(&self) -> bool {
-        self.demand.level() >= 6
+        self.demand.level(Locks::Iterated) >= 6
     }
 
     /// In world axes, for a dynamic body. No torque turns it about a locked axis.
@@ -231,11 +231,29 @@ impl<T: Real> Lever<T> {
 /// What the default solver last found that a body's island needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Demand {
-    /// The level, in parts of `Demand::PER_LEVEL`, so that it can fade.
-    pub fine_level: u16,
+    /// For each way to solve `Locks`: the level that the last step needed, and that which is held for the loads of the
+    /// last few. The second is in parts of `Demand::PER_LEVEL`, so that it can fade.
+    pub needed: [u8; 2],
+    pub held: [u16; 2],
     /// How many a direct step has lately taken, or 0 if it has had none.
     pub factorizations: u8,
+    /// Whether its contacts slipped in iterations, so that a direct step would take many more.
+    pub is_slipping: bool,
     pub trial: Trial,
+}
+
+/// How the locked axes of an island's joints are solved in each substep.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Locks {
+    /// One joint at a time, as springs.
+    #[default]
+    Iterated,
+    /// All together, which takes joints that form trees.
+    Exact,
+}
+
+impl Locks {
+    pub const ALL: [Self; 2] = [Locks::Iterated, Locks::Exact];
 }
 
 /// What is new about a body, so that its island's loads are not known yet.
@@ -253,8 +271,8 @@ impl Demand {
 
     /// How many times the springs must double their stiffness for their give not to show.
     #[inline]
-    pub fn level(self) -> u8 {
-        self.fine_level.div_ceil(Self::PER_LEVEL) as u8
+    pub fn level(self, locks: Locks) -> u8 {
+        self.needed[locks as usize].max(self.held[locks as usize].div_ceil(Self::PER_LEVEL) as u8)
     }
 
     pub fn ask_for(&mut self, trial: Trial) {
@@ -264,8 +282,10 @@ impl Demand {
     #[inline]
     pub fn max(self, other: Self) -> Self {
         Demand {
-            fine_level: self.fine_level.max(other.fine_level),
+            needed: [self.needed[0].max(other.needed[0]), self.needed[1].max(other.needed[1])],
+            held: [self.held[0].max(other.held[0]), self.held[1].max(other.held[1])],
             factorizations: self.factorizations.max(other.factorizations),
+            is_slipping: self.is_slipping | other.is_slipping,
             trial: self.trial.max(other.trial),
         }
     }

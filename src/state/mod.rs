@@ -23,7 +23,9 @@ mod ragdoll;
 mod slots;
 mod vehicle;
 
-pub(crate) use body::{BodyRecord, BodySettings, Demand, Kind, Lever, MotionState, STILL, Target, Travel, Trial};
+pub(crate) use body::{
+    BodyRecord, BodySettings, Demand, Kind, Lever, Locks, MotionState, STILL, Target, Travel, Trial,
+};
 pub(crate) use character::{CHARACTER_CONTACTS, Character, CharacterContact};
 pub(crate) use collider::{ColliderRecord, ColliderSettings};
 pub(crate) use digest::Extras;

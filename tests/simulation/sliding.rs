@@ -92,3 +92,21 @@ fn random_moves_through_clutter_never_end_inside_it() {
         assert!(travelled > 200.0);
     }
 }
+
+/// A ball's lone point shares a batch with a box's patch, whose grip depends on how it slips.
+#[test]
+fn very_fast_sliding_gives_the_same_bits_at_every_simd_width() {
+    let [scalar, eight] = [1, 8].map(|lanes| {
+        let mut stage = Stage::new();
+        stage.configure(|def| def.max_simd_lanes = lanes);
+        stage.add(ground(4000.0));
+        stage.add(cube().at([0.0, 0.5, -5.0]));
+        for lane in 0..7 {
+            let speed = 130.0 * lane as f32 + 100.0;
+            stage.add(sphere(0.5).at([0.0, 0.5, 3.0 * lane as f32]).moving([speed, 0.0, 0.0]));
+        }
+        stage.run(60);
+        stage.world.hash()
+    });
+    assert_eq!(scalar, eight);
+}

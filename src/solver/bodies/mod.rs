@@ -40,7 +40,7 @@ pub(super) struct Constants {
     /// along z and the thickness.
     pub retained: Pack,
     /// The inverse inertia, and the inverse mass along x and y.
-    inverse_mass: Pack,
+    pub inverse_mass: Pack,
 }
 
 impl Bodies {

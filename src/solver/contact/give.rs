@@ -17,12 +17,12 @@ impl Contacts {
         );
     }
 
-    /// Leaves in each batch's `powers` what `Guard` sums.
-    pub fn measure_power(&mut self, free: &[Pack], bodies: &Bodies, schedule: &Schedule) {
+    /// Leaves in each batch's `power` what `Guard` sums.
+    pub fn measure_power(&mut self, velocities: &[Pack], schedule: &Schedule) {
         let iteration = Iteration { max_push_out_speed: 0.0, ..Iteration::new(schedule.contact, schedule) };
         let (batches, rare) = (&mut self.storage[..self.count], &self.rare[..]);
         let per_substep = 1.0 / schedule.substep;
-        schedule.each(batches, MeasurePower { rare, velocities: [free, &bodies.velocities], iteration, per_substep });
+        schedule.each(batches, MeasurePower { rare, velocities, iteration, per_substep });
     }
 }
 
@@ -78,7 +78,7 @@ impl Pass<ContactBatch> for MeasureGive<'_> {
 #[derive(Clone, Copy)]
 struct MeasurePower<'a> {
     rare: &'a [RareRows],
-    velocities: [&'a [Pack]; 2],
+    velocities: &'a [Pack],
     iteration: Iteration,
     per_substep: f32,
 }
@@ -97,10 +97,7 @@ impl Pass<ContactBatch> for MeasurePower<'_> {
             normal += self.rare[index].surface_effect.rolling(part);
             asked = asked + friction.dot(self.rare[index].surface_effect.slip(part));
         }
-        let impulse = frame.to_world(normal, friction);
-        for (velocities, power) in self.velocities.into_iter().zip(&mut batch.powers) {
-            let relative = Spatial::relative(&gather_velocities(part, velocities, &batch.plan.rows), &frame.levers);
-            part.set(power, impulse.dot(&relative) - asked);
-        }
+        let relative = Spatial::relative(&gather_velocities(part, self.velocities, &batch.plan.rows), &frame.levers);
+        part.set(&mut batch.power, frame.to_world(normal, friction).dot(&relative) - asked);
     }
 }

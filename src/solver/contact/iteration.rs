@@ -4,13 +4,13 @@ use super::{ContactBatch, Contacts, Extras, Friction, Options, RareRows};
 use crate::api::{FRICTION_CONE, FRICTION_CONSTANT, SOLVER_AUTO};
 use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vector};
-use crate::simd::{Lanes, Pack, Part, Pass};
+use crate::simd::{Lanes, Pack, Part, Pass, Visitor};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::rule::{Plain, Rule};
 use crate::solver::schedule::Softness;
 use crate::solver::sides::{Spatial, apply, gather_displacements, gather_velocities, scatter_velocities};
-use crate::state::NO_POINT;
+use crate::state::{MAX_POINTS, NO_POINT};
 
 /// The rows of a cluster with more bodies do not stay in the second-level cache.
 const CACHED_BODIES: usize = 1100;
@@ -20,6 +20,9 @@ const CACHED_BODIES: usize = 1100;
 const STRUCK: f32 = 0.1;
 /// Each round leaves about a fifth of the disagreement.
 const MOST_ROUNDS: u32 = 6;
+
+/// The batches that go through each stage of an iteration together.
+const GROUP: usize = 4;
 
 /// What one iteration does.
 #[derive(Clone, Copy)]
@@ -156,97 +159,192 @@ impl<'a, R, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
     }
 }
 
-impl<R: Rule, const OPTIONAL: bool> Pass<ContactBatch> for Solve<'_, R, OPTIONAL> {
+/// What one stage of a batch's visit leaves for the next.
+#[derive(Clone, Copy)]
+struct Progress<F> {
+    velocities: [Spatial<F>; 2],
+    /// The friction terms, and then the impulse on them.
+    friction: Vector<F>,
+    /// The impulse on the normal terms, and all that the points bear.
+    normal: Vector<F>,
+    load: F,
+}
+
+impl<R: Rule, const OPTIONAL: bool> Visitor<ContactBatch> for Solve<'_, R, OPTIONAL> {
+    /// A batch is one long chain of operations that wait for each other. So a few of one colour go through each stage
+    /// before the next, and the processor works on one while another waits.
     #[inline(always)]
-    fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
-        let (iteration, rows, rule) = (&self.iteration, &batch.plan.rows, &mut self.rule);
-        let options = match self.options {
-            Some((options, extras)) if OPTIONAL => Some((options, &extras[index])),
-            _ => None,
-        };
-        rule.begin(index);
+    fn visit_all<F: Lanes>(&mut self, mut first: usize, mut batches: &mut [ContactBatch]) {
+        let (zero, still) = (Vector::zero(), Spatial { linear: Vector::zero(), angular: Vector::zero() });
+        let mut progress = [Progress { velocities: [still; 2], friction: zero, normal: zero, load: F::zero() }; GROUP];
+        while let Some(batch) = batches.first() {
+            let (group, count);
+            count = if R::KEEPS_ORDER { 1 } else { GROUP.min(batch.plan.independent as usize).min(batches.len()) };
+            (group, batches) = batches.split_at_mut(count);
+            for part in Part::<F>::all() {
+                for (index, (batch, progress)) in group.iter_mut().zip(&mut progress).enumerate() {
+                    self.solve_points(first + index, batch, part, progress);
+                }
+                for (index, (batch, progress)) in group.iter_mut().zip(&mut progress).enumerate() {
+                    self.solve_friction(first + index, batch, part, progress);
+                }
+                for (batch, progress) in group.iter_mut().zip(&progress) {
+                    self.apply(batch, part, progress);
+                }
+            }
+            first += count;
+        }
+    }
+}
+
+impl<R: Rule, const OPTIONAL: bool> Solve<'_, R, OPTIONAL> {
+    #[inline(always)]
+    fn solve_points<F: Lanes>(
+        &mut self,
+        index: usize,
+        batch: &mut ContactBatch,
+        part: Part<F>,
+        progress: &mut Progress<F>,
+    ) {
+        self.rule.begin(index);
         if self.prefetches && part.first == 0 {
             batch.prefetch_next();
         }
-        if iteration.updates_gaps {
-            let opening = part.get(&batch.frame).opening(&gather_displacements(part, self.displacements, rows));
-            part.set(&mut batch.opening, opening);
+        let (frame, rows) = (part.get(&batch.frame), &batch.plan.rows);
+        if self.iteration.updates_gaps {
+            part.set(&mut batch.opening, frame.opening(&gather_displacements(part, self.displacements, rows)));
         }
-        let mut velocities = gather_velocities(part, &self.velocities, rows);
-        let frame = part.get(&batch.frame);
-        let relative = Spatial::relative(&velocities, &frame.levers);
-        let (mut terms, mut slip) = (frame.normal_terms(&relative), frame.friction_terms(&relative));
+        progress.velocities = gather_velocities(part, &self.velocities, rows);
+        let relative = Spatial::relative(&progress.velocities, &frame.levers);
+        let terms = frame.normal_terms(&relative);
+        progress.friction = frame.friction_terms(&relative);
 
-        let (mut normal, mut load, mut is_unsettled) = (Vector::zero(), F::zero(), F::zero().less(F::one()));
-        for _ in 0..MOST_ROUNDS {
-            let [mut is_struck, mut are_struck] = [F::one().less(F::zero()); 2];
-            load = F::zero();
-            for (place, point) in batch.points[..batch.point_count].iter_mut().enumerate() {
-                let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
-                let (old, mut is_rigid) = (part.get(&point.impulse), F::zero().less(gap));
-                // All that does not wait on the point before is summed first.
-                let mut target = iteration.target(gap, F::splat(self.per_substep));
-                if let Some((options, extras)) = options {
-                    target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
-                }
-                if batch.is_bouncy {
-                    let rebound = part.get(&self.rare[index].rebounds[place]);
-                    if iteration.is_relaxing {
-                        // Slowing a body now would take the speed out of its bounce.
-                        let will_bounce =
-                            F::zero().less(part.get(&batch.restitution)) & is_rigid & old.less_or_equal(F::zero());
-                        target = F::select(will_bounce, F::splat(-NO_POINT), target);
-                    }
-                    target = F::select(F::zero().less(rebound), rebound, target);
-                    is_rigid = is_rigid | F::zero().less(rebound);
-                }
-                let (mut mass, mut kept) = (part.get(&point.mass), old);
-                if iteration.softness.impulse_scale > 0.0 {
-                    let mass_scale = F::select(is_rigid, F::one(), F::one() - part.get(&batch.impulse_scale));
-                    (mass, kept) = (mass * mass_scale, old * mass_scale);
-                }
-                let unloaded = kept + mass * target;
-                let response = part.get(&point.response);
-                let speed = point.along_normal(part, terms);
-                let mut relaxed = unloaded - mass * speed;
-                if iteration.push_out_share < 1.0 {
-                    let gentle = F::select(
-                        is_rigid,
-                        target,
-                        iteration.target(gap * F::splat(iteration.push_out_share), F::zero()),
-                    );
-                    relaxed = relaxed.at_most(old + part.get(&point.mass) * (gentle - speed));
-                }
-                let aim = rule.aim(part, old, relaxed);
-                let new = F::select(is_unsettled, aim.value.at_least(F::zero()), old);
-                let passed = rule.update(aim.only_if(gap.less(F::splat(0.5 * NO_POINT))), new - old).passed;
-                part.set(&mut point.impulse, new);
-                terms += response * passed;
-                normal += point.spread(part, passed);
-                load = load + new;
-                let is_hit = (mass * F::splat(STRUCK)).less(passed.abs());
-                (is_struck, are_struck) = (is_struck | is_hit, are_struck | is_struck & is_hit);
-            }
-            // One point alone has nothing to disagree with.
-            is_unsettled = are_struck;
-            if !iteration.settles_impacts || F::bits(is_unsettled) == 0 {
+        let Round { mut normal, mut load, mut are_struck } = self.round(index, batch, part, terms, None);
+        for _ in 1..MOST_ROUNDS {
+            if F::bits(are_struck) == 0 || !self.iteration.settles_impacts {
                 break;
             }
+            let terms = terms + part.get(&batch.response).apply(normal);
+            let again = self.round(index, batch, part, terms, Some(are_struck));
+            (normal, load, are_struck) = (normal + again.normal, again.load, again.are_struck);
         }
-        if iteration.is_last {
+        if self.iteration.is_last {
             let total = part.get(&batch.total_impulse) + load;
             part.set(&mut batch.total_impulse, total);
         }
-
         if batch.has_surface_effect {
-            normal += self.rare[index].surface_effect.resist(rule, part, terms, load);
-            slip -= self.rare[index].surface_effect.slip(part);
+            let (rows, terms) = (&mut self.rare[index].surface_effect, terms + part.get(&batch.response).apply(normal));
+            normal += rows.resist(&mut self.rule, part, terms, load);
+            progress.friction -= rows.slip(part);
         }
-        let slip = slip + part.get(&batch.friction.from_normal).apply(normal);
-        let friction = solve_friction(rule, options, &mut batch.friction, part, slip, load);
-        let frame = part.get(&batch.frame);
-        apply(&mut velocities, &part.get(&batch.masses), &frame.levers, &frame.to_world(normal, friction));
-        scatter_velocities(part, &mut self.velocities, rows, velocities);
+        (progress.normal, progress.load) = (normal, load);
+    }
+
+    #[inline(always)]
+    fn solve_friction<F: Lanes>(
+        &mut self,
+        index: usize,
+        batch: &mut ContactBatch,
+        part: Part<F>,
+        progress: &mut Progress<F>,
+    ) {
+        let (slip, options) =
+            (progress.friction + part.get(&batch.friction.from_normal).apply(progress.normal), self.options(index));
+        progress.friction = solve_friction(&mut self.rule, options, &mut batch.friction, part, slip, progress.load);
+    }
+
+    #[inline(always)]
+    fn apply<F: Lanes>(&mut self, batch: &mut ContactBatch, part: Part<F>, progress: &Progress<F>) {
+        let (frame, mut velocities) = (part.get(&batch.frame), progress.velocities);
+        let impulse = frame.to_world(progress.normal, progress.friction);
+        apply(&mut velocities, &part.get(&batch.masses), &frame.levers, &impulse);
+        scatter_velocities(part, &mut self.velocities, &batch.plan.rows, velocities);
+    }
+}
+
+/// One turn of each of a manifold's points.
+struct Round<F: Lanes> {
+    /// What it adds to the impulse on the normal terms.
+    normal: Vector<F>,
+    load: F,
+    /// Whether more than one was struck. One alone has nothing to disagree with.
+    are_struck: F::Mask,
+}
+
+impl<'a, R: Rule, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
+    #[inline(always)]
+    fn options(&self, index: usize) -> Option<(&'a Options, &'a Extras)> {
+        match self.options {
+            Some((options, extras)) if OPTIONAL => Some((options, &extras[index])),
+            _ => None,
+        }
+    }
+
+    /// Only in the lanes that are `wanted`, if those are given. All that does not wait on the point before is summed
+    /// first, since that wait is most of an iteration's time.
+    #[inline(always)]
+    fn round<F: Lanes>(
+        &mut self,
+        index: usize,
+        batch: &mut ContactBatch,
+        part: Part<F>,
+        terms: Vector<F>,
+        wanted: Option<F::Mask>,
+    ) -> Round<F> {
+        let (iteration, options, never) = (&self.iteration, self.options(index), F::one().less(F::zero()));
+        let mut round = Round { normal: Vector::zero(), load: F::zero(), are_struck: never };
+        let (mut passed, mut is_struck) = ([F::zero(); MAX_POINTS], never);
+        // A constant bound lets the compiler unroll this.
+        for place in 0..MAX_POINTS {
+            if place >= batch.point_count {
+                break;
+            }
+            let point = &mut batch.points[place];
+            let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
+            let (old, mut is_rigid) = (part.get(&point.impulse), F::zero().less(gap));
+            let mut target = iteration.target(gap, F::splat(self.per_substep));
+            if let Some((options, extras)) = options {
+                target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
+            }
+            if batch.is_bouncy {
+                let rebound = part.get(&self.rare[index].rebounds[place]);
+                if iteration.is_relaxing {
+                    // Slowing a body now would take the speed out of its bounce.
+                    let will_bounce =
+                        F::zero().less(part.get(&batch.restitution)) & is_rigid & old.less_or_equal(F::zero());
+                    target = F::select(will_bounce, F::splat(-NO_POINT), target);
+                }
+                target = F::select(F::zero().less(rebound), rebound, target);
+                is_rigid = is_rigid | F::zero().less(rebound);
+            }
+            let (mut mass, mut kept) = (part.get(&point.mass), old);
+            if iteration.softness.impulse_scale > 0.0 {
+                let mass_scale = F::select(is_rigid, F::one(), F::one() - part.get(&batch.impulse_scale));
+                (mass, kept) = (mass * mass_scale, old * mass_scale);
+            }
+            let mut speed = point.along_normal(part, terms);
+            for (coupling, &passed) in point.couplings[..place].iter().zip(&passed) {
+                speed = speed + part.get(coupling) * passed;
+            }
+            let mut relaxed = (kept + mass * target) - mass * speed;
+            if iteration.push_out_share < 1.0 {
+                let gentle = iteration.target(gap * F::splat(iteration.push_out_share), F::zero());
+                let (gentle, mass) = (F::select(is_rigid, target, gentle), part.get(&point.mass));
+                relaxed = relaxed.at_most((old + mass * gentle) - mass * speed);
+            }
+            let aim = self.rule.aim(part, old, relaxed);
+            let mut new = aim.value.at_least(F::zero());
+            if let Some(wanted) = wanted {
+                new = F::select(wanted, new, old);
+            }
+            passed[place] = self.rule.update(aim.only_if(gap.less(F::splat(0.5 * NO_POINT))), new - old).passed;
+            part.set(&mut point.impulse, new);
+            round.normal += point.spread(part, passed[place]);
+            round.load = round.load + new;
+            let is_hit = (mass * F::splat(STRUCK)).less(passed[place].abs());
+            (is_struck, round.are_struck) = (is_struck | is_hit, round.are_struck | is_struck & is_hit);
+        }
+        round
     }
 }
 

@@ -6,6 +6,7 @@
 //! on these terms, and updates the bodies once for the whole manifold.
 
 mod bounce;
+mod crowds;
 mod give;
 mod iteration;
 mod options;
@@ -17,7 +18,6 @@ pub(super) use iteration::Iteration;
 pub(super) use options::{Extras, Options};
 pub(super) use surface_effect::SurfaceEffectRows;
 
-use super::crowding::Crowding;
 use super::effort::Give;
 use super::sides::{Displacement, InverseMass, Spatial};
 use crate::graph::Batch;
@@ -37,7 +37,8 @@ pub(super) struct Contacts {
     props: Vec<f32>,
     /// By row: the last pass of bounces that changed its velocity in this substep, from 1.
     struck: Vec<u8>,
-    crowding: Crowding,
+    /// By row: the sums of `crowding`.
+    crowds: Vec<Pack>,
     /// By batch.
     rare: Vec<RareRows>,
     /// One for each batch, while any of the `Options` is on.
@@ -129,7 +130,7 @@ pub(super) struct ContactBatch {
     pub points: [ContactPoint; MAX_POINTS],
     restitution: Pack,
     pub give: Give,
-    pub powers: [Pack; 2],
+    pub power: Pack,
 }
 
 /// What only a batch that `is_bouncy`, `has_surface_effect` or `has_mass_scales` uses. The system gives no memory to
@@ -149,8 +150,8 @@ pub(super) struct ContactPoint {
     pub gap: Pack,
     mass: Pack,
     pub impulse: Pack,
-    /// The change in the normal terms for a unit impulse.
-    response: Vector<Pack>,
+    /// The change in its speed for a unit impulse at each point before it.
+    couplings: [Pack; MAX_POINTS - 1],
 }
 
 impl ContactPoint {

@@ -4,7 +4,7 @@ use super::{ContactBatch, ContactFrame, Contacts, RareRows};
 use crate::api::{CACHE_OFF, PARAM_CACHE};
 use crate::graph::Batch;
 use crate::jobs::{Shared, forks};
-use crate::math::{Mat3, Real, Sym3, Vector};
+use crate::math::{Mat3, Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
@@ -12,16 +12,12 @@ use crate::solver::records::Records;
 use crate::solver::sides::{InverseMass, Spatial, gather_velocities};
 use crate::state::{FrictionCache, Levers, MAX_POINTS, Manifold, NO_POINT, Plane};
 
-/// A body bears as many contacts as a ball in a close packing has, or any number whose effective masses add up to half
-/// its own. Both were tuned on boards between layers of crates, and some of those still buzz.
-const BEARABLE_CONTACTS: f32 = 12.0;
-const BEARABLE_MASSES: f32 = 0.5;
 /// A contact that slips faster than this, in m/s, has its sliding coefficient.
 const SLIDING_SPEED: f32 = 1e-3;
 /// About what friction takes from a speed in a step, in m/s. Slower slip says nothing of which way a patch will go.
 const STOPPABLE_SPEED: f32 = 0.125;
 /// A point this far above the lowest, in metres, is half as likely to come under load.
-const HOVERING: f32 = 1e-3;
+pub(super) const HOVERING: f32 = 1e-3;
 /// How much the shape of a manifold counts toward its centre, beside the load that it carried.
 const SHAPE_WEIGHT: f32 = 0.005;
 
@@ -53,33 +49,10 @@ impl Contacts {
                 level,
             },
         );
-        self.soften_crowds(repeats, bodies.velocities.len());
+        self.soften_crowds(repeats, bodies.velocities.len(), schedule);
         self.has_bouncy = self.batches().iter().any(|batch| batch.is_bouncy);
         if self.has_bouncy {
             self.find_props(bodies.velocities.len());
-        }
-    }
-
-    /// Each contact is a spring on its own effective mass. Many on one light body, such as a board between layers of
-    /// crates, are together stiffer than an iteration bears, so they share what it does.
-    fn soften_crowds(&mut self, repeats: &[Pack], rows: usize) {
-        self.crowding.begin(rows, BEARABLE_CONTACTS, BEARABLE_MASSES);
-        for (index, batch) in self.storage[..self.count].iter().enumerate() {
-            let mass: [f32; LANES] = std::array::from_fn(|lane| {
-                (batch.response.xx.0[lane] * repeats.get(index).map_or(1.0, |repeats| repeats.0[lane]))
-                    .inverse_or_zero()
-            });
-            self.crowding.add(&batch.plan.rows, &batch.masses, [1.0; LANES], mass);
-        }
-        for batch in self.storage[..self.count].iter_mut().filter(|_| self.crowding.is_crowded) {
-            for lane in 0..LANES {
-                let (excess, impulse_scale) =
-                    (self.crowding.excess(&batch.plan.rows, lane), &mut batch.impulse_scale.0[lane]);
-                if excess > 1.0 {
-                    *impulse_scale = *impulse_scale * excess / (1.0 - *impulse_scale + *impulse_scale * excess);
-                    batch.redundancy.0[lane] *= excess;
-                }
-            }
         }
     }
 }
@@ -150,6 +123,7 @@ impl Pass<ContactBatch> for Prepare<'_> {
 
         let (substep, mut radius, mut together) = (F::splat(self.substep), F::zero(), F::zero());
         let lowest = points[0].at_most(points[1]).at_most(points[2].at_most(points[3])).at_least(F::zero());
+        let mut rows = [Vector::zero(); MAX_POINTS];
         for (index, point) in batch.points[..point_count].iter_mut().enumerate() {
             let (u, v) = (offsets[index] - u, offsets[MAX_POINTS + index] - v);
             let row = Vector::new(F::one(), v, -u);
@@ -159,7 +133,10 @@ impl Pass<ContactBatch> for Prepare<'_> {
             let give = row.dot(moved);
             let mass = F::select(least_give.less(give), give, F::zero()).inverse_or_zero();
             part.set(&mut point.mass, mass);
-            part.set(&mut point.response, moved);
+            for (coupling, earlier) in point.couplings.iter_mut().zip(&rows[..index]) {
+                part.set(coupling, earlier.dot(moved));
+            }
+            rows[index] = row;
             // A point that hovers adds no stiffness.
             let height = (points[index].at_least(F::zero()) - lowest) * F::splat(1.0 / HOVERING);
             let stiffness = mass * moved.x * moved.x / (F::one() + height * height);
@@ -190,7 +167,8 @@ impl Pass<ContactBatch> for Prepare<'_> {
         if F::bits(is_bouncy) != 0 {
             batch.is_bouncy = true;
         }
-        if F::bits(is_sticky | F::zero().less(radius)) != 0 {
+        let depends_on_slip = is_sticky | F::zero().less(radius);
+        if F::bits(depends_on_slip) != 0 {
             let relative =
                 Spatial::relative(&gather_velocities(part, &self.bodies.velocities, &plan.rows), &frame.levers);
             let mut slip = frame.friction_terms(&relative);
@@ -205,7 +183,9 @@ impl Pass<ContactBatch> for Prepare<'_> {
             let per_speed = F::one() / speed.at_least(F::splat(STOPPABLE_SPEED));
             let for_sliding = ((sliding + F::splat(STOPPABLE_SPEED)) * per_speed).at_most(F::one());
             let for_twisting = ((twisting + F::splat(STOPPABLE_SPEED)) * per_speed).at_most(F::one());
-            (coefficient, radius) = (coefficient * for_sliding, radius * (for_twisting / for_sliding));
+            // For a lone point that share is 1 only to rounding, and a lane must not depend on its neighbours.
+            coefficient = F::select(depends_on_slip, coefficient * for_sliding, coefficient);
+            radius = radius * (for_twisting / for_sliding);
         }
         part.set(&mut batch.friction.radius, radius);
         part.set(&mut batch.friction.coefficient, coefficient);

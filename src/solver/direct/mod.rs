@@ -22,9 +22,6 @@ pub(super) use newton::LEAST_FACTORIZATIONS;
 /// that no link turns by more radians than this in one. A whip's energy is in such links.
 const MOST_REFINEMENT: u32 = 4;
 const LARGEST_TURN: f32 = 0.06;
-/// The share of an island's energy that following its joints' curves may add in a substep. Doing so rightly adds under
-/// the square of the turn. Results are alike from 0.003 to this.
-const MOST_GAIN: f64 = 0.01;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -57,7 +54,8 @@ pub(super) fn schedule_for(state: &Records, plan: ClusterPlan, base: &Schedule) 
         schedule.substep = base.step / schedule.substeps as f32;
         schedule.contact = rigid(schedule.contact, schedule.substep);
     }
-    Schedule { joint: rigid(schedule.joint, schedule.substep), ..schedule }
+    let joint = rigid(schedule.joint, schedule.substep);
+    Schedule { joint, locks: joint, ..schedule }
 }
 
 /// How fast a joint's levers turn, in rad/s. One that is short for its body, as on a wheel, counts for less.
@@ -121,9 +119,7 @@ impl Solver {
         // An old error passes for curvature. In a loop that is nearly locked, closing it at once takes a great speed,
         // so it is left to `remove_errors`.
         let left = allowance - self.direct.factorizations;
-        if left >= LEAST_FACTORIZATIONS
-            && self.direct.newton.share_gained_by(&self.readout.problem, &self.direct.curves) > MOST_GAIN
-        {
+        if left >= LEAST_FACTORIZATIONS && self.direct.newton.is_pumped_by(&self.readout.problem, &self.direct.curves) {
             self.direct.is_on_curves = false;
             self.read_listed(schedule);
             self.solve_problem(0.0, left, schedule);

@@ -4,19 +4,23 @@
 
 use super::{MOST_ITERATED_LEVEL, MOST_LEVEL, substeps_at};
 use crate::api::{ACCURACY_ALWAYS, ACCURACY_NEVER, PARAM_WORK_BUDGET, SOLVER_AUTO};
-use crate::graph::{Constraint, Direct, Effort, Graph, Island};
+use crate::graph::{Constraint, Direct, Effort, Graph, Island, Parent};
 use crate::memory::refill;
 use crate::solver::Schedule;
 use crate::solver::direct::LEAST_FACTORIZATIONS;
 use crate::sparse::Pattern;
-use crate::state::{Demand, NONE, Trial};
+use crate::state::{Demand, Locks, NONE, Trial};
 
 /// What a contact or joint costs in a substep of iterations, and in a Newton step beside the factorization. Measured.
 const ITERATED_WORK: u64 = 3;
 const DIRECT_WORK: u64 = 24;
-/// A direct step takes two factorizations at rest and dozens in a crash, which is what most rejected steps are.
+/// What a joint adds to a substep if its tree is solved. Measured.
+const TREE_WORK: u64 = 2;
+/// Beyond masses 2 to this power apart, the softness that hides a tree's rounding is no longer stiff for the heaviest.
+const MOST_TREE_OCTAVES: u8 = 10;
+/// A direct step takes two factorizations at rest. In a crash it takes about one more for each constraint, up to dozens.
 const USUAL_FACTORIZATIONS: u64 = 4;
-const CRASH_FACTORIZATIONS: u64 = 8;
+const CRASH_FACTORIZATIONS: u64 = 30;
 /// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.
 const DIRECT_WORTH: u64 = 2;
 /// Any island may spend this on a step's iterations or on one factorization: about half a frame. One that is too large
@@ -27,6 +31,15 @@ pub(crate) const MOST_DIRECT_CONSTRAINTS: usize = (ISLAND_WORK / DIRECT_WORK) as
 /// it.
 const BEARABLE_SHORTFALL: u8 = 2;
 
+/// The iterations that an island can afford.
+struct Iterations {
+    effort: Effort,
+    /// By more than is bearable.
+    falls_short: bool,
+    /// The most that one factorization may cost to be preferred to them.
+    limit: u64,
+}
+
 /// Scratch memory.
 #[derive(Default)]
 pub(crate) struct Chooser {
@@ -34,6 +47,8 @@ pub(crate) struct Chooser {
     budget: u64,
     /// The ids of the islands that are being served.
     ids: Vec<u32>,
+    /// By island: how many joints it has, or `None` if they form a loop.
+    tree_joints: Vec<Option<u32>>,
     /// By island: whether a direct solve is worth a look.
     is_candidate: Vec<bool>,
     /// The constraints of those: the island, whether it is a contact, and each body's place in the island.
@@ -48,20 +63,30 @@ impl Chooser {
     pub fn choose_all(&mut self, graph: &mut Graph, schedule: &Schedule) {
         self.budget = schedule.params.count(PARAM_WORK_BUDGET).into();
         self.ids.clear();
-        self.ids.extend(graph.islands.iter().filter(|island| level_of(island, schedule) > 0).map(|island| island.id));
+        self.ids.extend(graph.islands.iter().filter(|island| is_needy(island, schedule)).map(|island| island.id));
         self.choose(graph, schedule);
     }
 
     /// For islands whose level has risen within the step.
     pub(in crate::solver) fn choose_again(&mut self, graph: &mut Graph, ids: &[u32], schedule: &Schedule) {
         self.ids.clear();
-        self.ids.extend(ids.iter().filter(|&&id| level_of(&graph.islands[id as usize], schedule) > 0));
+        self.ids.extend(ids.iter().filter(|&&id| is_needy(&graph.islands[id as usize], schedule)));
         self.choose(graph, schedule);
     }
 
     /// The neediest are served first, which matters only under a budget.
     fn choose(&mut self, graph: &mut Graph, schedule: &Schedule) {
-        self.ids.sort_unstable_by_key(|&id| (u8::MAX - level_of(&graph.islands[id as usize], schedule), id));
+        self.ids.sort_unstable_by_key(|&id| {
+            (u8::MAX - level_of(&graph.islands[id as usize], Locks::Iterated, schedule), id)
+        });
+        if self.ids.is_empty() {
+            return;
+        }
+        refill(&mut self.tree_joints, graph.islands.len(), Some(0));
+        for joint in &graph.joints {
+            let count = &mut self.tree_joints[joint.island as usize];
+            *count = count.filter(|_| joint.parent != Parent::Neither).map(|count| count + 1);
+        }
         self.list_edges(graph, schedule);
         for index in 0..self.ids.len() {
             let island = &mut graph.islands[self.ids[index] as usize];
@@ -72,15 +97,15 @@ impl Chooser {
     fn effort_for(&mut self, island: &Island, schedule: &Schedule) -> Effort {
         let is_budgeted = schedule.params.count(PARAM_WORK_BUDGET) < u32::MAX;
         let budget = if is_budgeted { self.budget } else { u64::MAX };
-        let (iterated, limit) = affordable_iterations(island, budget, schedule);
-        let (mut effort, mut work) = (iterated, extra_work(island, iterated.level, schedule));
+        let Iterations { effort: iterated, falls_short, limit } = self.iterations_for(island, budget, schedule);
+        let (mut effort, mut work) = (iterated, u64::from(iterated.iterated_work));
 
         // A budget must cover the factorizations that a solve may need, and not only those that it usually does.
         let least = u64::from(LEAST_FACTORIZATIONS * schedule.substeps);
         if let Some(once) = self.factorization_work(island, Direct::All, limit.min(budget / least)) {
             effort = Effort { direct: Direct::All, factorization_work: once, is_raised: true, ..Effort::default() };
             work = 0;
-        } else if iterated.level + BEARABLE_SHORTFALL < level_of(island, schedule) {
+        } else if falls_short && iterated.locks == Locks::Iterated {
             let substeps = u64::from(substeps_at(iterated.level, schedule.substeps));
             let limit = (ISLAND_WORK / substeps).min((budget - work) / (u64::from(LEAST_FACTORIZATIONS) * substeps));
             if let Some(once) = self.factorization_work(island, Direct::Joints, limit) {
@@ -96,6 +121,47 @@ impl Chooser {
             self.budget -= work + once * u64::from(effort.factorizations);
         }
         effort
+    }
+
+    /// The cheaper way to iterate, as far as the island can afford it.
+    fn iterations_for(&self, island: &Island, budget: u64, schedule: &Schedule) -> Iterations {
+        let tree_joints = self.tree_joints[island.id as usize].filter(|_| island.mass_octaves() <= MOST_TREE_OCTAVES);
+        let work = |locks: Locks, level: u8| {
+            let of_trees = TREE_WORK * locks as u64 * u64::from(tree_joints.unwrap_or(0));
+            let of_substep = ITERATED_WORK * u64::from(island.constraints) + of_trees;
+            of_substep * u64::from(substeps_at(level, schedule.substeps))
+        };
+        let extra = |locks: Locks, level: u8| work(locks, level) - work(Locks::Iterated, 0);
+        let needed = |locks: Locks| work(locks, level_of(island, locks, schedule));
+        let may_solve_trees = tree_joints.is_some_and(|count| count > 0) && extra(Locks::Exact, 0) <= budget;
+        let locks = if may_solve_trees && needed(Locks::Exact) < needed(Locks::Iterated) {
+            Locks::Exact
+        } else {
+            Locks::Iterated
+        };
+
+        let wanted = level_of(island, locks, schedule);
+        let is_affordable =
+            |&level: &u8| (level == 1 || work(locks, level) <= ISLAND_WORK) && extra(locks, level) <= budget;
+        let level = (1..=wanted.min(MOST_ITERATED_LEVEL)).rev().find(is_affordable).unwrap_or(0);
+        let held = island.demand.held[locks as usize].div_ceil(Demand::PER_LEVEL) as u8;
+        let is_fading = level == held
+            && level == wanted
+            && level > island.demand.needed[locks as usize].max(island.urgent_levels[locks as usize]);
+        let left = f32::from(island.demand.held[locks as usize]) / f32::from(Demand::PER_LEVEL);
+        let effort = Effort {
+            level,
+            locks,
+            faded: if is_fading { f32::from(level) - left } else { 0.0 },
+            iterated_work: extra(locks, level).min(u32::MAX.into()) as u32,
+            is_raised: level > 0 || locks == Locks::Exact,
+            is_over_budget: level < wanted,
+            ..Effort::default()
+        };
+        let falls_short = level + BEARABLE_SHORTFALL < wanted;
+        let expected = expected_factorizations(island, falls_short);
+        let worth = (DIRECT_WORTH * needed(locks)).min(USUAL_FACTORIZATIONS * ISLAND_WORK);
+        Iterations { effort, falls_short, limit: worth / expected }
     }
 
     /// `None` if that is over the limit, or there is nothing to factor.
@@ -116,9 +182,8 @@ impl Chooser {
         self.edges.clear();
         refill(&mut self.is_candidate, graph.islands.len(), false);
         for island in self.ids.iter().map(|&id| &graph.islands[id as usize]) {
-            let (iterated, limit) = affordable_iterations(island, self.budget, schedule);
-            self.is_candidate[island.id as usize] = iterated.level + BEARABLE_SHORTFALL < level_of(island, schedule)
-                || DIRECT_WORK * u64::from(island.constraints) <= limit;
+            let Iterations { falls_short, limit, .. } = self.iterations_for(island, self.budget, schedule);
+            self.is_candidate[island.id as usize] = falls_short || DIRECT_WORK * u64::from(island.constraints) <= limit;
         }
         if !self.is_candidate.contains(&true) {
             return;
@@ -150,8 +215,8 @@ pub(super) fn is_adaptive(island: &Island, schedule: &Schedule) -> bool {
 
 /// An island whose loads are not known yet must not sag under them while they are found. So one with a new joint is
 /// solved rigidly once, and one with a new mass as if its lightest body bore its heaviest.
-fn level_of(island: &Island, schedule: &Schedule) -> u8 {
-    let level = island.demand.level().max(island.urgent_level);
+fn level_of(island: &Island, locks: Locks, schedule: &Schedule) -> u8 {
+    let level = island.demand.level(locks).max(island.urgent_levels[locks as usize]);
     match island.demand.trial {
         _ if !is_adaptive(island, schedule) => 0,
         _ if island.accuracies & 1 << ACCURACY_ALWAYS != 0 => MOST_LEVEL + 1,
@@ -161,27 +226,14 @@ fn level_of(island: &Island, schedule: &Schedule) -> u8 {
     }
 }
 
-fn iterated_work(island: &Island, level: u8, schedule: &Schedule) -> u64 {
-    ITERATED_WORK * u64::from(island.constraints) * u64::from(substeps_at(level, schedule.substeps))
+fn is_needy(island: &Island, schedule: &Schedule) -> bool {
+    level_of(island, Locks::Iterated, schedule) > 0
 }
 
-fn extra_work(island: &Island, level: u8, schedule: &Schedule) -> u64 {
-    iterated_work(island, level, schedule) - iterated_work(island, 0, schedule)
-}
-
-/// The iterations that an island can afford, and the most that one factorization may cost to be preferred to them.
-fn affordable_iterations(island: &Island, budget: u64, schedule: &Schedule) -> (Effort, u64) {
-    let wanted = level_of(island, schedule);
-    let is_affordable = |&level: &u8| {
-        (level == 1 || iterated_work(island, level, schedule) <= ISLAND_WORK)
-            && extra_work(island, level, schedule) <= budget
-    };
-    let level = (1..=wanted.min(MOST_ITERATED_LEVEL)).rev().find(is_affordable).unwrap_or(0);
-    let expected = if island.urgent_level > 0 { CRASH_FACTORIZATIONS } else { USUAL_FACTORIZATIONS };
-    let worth = (DIRECT_WORTH * iterated_work(island, wanted, schedule)).min(USUAL_FACTORIZATIONS * ISLAND_WORK);
-    let limit = worth / u64::from(island.demand.factorizations).max(expected);
-    let left = f32::from(island.demand.fine_level) / f32::from(Demand::PER_LEVEL);
-    let is_fading = level == island.demand.level() && level == wanted && island.urgent_level == 0;
-    let faded = if is_fading { f32::from(level) - left } else { 0.0 };
-    (Effort { level, faded, is_raised: level > 0, is_over_budget: level < wanted, ..Effort::default() }, limit)
+/// A step that was rejected is not at rest. An island that `falls_short` has no other way to be rigid, so it is not
+/// charged for a crash.
+fn expected_factorizations(island: &Island, falls_short: bool) -> u64 {
+    let calm = if island.urgent_levels == [0; 2] { USUAL_FACTORIZATIONS } else { LEAST_FACTORIZATIONS.into() };
+    let crash = (USUAL_FACTORIZATIONS + u64::from(island.constraints)).min(CRASH_FACTORIZATIONS);
+    calm.max(island.demand.factorizations.into()).max(if island.demand.is_slipping && !falls_short { crash } else { 0 })
 }

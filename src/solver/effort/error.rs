@@ -1,19 +1,14 @@
-//! Measures each island's error when its substeps are done, and finds the level that it needs.
+//! Measures each island's error when its substeps are done: how far its springs gave, over the give that would show.
 
-use super::MOST_LEVEL;
-use super::choose::is_adaptive;
-use crate::graph::{Batch, ClusterPlan, Direct};
+use crate::graph::{Batch, ClusterPlan};
 use crate::math::Real;
 use crate::memory::refill;
 use crate::simd::Pack;
-use crate::solver::{Schedule, Solver};
-use crate::state::{Demand, Trial};
+use crate::solver::contact::ContactBatch;
+use crate::solver::joint::JointBatch;
+use crate::state::Locks;
+use std::array::from_ref;
 
-/// An error above this is not left for the next step to mend: the island is solved again. One that is yet to come
-/// may be twice as large, which leaves room for the settling that follows a fall of one level.
-const INTOLERABLE: f64 = 2.0;
-/// A level is given up once the one below would leave three quarters of the give that shows.
-const SPARE: f64 = 0.375;
 /// A give that is growing counts as what it would be after this many seconds, which is about how long it takes to see.
 pub(in crate::solver) const HORIZON: f32 = 0.1;
 
@@ -29,6 +24,9 @@ const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
 /// ragdolls, a joint's `tumbling` from 0.03 to 0.1 left gaps under 60 mm, and 0.15 twice that.
 const OVERLAP: Shares = Shares { island: 0.01, alone: 0.05, tumbling: 0.25 };
 const GAP: Shares = Shares { island: 0.005, alone: 0.002, tumbling: 0.07 };
+/// A joint near a contact that slips or is struck hides its blur too, up to this share of its length. Without that, a
+/// ragdoll pays for gaps of a millimetre while it lands.
+const STRUCK_GAP: f32 = 0.02;
 /// A length counts up to this many metres, since a viewer stands as near to a bridge as to a crate.
 const LONGEST: f32 = 1.0;
 
@@ -41,9 +39,9 @@ const TUMBLING_SECONDS: f32 = 0.5;
 const SLIP_SPEEDS: [f32; 2] = [0.1, 1.5];
 const FEW_CONTACTS: f32 = 3.0;
 
-/// What sags by x metres bounces with a period of 2π √(x / g). A level is held for two of those, in s/√m, since one
-/// that followed the bounce would pump it up.
-const HOLD: f32 = 4.0;
+/// A substep keeps a wobble stable up to 2 radians (Hairer et al. 2006, symplectic Euler). This is the square of half
+/// of that.
+const MOST_WOBBLE: f32 = 1.0;
 
 /// The most give that is not seen, as shares of a constraint's length.
 #[derive(Clone, Copy)]
@@ -67,25 +65,45 @@ pub(in crate::solver) struct Give {
     pub torque: Pack,
     /// The thickness of the thinner body, or the levers of a joint if they are longer.
     pub length: Pack,
-    /// How far one body moved against the other in the step.
+    /// For a contact: how far one body moved against the other in the step.
     pub travel: Pack,
-    /// The same where they touch, for a contact that bore any load.
+    /// The same where they touch, if it bore any load.
     pub slip: Pack,
+}
+
+pub(super) struct IslandError {
+    /// At level 0, by `Locks`: for now, and for what is coming.
+    pub errors: [[f64; 2]; 2],
+    /// The most give that any constraint may have unseen at rest, and what the island's tumbling hides, in metres.
+    pub visible: f32,
+    pub tumbling: f32,
+    /// Whether any of its contacts slips or is struck.
+    pub is_slipping: bool,
+}
+
+/// For now, and for what is coming.
+#[derive(Clone, Copy, Default)]
+struct Error {
+    /// Σ load × error, and the error of the worst constraint by itself.
+    sag: [f64; 2],
+    worst: [f32; 2],
 }
 
 #[derive(Clone, Copy, Default)]
 struct Sums {
-    /// Σ load × error over the contacts, what the ground bears, and the most that any contact does.
-    sag: [f64; 2],
+    /// Those of the joints by `Locks`, and then that of the contacts.
+    errors: [Error; 3],
+    /// What the ground bears, and the most that any constraint does.
     support: f64,
     largest_load: f64,
-    /// The error of the worst constraint by itself.
-    worst: [f32; 2],
-    /// The most give that any of them may have unseen at rest, in metres.
+    /// The speeds at which its bodies slip on each other, and how far its fastest contact slipped in the step.
+    slip_speeds: f32,
+    slip: f32,
     visible: f32,
-    /// The give that its tumbling hides, in metres.
     tumbling: f32,
 }
+
+const CONTACTS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Depth {
@@ -98,164 +116,161 @@ enum Depth {
 
 /// Scratch memory.
 #[derive(Default)]
-pub(in crate::solver) struct Judge {
-    /// By row. The rows that are not dynamic have one past the last island.
-    pub island_of: Vec<u32>,
+pub(super) struct Errors {
     /// By row: how deep it lies in a heap. The rest of a chain that hangs into one is in plain sight.
     depths: Vec<Depth>,
+    /// By row: how far its fastest contact slipped in the step, and the same with the bodies that it is joined to.
+    slips: Vec<[f32; 2]>,
     /// By island.
     sums: Vec<Sums>,
-    pub demands: Vec<Demand>,
-    /// Whether its result is dropped, for it to be solved again. The last is for the other rows.
-    pub is_rejected: Vec<bool>,
 }
 
-impl Judge {
-    pub fn begin(&mut self, plan: ClusterPlan, rows: usize) {
-        refill(&mut self.island_of, rows, plan.islands.len() as u32);
-        (0..plan.islands.len()).for_each(|island| self.island_of[plan.rows_of(island)].fill(island as u32));
-        refill(&mut self.is_rejected, plan.islands.len() + 1, false);
-        refill(&mut self.demands, plan.islands.len(), Demand::default());
+/// Where a lane's constraint is.
+struct Place {
+    rows: [usize; 2],
+    island: usize,
+    /// Whether both bodies are dynamic.
+    is_inner: bool,
+}
+
+impl Place {
+    #[inline(always)]
+    fn of(batch: &Batch, lane: usize, island_of: &[u32]) -> Self {
+        let rows = [batch.rows[0][lane] as usize, batch.rows[1][lane] as usize];
+        let (a, b) = (island_of[rows[0]], island_of[rows[1]]);
+        Place { rows, island: a.min(b) as usize, is_inner: a == b }
+    }
+}
+
+impl Errors {
+    /// `island_of` is by row.
+    pub fn add_up(
+        &mut self,
+        plan: ClusterPlan,
+        island_of: &[u32],
+        contacts: &[ContactBatch],
+        joints: &[JointBatch],
+        step: f32,
+    ) {
+        refill(&mut self.sums, plan.islands.len(), Sums::default());
+        refill(&mut self.depths, island_of.len(), Depth::Clear);
+        refill(&mut self.slips, if joints.is_empty() { 0 } else { island_of.len() }, [0.0; 2]);
+        self.find_heaps(island_of, contacts, joints, step);
+        for (sums, island) in self.sums.iter_mut().zip(plan.islands) {
+            let excess = (sums.slip_speeds - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
+            sums.tumbling = TUMBLING_SECONDS * excess / island.constraints.max(1) as f32;
+        }
+        for batch in contacts {
+            self.add::<CONTACTS, 1>(plan, island_of, &batch.plan, from_ref(&batch.give), &OVERLAP, step);
+        }
+        for batch in joints {
+            self.add::<0, 2>(plan, island_of, &batch.plan, &batch.gives, &GAP, step);
+            for (lane, wobble) in batch.wobble.0[..batch.plan.items().len()].iter().enumerate() {
+                let sums = &mut self.sums[Place::of(&batch.plan, lane, island_of).island];
+                let worst = &mut sums.errors[Locks::Exact as usize].worst;
+                worst.iter_mut().for_each(|worst| *worst = worst.at_least(wobble / MOST_WOBBLE));
+            }
+        }
+    }
+
+    #[inline]
+    pub fn of(&self, island: usize, step: f32) -> IslandError {
+        let Sums { errors: [iterated, exact, contacts], support, largest_load, slip, visible, tumbling, .. } =
+            self.sums[island];
+        // By Castigliano's theorem, the sums over this are how far the loads have moved, on average.
+        let per_load = support.at_least(largest_load).inverse_or_zero();
+        let with = |joints: &Error, when: usize| {
+            let sag = (joints.sag[when] + contacts.sag[when]) * per_load;
+            sag.at_least(joints.worst[when].at_least(contacts.worst[when]).into())
+        };
+        let errors = [[with(&iterated, 0), with(&iterated, 1)], [with(&exact, 0), with(&exact, 1)]];
+        IslandError { errors, visible, tumbling, is_slipping: slip > SLIP_SPEEDS[0] * step }
+    }
+
+    fn find_heaps(&mut self, island_of: &[u32], contacts: &[ContactBatch], joints: &[JointBatch], step: f32) {
+        for batch in contacts {
+            for (lane, &slip) in batch.give.slip.0[..batch.plan.items().len()].iter().enumerate() {
+                let place = Place::of(&batch.plan, lane, island_of);
+                self.deepen(&place, if place.is_inner { Depth::Inside } else { Depth::Clear });
+                let (sums, speed) =
+                    (&mut self.sums[place.island], (slip / step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]));
+                sums.slip_speeds += if place.is_inner { speed } else { 0.0 };
+                sums.slip = sums.slip.at_least(slip);
+                self.note_slip(&place, 0, slip);
+            }
+        }
+        for batch in joints.iter().map(|batch| &batch.plan).filter(|_| !contacts.is_empty()) {
+            for place in (0..batch.items().len()).map(|lane| Place::of(batch, lane, island_of)) {
+                self.note_slip(&place, 1, self.slip(&place, 0));
+                if place.is_inner && self.depth(&place) == Depth::Inside {
+                    self.deepen(&place, Depth::Fringe);
+                }
+            }
+        }
+    }
+
+    /// Row 0 is every fixed body, and must carry nothing from one constraint to another.
+    #[inline(always)]
+    fn note_slip(&mut self, place: &Place, which: usize, slip: f32) {
+        for row in place.rows.into_iter().filter(|&row| row != 0) {
+            if let Some(slips) = self.slips.get_mut(row) {
+                slips[which] = slips[which].at_least(slip);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn slip(&self, place: &Place, which: usize) -> f32 {
+        self.slips[place.rows[0]][which].at_least(self.slips[place.rows[1]][which])
     }
 
     /// That of the deeper of a constraint's bodies.
-    #[inline]
-    fn depth(&self, batch: &Batch, lane: usize) -> Depth {
-        self.depths[batch.rows[0][lane] as usize].max(self.depths[batch.rows[1][lane] as usize])
+    #[inline(always)]
+    fn depth(&self, place: &Place) -> Depth {
+        self.depths[place.rows[0]].max(self.depths[place.rows[1]])
     }
 
-    #[inline]
-    fn deepen(&mut self, batch: &Batch, lane: usize, depth: Depth) {
-        for row in batch.rows.each_ref().map(|rows| rows[lane] as usize) {
-            self.depths[row] = self.depths[row].max(depth);
-        }
+    #[inline(always)]
+    fn deepen(&mut self, place: &Place, depth: Depth) {
+        place.rows.iter().for_each(|&row| self.depths[row] = self.depths[row].max(depth));
     }
 
+    /// Adds `COUNT` gives under the same loads to the errors from `FIRST` on.
     #[inline]
-    pub fn island(&self, batch: &Batch, lane: usize) -> usize {
-        let [a, b] = self.islands(batch, lane);
-        a.min(b) as usize
-    }
-
-    /// Those of a constraint's bodies. They are the same only if both are dynamic.
-    #[inline]
-    fn islands(&self, batch: &Batch, lane: usize) -> [u32; 2] {
-        batch.rows.each_ref().map(|rows| self.island_of[rows[lane] as usize])
-    }
-}
-
-impl Solver {
-    /// Finds each island's next level. If `may_reject`, it rejects those whose error is intolerable.
-    pub(in crate::solver) fn judge_errors(
+    fn add<const FIRST: usize, const COUNT: usize>(
         &mut self,
         plan: ClusterPlan,
-        base: &Schedule,
-        used: &Schedule,
-        may_reject: bool,
+        island_of: &[u32],
+        batch: &Batch,
+        gives: &[Give; COUNT],
+        shares: &Shares,
+        step: f32,
     ) {
-        if !plan.islands.iter().any(|island| is_adaptive(island, base)) {
-            return;
-        }
-        let direct = plan.islands[0].effort.direct;
-        let compliance = base.contact.compliance(base.substep);
-        let gain = |is_rigid| if is_rigid { f32::INFINITY } else { compliance / used.contact.compliance(used.substep) };
-        self.contacts.measure_give(&self.bodies, compliance, gain(direct == Direct::All), used);
-        self.joints.measure_give(&self.bodies, base.joint.compliance(base.substep), gain(direct != Direct::None), used);
-        self.add_up_errors(plan, used);
-
-        let judge = &mut self.judge;
-        for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| is_adaptive(island, base)) {
-            let Sums { sag, support, largest_load, worst, visible, tumbling } = judge.sums[index];
-            // By Castigliano's theorem, these are how far the loads have moved, on average.
-            let per_load = support.at_least(largest_load).inverse_or_zero();
-            // They are errors at level 0. The error at the level that was solved is less by `stiffness`.
-            let [error, coming] = [0, 1].map(|when| (sag[when] * per_load).at_least(worst[when].into()));
-            let stiffness = f64::from(1_u32 << island.effort.level);
-            let may_rise = may_reject && direct != Direct::All && !island.effort.is_over_budget;
-            judge.is_rejected[index] = may_rise && error.at_least(0.5 * coming) > INTOLERABLE * stiffness;
-            // An impact's overlap falls only with the square root of the stiffness.
-            let error = if judge.is_rejected[index] { coming * coming / stiffness } else { error };
-            // A heap that tumbles has no bounce to pump up, and takes over the level of all that falls into it.
-            let fade = base.step / (HOLD * visible.sqrt()) + 0.5 * tumbling / (tumbling + visible);
-            let fine_level = next_level(island.demand, error, fade);
-            // Each rejection leaves a level behind, so that an island which needs them again and again soon does not.
-            let learned = u16::from((island.demand.level() + 1).min(island.urgent_level)) * Demand::PER_LEVEL;
-            let fine_level = fine_level.max(learned);
-            let factorizations = match direct {
-                Direct::All => (3 * u32::from(island.demand.factorizations) + self.direct.factorizations)
-                    .div_ceil(4)
-                    .min(255) as u8,
-                _ if fine_level > 0 => island.demand.factorizations,
-                _ => 0,
-            };
-            judge.demands[index] = Demand { fine_level, factorizations, trial: Trial::None };
-        }
-    }
-
-    fn add_up_errors(&mut self, plan: ClusterPlan, schedule: &Schedule) {
-        let judge = &mut self.judge;
-        refill(&mut judge.sums, plan.islands.len(), Sums::default());
-        refill(&mut judge.depths, judge.island_of.len(), Depth::Clear);
-        for batch in self.contacts.batches().iter() {
-            for lane in 0..batch.plan.items().len() {
-                let [a, b] = judge.islands(&batch.plan, lane);
-                let speed = (batch.give.slip.0[lane] / schedule.step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]);
-                judge.deepen(&batch.plan, lane, if a == b { Depth::Inside } else { Depth::Clear });
-                judge.sums[a.min(b) as usize].tumbling += if a == b { speed } else { 0.0 };
-            }
-        }
-        for batch in self.joints.batches.iter().map(|batch| &batch.plan) {
-            for lane in 0..batch.items().len() {
-                let [a, b] = judge.islands(batch, lane);
-                if a == b && judge.depth(batch, lane) == Depth::Inside {
-                    judge.deepen(batch, lane, Depth::Fringe);
-                }
-            }
-        }
-        for (sums, island) in judge.sums.iter_mut().zip(plan.islands) {
-            let excess = (sums.tumbling - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
-            sums.tumbling = TUMBLING_SECONDS * excess / island.constraints.max(1) as f32;
-        }
-        let contacts = self.contacts.batches().iter().map(|batch| (&batch.plan, &batch.give, OVERLAP));
-        for (batch, give, shares) in
-            contacts.chain(self.joints.batches.iter().map(|batch| (&batch.plan, &batch.give, GAP)))
-        {
-            for lane in 0..batch.items().len() {
-                let [a, b] = judge.islands(batch, lane);
-                let depth = judge.depth(batch, lane);
-                let (sums, count) =
-                    (&mut judge.sums[a.min(b) as usize], plan.islands[a.min(b) as usize].constraints as f32);
-                let (distance, length) = (give.distance.0[lane], give.length.0[lane].at_most(LONGEST));
-                let (force, torque) = (f64::from(give.force.0[lane]), f64::from(give.torque.0[lane]));
-                let (hidden, tumbling) = (
-                    FINEST + BLUR * give.travel.0[lane] / schedule.step,
-                    sums.tumbling.at_most(shares.tumbling * length),
-                );
-                let visible = hidden + (SHARE_PER_CONSTRAINT * count).at_most(shares.island) * length;
-                let tumbling = if depth == Depth::Clear { 0.0 } else { tumbling };
-                let visible_sag = if depth == Depth::Inside { visible + tumbling } else { visible };
+        let (give, blur) = (&gives[0], BLUR / step);
+        for lane in 0..batch.items().len() {
+            let place = Place::of(batch, lane, island_of);
+            let (depth, count) = (self.depth(&place), plan.islands[place.island].constraints as f32);
+            let slip = if FIRST == CONTACTS { 0.0 } else { self.slip(&place, 1) };
+            let sums = &mut self.sums[place.island];
+            let (force, torque, length) =
+                (give.force.0[lane], give.torque.0[lane], give.length.0[lane].at_most(LONGEST));
+            let hidden = FINEST + blur * give.travel.0[lane];
+            let visible = hidden + (SHARE_PER_CONSTRAINT * count).at_most(shares.island) * length;
+            let tumbling = if depth == Depth::Clear { 0.0 } else { sums.tumbling.at_most(shares.tumbling * length) };
+            let per_sag =
+                f64::from(force + torque) / f64::from(visible + if depth == Depth::Inside { tumbling } else { 0.0 });
+            let per_alone =
+                1.0 / (hidden + (blur * slip).at_most(STRUCK_GAP * length) + tumbling + shares.alone * length);
+            for (give, error) in gives.iter().zip(&mut sums.errors[FIRST..]) {
+                let distance = give.distance.0[lane];
                 for (when, distance) in [distance, distance + give.growth.0[lane]].into_iter().enumerate() {
-                    sums.sag[when] += (force + torque) * f64::from(distance / visible_sag);
-                    sums.worst[when] =
-                        sums.worst[when].at_least(distance / (hidden + tumbling + shares.alone * length));
+                    error.sag[when] += per_sag * f64::from(distance);
+                    error.worst[when] = error.worst[when].at_least(distance * per_alone);
                 }
-                sums.visible = sums.visible.at_least(visible);
-                sums.largest_load = sums.largest_load.at_least(force + torque / f64::from(count));
-                sums.support += if a == b { 0.0 } else { force };
             }
+            sums.visible = sums.visible.at_least(visible);
+            sums.largest_load = sums.largest_load.at_least((force + torque / count).into());
+            sums.support += if place.is_inner { 0.0 } else { f64::from(force) };
         }
     }
-}
-
-/// A level rises at once. It fades only with room to spare, by `fade` for each level of that, so that it neither
-/// flickers nor drops its load.
-fn next_level(old: Demand, error: f64, fade: f32) -> u16 {
-    let needed = (0..MOST_LEVEL).find(|level| error <= f64::from(1_u32 << level)).unwrap_or(MOST_LEVEL);
-    let held = if error < SPARE * f64::from(1_u32 << old.level()) {
-        let levels = f32::from(old.level().saturating_sub(needed + 1).max(1)) * fade;
-        old.fine_level.saturating_sub((levels.at_most(1.0) * f32::from(Demand::PER_LEVEL)) as u16 + 1)
-    } else {
-        old.fine_level
-    };
-    held.max(u16::from(needed) * Demand::PER_LEVEL)
 }

@@ -29,7 +29,7 @@ impl Joints {
     ) -> (&'a mut [JointBatch], Solve<'a, R>) {
         let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
         let velocities = Shared::new(&mut bodies.velocities);
-        (&mut self.batches, Solve { frames, axes, velocities, softness: schedule.joint, rule })
+        (&mut self.batches, Solve { frames, axes, velocities, softness: schedule.locks, rule })
     }
 }
 

@@ -9,6 +9,7 @@
 //! along chords of its circle, and keeps its energy.
 
 mod aim;
+mod articulated;
 mod breaking;
 mod coordinates;
 mod give;
@@ -17,15 +18,16 @@ mod impulses;
 mod iteration;
 mod lanes;
 mod path;
+mod power;
 mod prepare;
 mod refresh;
 mod store;
+mod tree;
 
 pub(super) use breaking::pass_on;
 pub(crate) use coordinates::measure_axis;
 pub(super) use lanes::JointRow;
 
-use super::crowding::Crowding;
 use super::effort::Give;
 use super::sides::{InverseMass, Spatial};
 use crate::graph::Batch;
@@ -49,7 +51,9 @@ pub(super) struct Joints {
     pub has_impulses: bool,
     /// Each joint that is loaded past its strength: its island, how many times its strength, its index and its load.
     pub overloads: Vec<(usize, f32, u32, crate::api::Reaction)>,
-    hubs: Crowding,
+    /// By row: the sums of `crowding`.
+    hubs: Vec<Pack>,
+    trees: tree::Trees,
 }
 
 /// What every joint has: its anchors, and the linear part of its block.
@@ -74,8 +78,13 @@ pub(super) struct JointBatch {
     start_gap: Vector<Pack>,
     /// Whether any lane can break.
     is_breakable: bool,
-    pub give: Give,
-    pub powers: [Pack; 2],
+    /// The square of the greatest `impulse` that a tree's solve has found in this step.
+    peak: Pack,
+    /// By `Locks`.
+    pub gives: [Give; 2],
+    /// The square of the fastest wobble that the joint's load gives a body, in radians a substep of level 0.
+    pub wobble: Pack,
+    pub power: Pack,
 }
 
 /// What depends on the frames' rotations: which way the locks face, and the angular part of the block.

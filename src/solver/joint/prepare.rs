@@ -48,7 +48,7 @@ impl Joints {
             }
             schedule.simd.pass(batches, LoadMasses(bodies));
         });
-        self.soften_hubs(bodies.velocities.len(), &schedule.joint);
+        self.soften_hubs(bodies.velocities.len(), schedule);
     }
 }
 
@@ -76,7 +76,8 @@ impl JointBatch {
     #[inline]
     fn fill(&mut self, plan: &Batch, state: &Records, JointRows { frames, axes }: &mut JointRows, schedule: &Schedule) {
         self.plan = *plan;
-        (self.start_levers, self.start_gap, self.impulse, self.crowding, self.is_breakable) = Default::default();
+        (self.start_levers, self.start_gap, self.impulse, self.crowding, self.peak, self.is_breakable) =
+            Default::default();
         for (lane, &joint) in plan.items().iter().enumerate() {
             let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
             let on_path = if u32::from(joint.kind) == JOINT_PATH { Curve::of(state, joint) } else { None };

@@ -139,7 +139,7 @@ impl Finish<'_> {
         }
         // A joint that is torn so far apart may never close, and its force would only pile up.
         let pull = part.get(&batch.error).length_squared()
-            * F::splat(self.schedule.joint.bias_rate * self.schedule.joint.bias_rate);
+            * F::splat(self.schedule.locks.bias_rate * self.schedule.locks.bias_rate);
         let is_torn = F::splat(MAX_PULL_SPEED * MAX_PULL_SPEED).less(pull);
         let is_wild = is_torn | F::splat(SHORT_LEVER * SHORT_LEVER).less(excess[0].at_least(excess[1]));
         if F::bits(is_wild) == 0 {

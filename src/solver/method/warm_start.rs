@@ -30,7 +30,7 @@ impl Solver {
     pub(super) fn warm_start_passively(&mut self, plan: ClusterPlan, schedule: &Schedule) {
         let Solver { bodies, contacts, joints, methods, readout, .. } = self;
         let WarmStart { before, powers, sums, shares } = &mut methods.warm_start;
-        let has_rigid_joints = schedule.joint.impulse_scale == 0.0;
+        let has_rigid_joints = schedule.locks.impulse_scale == 0.0;
         joints.refresh(bodies, schedule, true);
         before.clone_from(if has_rigid_joints { &readout.free_velocities } else { &bodies.velocities });
         contacts.warm_start(bodies, schedule);
@@ -89,7 +89,7 @@ fn add_joint_powers(
         for lane in 0..batch.items().len() {
             let (sums, lane) = (&mut sums[plan.island_of(batch, lane)], Part::<f32>::lane(lane));
             let velocities = velocities.map(|velocities| gather_velocities(lane, velocities, &batch.rows));
-            joints.read_rows(index, lane, &schedule.joint, |row| {
+            joints.read_rows(index, lane, &schedule.locks, |row| {
                 let asked = if row.error == 0.0 { row.target - row.compliance * row.impulse } else { 0.0 };
                 for (sum, velocities) in sums.iter_mut().zip(&velocities) {
                     *sum += f64::from(row.impulse * (Spatial::speed(&row.jacobian, velocities) - asked));

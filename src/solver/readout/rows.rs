@@ -159,7 +159,7 @@ impl Reader<'_> {
     }
 
     pub fn read_joint(&mut self, joints: &Joints, batch: usize, lane: Part<f32>) {
-        let (first, softness) = (self.problem.rows.len(), self.schedule.joint);
+        let (first, softness) = (self.problem.rows.len(), self.schedule.locks);
         let sides = self.sides(&joints.batches[batch].plan, lane, lane.get(&joints.batches[batch].levers));
         joints.read_rows(batch, lane, &softness, |row| {
             let JointRow { jacobian, error, target, impulse_scale, compliance, bounds: [lower, upper], impulse } = row;

@@ -15,7 +15,7 @@ use crate::api::{
 use crate::error::Result;
 use crate::geometry::Shape;
 use crate::math::{Aabb, Frame, Real};
-use crate::state::{Kind, State};
+use crate::state::{Kind, Locks, State};
 use islands::Islands;
 use pen::Pen;
 
@@ -144,7 +144,7 @@ fn state_of(state: &State, body: u32) -> u32 {
         Kind::Static => DRAW_STATE_STATIC,
         Kind::Kinematic => DRAW_STATE_KINEMATIC,
         Kind::Dynamic if !state.is_awake(body.motion) => DRAW_STATE_ASLEEP,
-        Kind::Dynamic if state.motions[body.motion].demand.level() > 0 => DRAW_STATE_ACCURATE,
+        Kind::Dynamic if state.motions[body.motion].demand.level(Locks::Iterated) > 0 => DRAW_STATE_ACCURATE,
         Kind::Dynamic => DRAW_STATE_AWAKE,
     }
 }

@@ -4,6 +4,7 @@ mod choice;
 mod motion;
 mod rows;
 mod statics;
+mod trees;
 
 use dolmen_scenes::find;
 use dolmen_scenes::prelude::*;

@@ -70,16 +70,21 @@ fn a_wobbling_drum_comes_to_rest() {
 
 #[test]
 fn thin_boards_between_layers_of_crates_do_not_creep() {
-    let mut stage = Stage::new();
-    stage.add(ground(40.0));
-    for layer in 0..3 {
-        let floor = 1.05 * layer as f32;
-        stage.add(cuboid([7.14, 0.15, 7.14]).at([0.0, floor + 0.075, 0.0]));
-        for place in 0..49 {
-            let [x, z] = [place % 7, place / 7].map(|cell| 1.02 * (cell as f32 - 3.0));
-            stage.add(cuboid([1.0, 0.9, 1.0]).at([x, floor + 0.6, z]));
+    for (abreast, layers, size, board) in [(7, 3, 1.0, 0.15), (5, 2, 1.0, 0.15), (4, 4, 2.0, 0.2), (3, 2, 0.6, 0.04)] {
+        let (mut stage, pitch, tall) = (Stage::new(), 1.02 * size, 0.9 * size);
+        stage.add(ground(40.0));
+        for floor in (0..layers).map(|layer| (tall + board) * layer as f32) {
+            let width = pitch * abreast as f32;
+            stage.add(cuboid([width, board, width]).at([0.0, floor + 0.5 * board, 0.0]));
+            for cells in (0..abreast * abreast).map(|place| [place % abreast, place / abreast]) {
+                let [x, z] = cells.map(|cell| pitch * (cell as f32 + 0.5) - 0.5 * width);
+                stage.add(cuboid([size, tall, size]).at([x, floor + board + 0.5 * tall, z]));
+            }
+        }
+        stage.run_for(15.0);
+        for moved in stage.bodies.iter().map(|&body| stage.displacement(body)) {
+            assert_close([moved.x, 0.0, moved.z], Vec3::ZERO, 2e-3);
+            assert_near(moved.y, 0.0, 0.02);
         }
     }
-    stage.run_for(15.0);
-    stage.bodies.iter().for_each(|&body| assert_close(stage.displacement(body), Vec3::ZERO, 0.02));
 }

@@ -4,22 +4,29 @@ use super::model::{Model, angular, linear};
 use crate::math::Real;
 use crate::solver::problem::{LinkKind, Problem, Six};
 
-/// What the solve added beyond the work that the rest of the targets ask for, as far as `parts` can have done it.
-pub(super) fn share_gained_by(problem: &Problem, model: &Model, parts: &[f64]) -> f64 {
-    let (mut free, mut solved) = (0.0, 0.0);
+/// Following a joint's curve rightly adds under the square of a body's turn, as a share of its energy. That square counts
+/// within these bounds: the first leaves room for a load that swings without turning, and the second is a turn of 0.1.
+const RIGHTFUL_SHARES: [f64; 2] = [1e-4, 1e-2];
+
+/// Whether `parts` of the targets have added more energy than following curves can, beyond the work that the rest of
+/// the targets ask for.
+pub(super) fn is_pumped_by(problem: &Problem, model: &Model, parts: &[f64]) -> bool {
+    let (mut free, mut solved, mut rightful) = (0.0, 0.0, 0.0);
     for (body, mass) in problem.bodies.iter().zip(&model.bodies) {
         let energy = |velocity: &Six| {
             let (linear, spin) = (linear(velocity), angular(velocity));
             0.5 * (linear.scaled(mass.linear).dot(linear) + mass.inertia.apply(spin).dot(spin))
         };
-        (free, solved) = (free + energy(&body.free_velocity), solved + energy(&body.velocity));
+        let (before, turn) = (energy(&body.free_velocity), angular(&body.free_velocity) * problem.substep);
+        (free, solved) = (free + before, solved + energy(&body.velocity));
+        rightful += before * turn.length_squared().within(RIGHTFUL_SHARES[0], RIGHTFUL_SHARES[1]);
     }
     let (mut by_parts, mut asked) = (0.0, 0.0);
     for (row, part) in problem.rows.iter().zip(parts) {
         by_parts += row.impulse * part;
         asked += (row.impulse * (row.target - part)).at_least(0.0);
     }
-    (solved - free - asked).at_most(by_parts) * free.inverse_or_zero()
+    (solved - free - asked).at_most(by_parts) > rightful && free > 0.0
 }
 
 /// For a solve that was cut short: keeps the largest share of its impulses that adds no energy beyond the work that the

@@ -109,9 +109,9 @@ impl Newton {
         }
     }
 
-    /// After a solve: the energy that these parts of the rows' targets have added, as a share of that of free motion.
-    pub fn share_gained_by(&self, problem: &Problem, parts: &[f64]) -> f64 {
-        energy::share_gained_by(problem, &self.model, parts)
+    /// After a solve: whether these parts of the rows' targets have added too much energy.
+    pub fn is_pumped_by(&self, problem: &Problem, parts: &[f64]) -> bool {
+        energy::is_pumped_by(problem, &self.model, parts)
     }
 
     fn keep_velocities(&self, problem: &mut Problem) {

@@ -1,0 +1,73 @@
+//! Each contact is a spring on its own effective mass. Many that push one light body the same way, as layers of crates do
+//! a board between them, are together stiffer than an iteration bears. The stack would buzz and walk at any level of
+//! effort, so they share what it does bear.
+
+use super::prepare::HOVERING;
+use super::{ContactBatch, Contacts};
+use crate::jobs::{Shared, forks};
+use crate::math::Sym3;
+use crate::memory::refill;
+use crate::simd::{Lanes, Pack, Part, Pass};
+use crate::solver::Schedule;
+use crate::solver::crowding::{add_springs, crowds};
+use crate::state::NO_POINT;
+
+/// A contact bears as many others along its normal as a brick in a wall has, or any number whose effective masses add up
+/// to half that of their body. Of 60 stacks of pallets, 16 walked with 12 contacts in all, 4 with 6, and none with these.
+const BEARABLE_OTHERS: f32 = 3.0;
+const BEARABLE_MASSES: f32 = 0.5;
+
+impl Contacts {
+    pub(super) fn soften_crowds(&mut self, repeats: &[Pack], rows: usize, schedule: &Schedule) {
+        if self.count == 0 {
+            return;
+        }
+        refill(&mut self.crowds, rows, Pack::ZERO);
+        let batches = &mut self.storage[..self.count];
+        schedule.by_colour(batches, Count { sums: Shared::new(&mut self.crowds), repeats });
+        schedule.each(batches, Soften(&self.crowds));
+    }
+}
+
+struct Count<'a> {
+    sums: Shared<'a, Pack>,
+    repeats: &'a [Pack],
+}
+
+forks!(Count<'_> { sums });
+
+impl Pass<ContactBatch> for Count<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, index: usize, batch: &mut ContactBatch, part: Part<F>) {
+        let mut gap = F::splat(NO_POINT);
+        for point in &batch.points[..batch.point_count] {
+            gap = gap.at_most(part.get(&point.gap));
+        }
+        // One that hovers adds no stiffness, and those that repeat each other have shared theirs already.
+        let height = gap.within(F::zero(), F::one()) * F::splat(1.0 / HOVERING);
+        let mut share = F::one() / (F::one() + height * height);
+        if let Some(repeats) = self.repeats.get(index) {
+            share = share / part.get(repeats);
+        }
+        let mass = share * part.get(&batch.response.xx).inverse_or_zero();
+        let directions = Sym3::outer(part.get(&batch.frame.normal), share);
+        add_springs(part, &mut self.sums, (&batch.plan.rows, &batch.masses), directions, mass);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Soften<'a>(&'a [Pack]);
+
+impl Pass<ContactBatch> for Soften<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, _: usize, batch: &mut ContactBatch, part: Part<F>) {
+        let mut excess = F::one();
+        for crowd in crowds(part, self.0, &batch.plan.rows, part.get(&batch.frame.normal)) {
+            let others = (crowd.springs - F::one()) * F::splat(1.0 / BEARABLE_OTHERS);
+            excess = excess.at_least(others.at_most(crowd.masses * F::splat(1.0 / BEARABLE_MASSES)));
+        }
+        let (impulse_scale, redundancy) = (part.get(&batch.impulse_scale), part.get(&batch.redundancy));
+        part.set(&mut batch.impulse_scale, impulse_scale * excess / (F::one() + impulse_scale * (excess - F::one())));
+        part.set(&mut batch.redundancy, redundancy * excess);
+    }
+}
