@@ -4,10 +4,12 @@
 //! is never left outside. The other places go to the points that would come down first if the body tipped. And the
 //! result is reused only until one that was left out could.
 
-use super::clip::is_vertex_of_b;
+use super::clip::{flat_cross, is_vertex_of_b};
 use super::job::Sheet;
 use super::{Contact, Request};
-use crate::math::{Point, Real, Vec3};
+use crate::math::{Point, Real, Vec3, Vector};
+use crate::memory::refill;
+use crate::simd::{Kernel, LANES, Lanes, Pack, Part, Simd};
 
 /// A point that was left out may sink in by this many metres, about the sag of a contact at rest, or by this share of
 /// the patch if that is less.
@@ -22,26 +24,28 @@ const REPEAT: f32 = 1e-4;
 /// Points that lie in a line but for rounding must not be widened into a patch.
 const MOST_WIDENING: f32 = 300.0;
 
-/// A contact as seen along the normal. Its z is 0.
-#[derive(Clone, Copy)]
-struct Spot {
-    place: Vec3,
+/// Eight contacts as seen along the normal. Spare lanes are worth nothing.
+#[derive(Clone, Copy, Default)]
+struct Spots {
+    x: Pack,
+    y: Pack,
     /// Above the deepest.
-    height: f32,
+    height: Pack,
     /// The square of the weight that its distance has.
-    worth: f32,
+    worth: Pack,
     /// The square of its distance from the polygon of those kept so far.
-    outside: f32,
+    outside: Pack,
+    score: Pack,
 }
 
 /// Scratch space.
 #[derive(Default)]
 pub(super) struct Reducer {
-    spots: Vec<Spot>,
+    spots: Vec<Spots>,
 }
 
 impl Reducer {
-    /// Moves the chosen contacts to the front. Returns their count, and how far the shapes may move before they are
+    /// Copies the chosen contacts to the front. Returns their count, and how far the shapes may move before they are
     /// chosen again. `tilting` is how far the step may bring one side of the patch down.
     #[inline]
     pub fn keep_best(
@@ -69,60 +73,34 @@ impl Reducer {
         }
         let (u, span, mut width) = (longest.normalized(), longest.length() as f32, 0.0);
         let v = sheet.normal.cross(u);
-        self.spots.clear();
-        self.spots.extend(contacts.iter().map(|contact| {
-            let offset = contact.position - first.position;
-            let place = Vec3::new(offset.dot(u) as f32, offset.dot(v) as f32, 0.0);
-            width = place.y.abs().at_least(width);
-            Spot { place, height: (contact.gap - deepest) as f32, worth: 1.0, outside: 0.0 }
-        }));
-        // A slender body rolls over as much more readily as it is narrower, so its width counts for as much as its
-        // length.
-        let (spots, widening) =
-            (&mut self.spots[..], (0.5 * span * width.inverse_or_zero()).within(1.0, MOST_WIDENING));
         let unseen = (UNSEEN_SHARE * span).within(1e-7, UNSEEN_SINKING);
-        let (tolerance, repeat) = (unseen + tilting, REPEAT * REPEAT * span * span + 1e-14);
         // The load of a body that moves will be elsewhere, and is best served by a wide patch.
         let stillness = unseen / (unseen + request.travel());
         let loyalty = 1.0 + LOYALTY * stillness * stillness * stillness * stillness;
-        for (spot, contact) in spots.iter_mut().zip(&*contacts) {
-            spot.place.y *= widening;
-            spot.outside = spot.place.length_squared();
-            // Tipping brings a point down in proportion to its distance, and it matters once it has sunk in.
-            let mut weight = tolerance / (tolerance + spot.height);
-            if loyalty > 1.01
-                && spot.height < 2.0 * unseen
-                && request.bearings.iter().any(|bearing| bearing.id == contact.id)
-            {
-                weight *= loyalty;
+        refill(&mut self.spots, contacts.len().div_ceil(LANES), Spots::default());
+        for (spots, contacts) in self.spots.iter_mut().zip(contacts.chunks(LANES)) {
+            for (lane, contact) in contacts.iter().enumerate() {
+                let (offset, height) = (contact.position - first.position, (contact.gap - deepest) as f32);
+                (spots.x.0[lane], spots.y.0[lane]) = (offset.dot(u) as f32, offset.dot(v) as f32);
+                width = spots.y.0[lane].abs().at_least(width);
+                let is_loaded = loyalty > 1.01
+                    && height < 2.0 * unseen
+                    && request.bearings.iter().any(|bearing| bearing.id == contact.id);
+                // A vertex stays where it is on the shape, while the crossings beside it come and go.
+                let worth = if is_vertex_of_b(contact.id) { 1.1 } else { 1.0 };
+                (spots.height.0[lane], spots.worth.0[lane]) =
+                    (height, if is_loaded { worth * loyalty * loyalty } else { worth });
             }
-            // A vertex stays where it is on the shape, while the crossings beside it come and go.
-            spot.worth = weight * weight * if is_vertex_of_b(contact.id) { 1.1 } else { 1.0 };
         }
-
+        // A slender body rolls over as much more readily as it is narrower, so its width counts for as much as its
+        // length.
+        let widening = (0.5 * span * width.inverse_or_zero()).within(1.0, MOST_WIDENING);
         // A pair that moves this far is collided again in the next step whatever is left out.
-        let (mut count, is_brief) = (0, request.travel() > request.margin);
-        while count < 4 {
-            // The first is as deep as any, and among those on the rim.
-            let score = |spot: &Spot| match count {
-                0 if spot.height > 0.5 * unseen => 0.0,
-                0 => (spot.outside + 0.01 * span * span + 1e-20) * spot.worth,
-                _ if spot.outside > repeat => spot.outside * spot.worth,
-                _ => 0.0,
-            };
-            let better = |best: (Option<usize>, f32), index: usize| match score(&spots[index]) {
-                score if score > best.1 => (Some(index), score * BIAS),
-                _ => best,
-            };
-            let Some(best) = (count..spots.len()).fold((None, 0.0), better).0 else { break };
-            spots.swap(count, best);
-            contacts.swap(count, best);
-            count += 1;
-            let (kept, others) = spots.split_at_mut(count);
-            if count < 4 || !is_brief {
-                measure_outside(kept, others);
-            }
-        }
+        let (repeat, is_brief) = (REPEAT * REPEAT * span * span + 1e-14, request.travel() > request.margin);
+        let (picks, count) =
+            Simd::widest().run(Pick { spots: &mut self.spots, widening, span, unseen, tilting, repeat, is_brief });
+        let kept = [contacts[picks[0]], contacts[picks[1]], contacts[picks[2]], contacts[picks[3]]];
+        contacts.iter_mut().zip(&kept[..count]).for_each(|(contact, kept)| *contact = *kept);
         for index in 1..count {
             while contacts[..index].iter().any(|other| other.id == contacts[index].id) {
                 contacts[index].id = contacts[index].id.wrapping_add(0x9E37_79B8);
@@ -133,8 +111,9 @@ impl Reducer {
         }
         // Tipping by this many radians sinks a point by what is unseen. What lies between the points is nearer than
         // those.
-        let angle = |spot: &Spot| (spot.height + unseen) / spot.outside.sqrt();
-        let left_out = spots[count..].iter().filter(|spot| spot.outside > repeat);
+        let lanes = self.spots.iter().flat_map(|spots| spots.height.0.into_iter().zip(spots.outside.0));
+        let left_out = lanes.take(contacts.len()).filter(|&(_, outside)| outside > repeat);
+        let angle = |(height, outside): (f32, f32)| (height + unseen) / outside.sqrt();
         let between = if sheet.is_uneven { 2.0 * unseen / span.at_least(unseen) } else { 1e6 };
         (count, left_out.map(angle).fold(between, f32::at_most) * request.lever)
     }
@@ -146,27 +125,110 @@ fn are_distinct(contacts: &[Contact]) -> bool {
     (1..contacts.len()).all(|index| contacts[..index].iter().all(|other| differ(other, &contacts[index])))
 }
 
-/// Brings each `outside` up to date with the last of those kept.
-#[inline]
-fn measure_outside(kept: &[Spot], others: &mut [Spot]) {
-    let [old @ .., Spot { place: new, .. }] = kept else { return };
-    let mut edges = [(Vec3::ZERO, 0.0); 3];
-    for (edge, spot) in edges.iter_mut().zip(old) {
-        *edge = (spot.place - *new, (spot.place - *new).length_squared().inverse_or_zero());
-    }
-    let edges = &edges[..old.len()];
-    for spot in others.iter_mut().filter(|spot| old.is_empty() || spot.outside > 0.0) {
-        let offset = spot.place - *new;
-        let mut outside = if old.is_empty() { offset.length_squared() } else { spot.outside };
-        for (index, &(edge, per_square)) in edges.iter().enumerate() {
-            let beside = offset - edge * (offset.dot(edge) * per_square).within(0.0, 1.0);
-            outside = beside.length_squared().at_most(outside);
-            for &(other, _) in &edges[..index] {
-                let (area, first, second) = (edge.cross(other).z, offset.cross(other).z, edge.cross(offset).z);
-                let is_inside = (first * area > 0.0) & (second * area > 0.0) & ((first + second).abs() < area.abs());
-                outside = if is_inside { 0.0 } else { outside };
+/// Picks in turn the spot that is furthest outside those before, for its worth.
+struct Pick<'a> {
+    spots: &'a mut [Spots],
+    widening: f32,
+    span: f32,
+    unseen: f32,
+    tilting: f32,
+    repeat: f32,
+    is_brief: bool,
+}
+
+impl Kernel for Pick<'_> {
+    /// Their indices, and how many there are.
+    type Output = ([usize; 4], usize);
+
+    #[inline(always)]
+    fn run<F: Lanes>(mut self) -> Self::Output {
+        let (mut picks, mut kept) = ([0; 4], [Vec3::ZERO; 4]);
+        self.score_for_first::<F>();
+        for count in 0..4 {
+            let Some(best) = self.best::<F>() else { return (picks, count) };
+            let Spots { x, y, .. } = &self.spots[best / LANES];
+            (picks[count], kept[count]) = (best, Vec3::new(x.0[best % LANES], y.0[best % LANES], 0.0));
+            if count < 3 || !self.is_brief {
+                self.measure_outside::<F>(&kept[..count], kept[count]);
             }
         }
-        spot.outside = outside;
+        (picks, 4)
+    }
+}
+
+impl Pick<'_> {
+    /// The first is as deep as any, and among those on the rim.
+    #[inline(always)]
+    fn score_for_first<F: Lanes>(&mut self) {
+        let tolerance = F::splat(self.unseen + self.tilting);
+        for spots in self.spots.iter_mut() {
+            for part in Part::<F>::all() {
+                let (x, y, height) =
+                    (part.get(&spots.x), part.get(&spots.y) * F::splat(self.widening), part.get(&spots.height));
+                // Tipping brings a point down in proportion to its distance, and it matters once it has sunk in.
+                let weight = tolerance / (tolerance + height);
+                let worth = part.get(&spots.worth) * weight * weight;
+                let score = (x * x + y * y + F::splat(0.01 * self.span * self.span + 1e-20)) * worth;
+                part.set(&mut spots.y, y);
+                part.set(&mut spots.worth, worth);
+                part.set(&mut spots.outside, F::splat(f32::MAX));
+                part.set(&mut spots.score, F::select(F::splat(0.5 * self.unseen).less(height), F::zero(), score));
+            }
+        }
+    }
+
+    /// The first that is about as good as any.
+    #[inline(always)]
+    fn best<F: Lanes>(&self) -> Option<usize> {
+        let (mut most, mut lanes) = (F::zero(), Pack::ZERO);
+        for spots in self.spots.iter() {
+            for part in Part::<F>::all() {
+                most = part.get(&spots.score).at_least(most);
+            }
+        }
+        most.store(&mut lanes, 0);
+        let enough = F::splat(lanes.0.into_iter().fold(0.0, f32::at_least) * (1.0 / BIAS));
+        for (index, spots) in self.spots.iter().enumerate() {
+            let mut bits = 0;
+            for part in Part::<F>::all() {
+                bits |= F::bits(enough.less(part.get(&spots.score))) << part.first;
+            }
+            if bits != 0 {
+                return Some(index * LANES + bits.trailing_zeros() as usize);
+            }
+        }
+        None
+    }
+
+    /// Brings each `outside` and score up to date with a new corner of the polygon.
+    #[inline(always)]
+    fn measure_outside<F: Lanes>(&mut self, old: &[Vec3], new: Vec3) {
+        let zero = F::zero();
+        for spots in self.spots.iter_mut() {
+            for part in Part::<F>::all() {
+                let offset =
+                    Vector::new(part.get(&spots.x) - F::splat(new.x), part.get(&spots.y) - F::splat(new.y), zero);
+                let mut outside = (offset.x * offset.x + offset.y * offset.y).at_most(part.get(&spots.outside));
+                for (index, &corner) in old.iter().enumerate() {
+                    let per_square = F::splat((corner - new).length_squared().inverse_or_zero());
+                    let edge = Vector::<F>::broadcast(corner - new);
+                    let along = ((offset.x * edge.x + offset.y * edge.y) * per_square).within(zero, F::one());
+                    let (x, y) = (offset.x - edge.x * along, offset.y - edge.y * along);
+                    outside = (x * x + y * y).at_most(outside);
+                    for &other in &old[..index] {
+                        let other = Vector::<F>::broadcast(other - new);
+                        let (area, first, second) =
+                            (flat_cross(edge, other), flat_cross(offset, other), flat_cross(edge, offset));
+                        let is_inside = zero.less(first * area)
+                            & zero.less(second * area)
+                            & (first + second).abs().less(area.abs());
+                        outside = F::select(is_inside, zero, outside);
+                    }
+                }
+                let score = F::select(F::splat(self.repeat).less(outside), outside * part.get(&spots.worth), zero);
+                part.set(&mut spots.outside, outside);
+                part.set(&mut spots.score, score);
+            }
+        }
     }
 }
