@@ -3,6 +3,7 @@
 use super::{Closest, Contact, ConvexPair, nearest_on_segments};
 use crate::geometry::{Core, Face};
 use crate::math::{Point, Real, Vector};
+use crate::simd::Pack;
 
 /// The id of the closest point, when it is no corner of the overlap.
 const CLOSEST_ID: u32 = 0;
@@ -11,6 +12,8 @@ const CLOSEST_ID: u32 = 0;
 pub(super) const STEEPEST: f64 = 0.05;
 /// The gap that a lane gives a point which is not there. It is beyond any real one.
 pub(super) const ABSENT: f32 = 1e9;
+/// Each lane's number.
+pub(super) const PLACES: Pack = Pack([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
 #[derive(Clone, Copy)]
 struct Corner {

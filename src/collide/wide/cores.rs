@@ -5,6 +5,7 @@ use crate::bvh::lanes_of;
 use crate::geometry::Hull;
 use crate::math::{Mat3, Quaternion, Real, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
+use std::cell::RefCell;
 
 /// What `f32` loses of a distance, as a share of the pair's extent, with room to spare.
 pub(super) const ROUNDING: f32 = 1e-6;
@@ -28,6 +29,8 @@ pub(super) struct Cores<'a, F> {
     /// By side: the lanes that have hulls, and those.
     pub hull_lanes: [u32; 2],
     pub hulls: [[Option<&'a Hull>; LANES]; 2],
+    /// Scratch space. The lanes that a scan leaves out hold leftovers.
+    pub scan: RefCell<Scan>,
 }
 
 impl<'a, F: Lanes> Cores<'a, F> {
@@ -41,7 +44,7 @@ impl<'a, F: Lanes> Cores<'a, F> {
             }
         }
         let hull_lanes = [F::bits(F::zero().less(sides[0].is_hull)), F::bits(F::zero().less(sides[1].is_hull))];
-        Cores { sides, terms: chunk.terms(tasks), hull_lanes, hulls }
+        Cores { sides, terms: chunk.terms(tasks), hull_lanes, hulls, scan: RefCell::new(Scan::new()) }
     }
 
     #[inline(always)]
@@ -91,7 +94,7 @@ impl<'a, F: Lanes> Cores<'a, F> {
         if lanes == 0 {
             return (corner, corner_number(corner));
         }
-        let (directions, mut scan) = (stored(direction), Scan::new());
+        let (directions, mut scan) = (stored(direction), self.scan.borrow_mut());
         for lane in lanes_of(lanes as u8) {
             let direction = Vector::<F>::broadcast(Part::lane(lane).get(&directions));
             scan.run(
@@ -181,7 +184,7 @@ pub(super) struct Scan {
 
 impl Scan {
     #[inline(always)]
-    pub fn new() -> Self {
+    fn new() -> Self {
         Scan { scores: [Pack::ZERO; LANES], firsts: [Pack::ZERO; LANES] }
     }
 

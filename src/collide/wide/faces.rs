@@ -1,11 +1,10 @@
 //! The face that each core turns toward the other.
 
-use super::cores::{Cores, Placement, Scan, corner_number, loaded, signed, stored, whole};
+use super::cores::{Cores, Placement, corner_number, loaded, signed, stored, whole};
 use crate::bvh::lanes_of;
+use crate::collide::clip::PLACES;
 use crate::math::Vector;
 use crate::simd::{Lanes, Pack, Part};
-
-const PLACES: Pack = Pack([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
 
 /// A triangle repeats its last corner. A capsule's side goes there and back, and has no normal.
 #[derive(Clone, Copy)]
@@ -71,7 +70,7 @@ impl<F: Lanes> Quad<F> {
         // As in `Hull::facing`, a face loses heavily for its distance from the point.
         let penalty = F::splat(1000.0) / cores.terms.extent;
         let (pulls, directions) = (stored(direction + touching * penalty), stored(direction));
-        let (mut penalties, mut are_parts, mut scan) = (Pack::ZERO, Pack::ZERO, Scan::new());
+        let (mut penalties, mut are_parts, mut scan) = (Pack::ZERO, Pack::ZERO, cores.scan.borrow_mut());
         penalty.store(&mut penalties, 0);
         for lane in lanes_of(lanes as u8) {
             let (pull, penalty) = (Vector::<F>::broadcast(Part::lane(lane).get(&pulls)), F::splat(penalties.0[lane]));
