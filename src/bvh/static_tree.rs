@@ -2,7 +2,7 @@
 
 use super::{Entry, LEAF, Node, ROOT, Ray, Store, build, cast, in_region, lanes_of, overlaps};
 use crate::math::{Aabb, Region, Vec3};
-use crate::simd::{Kernel, Lanes, Simd};
+use crate::simd::{Kernel, Lanes, Simd, prefetch};
 use std::ops::Range;
 
 /// A leaf's link holds its first position, above this many bits for its length less one.
@@ -70,10 +70,16 @@ impl StaticTree {
         Simd::widest().run(Overlaps { tree: self, bounds, visit });
     }
 
-    /// Visits every item whose box overlaps a region.
+    /// Visits every item whose box overlaps a region. Returns a node near those, for `prefetch`.
     #[inline]
-    pub fn in_region(&self, region: &Region, visit: impl FnMut(u32)) {
-        Simd::widest().run(InRegion { tree: self, region, visit });
+    pub fn in_region(&self, region: &Region, visit: impl FnMut(u32)) -> u32 {
+        Simd::widest().run(InRegion { tree: self, region, visit })
+    }
+
+    /// Any number will do.
+    #[inline]
+    pub fn prefetch(&self, node: u32) {
+        prefetch(self.nodes.as_ptr().wrapping_add(node as usize));
     }
 
     /// Visits every item whose box is met by a box that moves from `origin` to `origin + direction * length`, near
@@ -121,11 +127,21 @@ struct InRegion<'a, V> {
 }
 
 impl<V: FnMut(u32)> Kernel for InRegion<'_, V> {
-    type Output = ();
+    type Output = u32;
 
     #[inline(always)]
-    fn run<F: Lanes>(mut self) {
-        in_region::<F>(&self.tree.nodes, self.region, |link| positions(link).for_each(&mut self.visit));
+    fn run<F: Lanes>(mut self) -> u32 {
+        let visit = &mut self.visit;
+        in_region::<F>(
+            &self.tree.nodes,
+            self.region,
+            #[inline(always)]
+            |link| {
+                for position in positions(link) {
+                    visit(position);
+                }
+            },
+        )
     }
 }
 

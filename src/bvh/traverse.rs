@@ -2,7 +2,7 @@
 
 use super::node::{LEAF, MAX_HEIGHT, Node, ROOT, lanes_of};
 use crate::math::{Aabb, Point, Region, Vec3, Vector};
-use crate::simd::{LANES, Lanes, Pack, Part};
+use crate::simd::{LANES, Lanes, Pack, Part, prefetch};
 
 /// Each node on the way down leaves at most seven siblings waiting.
 pub(crate) const STACK: usize = (LANES - 1) * MAX_HEIGHT + 1;
@@ -74,28 +74,34 @@ pub(crate) fn overlaps<F: Lanes>(
     true
 }
 
-/// Calls `visit` with the link of each leaf that may overlap a region.
+/// Calls `visit` with the link of each leaf that may overlap a region. Returns the node that has the last of them.
 #[inline(always)]
-pub(crate) fn in_region<F: Lanes>(nodes: &[Node], region: &Region, mut visit: impl FnMut(u32)) {
+pub(crate) fn in_region<F: Lanes>(nodes: &[Node], region: &Region, mut visit: impl FnMut(u32)) -> u32 {
     let bounds = WideBox::<F>::new(&region.bounds);
-    let (mut stack, mut len) = ([ROOT; STACK], 1);
+    let (mut stack, mut len, mut last) = ([ROOT; STACK], 1, ROOT);
     while len > 0 {
         len -= 1;
-        let (node, mut in_slabs) = (&nodes[stack[len] as usize], 0);
-        let hits = bounds.hits(node);
-        for part in Part::<F>::all() {
-            let WideBox { lower, upper } = WideBox::load(node, part);
-            in_slabs |= F::bits(region.slabs_meet(lower, upper)) << part.first;
+        let (index, mut in_slabs) = (stack[len], 0);
+        let (node, mut hits) = (&nodes[index as usize], bounds.hits(&nodes[index as usize]));
+        // On the way down to where the region is, the slabs would only hold up the next load.
+        if hits & (hits.wrapping_sub(1) | node.leaves) != 0 {
+            for part in Part::<F>::all() {
+                let WideBox { lower, upper } = WideBox::load(node, part);
+                in_slabs |= F::bits(region.slabs_meet(lower, upper)) << part.first;
+            }
+            hits &= in_slabs as u8;
         }
-        let hits = hits & in_slabs as u8;
         for lane in lanes_of(hits & !node.leaves) {
+            prefetch(nodes.as_ptr().wrapping_add(node.links[lane] as usize));
             stack[len] = node.links[lane];
             len += 1;
         }
         for lane in lanes_of(hits & node.leaves) {
             visit(node.links[lane]);
+            last = index;
         }
     }
+    last
 }
 
 /// A ray or a moving box, prepared for the slab test so that rounding can only add hits.

@@ -47,7 +47,9 @@ impl Carpet {
     #[inline]
     pub fn add(&mut self, candidate: u32, triangle: &Triangle) {
         let (index, lane) = (self.lanes.len() / LANES, Part::lane(self.lanes.len() % LANES));
-        self.batches.resize(self.batches.len().max(index + 1), Batch::default());
+        if index == self.batches.len() {
+            self.batches.push(Batch::default());
+        }
         for (packed, corner) in self.batches[index].corners.iter_mut().zip(triangle.corners) {
             lane.set(packed, (corner - self.origin).to_f32());
         }

@@ -225,6 +225,14 @@ pub(super) fn with_numbers([first, second, third]: [[u32; 2]; 3]) -> PairCache {
     PairCache(3 | (bits(first) | bits(second) << (2 * INDEX_BITS) | bits(third) << (4 * INDEX_BITS)) << 2)
 }
 
+/// No more than two of the cached vertices, on different ones of B if they are. Those say nothing of a side.
+#[inline]
+pub(super) fn edge_of(cache: PairCache) -> PairCache {
+    let ([first, second, third], count) = (numbers_in(cache), cache.0 & 3);
+    let second = if count == 3 && second[1] == first[1] { third } else { second };
+    PairCache(with_numbers([first, second, third]).0 & !3 | count.min(2))
+}
+
 /// A triangle is stored counter-clockwise about the normal, so that its outside is known when it is recalled.
 #[inline]
 fn remember(simplex: &Simplex, normal: Point) -> PairCache {

@@ -3,6 +3,7 @@
 //! A triangle alone would push sideways at each of its edges. Here a normal may lean over an edge only as far as the
 //! surface folds away there; past that, the triangle pushes along its own normal.
 
+use super::distance::edge_of;
 use super::floors::GENTLE;
 use super::{Closest, ConvexPair, PairCache, Polytope};
 use crate::geometry::{Crease, Triangle};
@@ -43,9 +44,10 @@ pub(super) enum Kind {
 }
 
 impl Pieces<'_> {
-    /// How they touch, or else how far they must at least move to do so.
+    /// How they touch, or else how far they must at least move to do so. `last` has the features of the last search,
+    /// which are likely to be those of the visitor again at the next triangle.
     #[inline]
-    pub fn touch(&self, limit: f64, scratch: &mut Polytope) -> Result<Touch, f64> {
+    pub fn touch(&self, limit: f64, last: &mut PairCache, scratch: &mut Polytope) -> Result<Touch, f64> {
         let pair = &self.pair;
         if let [Some(triangle), None] = self.triangles {
             let (front, corner, rounding) =
@@ -63,7 +65,8 @@ impl Pieces<'_> {
                 return Ok(Touch { closest, normal: up, kind: Kind::Closest });
             }
         }
-        let closest = pair.nearest(limit, &mut PairCache::default(), scratch);
+        *last = if let [Some(_), None] = self.triangles { edge_of(*last) } else { PairCache::default() };
+        let closest = pair.nearest(limit, last, scratch);
         if closest.distance >= limit {
             return Err(closest.distance);
         }

@@ -3,7 +3,7 @@
 use super::facing::{Kind, Pieces, Touch};
 use super::gather::{Candidate, Couple};
 use super::job::{Job, Sheet};
-use super::{Closest, Contact, ConvexPair, Transform};
+use super::{Closest, Contact, ConvexPair, PairCache, Transform};
 use crate::geometry::Face;
 use crate::math::{Point, Real};
 use std::cmp::Reverse;
@@ -52,6 +52,8 @@ pub(super) struct Seams {
     pub same_patch: f64,
     /// Whether any touch has had its turn.
     pub has_nearer: bool,
+    /// Where the last search for closest features ended.
+    pub features: PairCache,
 }
 
 /// A candidate, where it is at some time.
@@ -80,7 +82,7 @@ impl Seams {
             let normal = (floor.normal * job.sign).to_f64().normalized();
             Floor::new(normal, f64::from(floor.gap) + normal.dot(job.lift), 0.0)
         }));
-        self.has_nearer = false;
+        (self.has_nearer, self.features) = (false, PairCache::default());
         self.sheets.clear();
         self.contacts.clear();
         let pace = f64::from(job.relative.shift.length()) / BRISK_SHIFT;
@@ -91,6 +93,9 @@ impl Seams {
     /// If there is none, it leaves every floor in the meeting's frame.
     #[inline]
     pub fn hiding_floor(&mut self, job: &Job, meeting: &Meeting) -> Option<usize> {
+        if self.floors.is_empty() {
+            return None;
+        }
         let (pair, own) = (&meeting.pieces.pair, [meeting.candidate.couple, meeting.candidate.keys[1]]);
         let flush = job.flush + meeting.pieces.triangles[0].map_or(0.0, |triangle| triangle.rounding());
         let rounding = f64::from(pair.a.rounding + pair.b.rounding);
@@ -102,7 +107,7 @@ impl Seams {
                 floor.local = meeting.host.rotation.apply_transposed(floor.normal);
                 (floor.known_for, floor.lowest, *has_face) = (own, pair.lowest_of_b(floor.local), false);
             }
-            floor.apart = (floor.lowest - pair.a.core.support(floor.local).0).dot(floor.local) - rounding;
+            floor.apart = floor.lowest.dot(floor.local) - pair.a.core.extent(floor.local) - rounding;
             if floor.apart >= floor.gap - flush {
                 return Some(index);
             }

@@ -7,7 +7,7 @@ use super::sift::{Sieve, Stage};
 use super::transform::unit;
 use super::{Collision, Course, PairCache, Placed, Request, Separation, Transform};
 use crate::api::NO_MATERIAL;
-use crate::geometry::{Child, Convex, Core, Shape, Triangle};
+use crate::geometry::{Child, Convex, Core, Locality, Shape, Triangle};
 use crate::math::{Aabb, Mat3, Point, Quat, Quaternion, Real, Region, Vec3, both};
 use crate::memory::recycled;
 
@@ -58,6 +58,8 @@ pub(super) struct Parts {
     /// The visitor's leaf in the host's, where each stage starts and the last ends.
     poses: Vec<Transform>,
     keys: [Vec<u32>; 2],
+    /// In the host.
+    locality: Locality,
 }
 
 /// A box in world axes.
@@ -85,14 +87,14 @@ impl Collision {
             [Leaf::root(shapes[host], origins[host]), Leaf::root(shapes[1 - host], origins[1 - host] + job.lift)];
 
         let further = request.margin.at_least(2.0 * request.size).at_most(FURTHEST_SIGHT);
-        let looks_further = *cache == PairCache::default() && job.travel < further.into();
+        let looks_further = !cache.had_patches() && job.travel < further.into();
         let sight = job.margin + if looks_further { further.into() } else { 0.0 };
         let mut couples = recycled(std::mem::take(&mut self.parts.couples));
         let sifted = self.parts.gather(&job, &roots, sight, &mut couples);
         let distance = self.collide_candidates(&job, &couples).at_most(sifted).at_most(sight);
         self.pieces = self.pieces.wrapping_add(self.parts.candidates.len());
         self.parts.couples = recycled(couples);
-        *cache = PairCache(u64::from(!self.patches.is_empty()));
+        *cache = PairCache::of_parts(!self.patches.is_empty(), self.parts.locality);
         Separation { axis: Vec3::ZERO, distance: (distance - job.lift.length()).at_least(0.0) as f32 }
     }
 }
@@ -106,8 +108,10 @@ impl Parts {
         sight: f64,
         couples: &mut Vec<Couple<'a>>,
     ) -> f64 {
-        let (Parts { candidates, sieve, poses, keys: [host_keys, visitor_keys], .. }, mut distance) = (self, f64::MAX);
+        let (Parts { candidates, sieve, poses, keys: [host_keys, visitor_keys], locality, .. }, mut distance) =
+            (self, f64::MAX);
         candidates.clear();
+        *locality = Locality::default();
         let (stages, mut posed) = (1 + (job.angle / STAGE) as usize, usize::MAX);
         let mut visit = |visitor: &Leaf<'a>, key: u32, piece: Convex, own: TurnedBox| {
             let around = own.swept(job, 1.0, sight + f64::from(piece.rounding));
@@ -142,7 +146,9 @@ impl Parts {
                         _ => TurnedBox::around_stage(piece, &stage, sight).region_in(&Transform::IDENTITY),
                     };
                     sieve.begin(&stage, piece);
-                    host.shape.corners_in(&region, host_keys, |key, corners| sieve.add(key, corners));
+                    *locality = host
+                        .shape
+                        .corners_in(&region, host_keys, |key, corners, is_near| sieve.add(key, corners, is_near));
                     if number == 0 {
                         distance = f64::from(sieve.sift(job, &stage, piece, &mut list)).at_most(distance);
                     } else {
@@ -164,11 +170,21 @@ impl Parts {
         let around = TurnedBox::around(&bounded.shape.bounds(Quat::IDENTITY), &bounded.placed).swept(job, sign, sight);
         visitor.for_each_leaf(&around, &mut |leaf| match leaf.convex {
             Some(convex) => visit(leaf, WHOLE, convex, TurnedBox::around(&convex.core.bounds(), &leaf.placed)),
-            None => leaf.shape.corners_in(&around.region_in(&leaf.placed), visitor_keys, |key, corners| {
-                let corners = corners.map(Vec3::to_f64);
-                let piece = Convex { core: Core::Triangle(&corners), rounding: 0.0 };
-                visit(leaf, key, piece, TurnedBox::around_triangle(corners.map(|corner| leaf.placed.apply(corner))));
-            }),
+            None => {
+                _ = leaf.shape.corners_in(&around.region_in(&leaf.placed), visitor_keys, |key, corners, is_near| {
+                    if !is_near {
+                        return;
+                    }
+                    let corners = corners.map(Vec3::to_f64);
+                    let piece = Convex { core: Core::Triangle(&corners), rounding: 0.0 };
+                    visit(
+                        leaf,
+                        key,
+                        piece,
+                        TurnedBox::around_triangle(corners.map(|corner| leaf.placed.apply(corner))),
+                    );
+                })
+            }
         });
         distance
     }

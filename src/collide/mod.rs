@@ -29,7 +29,7 @@ mod transform;
 mod wide;
 
 use crate::api::NO_MATERIAL;
-use crate::geometry::Shape;
+use crate::geometry::{Locality, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 pub(crate) use distance::{Closest, ConvexPair};
 pub(crate) use facing::{SKIN, shortest_way_out};
@@ -69,6 +69,20 @@ impl PairCache {
 
     pub fn from_bits(bits: u64) -> Self {
         PairCache(bits)
+    }
+
+    /// That of a pair that is collided piece by piece.
+    fn of_parts(has_patches: bool, Locality { node, position }: Locality) -> Self {
+        PairCache(u64::from(has_patches) | u64::from(node) << 1 | u64::from(position) << 32)
+    }
+
+    fn had_patches(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    #[inline]
+    pub fn locality(self) -> Locality {
+        Locality { node: self.0 as u32 >> 1, position: (self.0 >> 32) as u32 }
     }
 }
 

@@ -98,7 +98,9 @@ impl Collision {
         if known.is_none() && self.joins_floor(job, meeting) {
             return meeting.candidate.bound.into();
         }
-        let mut touch = match known.map_or_else(|| meeting.pieces.touch(job.reach, &mut self.polytope), Ok) {
+        let mut touch = match known
+            .map_or_else(|| meeting.pieces.touch(job.reach, &mut self.seams.features, &mut self.polytope), Ok)
+        {
             Ok(touch) => touch,
             Err(distance) => {
                 // The back of a triangle that turns may be its front by the time that they meet.
@@ -242,7 +244,8 @@ impl Collision {
             let is_uneven = self.clip_along(job, meeting, (normal, apart), floor);
             // Round pieces have no face to clip to.
             if self.clipper.lacked_face
-                && let Ok(Touch { closest, .. }) = meeting.pieces.touch(job.reach, &mut self.polytope)
+                && let Ok(Touch { closest, .. }) =
+                    meeting.pieces.touch(job.reach, &mut self.seams.features, &mut self.polytope)
                 && closest.normal.dot(normal) > self.seams.same_patch
             {
                 self.contacts.push(Contact::new(closest.on_b(), closest.distance, 0));

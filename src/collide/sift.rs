@@ -3,7 +3,9 @@
 //! It tries separating axes in the piece's own frame, with the triangles where they are at the start and at the end.
 
 use super::Transform;
+use super::clip::{ABSENT, PLACES};
 use super::job::Job;
+use crate::bvh::lanes_of;
 use crate::geometry::{Convex, Core, Hull};
 use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector, both};
 use crate::simd::{Kernel, LANES, Lanes, Pack, Part, Simd};
@@ -19,6 +21,8 @@ struct Batch {
     /// How far apart they are at least: now, and all through the step.
     now: Pack,
     throughout: Pack,
+    /// The lanes that may come within the margin.
+    near: u8,
 }
 
 /// A part of the step in which a piece goes nearly straight, as the triangles see it.
@@ -46,8 +50,9 @@ impl Sieve {
         self.keys.clear();
     }
 
+    /// One that is not wanted is written over by the next, which is quicker than a branch.
     #[inline(always)]
-    pub fn add(&mut self, key: u32, corners: [Vec3; 3]) {
+    pub fn add(&mut self, key: u32, corners: [Vec3; 3], is_wanted: bool) {
         let (batch, lane) = (self.keys.len() / LANES, Part::lane(self.keys.len() % LANES));
         if batch == self.batches.len() {
             self.batches.push(Batch::default());
@@ -56,6 +61,7 @@ impl Sieve {
             lane.set(packed, corner - self.origin);
         }
         self.keys.push(key);
+        self.keys.truncate(self.keys.len() - usize::from(!is_wanted));
     }
 
     /// Gives `keep` the key of each triangle that may come within the margin, and how far away it is at least. Returns
@@ -71,37 +77,65 @@ impl Sieve {
             _ => (Convex { rounding: 0.0, ..piece }, None),
         };
         let maps = both(stage.poses, |pose| map_into(pose, inverse, self.origin));
-        let (batches, bounds) = (&mut self.batches[..self.keys.len().div_ceil(LANES)], base.core.bounds());
         let hull = if let Core::Hull(hull) = base.core {
             Some(hull).filter(|hull| hull.vertex_count() <= MOST_VERTICES)
         } else {
             None
         };
-        // A hull's own faces part it from small triangles, and those come in numbers.
-        let planes = hull.filter(|_| batches.len() > 1);
-        Simd::widest().run(Sift {
-            batches,
+        let sift = Sift {
             maps,
             core: base.core,
             hull,
-            planes,
-            bounds,
+            bounds: base.core.bounds(),
             centre: base.core.centre().to_f32(),
-        });
+            roundings: [base.rounding, piece.rounding],
+            least_stretch: inverse.map_or(1.0, least_stretch),
+            bow: stage.bow as f32,
+            margin: job.margin as f32,
+            reach: job.reach as f32,
+        };
+        let mut others = f32::MAX;
 
-        let (least_stretch, bow) = (inverse.map_or(1.0, least_stretch), stage.bow as f32);
-        let (true_gap, mut others) = (|gap: f32| (gap - base.rounding) * least_stretch - piece.rounding, f32::MAX);
-        for (index, &key) in self.keys.iter().enumerate() {
-            let (batch, lane) = (&self.batches[index / LANES], index % LANES);
-            let (now, throughout) = (true_gap(batch.now.0[lane]), true_gap(batch.throughout.0[lane]) - bow);
-            if throughout < job.margin as f32 && now < job.reach as f32 {
-                keep(key, now);
-            } else {
-                others = now.at_most(others);
+        // A hull's own faces part it from small triangles, and those come in numbers. The few that are left close up.
+        let planes = hull.filter(|_| self.keys.len() > LANES);
+        if let Some(hull) = planes {
+            others = self.try_axes(&sift, ByFaces(hull));
+            let mut count = 0;
+            for batch in 0..self.keys.len().div_ceil(LANES) {
+                for index in lanes_of(self.batches[batch].near).map(|lane| batch * LANES + lane) {
+                    move_lane(&mut self.batches, index, count);
+                    self.keys[count] = self.keys[index];
+                    count += 1;
+                }
             }
+            self.keys.truncate(count);
+        }
+        others = self.try_axes(&sift, ByTriangles { has_gaps: planes.is_some() }).at_most(others);
+        for (batch, keys) in self.batches.iter().zip(self.keys.chunks(LANES)) {
+            lanes_of(batch.near).for_each(|lane| keep(keys[lane], batch.now.0[lane]));
         }
         others
     }
+
+    /// Returns how far away the triangles are at least that are not near.
+    #[inline]
+    fn try_axes(&mut self, sift: &Sift, axes: impl Axes) -> f32 {
+        let count = self.keys.len();
+        Simd::widest().run(Trial { sift, axes, batches: &mut self.batches[..count.div_ceil(LANES)], count })
+    }
+}
+
+#[inline(always)]
+fn move_lane(batches: &mut [Batch], from: usize, to: usize) {
+    let (batch, lane) = (&batches[from / LANES], Part::lane(from % LANES));
+    let corners = [lane.get(&batch.corners[0]), lane.get(&batch.corners[1]), lane.get(&batch.corners[2])];
+    let (now, throughout) = (lane.get(&batch.now), lane.get(&batch.throughout));
+    let (batch, lane) = (&mut batches[to / LANES], Part::lane(to % LANES));
+    for (packed, corner) in batch.corners.iter_mut().zip(corners) {
+        lane.set(packed, corner);
+    }
+    lane.set(&mut batch.now, now);
+    lane.set(&mut batch.throughout, throughout);
 }
 
 /// From the host's frame, less `origin`, to that of the piece or its base.
@@ -119,14 +153,20 @@ fn least_stretch(inverse: &Mat3<f64>) -> f32 {
     (1.0 / Point::from(sums).largest().sqrt()) as f32
 }
 
+/// The piece, as the kernels see it.
 struct Sift<'a> {
-    batches: &'a mut [Batch],
     maps: [[Vec3; 4]; 2],
     core: Core<'a>,
     hull: Option<&'a Hull>,
-    planes: Option<&'a Hull>,
     bounds: Aabb,
     centre: Vec3,
+    /// That of the base, and that of the piece.
+    roundings: [f32; 2],
+    least_stretch: f32,
+    bow: f32,
+    /// As in `Job`.
+    margin: f32,
+    reach: f32,
 }
 
 /// The best of the axes so far.
@@ -180,16 +220,34 @@ impl Sift<'_> {
     }
 
     #[inline(always)]
-    fn gaps<F: Lanes>(&self, corners: &[Vector<Pack>; 3], part: Part<F>) -> Gaps<F> {
-        let (mut poses, mut normals) = ([[Vector::<F>::zero(); 3]; 2], [Vector::zero(); 2]);
-        for pose in 0..2 {
-            let [x, y, z, offset] = self.maps[pose];
+    fn place<F: Lanes>(&self, corners: &[Vector<Pack>; 3], part: Part<F>) -> [[Vector<F>; 3]; 2] {
+        let mut poses = [[Vector::zero(); 3]; 2];
+        for (pose, [x, y, z, offset]) in poses.iter_mut().zip(self.maps) {
             let map = Mat3 { x: Vector::broadcast(x), y: Vector::broadcast(y), z: Vector::broadcast(z) };
-            for corner in 0..3 {
-                poses[pose][corner] = map.apply(part.get(&corners[corner])) + Vector::broadcast(offset);
+            for (placed, corner) in pose.iter_mut().zip(corners) {
+                *placed = map.apply(part.get(corner)) + Vector::broadcast(offset);
             }
-            let [a, b, c] = poses[pose];
-            normals[pose] = (b - a).cross(c - a).normalized();
+        }
+        poses
+    }
+
+    /// From those of the base's core to those of the piece, less what rounding may have added.
+    #[inline(always)]
+    fn true_gaps<F: Lanes>(&self, gaps: Gaps<F>, [a, b, c]: &[Vector<F>; 3]) -> Gaps<F> {
+        let own = self.bounds.lower.abs().at_least(self.bounds.upper.abs()).largest();
+        let rounding = (a.abs().at_least(b.abs()).at_least(c.abs()).largest() + F::splat(own)) * F::splat(ROUNDING);
+        let (inner, scale) = (rounding + F::splat(self.roundings[0]), F::splat(self.least_stretch));
+        Gaps {
+            now: (gaps.now - inner) * scale - F::splat(self.roundings[1]),
+            throughout: (gaps.throughout - inner) * scale - F::splat(self.roundings[1] + self.bow),
+        }
+    }
+
+    #[inline(always)]
+    fn gaps<F: Lanes>(&self, corners: &[Vector<Pack>; 3], part: Part<F>) -> Gaps<F> {
+        let (poses, mut normals) = (self.place(corners, part), [Vector::zero(); 2]);
+        for (normal, [a, b, c]) in normals.iter_mut().zip(poses) {
+            *normal = (b - a).cross(c - a).normalized();
         }
         let [start, end] = &poses;
         let is_away = (start[0] - Vector::broadcast(self.centre)).dot(normals[0]).less(F::zero());
@@ -220,30 +278,81 @@ impl Sift<'_> {
             gaps.offer([lower[0][axis] - high, lower[1][axis] - high]);
             gaps.offer([low - upper[0][axis], low - upper[1][axis]]);
         }
-        if let Some(hull) = self.planes {
-            for face in 0..hull.face_count() {
-                let (normal, offset) = hull.plane(face);
-                let (normal, offset) = (Vector::broadcast(normal), F::splat(offset));
-                gaps.offer([least_along(start, normal) - offset, least_along(end, normal) - offset]);
-            }
-        }
-        let own = self.bounds.lower.abs().at_least(self.bounds.upper.abs()).largest();
-        let rounding = (lower[0].abs().at_least(upper[0].abs()).largest() + F::splat(own)) * F::splat(ROUNDING);
-        Gaps { now: gaps.now - rounding, throughout: gaps.throughout - rounding }
+        self.true_gaps(gaps, start)
     }
 }
 
-impl Kernel for Sift<'_> {
-    type Output = ();
+/// A set of axes that may separate.
+trait Axes {
+    fn gaps<F: Lanes>(&self, sift: &Sift, batch: &Batch, part: Part<F>) -> Gaps<F>;
+}
 
+/// The normals of a hull's faces.
+struct ByFaces<'a>(&'a Hull);
+
+impl Axes for ByFaces<'_> {
     #[inline(always)]
-    fn run<F: Lanes>(mut self) {
-        for batch in std::mem::take(&mut self.batches) {
-            for part in Part::<F>::all() {
-                let Gaps { now, throughout } = self.gaps(&batch.corners, part);
-                part.set(&mut batch.now, now);
-                part.set(&mut batch.throughout, throughout);
+    fn gaps<F: Lanes>(&self, sift: &Sift, batch: &Batch, part: Part<F>) -> Gaps<F> {
+        let ([start, end], none) = (sift.place(&batch.corners, part), F::splat(-ABSENT));
+        let mut gaps = Gaps { now: none, throughout: none };
+        for face in 0..self.0.face_count() {
+            let (normal, offset) = self.0.plane(face);
+            let (normal, offset) = (Vector::broadcast(normal), F::splat(offset));
+            // Most faces look away, which one corner shows.
+            let is_outside = offset.less(start[0].dot(normal));
+            if F::bits(is_outside) != 0 {
+                let now = F::select(is_outside, least_along(&start, normal) - offset, none);
+                gaps.offer([now, least_along(&end, normal) - offset]);
             }
         }
+        sift.true_gaps(gaps, &start)
+    }
+}
+
+/// Those of each triangle and its edges, and of the piece's box.
+struct ByTriangles {
+    /// Whether the batches hold the gaps of `ByFaces`.
+    has_gaps: bool,
+}
+
+impl Axes for ByTriangles {
+    #[inline(always)]
+    fn gaps<F: Lanes>(&self, sift: &Sift, batch: &Batch, part: Part<F>) -> Gaps<F> {
+        let mut gaps = sift.gaps(&batch.corners, part);
+        if self.has_gaps {
+            gaps.offer([part.get(&batch.now), part.get(&batch.throughout)]);
+        }
+        gaps
+    }
+}
+
+struct Trial<'a, A> {
+    sift: &'a Sift<'a>,
+    axes: A,
+    batches: &'a mut [Batch],
+    count: usize,
+}
+
+impl<A: Axes> Kernel for Trial<'_, A> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> f32 {
+        let (mut others, mut left) = (Pack([f32::MAX; LANES]), F::splat(self.count as f32));
+        for batch in self.batches {
+            batch.near = 0;
+            for part in Part::<F>::all() {
+                let Gaps { now, throughout } = self.axes.gaps(self.sift, batch, part);
+                let is_there = part.get(&PLACES).less(left);
+                let is_near = throughout.less(F::splat(self.sift.margin)) & now.less(F::splat(self.sift.reach));
+                let least = part.get(&others);
+                part.set(&mut others, F::select(is_there & !is_near, now.at_most(least), least));
+                part.set(&mut batch.now, now);
+                part.set(&mut batch.throughout, throughout);
+                batch.near |= (F::bits(is_there & is_near) << part.first) as u8;
+            }
+            left = left - F::splat(LANES as f32);
+        }
+        others.0.into_iter().fold(f32::MAX, f32::at_most)
     }
 }

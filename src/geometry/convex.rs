@@ -90,10 +90,21 @@ impl Core<'_> {
             Core::Stretched(stretched) => return stretched.support(direction),
             Core::Triangle(corners) => {
                 let [a, b, c] = [corners[0].dot(direction), corners[1].dot(direction), corners[2].dot(direction)];
-                if c > a.at_least(b) { 2 } else { u32::from(b > a) }
+                // No branch could be predicted.
+                let index = (2 * u32::from(c > a.at_least(b))).max(u32::from(b > a));
+                return (corners[index as usize], index);
             }
         };
         (self.vertex(index), index)
+    }
+
+    /// The product of `direction` with its support point.
+    #[inline(always)]
+    pub fn extent(&self, direction: Point) -> f64 {
+        match *self {
+            Core::Triangle([a, b, c]) => a.dot(direction).at_least(b.dot(direction)).at_least(c.dot(direction)),
+            _ => self.support(direction).0.dot(direction),
+        }
     }
 
     /// A box that holds it.

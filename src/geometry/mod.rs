@@ -38,6 +38,7 @@ pub(crate) use heightfield::Heightfield;
 pub use heightfield::Heights;
 pub(crate) use hull::{Hull, LEVEL_SLOPE};
 pub(crate) use mass::MassProperties;
+pub(crate) use mesh::Locality;
 pub(crate) use mesh::{Mesh, check_mesh_counts};
 pub(crate) use path::Path;
 pub(crate) use pieces::{BoxSweep, Label, Piece};

@@ -1,8 +1,9 @@
 //! One way to walk the convex pieces of any shape.
 
 use super::shape::turned_half;
-use super::{Child, Convex, Core, NO_MATERIAL, Shape, Triangle};
+use super::{Child, Convex, Core, Locality, NO_MATERIAL, Shape, Triangle};
 use crate::math::{Aabb, Frame, Real, Region, Vec3};
+use crate::simd::prefetch;
 
 /// Which part of a shape something is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,12 +143,30 @@ impl Shape {
         }
     }
 
-    /// Visits a key and the corners, in either winding, of each triangle that may overlap a region. `keys` is scratch.
+    /// Visits a key and the corners, in either winding, of each triangle that may overlap a region. A few more
+    /// come with false, to spare the caller a branch that could not be predicted. `keys` is scratch.
     #[inline]
-    pub fn corners_in(&self, region: &Region, keys: &mut Vec<u32>, visit: impl FnMut(u32, [Vec3; 3])) {
+    pub fn corners_in(
+        &self,
+        region: &Region,
+        keys: &mut Vec<u32>,
+        mut visit: impl FnMut(u32, [Vec3; 3], bool),
+    ) -> Locality {
         match self {
-            Shape::Mesh(mesh) => mesh.corners_in(region, keys, visit),
-            Shape::Heightfield(field) => field.corners_in(region, visit),
+            Shape::Mesh(mesh) => return mesh.corners_in(region, keys, visit),
+            Shape::Heightfield(field) => field.corners_in(region, |key, corners| visit(key, corners, true)),
+            _ => {}
+        }
+        Locality::default()
+    }
+
+    /// Asks for what colliding it piece by piece will read, in round 0 and then in round 1.
+    #[inline]
+    pub fn prefetch_pieces<const ROUND: usize>(&self, locality: Locality) {
+        match self {
+            Shape::Mesh(mesh) => mesh.prefetch_around::<ROUND>(locality),
+            Shape::Hull(hull) if ROUND == 0 => prefetch(hull),
+            Shape::Hull(hull) => hull.prefetch_sides(),
             _ => {}
         }
     }

@@ -41,6 +41,8 @@ pub(super) struct WorkerContext {
     wide: WideCollision<'static>,
     /// Those of the pairs in `wide`.
     cases: Vec<Case<'static>>,
+    /// Those that go one at a time.
+    lone_cases: Vec<Case<'static>>,
     seams: Seams,
     pub deferred: Vec<DeferredEdit>,
     pub new_manifolds: Vec<NewManifold>,
@@ -100,6 +102,7 @@ impl WorkerContext {
     #[inline]
     fn collide(&mut self, state: &State, cache: &mut Cache, due: &[u32], input: &StepInput) {
         let (mut wide, mut cases) = (take(&mut self.wide).recycled(), recycled(take(&mut self.cases)));
+        let mut lone_cases = recycled(take(&mut self.lone_cases));
         for &index in due {
             if examine::recycle(state, cache, index) {
                 continue;
@@ -110,21 +113,29 @@ impl WorkerContext {
                 self.commit(cache, &PairResult::muted(index, pair.cache), &[]);
                 continue;
             }
-            let case = Case::new(state, (index, pair), input);
-            let old = cache.manifolds_of(pair).next();
+            // It is made where most will stay, which saves a copy.
+            cases.push(Case::new(state, (index, pair), input));
+            let (case, old) = (&cases[cases.len() - 1], cache.manifolds_of(pair).next());
             if case.has_ball
-                && let Some(outcome) = self.examiner.collide_ball(state, (&case, pair), old, input)
+                && let Some(outcome) = self.examiner.collide_ball(state, (case, pair), old, input)
             {
+                cases.pop();
                 self.settle(state, cache, outcome);
                 continue;
             }
             let guess = old.map_or(pair.axis, Manifold::normal);
-            if wide.push(case.shapes, case.b_from_a, &case.request, (guess, pair.cache)) {
-                cases.push(case);
-            } else {
-                self.collide_alone(state, cache, &case, input);
+            if !wide.push(case.shapes, case.b_from_a, &case.request, (guess, pair.cache)) {
+                lone_cases.extend(cases.pop());
             }
         }
+        // Each takes about as long as a fetch from memory, so the next two are asked for meanwhile.
+        for next in 0..lone_cases.len() + 2 {
+            let back = |places: usize| lone_cases.get(next.wrapping_sub(places));
+            back(0).inspect(|case| triage::fetch_pieces::<0>(cache, case));
+            back(1).inspect(|case| triage::fetch_pieces::<1>(cache, case));
+            back(2).inspect(|case| self.collide_alone(state, cache, case, input));
+        }
+        self.lone_cases = recycled(lone_cases);
         wide.run(input.simd);
         for (task, case) in cases.iter().enumerate() {
             let pair = &cache.pairs[case.pair];

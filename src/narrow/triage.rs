@@ -1,5 +1,6 @@
 //! The first look at each active pair. Most need no other.
 
+use super::case::Case;
 use super::manifolds::Cache;
 use crate::broad::BroadPhase;
 use crate::math::{Vec3, Vector};
@@ -107,5 +108,17 @@ pub(super) fn fetch<const ROUND: usize>(state: &State, cache: &Cache, pair: u32)
                 collider.shape().prefetch();
             }
         }
+    }
+}
+
+/// The same for the triangles and sides of a pair that is collided alone.
+#[inline(always)]
+pub(super) fn fetch_pieces<const ROUND: usize>(cache: &Cache, case: &Case) {
+    let pair = &cache.pairs[case.pair];
+    for placed in case.shapes {
+        placed.shape.prefetch_pieces::<ROUND>(pair.cache.locality());
+    }
+    if ROUND == 0 && pair.first_manifold != NONE && cache.manifolds[pair.first_manifold].next != NONE {
+        cache.manifolds.prefetch(cache.manifolds[pair.first_manifold].next);
     }
 }

@@ -64,6 +64,13 @@ impl Edges {
         &self.edges[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
     }
 
+    /// Asks for as many as a small hull has.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(self.starts.as_ptr().cast::<[u32; 24]>());
+        prefetch(self.edges.as_ptr().cast::<[Edge; 96]>());
+    }
+
     #[inline(always)]
     pub fn prefetch_of(&self, vertex: u32) {
         if let Some(&start) = self.starts.get(vertex as usize) {

@@ -153,6 +153,16 @@ impl Hull {
         prefetch(self.planes.as_ptr().cast::<[(Vector<Pack>, Pack); 2]>());
     }
 
+    /// The same for what `side` reads besides.
+    #[inline]
+    pub fn prefetch_sides(&self) {
+        self.prefetch();
+        prefetch(self.planes.as_ptr().wrapping_add(2).cast::<[(Vector<Pack>, Pack); 3]>());
+        prefetch(self.faces.as_ptr().cast::<[u32; 128]>());
+        prefetch(self.are_parts.as_ptr());
+        self.edges.prefetch();
+    }
+
     #[inline(always)]
     pub fn vertex_count(&self) -> u32 {
         self.vertex_count

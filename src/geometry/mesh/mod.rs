@@ -37,6 +37,14 @@ struct Data {
     moments: OnceLock<Moments>,
 }
 
+/// Where in a mesh's memory a search ended, so that the next can ask for that early. Any value is safe, and none changes
+/// a result.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Locality {
+    pub node: u32,
+    pub position: u32,
+}
+
 #[derive(Clone, Copy, Default)]
 struct Record {
     corners: [u32; 3],
@@ -113,24 +121,43 @@ impl Mesh {
     }
 
     #[inline]
-    pub(super) fn corners_in(&self, region: &Region, keys: &mut Vec<u32>, mut visit: impl FnMut(u32, [Vec3; 3])) {
-        let Data { tree, triangles, vertices, .. } = &*self.data;
-        // Three rounds, so that the cache misses of each overlap.
+    pub(super) fn corners_in(
+        &self,
+        region: &Region,
+        keys: &mut Vec<u32>,
+        mut visit: impl FnMut(u32, [Vec3; 3], bool),
+    ) -> Locality {
+        let Data { tree, triangles, .. } = &*self.data;
+        let own = self.scale.map_or(*region, |scale| triangle::unscaled_region(region, scale));
         keys.clear();
-        tree.in_region(&self.scale.map_or(*region, |scale| triangle::unscaled_region(region, scale)), |position| {
+        let node = tree.in_region(&own, |position| {
             prefetch(triangles.as_ptr().wrapping_add(position as usize).cast::<u8>());
             keys.push(position);
         });
-        for corner in keys.iter().flat_map(|&position| triangles[position as usize].corners) {
-            prefetch(vertices.as_ptr().wrapping_add(corner as usize).cast::<u8>());
-        }
         let scale = self.scale();
-        for &position in keys.iter().filter(|&&position| !triangles[position as usize].is_sliver) {
-            let [a, b, c] = self.corners(position);
-            let corners = [a.scaled(scale), b.scaled(scale), c.scaled(scale)];
-            if region.bounds.overlaps(&triangle::bounds(corners)) {
-                visit(position, corners);
-            }
+        for &position in keys.iter() {
+            let corners @ [a, b, c] = self.corners(position);
+            let Aabb { lower, upper } = triangle::bounds(corners);
+            let apart = (lower - own.bounds.upper).at_least(own.bounds.lower - upper).largest();
+            let is_near = (apart <= 0.0) & !triangles[position as usize].is_sliver;
+            visit(position, [a.scaled(scale), b.scaled(scale), c.scaled(scale)], is_near);
+        }
+        Locality { node, position: keys.get(keys.len() / 2).copied().unwrap_or(0) }
+    }
+
+    /// Asks for what `corners_in` would read there, in two rounds, since the second reads what the first fetched.
+    #[inline]
+    pub(super) fn prefetch_around<const ROUND: usize>(&self, Locality { node, position }: Locality) {
+        /// A body of the size of the triangles is near four leaves.
+        const NEAR: usize = 16;
+        let (Data { tree, triangles, vertices, .. }, first) =
+            (&*self.data, (position as usize).saturating_sub(NEAR / 2));
+        if ROUND == 0 {
+            tree.prefetch(node);
+            return prefetch(triangles.as_ptr().wrapping_add(first).cast::<[Record; NEAR]>());
+        }
+        for corner in triangles.iter().skip(first).take(NEAR).step_by(2).flat_map(|record| record.corners) {
+            prefetch(vertices.as_ptr().wrapping_add(corner as usize).cast::<u8>());
         }
     }
 
