@@ -16,9 +16,9 @@ pub(crate) struct Revolved {
 
 /// The rim's numbered places.
 const PLACES: u32 = 512;
-/// A disc lies flat while its rim falls by less than this many metres, which is about the sag of a contact, and this
-/// slope.
-const FLAT_HEIGHT: f64 = 2e-4;
+/// A disc lies flat while its rim falls by less than this many metres, and this slope. That is twice what a contact
+/// sags, or the sag alone would turn the corners and keep it wobbling. Fixed corners then miss the rim by 0.02 mm.
+const FLAT_HEIGHT: f64 = 1e-3;
 const FLAT_SLOPE: f64 = 0.02;
 /// The cosines and sines of half of a disc's corners: every 22.5 degrees, and at 0, 2, 7, 20, 44, 75, 110, 145 and 180.
 const EVEN: [(f64, f64); 9] = [

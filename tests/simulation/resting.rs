@@ -49,6 +49,18 @@ fn a_tile_whose_side_noise_has_broken_up_comes_to_rest() {
 }
 
 #[test]
+fn a_drum_that_lands_on_its_end_stops_wobbling() {
+    let mut random = Random::new(3);
+    for drop in 0..150 {
+        let (mut stage, radius) = (stage_on(ground(40.0)), random.range(0.05, 0.4));
+        let tilt = turn(Vec3::Y, random.range(0.0, PI)) * turn(Vec3::X, random.range(0.0, 0.3));
+        let drum = stage.add(damped(cylinder(radius, 0.5 * radius)).at([0.0, 2.0 * radius, 0.0]).turned(tilt));
+        stage.run_for(10.0);
+        assert!(!stage.is_awake(drum), "drop {drop}, of radius {radius}");
+    }
+}
+
+#[test]
 fn wires_and_paper_lie_on_any_floor() {
     let lying = turn(Vec3::Y, 0.3) * turn(Vec3::X, PI / 2.0 - 0.05);
     let things = [
