@@ -58,7 +58,7 @@ pub(crate) struct Request<'a> {
     /// The pair's own manifolds, with their gaps as the solver left them.
     pub old_floors: &'a [Floor],
     pub bearings: &'a [Bearing],
-    /// Those of other pairs that hold the same two bodies apart, deepest first.
+    /// Those of other pairs that hold the same two bodies apart, the surest first.
     pub floors: &'a [Floor],
 }
 

@@ -37,6 +37,8 @@ struct Support {
     floor: Floor,
     /// How far along the normal the collider's lowest point is from its centre of mass.
     bottom: f32,
+    /// Whether the collider is running into it.
+    is_ahead: bool,
 }
 
 /// Nothing if the pair can have no seam beside it.
@@ -93,9 +95,8 @@ impl Seams {
             self.add_supports(state, footing, outcome.pair, own_touches(outcome));
             let deepest =
                 own_touches(outcome).iter().fold(f32::MAX, |least, touch| touch.patch.deepest().at_most(least));
-            let [a, b] = state.pairs[outcome.pair].motions.map(|motion| state.travel[motion as usize].next);
-            let is_ahead = |touch: &Touch| (a - b).dot(touch.patch.normal) > Request::flush((a - b).length());
-            self.order.push((own_touches(outcome).iter().any(is_ahead), deepest, index));
+            let is_ahead = own_touches(outcome).iter().any(|touch| is_ahead(state, outcome.pair, touch.patch.normal));
+            self.order.push((is_ahead, deepest, index));
         }
         self.add_reused(state, waiting);
         // Those in the way go first, so that a false edge is never taken for a floor. Then the shallowest, so that of
@@ -109,9 +110,13 @@ impl Seams {
                 continue;
             }
             self.supports.retain(|support| support.pair != index);
+            // One in the way may be a false edge that has yet to have its turn, and must not hide what a floor would.
             self.supports.sort_unstable_by(|a, b| {
                 let order = |support: &Support| (support.pair, support.floor.normal.to_array().map(f32::to_bits));
-                a.floor.gap.total_cmp(&b.floor.gap).then_with(|| order(a).cmp(&order(b)))
+                a.is_ahead
+                    .cmp(&b.is_ahead)
+                    .then(a.floor.gap.total_cmp(&b.floor.gap))
+                    .then_with(|| order(a).cmp(&order(b)))
             });
             let sign = if pair.colliders[1] == footing.collider { 1.0 } else { -1.0 };
             self.floors.clear();
@@ -163,7 +168,7 @@ impl Seams {
         let [a, b] = record.motions.map(|motion| &state.travel[motion as usize]);
         let turn = a.next_turn + b.next_turn;
         let tolerance = 2.0 * Request::flush((a.next - b.next).length() + turn);
-        self.supports.iter().any(|&Support { pair: other, floor, bottom }| {
+        self.supports.iter().any(|&Support { pair: other, floor, bottom, .. }| {
             // What pushes the other way is no seam, however deep a floor says that the collider has sunk.
             let sunk = if floor.normal.dot(outward) < OPPOSED { 0.0 } else { -floor.gap.negative_part() };
             let level = bottom + sunk + tolerance;
@@ -182,6 +187,13 @@ impl Support {
     fn new(state: &State, footing: Footing, pair: u32, floor: Floor, levers: [Vec3; 2]) -> Self {
         let side = usize::from(state.pairs[pair].colliders[1] == footing.collider);
         let normal = if side == 1 { floor.normal } else { -floor.normal };
-        Support { pair, floor: Floor { normal, ..floor }, bottom: levers[side].dot(normal) }
+        let is_ahead = is_ahead(state, pair, floor.normal);
+        Support { pair, floor: Floor { normal, ..floor }, bottom: levers[side].dot(normal), is_ahead }
     }
+}
+
+/// Whether a pair is closing along a normal, in its own order.
+fn is_ahead(state: &State, pair: u32, normal: Vec3) -> bool {
+    let [a, b] = state.pairs[pair].motions.map(|motion| state.travel[motion as usize].next);
+    (a - b).dot(normal) > Request::flush((a - b).length())
 }

@@ -185,3 +185,22 @@ fn a_fast_mesh_glides_over_separate_meshes() {
         assert_glides(&mut stage, body, 0.6);
     }
 }
+
+/// A box that has just come over one tile overlaps its side by less than the sag, which must hide no other tile's.
+#[test]
+fn a_box_that_glides_over_many_loose_tiles_keeps_its_speed() {
+    let mut random = Random::new(9);
+    for run in 0..100 {
+        let mut stage = Stage::new();
+        for n in 0..80 {
+            let place = [0.26 * (n / 2) as f32, -0.1, 0.26 * (n % 2) as f32 - 0.13];
+            stage.add(cuboid([0.26, 0.2, 0.26]).at(place).fixed().friction(0.0));
+        }
+        let slider = cuboid([0.16, 0.08, 0.05]).at([0.0, 0.04, 0.0]).turned(turn(Vec3::Y, random.range(0.0, PI)));
+        let (slider, speed) = (stage.add(slider.friction(0.0)), random.range(1.0, 4.0));
+        stage.run(20);
+        stage.set_velocity(slider, [speed, 0.0, 0.0], [0, 0, 0]);
+        stage.run_for(2.0);
+        assert!((stage.velocity(slider) - [speed, 0.0, 0.0].point()).length() < 0.03, "run {run}");
+    }
+}
