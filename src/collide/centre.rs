@@ -29,8 +29,8 @@ impl MovingPair<'_> {
     }
 
     /// When the second piece's centre gets half way to where the contacts of the first, a triangle, would lose it: the
-    /// back of the skin, or the plane if that has two sides. All of a surface's triangles see the same way, so it cannot
-    /// slip between them.
+    /// back of the skin, or the plane if that has two sides. All of a surface's triangles see the same way, so it
+    /// cannot slip between them.
     pub(super) fn impact_in_skin(&self, triangle: &Triangle, until: f64) -> Option<Impact> {
         let mut from = self.centre_at(0.0);
         let is_reversed = triangle.two_sided && (from - triangle.corners[0]).dot(triangle.area()) < 0.0;

@@ -37,8 +37,8 @@ struct Data {
     moments: OnceLock<Moments>,
 }
 
-/// Where in a mesh's memory a search ended, so that the next can ask for that early. Any value is safe, and none changes
-/// a result.
+/// Where in a mesh's memory a search ended, so that the next can ask for that early. Any value is safe, and none
+/// changes a result.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Locality {
     pub node: u32,
