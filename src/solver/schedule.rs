@@ -31,6 +31,8 @@ pub(crate) struct Schedule {
     /// That of joints' limits and drives, and of their locked axes.
     pub joint: Softness,
     pub locks: Softness,
+    /// Whether each substep solves the locks exactly, as trees.
+    pub has_trees: bool,
     /// Level 0's rate of pushing out, over this level's.
     pub push_out_share: f32,
     pub slop: f32,
@@ -55,7 +57,11 @@ impl Schedule {
 
     /// For trees that are solved exactly. An iteration between two solves must not let their loads go.
     pub(super) fn with_exact_locks(self) -> Self {
-        Schedule { locks: Softness { bias_rate: TREE_CORRECTION / self.substep, ..Softness::RIGID }, ..self }
+        Schedule {
+            locks: Softness { bias_rate: TREE_CORRECTION / self.substep, ..Softness::RIGID },
+            has_trees: true,
+            ..self
+        }
     }
 
     fn at_level(world: &WorldDef, params: &Params, step: f32, level: u8) -> Self {
@@ -87,6 +93,7 @@ impl Schedule {
             contact,
             joint,
             locks: joint,
+            has_trees: false,
             push_out_share: 1.0 / scale,
             slop: params.amount(PARAM_SLOP),
             options: Options::new(world, params, substep),

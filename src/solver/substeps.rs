@@ -7,16 +7,13 @@ use super::integration::Integration;
 use super::schedule::Softness;
 use super::{Schedule, Solver};
 use crate::graph::ClusterPlan;
-use crate::state::Locks;
 use std::mem::{replace, take};
 
 impl Solver {
     /// The steps are those of `docs/solvers.md`. To save a pass over the bodies, an `integration` waits for the next
     /// pass that is needed anyway.
     pub(super) fn iterate_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
-        let effort = plan.islands[0].effort;
-        let (is_guarded, has_trees, mut has_moved) =
-            (effort.level >= GUARDED_LEVEL, effort.locks == Locks::Exact, false);
+        let (is_guarded, mut has_moved) = (plan.islands[0].effort.level >= GUARDED_LEVEL, false);
         if is_guarded {
             self.guard.begin(plan, &self.judge);
         }
@@ -51,11 +48,11 @@ impl Solver {
                 let iteration = Iteration { updates_gaps, is_last, ..Iteration::new(schedule.contact, schedule) };
                 self.iterate(replace(&mut integration, Integration::None), plan, iteration, schedule);
             }
-            if integration != Integration::None || has_trees {
+            if integration != Integration::None || schedule.has_trees {
                 self.bodies.pass(integration, false, schedule);
             }
             // Trees come last, so that the move opens no joint.
-            if has_trees {
+            if schedule.has_trees {
                 self.joints.solve_trees(&mut self.bodies, schedule);
             }
             self.log_iterations(plan, schedule, schedule.iterations);

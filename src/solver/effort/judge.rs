@@ -60,7 +60,7 @@ impl Solver {
         let compliance = base.contact.compliance(base.substep);
         let gain = |is_rigid| if is_rigid { f32::INFINITY } else { compliance / used.contact.compliance(used.substep) };
         self.contacts.measure_give(&self.bodies, compliance, gain(direct == Direct::All), used);
-        self.joints.measure_give(&self.bodies, base, gain(direct != Direct::None), locks, used);
+        self.joints.measure_give(&self.bodies, base, gain(direct != Direct::None), used);
         let judge = &mut self.judge;
         judge.errors.add_up(plan, &judge.island_of, self.contacts.batches(), &self.joints.batches, used.step);
 

@@ -8,7 +8,6 @@ use crate::solver::bodies::Bodies;
 use crate::solver::effort::HORIZON;
 use crate::solver::schedule::TREE_CORRECTION;
 use crate::solver::sides::{Displacement, InverseMass, Spatial, apply, gather_displacements, gather_velocities};
-use crate::state::Locks;
 
 /// A row whose bodies have this many times their own inertia about the joint is lost in `f32`'s rounding, which grows
 /// with the square of that. It may then give by its whole length.
@@ -18,12 +17,15 @@ const SHORTEST_ARC: f32 = 0.3;
 
 impl Joints {
     /// `base` is the schedule of level 0, whose springs are `gain` times as soft as those that were solved.
-    pub fn measure_give(&mut self, bodies: &Bodies, base: &Schedule, gain: f32, locks: Locks, used: &Schedule) {
+    pub fn measure_give(&mut self, bodies: &Bodies, base: &Schedule, gain: f32, used: &Schedule) {
         let (frames, axes, step) = (&self.frames[..], &self.axes[..], used.step);
         let compliance = base.joint.compliance(base.substep) / used.substep;
         let wobble = base.substep * base.substep / used.substep;
         let leak = wobble / TREE_CORRECTION;
-        used.each(&mut self.batches, MeasureGive { frames, axes, bodies, compliance, wobble, leak, gain, locks, step });
+        used.each(
+            &mut self.batches,
+            MeasureGive { frames, axes, bodies, compliance, wobble, leak, gain, has_trees: used.has_trees, step },
+        );
     }
 }
 
@@ -37,7 +39,7 @@ struct MeasureGive<'a> {
     wobble: f32,
     leak: f32,
     gain: f32,
-    locks: Locks,
+    has_trees: bool,
     step: f32,
 }
 
@@ -89,7 +91,7 @@ impl Pass<JointBatch> for MeasureGive<'_> {
         // Springs give what their load predicts, or what was seen if that is less. Exact locks show nothing of it.
         let mut work = (force * give.linear.length().at_least(slid) + torque * turned * length) * compliance;
         let (mut bend, mut growth) = (turned * compliance, F::zero());
-        if self.gain.is_finite() && self.locks == Locks::Iterated {
+        if self.gain.is_finite() && !self.has_trees {
             let seen = rows.work + impulse.linear.dot(error.linear).abs() + impulse.angular.dot(error.angular).abs();
             growth = self.growth(seen, rows.power - impulse.dot(&Spatial::relative(&velocities, &levers)));
             work = work.at_most(seen * F::splat(self.gain));
@@ -107,7 +109,7 @@ impl Pass<JointBatch> for MeasureGive<'_> {
         if self.gain.is_finite() {
             let opened = opened(batch, frames, part, &moved) * F::splat(self.gain);
             (iterated, exact_growth) = (iterated.at_least(opened), self.growth(rows.work, rows.power));
-            exact = if self.locks == Locks::Exact {
+            exact = if self.has_trees {
                 exact.at_least(opened).at_least(error.angular.length() * arc * F::splat(self.gain))
             } else {
                 exact

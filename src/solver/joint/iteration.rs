@@ -29,7 +29,10 @@ impl Joints {
     ) -> (&'a mut [JointBatch], Solve<'a, R>) {
         let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
         let velocities = Shared::new(&mut bodies.velocities);
-        (&mut self.batches, Solve { frames, axes, velocities, softness: schedule.locks, rule })
+        (
+            &mut self.batches,
+            Solve { frames, axes, velocities, softness: schedule.locks, has_trees: schedule.has_trees, rule },
+        )
     }
 }
 
@@ -39,6 +42,7 @@ struct Solve<'a, R> {
     axes: Shared<'a, Axis>,
     velocities: Shared<'a, Pack>,
     softness: Softness,
+    has_trees: bool,
 }
 
 forks!(@[R: Copy + Sync] Solve<'_, R> { frames, axes, velocities });
@@ -60,13 +64,19 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
         let relative = Spatial::relative(&velocities, &levers);
         let impulse_scale = part.get(&batch.impulse_scale);
         let mass_scale = F::one() - impulse_scale;
-        let shortfall = (lock_target(part.get(&batch.error), &self.softness) - relative.linear) * mass_scale;
-        let mut linear = part.get(&batch.impulse);
+        let (mut linear, mut target) = (part.get(&batch.impulse), lock_target(part.get(&batch.error), &self.softness));
+        // It must agree with a tree's solve, or a light link at rest would be left with a speed.
+        let mut compliance = [F::zero(); 2];
+        if self.has_trees {
+            compliance = batch.tree_compliance(part);
+            target -= linear * compliance[0];
+        }
+        let shortfall = (target - relative.linear) * mass_scale;
 
         if let Some(frames) = batch.frames {
             let frames = &mut self.frames[frames as usize];
             let mut angular = part.get(&frames.impulse);
-            let target = lock_target(part.get(&frames.error), &self.softness);
+            let target = lock_target(part.get(&frames.error), &self.softness) - angular * compliance[1];
             let shortfall = Spatial { linear: shortfall, angular: (target - relative.angular) * mass_scale };
             let needed = part.get(&frames.block).impulse_for(&part.get(&batch.mass), &shortfall);
             let mut own = Spatial { linear, angular };

@@ -192,10 +192,10 @@ impl<F: Lanes> Family<F> {
     #[inline(always)]
     fn of(batch: &JointBatch, part: Part<F>) -> Self {
         let (mut rows, mut signs) = (batch.plan.rows, Pack([1.0; LANES]));
-        for lane in 0..LANES {
+        for (lane, sign) in signs.0.iter_mut().enumerate() {
             let is_first = u32::from(batch.plan.second_parents) & 1 << lane == 0;
             let (a, b) = (rows[0][lane], rows[1][lane]);
-            (rows[0][lane], rows[1][lane], signs.0[lane]) = select_unpredictable(is_first, (b, a, -1.0), (a, b, 1.0));
+            (rows[0][lane], rows[1][lane], *sign) = select_unpredictable(is_first, (b, a, -1.0), (a, b, 1.0));
         }
         let sign = part.get(&signs);
         let (keeps, [a, b]) = (F::zero().less(sign), part.get(&batch.levers));

@@ -83,3 +83,17 @@ fn a_chain_that_is_tied_down_at_its_other_end_stays_closed() {
     stage.world.remove_joint(tie).unwrap();
     stage.watch(2.0, |stage| assert!(stage.worst_gap() < 2e-3));
 }
+
+#[test]
+fn a_light_bar_that_carries_a_great_weight_sleeps() {
+    for mass in [100.0, 500.0, 1000.0] {
+        let mut stage = Stage::new();
+        stage.enable_sleep();
+        let bar = stage.add(cuboid([1.2, 0.06, 0.06]).at([0.6, 0.0, 0.0]).mass(4.0).group(1));
+        let weight = stage.add(sphere(0.2).at([1.2, -0.3, 0.0]).mass(mass).group(1));
+        stage.hinge(WORLD, bar, Vec3::ZERO, Vec3::Y);
+        stage.ball(bar, weight, [1.2, 0.0, 0.0]);
+        stage.run_for(3.0);
+        assert!(!stage.is_awake(bar), "{mass} kg");
+    }
+}
