@@ -12,6 +12,7 @@ mod aim;
 mod articulated;
 mod breaking;
 mod coordinates;
+mod easing;
 mod give;
 mod hubs;
 mod impulses;
@@ -67,6 +68,8 @@ pub(super) struct JointBatch {
     pub levers: [Vector<Pack>; 2],
     /// From the first anchor to the second, along the locked axes.
     error: Vector<Pack>,
+    /// The part of the gap that is left out of that. See `easing.rs`.
+    old_gap: Vector<Pack>,
     mass: Sym3<Pack>,
     pub impulse: Vector<Pack>,
     /// That of the locks, and how many times softer than the schedule's they are. See `hubs.rs`.

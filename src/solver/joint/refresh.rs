@@ -91,6 +91,12 @@ impl Pass<JointBatch> for Refresh<'_> {
             part.set(&mut batch.error, gap);
             part.set(&mut batch.mass, response.inverse(F::zero()));
         }
+        if self.schedule.eases_gaps() {
+            let old_gap = part.get(&batch.old_gap) * F::splat(self.schedule.old_gap_kept());
+            let error = part.get(&batch.error) - old_gap;
+            part.set(&mut batch.old_gap, old_gap);
+            part.set(&mut batch.error, error);
+        }
         if self.warm_starts {
             apply(&mut velocities, &part.get(&batch.masses), &part.get(&batch.levers), &impulse);
             scatter_velocities(part, &mut self.velocities, &batch.plan.rows, velocities);

@@ -97,3 +97,17 @@ fn a_light_bar_that_carries_a_great_weight_sleeps() {
         assert!(!stage.is_awake(bar), "{mass} kg");
     }
 }
+
+/// Its whips change the way in which it is solved, and each way leaves its own gaps to the next.
+#[test]
+fn a_flail_in_a_plane_gains_no_energy() {
+    for mass in (0..24).map(|step| 5.0 * 1.16_f32.powi(step)) {
+        let mut stage = Stage::new();
+        add_lamp(&mut stage, mass, 1.9);
+        for body in stage.bodies.clone() {
+            stage.edit_body(body, |def| def.locked_axes = LOCK_Z | LOCK_ANGULAR_X | LOCK_ANGULAR_Y);
+        }
+        let most = stage.energy() + 0.02 * f64::from(mass + 5.0) * GRAVITY * 2.1;
+        stage.watch(12.0, |stage| assert!(stage.energy() < most, "{mass} kg"));
+    }
+}
