@@ -68,8 +68,6 @@ pub(super) struct JointBatch {
     pub levers: [Vector<Pack>; 2],
     /// From the first anchor to the second, along the locked axes.
     error: Vector<Pack>,
-    /// The part of the gap that is left out of that. See `easing.rs`.
-    old_gap: Vector<Pack>,
     mass: Sym3<Pack>,
     pub impulse: Vector<Pack>,
     /// That of the locks, and how many times softer than the schedule's they are. See `hubs.rs`.
@@ -79,6 +77,8 @@ pub(super) struct JointBatch {
     total_impulse: Vector<Pack>,
     start_levers: [Vector<Pack>; 2],
     start_gap: Vector<Pack>,
+    /// Of the linear locks and the angular.
+    old_gaps: [easing::OldGap; 2],
     /// Whether any lane can break.
     is_breakable: bool,
     /// The square of the greatest `impulse` that a tree's solve has found in this step.

@@ -50,7 +50,7 @@ impl Joints {
         });
         self.soften_hubs(bodies.velocities.len(), schedule);
         if schedule.eases_gaps() {
-            self.find_old_gaps(bodies, schedule);
+            self.explain_gaps(bodies, schedule);
         }
     }
 }
@@ -79,7 +79,7 @@ impl JointBatch {
     #[inline]
     fn fill(&mut self, plan: &Batch, state: &Records, JointRows { frames, axes }: &mut JointRows, schedule: &Schedule) {
         self.plan = *plan;
-        (self.start_levers, self.start_gap, self.old_gap, self.impulse, self.crowding, self.peak, self.is_breakable) =
+        (self.start_levers, self.start_gap, self.impulse, self.crowding, self.peak, self.is_breakable) =
             Default::default();
         for (lane, &joint) in plan.items().iter().enumerate() {
             let (lane, joint) = (Part::lane(lane), &state.joints[joint]);
@@ -90,9 +90,6 @@ impl JointBatch {
             // A tyre has no stiff row.
             lane.set(&mut self.crowding, f32::from(joint.kind != JointRecord::TYRE));
             lane.set(&mut self.start_gap, placed.gap());
-            if schedule.eases_gaps() && joint.holds_origins() {
-                lane.set(&mut self.old_gap, placed.gap());
-            }
             lane.set(&mut self.impulse, joint.cached.force * schedule.substep);
             let Some(index) = self.frames.filter(|_| !joint.is_plain_ball()) else { continue };
             let frames = &mut frames[index];

@@ -92,10 +92,10 @@ impl Pass<JointBatch> for Refresh<'_> {
             part.set(&mut batch.mass, response.inverse(F::zero()));
         }
         if self.schedule.eases_gaps() {
-            let old_gap = part.get(&batch.old_gap) * F::splat(self.schedule.old_gap_kept());
-            let error = part.get(&batch.error) - old_gap;
-            part.set(&mut batch.old_gap, old_gap);
-            part.set(&mut batch.error, error);
+            batch.old_gaps[0].ease(&mut batch.error, part, !self.tallies, self.schedule);
+            if let Some(frames) = batch.frames {
+                batch.old_gaps[1].ease(&mut self.frames[frames].error, part, !self.tallies, self.schedule);
+            }
         }
         if self.warm_starts {
             apply(&mut velocities, &part.get(&batch.masses), &part.get(&batch.levers), &impulse);
