@@ -24,7 +24,8 @@ fn a_loaded_chain_swings_closed_without_a_factorization() {
         let mut stage = Stage::new();
         stage.world.set_report_level(REPORT_ISLANDS).unwrap();
         add_lamp(&mut stage, mass, 0.6);
-        let (energy, swing) = (stage.energy(), f64::from(mass) * GRAVITY * 2.1 * (1.0 - 0.6_f64.cos()));
+        let rise = 2.1 + stage.position(stage.bodies[10]).y;
+        let (energy, swing) = (stage.energy(), f64::from(mass) * GRAVITY * rise);
         stage.step();
         stage.watch(10.0, |stage| {
             assert_eq!(stage.world.step_report().factorizations, 0, "{mass} kg");
@@ -54,7 +55,7 @@ fn a_tree_of_any_joints_falls_as_the_direct_solve_has_it() {
             let mut parts = vec![(WORLD, Vec3::ZERO)];
             for _ in 0..12 {
                 let (parent, from) = parts[if parts.len() == 1 { 0 } else { 1 + random.below(parts.len() - 1) }];
-                let (place, mass) = (from + random.vector(-0.4, 0.4), 10_f32.powf(random.range(0.0, 1.7)));
+                let (place, mass) = (from + random.vector(-0.4, 0.4), random.range(1.0, 7.0) * random.range(1.0, 7.0));
                 let body = stage.add(cuboid([0.3, 0.4, 0.5]).at(place).turned(random.rotation()).mass(mass).group(1));
                 let kind = [JOINT_BALL, JOINT_HINGE, JOINT_SLIDER, JOINT_CYLINDRICAL][random.below(4)];
                 stage.join(kind, parent, body, (from + place) * 0.5, random.rotation().rotate(Vec3::X));
@@ -101,7 +102,7 @@ fn a_light_bar_that_carries_a_great_weight_sleeps() {
 /// Its whips change the way in which it is solved, and each way leaves its own gaps to the next.
 #[test]
 fn a_flail_in_a_plane_gains_no_energy() {
-    for mass in (0..24).map(|step| 5.0 * 1.16_f32.powi(step)) {
+    for mass in (0..24).map(|step| 5.0 + 0.28 * (step * step) as f32) {
         let mut stage = Stage::new();
         add_lamp(&mut stage, mass, 1.9);
         for body in stage.bodies.clone() {
