@@ -236,7 +236,7 @@ impl SweptBounds {
         travel.next = velocity * self.step;
         travel.next_turn = motion.lever().of(body.pose.rotation, spin * self.step);
         if motion.may_stop_dead() {
-            // Stiff contacts may stop it dead in mid step, so it must also know the bodies that move along with it.
+            // Stiff contacts or joints may stop it dead in mid step, so it must also know the bodies that move along with it.
             travel.next_turn += (0.5 * travel.next.length()).at_most(motion.inner_radius);
         }
     }

@@ -12,8 +12,10 @@ use crate::solver::Schedule;
 use crate::solver::crowding::{add_springs, crowds};
 use crate::state::NO_POINT;
 
-/// A contact bears as many others along its normal as a brick in a wall has, or any number whose effective masses add up
-/// to half that of their body. Of 60 stacks of pallets, 16 walked with 12 contacts in all, 4 with 6, and none with these.
+/// A body bears as many contacts along one line as a block in a square pyramid has. Two more, and each is only as stiff
+/// as if it had three others, like a brick in a wall. It also bears any number whose effective masses add up to half its
+/// own. Of 120 stacks of pallets, 32 walked when twelve in all shared their stiffness, and none does with these.
+const BEARABLE_CONTACTS: f32 = 8.0;
 const BEARABLE_OTHERS: f32 = 3.0;
 const BEARABLE_MASSES: f32 = 0.5;
 
@@ -64,7 +66,8 @@ impl Pass<ContactBatch> for Soften<'_> {
         let mut excess = F::one();
         for crowd in crowds(part, self.0, &batch.plan.rows, part.get(&batch.frame.normal)) {
             let others = (crowd.springs - F::one()) * F::splat(1.0 / BEARABLE_OTHERS);
-            excess = excess.at_least(others.at_most(crowd.masses * F::splat(1.0 / BEARABLE_MASSES)));
+            let by_count = others.at_most(crowd.springs - F::splat(BEARABLE_CONTACTS - 1.0));
+            excess = excess.at_least(by_count.at_most(crowd.masses * F::splat(1.0 / BEARABLE_MASSES)));
         }
         let (impulse_scale, redundancy) = (part.get(&batch.impulse_scale), part.get(&batch.redundancy));
         part.set(&mut batch.impulse_scale, impulse_scale * excess / (F::one() + impulse_scale * (excess - F::one())));
