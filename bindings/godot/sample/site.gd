@@ -7,11 +7,11 @@ const Crane := preload("res://crane.gd")
 ## The feature tags under which project.godot picks the built-in engines.
 const OTHERS: Array[String] = ["jolt", "godot_physics"]
 const LIFT := 2.0
-## When each stage begins and ends, in seconds.
+## When each stage begins and ends, in seconds. A faster slew would land the load while it still swings.
 const LIFTING := Vector2(1, 6)
-const SLEWING := Vector2(6, 18)
-const LOWERING := Vector2(18, 22)
-const END := 24.0
+const SLEWING := Vector2(6, 26)
+const LOWERING := Vector2(26, 30)
+const END := 32.0
 
 var _time := 0.0
 var _worst_stretch := 0.0
