@@ -62,11 +62,6 @@ impl<T: Real> Spatial<T> {
         [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z, T::zero(), T::zero()]
     }
 
-    #[inline(always)]
-    pub fn times(self, factor: T) -> Self {
-        Spatial { linear: self.linear * factor, angular: self.angular * factor }
-    }
-
     /// The product of a row's Jacobian with both sides' velocities.
     #[inline(always)]
     pub fn speed([a, b]: &[Self; 2], velocities: &[Self; 2]) -> T {

@@ -272,7 +272,13 @@ impl Demand {
     /// How many times the springs must double their stiffness for their give not to show.
     #[inline]
     pub fn level(self, locks: Locks) -> u8 {
-        self.needed[locks as usize].max(self.held[locks as usize].div_ceil(Self::PER_LEVEL) as u8)
+        self.needed[locks as usize].max(Self::whole_level(self.held[locks as usize]))
+    }
+
+    /// A level that is held counts in full until it has faded to the one below.
+    #[inline]
+    pub fn whole_level(held: u16) -> u8 {
+        held.div_ceil(Self::PER_LEVEL) as u8
     }
 
     pub fn ask_for(&mut self, trial: Trial) {

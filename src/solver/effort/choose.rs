@@ -144,7 +144,7 @@ impl Chooser {
         let is_affordable =
             |&level: &u8| (level == 1 || work(locks, level) <= ISLAND_WORK) && extra(locks, level) <= budget;
         let level = (1..=wanted.min(MOST_ITERATED_LEVEL)).rev().find(is_affordable).unwrap_or(0);
-        let held = island.demand.held[locks as usize].div_ceil(Demand::PER_LEVEL) as u8;
+        let held = Demand::whole_level(island.demand.held[locks as usize]);
         let is_fading = level == held
             && level == wanted
             && level > island.demand.needed[locks as usize].max(island.urgent_levels[locks as usize]);

@@ -112,7 +112,7 @@ fn levels_for(island: &Island, found: &IslandError, is_rejected: bool, step: f32
 /// A held level fades only with room to spare, by `fade` for each level of that, so that it neither flickers nor drops
 /// its load.
 fn faded(held: u16, needed: u8, error: f64, fade: f32) -> u16 {
-    let level = held.div_ceil(Demand::PER_LEVEL) as u8;
+    let level = Demand::whole_level(held);
     if error >= SPARE * stiffness(level) {
         return held;
     }

@@ -116,7 +116,7 @@ impl Solve<'_> {
         let (of_child, of_parent) = (child.responses(levers[0]), parent.responses(levers[1]));
         let mut at_anchor = of_parent;
         for axis in 0..N {
-            at_anchor[axis] = Spatial::relative(&[of_child[axis].times(-F::one()), of_parent[axis]], &levers);
+            at_anchor[axis] = Spatial::relative(&[of_child[axis] * -F::one(), of_parent[axis]], &levers);
         }
         let (mut responses, at_anchor) = (axes.combine(of_parent), axes.combine(at_anchor));
         let mut matrix = [[F::zero(); 6]; N];
@@ -127,7 +127,7 @@ impl Solve<'_> {
         for (axis, pivot) in self.trees.pivots[index][..N].iter_mut().enumerate() {
             let (row, response) = (matrix[axis], responses[axis]);
             let mass = (row[axis].at_least(F::zero()) + if axis < 3 { linear } else { angular }).inverse_or_zero();
-            let (impulse, gain) = (wanted[axis] * mass, response.times(mass));
+            let (impulse, gain) = (wanted[axis] * mass, response * mass);
             for later in axis + 1..N {
                 let share = row[later] * mass;
                 for column in later..N {
@@ -163,7 +163,7 @@ impl Solve<'_> {
         let mut impulses = Shared::new(&mut self.trees.impulses);
         let on_child = Spatial { angular: impulse.angular + levers[0].cross(impulse.linear), ..impulse };
         let on_parent = Spatial { angular: impulse.angular + levers[1].cross(impulse.linear), ..impulse };
-        scatter_rows(part, &mut impulses, &rows[0], on_child.times(-F::one()).columns());
+        scatter_rows(part, &mut impulses, &rows[0], (on_child * -F::one()).columns());
         scatter_rows(part, &mut impulses, &rows[1], (later + on_parent).columns());
 
         let (change, mut velocities) = (impulse * sign, gather_velocities(part, self.velocities, &batch.plan.rows));

@@ -151,12 +151,12 @@ impl Rule for ModulusRule<'_> {
 
     #[inline(always)]
     fn unbounded<F: Lanes>(&self, needed: Spatial<F>) -> (Spatial<F>, Spatial<F>) {
-        let change = needed.times(F::splat(self.factors.gain));
+        let change = needed * F::splat(self.factors.gain);
         (change, self.passed(change))
     }
 
     #[inline(always)]
     fn passed<F: Lanes>(&self, change: Spatial<F>) -> Spatial<F> {
-        change.times(F::splat(self.factors.passed[0] + self.factors.passed[1]))
+        change * F::splat(self.factors.passed[0] + self.factors.passed[1])
     }
 }
