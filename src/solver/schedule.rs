@@ -12,8 +12,8 @@ use std::f32::consts::TAU;
 /// The stiffest springs that an iteration or two keeps stable, as a share of the rate of substeps.
 const STIFFEST_CONTACT: f32 = 0.25;
 const STIFFEST_JOINT: f32 = 0.5;
-/// The share of its error that an exact lock removes in a substep. Any share up to 1 is stable. More leaves less of a
-/// gap as links turn, and whips harder after a body is moved by hand.
+/// The share of its error that an exact lock removes in a substep. Flails gained no energy from 0.28 to 1. More leaves
+/// less of a gap as links turn, and closes that of a body moved by hand more abruptly.
 pub(super) const TREE_CORRECTION: f32 = 0.5;
 
 #[derive(Clone)]

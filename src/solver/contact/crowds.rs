@@ -14,7 +14,8 @@ use crate::state::NO_POINT;
 
 /// A body bears as many contacts along one line as a block in a square pyramid has. Two more, and each is only as stiff
 /// as if it had three others, like a brick in a wall. It also bears any number whose effective masses add up to half its
-/// own. Of 120 stacks of pallets, 32 walked when twelve in all shared their stiffness, and none does with these.
+/// own. All three are tuned, and have little room. Of 120 stacks of pallets, 32 walked when twelve in all shared their
+/// stiffness and none does with these, but one or two did under rules near them.
 const BEARABLE_CONTACTS: f32 = 8.0;
 const BEARABLE_OTHERS: f32 = 3.0;
 const BEARABLE_MASSES: f32 = 0.5;

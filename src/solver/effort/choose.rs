@@ -14,11 +14,13 @@ use crate::state::{Demand, Locks, NONE, Trial};
 /// What a contact or joint costs in a substep of iterations, and in a Newton step beside the factorization. Measured.
 const ITERATED_WORK: u64 = 3;
 const DIRECT_WORK: u64 = 24;
-/// What a joint adds to a substep if its tree is solved. Measured.
+/// What a joint adds to a substep if its tree is solved. An estimate; a profile of chains suggests up to 4.
 const TREE_WORK: u64 = 2;
 /// Beyond masses 2 to this power apart, the softness that hides a tree's rounding is no longer stiff for the heaviest.
+/// Tuned: a chain at 1,000 to 1 kept its length as a tree, and one at 10,000 to 1 stretched more than when solved directly.
 const MOST_TREE_OCTAVES: u8 = 10;
-/// A direct step takes two factorizations at rest. In a crash it takes about one more for each constraint, up to dozens.
+/// A direct step takes two factorizations at rest. A crash is charged one more for each constraint, up to the second
+/// of these. That is tuned: heaps took from 16 to over 200.
 const USUAL_FACTORIZATIONS: u64 = 4;
 const CRASH_FACTORIZATIONS: u64 = 30;
 /// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.

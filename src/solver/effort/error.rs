@@ -25,7 +25,7 @@ const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
 const OVERLAP: Shares = Shares { island: 0.01, alone: 0.05, tumbling: 0.25 };
 const GAP: Shares = Shares { island: 0.005, alone: 0.002, tumbling: 0.07 };
 /// A joint near a contact that slips or is struck hides its blur too, up to this share of its length. Without that, a
-/// ragdoll pays for gaps of a millimetre while it lands.
+/// ragdoll pays for gaps of a millimetre while it lands. It is tuned, to stay under the 15 mm that shows on a limb.
 const STRUCK_GAP: f32 = 0.01;
 /// A length counts up to this many metres, since a viewer stands as near to a bridge as to a crate.
 const LONGEST: f32 = 1.0;
