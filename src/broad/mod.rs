@@ -15,6 +15,7 @@ mod tests;
 mod tree;
 mod upkeep;
 
+use crate::bvh::ROOT;
 use crate::jobs::{Lists, ThreadPool};
 use crate::math::{Aabb, Vec3, both};
 use crate::persist::Tracked;
@@ -25,6 +26,13 @@ use tree::Tree;
 /// Indices of `BroadPhase::trees`.
 const MOVING: usize = 0;
 const STATIC: usize = 1;
+
+/// A proxy's next padded box.
+pub(crate) struct NewBox {
+    id: u32,
+    bounds: Aabb,
+    drift: Vec3,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct BroadPhase {
@@ -130,11 +138,38 @@ impl BroadPhase {
 
     /// `shift`, for a box that is known not to fit.
     pub fn pad_again(&mut self, id: u32, bounds: &Aabb, displacement: Vec3) {
-        let (old_drift, drift) = (self.drift(id), drift::drift_of(bounds, displacement));
+        self.set_box::<true>(&self.new_box(id, bounds, displacement));
+    }
+
+    /// What `pad_again` would give a proxy.
+    #[inline]
+    pub fn new_box(&self, id: u32, bounds: &Aabb, displacement: Vec3) -> NewBox {
+        let padded = padding::pad(bounds, displacement, self.is_static[id as usize]);
+        NewBox { id, bounds: padded, drift: drift::drift_of(bounds, displacement) }
+    }
+
+    /// It is cheaper than `pad_again` for each, as a box above many is fitted only once.
+    #[inline]
+    pub fn set_boxes<'a>(&mut self, blocks: impl Iterator<Item = &'a [NewBox]>) {
+        const HANDFUL: usize = 16;
+        for boxes in blocks.flat_map(|block| block.chunks(HANDFUL)) {
+            boxes.iter().for_each(|new| self.prefetch(new.id));
+            for new in boxes {
+                let (node, _) = tree::node_and_lane(self.proxies[new.id as usize].slot);
+                crate::simd::prefetch(self.trees[MOVING].nodes.as_ptr().wrapping_add(node as usize));
+            }
+            boxes.iter().for_each(|new| self.set_box::<false>(new));
+        }
+        self.trees.iter_mut().for_each(|tree| tree.tighten(ROOT));
+    }
+
+    #[inline(always)]
+    fn set_box<const WIDENS: bool>(&mut self, &NewBox { id, bounds, drift }: &NewBox) {
+        let old_drift = self.drift(id);
         self.set_drift(id, drift);
         let (proxy, is_static) = (&mut self.proxies[id as usize], self.is_static[id as usize]);
-        let old = std::mem::replace(&mut proxy.bounds, padding::pad(bounds, displacement, is_static));
-        if (proxy.bounds, drift) == (old, old_drift) {
+        let old = std::mem::replace(&mut proxy.bounds, bounds);
+        if (bounds, drift) == (old, old_drift) {
             return;
         }
         if proxy.previous == UNCHANGED {
@@ -145,7 +180,7 @@ impl BroadPhase {
         }
         let tree = &mut self.trees[usize::from(is_static)];
         if proxy.bounds.overlaps(&old) {
-            tree.update(proxy.slot, &proxy.bounds);
+            tree.update::<WIDENS>(proxy.slot, &proxy.bounds);
         } else {
             // After a jump the old neighbours say nothing about the new ones.
             tree.remove(proxy.slot);
@@ -157,7 +192,7 @@ impl BroadPhase {
     /// Leaves out pairs of static proxies, and those in which a category misses the other's mask.
     pub fn find_new_pairs(&mut self, pairs: &mut Vec<[u32; 2]>, pool: &ThreadPool) {
         for tree in &mut self.trees {
-            tree.maintain(&mut self.proxies, &mut self.scratch);
+            tree.make_searchable(&mut self.proxies, &mut self.scratch);
         }
         self.collect_new_pairs(pairs, pool);
         pairs.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
@@ -178,7 +213,14 @@ impl BroadPhase {
         reserve_spare(&mut self.changed, moving);
         reserve_spare(&mut self.previous_bounds, moving);
         reserve_spare(&mut self.groups, moving);
-        self.scratch.reserve_spare(moving);
+    }
+
+    /// A step's upkeep of the trees. It changes no result, so it may come at any time.
+    pub fn maintain(&mut self) {
+        for tree in &mut self.trees {
+            tree.maintain(&mut self.proxies, &mut self.scratch);
+        }
+        self.scratch.reserve_spare(self.trees[MOVING].len());
     }
 
     /// Whether the padded box changed between the last two calls of `find_new_pairs`.

@@ -82,7 +82,7 @@ impl BroadPhase {
             broad.had_drift |= change.drift_before != Vec3::ZERO;
         }
         // Otherwise the step after each restore would build them.
-        broad.trees.iter_mut().for_each(|tree| tree.maintain(&mut broad.proxies, &mut broad.scratch));
+        broad.trees.iter_mut().for_each(|tree| tree.make_searchable(&mut broad.proxies, &mut broad.scratch));
         Ok(broad)
     }
 }

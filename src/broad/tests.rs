@@ -53,6 +53,8 @@ struct Model {
     items: Vec<Option<Item>>,
     random: Random,
     reach: f32,
+    /// Those whose boxes are to be set together.
+    due: Vec<u32>,
     /// The boxes that met when pairs were last found.
     met: BTreeSet<[u32; 2]>,
 }
@@ -89,7 +91,10 @@ impl Model {
         };
         item.bounds = Aabb { lower: item.bounds.lower + jump, upper: item.bounds.upper + jump };
         item.displacement = random.vector(-0.5, 0.5) * [0.0, 0.02, 1.0][random.below(3)];
-        self.broad.shift(id as u32, &item.bounds, item.displacement);
+        match random.below(2) {
+            0 => self.broad.shift(id as u32, &item.bounds, item.displacement),
+            _ => self.due.push(id as u32),
+        }
     }
 
     fn check_queries(&mut self) {
@@ -124,6 +129,7 @@ impl Model {
     fn check_pairs(&mut self) {
         let (live, mut wanted, mut found) = (self.live(), Vec::new(), vec![[7, 7]]);
         self.broad.find_new_pairs(&mut found, &ThreadPool::default());
+        self.broad.maintain();
         let met = std::mem::take(&mut self.met);
         for (index, (id, item, padded)) in live.iter().enumerate() {
             for (other_id, other, _) in live[index + 1..].iter().filter(|other| padded.overlaps(&other.2)) {
@@ -158,12 +164,19 @@ fn random_edits_agree_with_brute_force() {
             items: vec![None; count],
             random: Random::new(seed),
             reach,
+            due: Vec::new(),
             met: BTreeSet::new(),
         };
         for round in 0..rounds {
             let removals_in_ten = [0, 0, 1, 0, 5, 0, 10][round / 4 % 7];
             let edits = [1, count / 20, count / 3, 2 * count][model.random.below(4)];
             (0..edits).for_each(|_| model.edit(removals_in_ten));
+            let new_box = |id: u32| {
+                let item = model.items[id as usize]?;
+                Some(model.broad.new_box(id, &item.bounds, item.displacement))
+            };
+            let boxes: Vec<_> = model.due.drain(..).filter_map(new_box).collect();
+            model.broad.set_boxes([&boxes[..]].into_iter());
             for _ in 0..2 {
                 validate(&model.broad);
                 model.check_queries();
@@ -192,6 +205,7 @@ fn awkward_orders_keep_the_tree_shallow() {
             broad.insert(id, &place(id as f32), 1, 1, true);
             if id > 5000 {
                 broad.find_new_pairs(&mut pairs, &ThreadPool::default());
+                broad.maintain();
             }
             assert!(broad.trees[STATIC].node(ROOT).height as usize <= MAX_HEIGHT);
         }
@@ -264,6 +278,7 @@ fn upkeep_keeps_pace_with_thorough_mixing_and_then_ends() {
             broad.shift(id, &cube(place(step)), place(step + 1) - place(step));
         }
         broad.find_new_pairs(&mut pairs, &ThreadPool::default());
+        broad.maintain();
         if step % 20 == 19 {
             let mut fresh = broad.clone();
             fresh.trees[MOVING].rebuild_all(&mut fresh.proxies, &mut fresh.scratch);

@@ -89,9 +89,9 @@ impl Tree {
         }
     }
 
-    /// Gives a leaf a new box, and widens those above it.
+    /// Gives a leaf a new box, and marks those above it. Unless it `WIDENS` them, the tree must be tightened before a query.
     #[inline]
-    pub fn update(&mut self, slot: u32, bounds: &Aabb) {
+    pub fn update<const WIDENS: bool>(&mut self, slot: u32, bounds: &Aabb) {
         self.schedule.count_change();
         let (mut index, mut lane) = node_and_lane(slot);
         let mut node = self.node_mut(index);
@@ -100,11 +100,12 @@ impl Tree {
         while index != ROOT {
             (index, lane) = node_and_lane(node.parent);
             node = self.node_mut(index);
-            let old = node.lane_bounds(lane);
-            if (node.loose >> lane & 1 == 1) & old.contains(bounds) {
+            if (node.loose >> lane & 1 == 1) & (!WIDENS || node.lane_bounds(lane).contains(bounds)) {
                 break;
             }
-            node.set_lane_bounds(lane, &old.union(bounds));
+            if WIDENS {
+                node.set_lane_bounds(lane, &node.lane_bounds(lane).union(bounds));
+            }
             mark(node, lane);
         }
     }

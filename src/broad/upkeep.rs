@@ -78,13 +78,19 @@ impl Scratch {
 }
 
 impl Tree {
-    pub fn maintain(&mut self, proxies: &mut Tracked<Proxy>, scratch: &mut Scratch) {
+    /// Makes the tree tight, and builds it anew if most of it has just been inserted.
+    pub fn make_searchable(&mut self, proxies: &mut Tracked<Proxy>, scratch: &mut Scratch) {
         if self.schedule.insertions > self.len() / 2 {
             self.rebuild_all(proxies, scratch);
         } else {
             self.tighten(ROOT);
-            self.rebuild_share(proxies, scratch);
         }
+    }
+
+    /// Does a step's share of rebuilding.
+    pub fn maintain(&mut self, proxies: &mut Tracked<Proxy>, scratch: &mut Scratch) {
+        self.tighten(ROOT);
+        self.rebuild_share(proxies, scratch);
         if self.nodes.capacity() < self.node_capacity() * 2 / 3 {
             // `reserve` would copy the unused nodes too, and so bring them into memory.
             let mut nodes = Vec::with_capacity(self.node_capacity());
@@ -100,7 +106,7 @@ impl Tree {
         self.len() / 2 + LANES
     }
 
-    fn tighten(&mut self, index: u32) {
+    pub fn tighten(&mut self, index: u32) {
         let node = self.node_mut(index);
         for lane in lanes_of(take(&mut node.loose) & !node.leaves) {
             let child = self.node(index).links[lane];

@@ -29,8 +29,9 @@ const SINKING_SHARE: f32 = 0.25;
 const SINKING: [f32; 2] = [8e-4, 0.015];
 /// A body is put back on one that is this many times as heavy, which it could hardly have moved.
 const HEAVY: f32 = 8.0;
-/// The bodies in a block of work.
+/// The bodies in a block of work, and the pairs.
 const GRAIN: usize = 8;
+const PAIR_GRAIN: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Ccd {
@@ -40,6 +41,7 @@ pub(crate) struct Ccd {
     threats: Lists<Threat>,
     /// In order.
     threatened: Vec<Threat>,
+    yielding: Lists<SweepRequest>,
     corrections: Lists<CorrectedPose, CcdContext>,
     context: CcdContext,
 }
@@ -113,7 +115,8 @@ impl Ccd {
         }
         let (is_bullet, threats) =
             (|state: &State, due: &SweepRequest| state.motions[due.motion].settings.is_bullet, &self.threatened);
-        self.corrections.fill(setting.pool, 0..self.due.len(), GRAIN, |range, corrections, context| {
+        let grain = setting.pool.grain(self.due.len(), GRAIN);
+        self.corrections.fill(setting.pool, 0..self.due.len(), grain, |range, corrections, context| {
             let due = self.due[range].iter().filter(|due| !is_bullet(state, due));
             corrections.extend(due.filter_map(|due| context.follow(state, broad, setting.filter, due, threats)));
         });
@@ -142,12 +145,17 @@ impl Ccd {
         self.threats.move_into(&mut self.threatened);
         self.threatened.sort_unstable();
         self.due.extend(self.threatened.iter().map(|&[motion, _]| SweepRequest { motion, predicted: None }));
-        for &pair in setting.fast_pairs.iter().filter(|&&pair| may_have_failed(state, pair)) {
-            let [a, b] = state.pairs[pair].motions;
-            let yielding =
-                [[a, b], [b, a]].into_iter().filter(|&[own, other]| yields(&state.motions[own], &state.motions[other]));
-            self.due.extend(yielding.map(|[motion, _]| SweepRequest { motion, predicted: None }));
-        }
+        let (pairs, grain) = (setting.fast_pairs, setting.pool.even_grain(setting.fast_pairs.len(), PAIR_GRAIN));
+        self.yielding.fill(setting.pool, 0..pairs.len(), grain, |range, yielding, ()| {
+            for &pair in pairs[range].iter().filter(|&&pair| may_have_failed(state, pair)) {
+                let [a, b] = state.pairs[pair].motions;
+                let sides = [[a, b], [b, a]]
+                    .into_iter()
+                    .filter(|&[own, other]| yields(&state.motions[own], &state.motions[other]));
+                yielding.extend(sides.map(|[motion, _]| SweepRequest { motion, predicted: None }));
+            }
+        });
+        self.due.extend(self.yielding.blocks().flatten());
         self.due.retain(|due| state.is_awake(due.motion));
         self.due.sort_unstable_by_key(|due| (due.motion, due.predicted.is_none()));
         self.due.dedup_by_key(|due| due.motion);

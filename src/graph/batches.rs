@@ -14,7 +14,7 @@ pub(super) const GHOST: u32 = 1 << 31;
 const REGION_BITS: u32 = 7;
 const MOST_REGIONS_BITS: u32 = 5;
 /// Fewer constraints than this are not worth a thread, as each share of the sort has a table of counts.
-const LEAST_SHARE: usize = 2048;
+const LEAST_SHARE: usize = 512;
 
 /// Up to eight manifolds or joints that share no dynamic body.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,11 +9,15 @@
 use super::pairs;
 use crate::api::{COLLIDER_QUERY_ONLY, COLLIDER_SENSOR, MAX_CROWD};
 use crate::broad::BroadPhase;
+use crate::jobs::ThreadPool;
 use crate::math::{Aabb, Real, Vec3};
 use crate::state::{Kind, State};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// One in this many of the boxes that change is checked for a crowd, and the others only if it is in one.
 const SAMPLING: u32 = 64;
+/// The boxes in a block of work: a few microseconds of samples.
+const GRAIN: usize = 16 * SAMPLING as usize;
 /// A collider stops waiting once no more than this many are upon it, or no more than `FEW_ADMITTED` that do not wait.
 const THINNED: u32 = MAX_CROWD / 4;
 const FEW_ADMITTED: u32 = 4;
@@ -25,7 +29,7 @@ const LEAST_FILLING: f32 = 1e-3;
 const REGION_UNITS: f32 = 1048576.0;
 
 /// Has the colliders that have come into a crowd wait. It comes before the broad phase's search.
-pub(crate) fn hold_back(state: &mut State, broad: &mut BroadPhase) {
+pub(crate) fn hold_back(state: &mut State, broad: &mut BroadPhase, pool: &ThreadPool) {
     let mut waiting = std::mem::take(&mut state.waiting);
     waiting.retain(|&collider| (collider as usize) < state.colliders.len() && is_waiting(state, broad, collider));
     let is_new = |&collider: &u32| {
@@ -34,7 +38,13 @@ pub(crate) fn hold_back(state: &mut State, broad: &mut BroadPhase) {
     // Multiplying by the golden ratio picks evenly from any run of ids.
     let is_sample = |collider: &u32| collider.wrapping_mul(0x9e37_79b9) < u32::MAX / SAMPLING;
     let first_new = waiting.len();
-    if broad.changed().iter().copied().filter(is_sample).any(|collider| is_new(&collider)) {
+    let (changed, has_crowd) = (broad.changed(), AtomicBool::new(false));
+    pool.for_chunks(0..changed.len(), pool.even_grain(changed.len(), GRAIN), |_, range| {
+        if changed[range].iter().copied().filter(is_sample).any(|collider| is_new(&collider)) {
+            has_crowd.store(true, Relaxed);
+        }
+    });
+    if has_crowd.into_inner() {
         waiting.extend(broad.changed().iter().copied().filter(is_new));
         waiting[first_new..].sort_unstable();
         waiting[first_new..].iter().for_each(|&collider| broad.set_mask(collider, 0));

@@ -205,7 +205,8 @@ impl Graph {
         self.members.resize(count, Member::default());
         self.parents.resize_with(count, AtomicU32::default);
         let slices = (0..count, (&mut self.is_dynamic[..], &mut self.members[..]));
-        self.found_joints.fill(pool, slices, BODY_GRAIN, |(slots, (are_dynamic, members)), joints, ()| {
+        let grain = pool.even_grain(count, BODY_GRAIN);
+        self.found_joints.fill(pool, slices, grain, |(slots, (are_dynamic, members)), joints, ()| {
             for ((slot, is_dynamic), member) in slots.zip(are_dynamic).zip(members) {
                 if let Some(&later) = state.awake.get(slot + AHEAD) {
                     prefetch(&state.motions[later].body);
@@ -237,40 +238,55 @@ impl Graph {
             }
         };
         self.contacts.resize(state.contacts.len(), Constraint::default());
-        pool.for_chunks(&mut self.contacts[..], CONSTRAINT_GRAIN, |first, constraints| {
-            for (constraint, contact) in constraints.iter_mut().zip(&state.contacts[first..]) {
-                let slots = both(contact.motions, |motion| state.awake_slot[motion as usize]);
-                let (item, colour, class) = (contact.manifold, contact.colour, class_of(contact.count));
-                *constraint = Constraint { item, slots, island: NONE, colour, class, ..Constraint::default() };
-                join(slots);
-            }
-        });
-        pool.for_chunks(0..self.joints.len(), CONSTRAINT_GRAIN, |_, range| {
+        pool.for_chunks(
+            &mut self.contacts[..],
+            pool.even_grain(state.contacts.len(), CONSTRAINT_GRAIN),
+            |first, constraints| {
+                for (constraint, contact) in constraints.iter_mut().zip(&state.contacts[first..]) {
+                    let slots = both(contact.motions, |motion| state.awake_slot[motion as usize]);
+                    let (item, colour, class) = (contact.manifold, contact.colour, class_of(contact.count));
+                    *constraint = Constraint { item, slots, island: NONE, colour, class, ..Constraint::default() };
+                    join(slots);
+                }
+            },
+        );
+        pool.for_chunks(0..self.joints.len(), pool.even_grain(self.joints.len(), CONSTRAINT_GRAIN), |_, range| {
             self.joints[range].iter().for_each(|joint| join(joint.slots));
         });
     }
 
     fn number_islands(&mut self, islands: &mut Vec<Island>) {
         islands.clear();
-        self.island_of.clear();
+        self.island_of.resize(self.parents.len(), NONE);
+        let mut has_kinematic = false;
         for (slot, parent) in self.parents.iter_mut().map(|parent| *parent.get_mut() as usize).enumerate() {
+            let (member, rows) = (&self.members[slot], usize::from(!self.is_passenger[slot]));
             if !self.is_dynamic[slot] {
-                self.island_of.push(NONE);
-                continue;
+                (self.island_of[slot], has_kinematic) = (NONE, true);
             } else if parent == slot {
-                self.island_of.push(islands.len() as u32);
-                islands.push(Island { id: islands.len() as u32, lightness: [u8::MAX, 0], ..Island::default() });
+                self.island_of[slot] = islands.len() as u32;
+                islands.push(Island {
+                    id: islands.len() as u32,
+                    motions: 0..rows,
+                    demand: member.demand,
+                    accuracies: 1 << member.accuracy,
+                    lightness: [member.lightness; 2],
+                    ..Island::default()
+                });
             } else {
-                self.island_of.push(self.island_of[parent]);
+                self.island_of[slot] = self.island_of[parent];
+                let island = &mut islands[self.island_of[slot] as usize];
+                island.motions.end += rows;
+                // Most were in one island in the last step too.
+                if island.demand != member.demand {
+                    island.demand = island.demand.max(member.demand);
+                }
+                let [least, most] = island.lightness;
+                island.lightness = [least.min(member.lightness), most.max(member.lightness)];
+                island.accuracies |= 1 << member.accuracy;
             }
-            let island = &mut islands[self.island_of[slot] as usize];
-            island.motions.end += usize::from(!self.is_passenger[slot]);
-            island.demand = island.demand.max(self.members[slot].demand);
-            let ([least, most], lightness) = (island.lightness, self.members[slot].lightness);
-            island.lightness = [least.min(lightness), most.max(lightness)];
-            island.accuracies |= 1 << self.members[slot].accuracy;
         }
-        for island in self.island_of.iter_mut().filter(|island| **island == NONE) {
+        for island in self.island_of.iter_mut().take_while(|_| has_kinematic).filter(|island| **island == NONE) {
             *island = islands.len() as u32;
             islands.push(Island { motions: 0..1, id: *island, is_kinematic: true, ..Island::default() });
         }
@@ -280,7 +296,8 @@ impl Graph {
         self.tallies.clear();
         self.tallies.resize_with(islands.len(), AtomicU32::default);
         for constraints in [&mut self.contacts, &mut self.joints] {
-            pool.for_chunks(&mut constraints[..], CONSTRAINT_GRAIN, |_, constraints| {
+            let grain = pool.even_grain(constraints.len(), CONSTRAINT_GRAIN);
+            pool.for_chunks(&mut constraints[..], grain, |_, constraints| {
                 for constraint in constraints.iter_mut() {
                     let kinds = both(constraint.slots, |slot| self.is_dynamic.get(slot as usize).copied());
                     constraint.island = self.island_of[constraint.slots[usize::from(kinds[1] == Some(true))] as usize];

@@ -13,19 +13,21 @@ pub(crate) struct MotionViews<'a> {
 forks!(MotionViews<'_> { motions, travel });
 
 impl Plan {
-    /// Calls `work(places, views, list)` on ranges that cover `motions`. It may use only the motion states in its own
+    /// Calls `work(places, views, list, scratch)` on ranges that cover `motions`. It may use only the motion states in its own
     /// places.
     #[inline]
-    pub fn for_motions<T: Send>(
+    pub fn for_motions<T: Send, S: Default + Send>(
         &self,
         pool: &ThreadPool,
         views: &mut MotionViews,
-        lists: &mut Lists<T>,
+        lists: &mut Lists<T, S>,
         grain: usize,
-        work: impl Fn(Range<usize>, MotionViews, &mut Vec<T>) + Sync,
+        work: impl Fn(Range<usize>, MotionViews, &mut Vec<T>, &mut S) + Sync,
     ) {
         // SAFETY: a plan lists each motion state once, which `World::validate` checks.
         let views = unsafe { Disjoint::new(views) };
-        lists.fill(pool, (0..self.motions.len(), views), grain, |(places, views), list, ()| work(places, views, list));
+        lists.fill(pool, (0..self.motions.len(), views), grain, |(places, views), list, own| {
+            work(places, views, list, own)
+        });
     }
 }

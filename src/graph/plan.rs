@@ -3,8 +3,8 @@
 //! A plan follows from the state alone, so keeping one gives the same bits as making it again.
 
 use super::batches::{Batch, Batches, GHOST, Places};
-use super::islands::{Constraint, Direct, Graph, Island};
-use crate::jobs::ThreadPool;
+use super::islands::{Constraint, Direct, Effort, Graph, Island};
+use crate::jobs::{CountingSort, ThreadPool};
 use crate::memory::refill;
 use crate::simd::LANES;
 use crate::state::{Locks, NONE, State};
@@ -13,6 +13,12 @@ use std::ops::{Deref, Range};
 /// Small islands share a cluster until it has this many bodies and constraints, whose rows about fill a
 /// second-level cache.
 const CLUSTER_SIZE: usize = 1024;
+/// An island of one body counts this many times. It needs few colours, so a smaller cluster fills its batches as well, and
+/// threads get more to share. Measured: 2 costs one thread nothing that shows, and 4 a seventh of such a solve.
+const LONE_WEIGHT: usize = 2;
+/// More than `Effort::level` can be.
+const LEVELS: u32 = 16;
+const KINDS: usize = 8 * LEVELS as usize;
 
 /// Islands that are solved together, through all the substeps.
 #[derive(Clone, Debug, Default)]
@@ -71,7 +77,7 @@ impl Plan {
         if state.graph_changed || state.contacts_changed {
             self.graph.find_islands(state, pool);
             choose(&mut self.graph);
-            self.layout.islands.clone_from(&self.graph.islands);
+            self.layout.take_islands(&self.graph.islands, |island| island);
             self.layout.build(state, &self.graph, [&self.graph.contacts, &self.graph.joints], pool);
             (state.graph_changed, state.contacts_changed) = (false, false);
         }
@@ -100,6 +106,7 @@ pub(crate) struct Layout {
     contacts: Batches,
     joints: Batches,
     places: Places,
+    by_kind: CountingSort,
     /// By id: the island's place in `islands`, or `NONE`.
     place_of: Vec<u32>,
     /// The contacts and the joints of a layout that has only some islands.
@@ -109,8 +116,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// Lays out the islands with these ids, which are sorted.
     pub fn select(&mut self, state: &State, graph: &Graph, ids: &[u32], pool: &ThreadPool) {
-        self.islands.clear();
-        self.islands.extend(ids.iter().map(|&id| graph.islands[id as usize].clone()));
+        self.take_islands(ids, |&id| &graph.islands[id as usize]);
         self.find_places(graph);
         let mut selected = std::mem::take(&mut self.selected);
         for (selected, all) in selected.iter_mut().zip([&graph.contacts, &graph.joints]) {
@@ -121,8 +127,17 @@ impl Layout {
         self.selected = selected;
     }
 
+    /// Takes some that are in order of id, and puts them in order of kind.
+    fn take_islands<'a, T: Sync>(&mut self, items: &'a [T], island: impl Fn(&'a T) -> &'a Island + Sync) {
+        self.islands.clear();
+        if items.is_sorted_by_key(|item| kind_of(island(item))) {
+            return self.islands.extend(items.iter().map(|item| island(item).clone()));
+        }
+        self.by_kind.sort(&ThreadPool::default(), items, items.len(), KINDS, |item| kind_of(island(item)));
+        self.islands.extend(self.by_kind.order.iter().map(|&index| island(&items[index as usize]).clone()));
+    }
+
     fn build(&mut self, state: &State, graph: &Graph, [contacts, joints]: [&[Constraint]; 2], pool: &ThreadPool) {
-        self.islands.sort_unstable_by_key(|island| (kind_of(island), island.id));
         self.find_places(graph);
         self.form_clusters(graph);
         self.place_motions(state, graph);
@@ -158,14 +173,15 @@ impl Layout {
         let (mut placed, mut size, mut kind) = (0, 0, None);
         for (index, island) in self.islands.iter_mut().enumerate() {
             let is_new_kind = kind.replace(kind_of(island)) != kind;
-            if size >= CLUSTER_SIZE || island.effort.direct != Direct::None || is_new_kind {
+            let (count, constraints) = (island.motions.len(), island.constraints as usize);
+            let is_alone = island.effort.direct != Direct::None || count + constraints >= CLUSTER_SIZE;
+            if size >= CLUSTER_SIZE || is_alone || is_new_kind {
                 self.clusters.push(Cluster { islands: index..index, motions: placed..placed, ..Cluster::default() });
                 size = 0;
             }
-            let count = island.motions.len();
             island.motions = placed..placed;
             placed += count;
-            size += count + island.constraints as usize;
+            size += (count + constraints) * if count == 1 { LONE_WEIGHT } else { 1 };
             let last = self.clusters.len() - 1;
             self.places.cluster_of[island.id as usize] = last as u32;
             self.clusters[last].islands.end = index + 1;
@@ -226,7 +242,9 @@ impl Layout {
             if self.islands[cluster.islands.clone()].iter().any(|island| island.is_driven) {
                 let contacts = self.contacts.list[cluster.contacts.clone()].iter_mut();
                 let batches = contacts.chain(&mut self.joints.list[cluster.joints.clone()]);
-                for row in batches.flat_map(|batch| batch.rows.as_flattened_mut()).filter(|row| **row & GHOST != 0) {
+                let rows = batches.map(|batch| batch.rows.as_flattened_mut());
+                let haunted = rows.filter(|rows| rows.iter().fold(0, |all, row| all | row) & GHOST != 0);
+                for row in haunted.flatten().filter(|row| **row & GHOST != 0) {
                     self.ghosts.push(state.awake[(*row & !GHOST) as usize]);
                     *row = (cluster.motions.len() + self.ghosts.len() - first) as u32;
                 }
@@ -237,6 +255,9 @@ impl Layout {
 }
 
 /// Only islands of one kind share a cluster. The dearest come first, so that threads end together.
-fn kind_of(island: &Island) -> (bool, bool, u8, Locks) {
-    (island.is_kinematic, island.effort.direct == Direct::None, u8::MAX - island.effort.level, island.effort.locks)
+#[inline]
+fn kind_of(island: &Island) -> u32 {
+    let Effort { direct, level, locks, .. } = island.effort;
+    let way = 2 * u32::from(island.is_kinematic) + u32::from(direct == Direct::None);
+    2 * (LEVELS * way + (LEVELS - 1 - u32::from(level))) + locks as u32
 }

@@ -66,6 +66,11 @@ impl<T: Send, S: Default + Send> Lists<T, S> {
         self.blocks.iter().map(|block| &self.queues[block.worker].items[block.items.clone()])
     }
 
+    /// Each worker's.
+    pub fn scratch(&mut self) -> impl Iterator<Item = &mut S> {
+        self.queues.iter_mut().map(|queue| &mut queue.scratch)
+    }
+
     /// Replaces `list` by the items.
     pub fn move_into(&mut self, list: &mut Vec<T>)
     where

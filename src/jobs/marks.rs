@@ -15,6 +15,10 @@ pub trait Profiler: Send + Sync {
     fn run_block(&self, _block: usize, work: &dyn Fn()) {
         work();
     }
+    /// Must call `work` once. It is an errand, which one thread may do at any time in the stage, beside its runs.
+    fn run_errand(&self, work: &dyn Fn()) {
+        work();
+    }
 }
 
 pub(super) struct Marker {

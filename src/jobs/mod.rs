@@ -50,11 +50,33 @@ impl ThreadPool {
         }
     }
 
-    /// The size of block that gives every worker a few of so many items, from an eighth of `most` to all of it.
+    /// The size of block for so many items that differ in cost, from an eighth of `most` to all of it.
     #[inline]
     pub fn grain(&self, count: usize, most: usize) -> usize {
-        const BLOCKS_A_WORKER: usize = 3;
+        /// Workers end about half a block apart.
+        const BLOCKS_A_WORKER: usize = 6;
         (count / (BLOCKS_A_WORKER * self.worker_count())).clamp(most.div_ceil(8), most)
+    }
+
+    /// The same for items that cost alike, from a quarter of `most`: the largest that gives each worker as many blocks.
+    #[inline]
+    pub fn even_grain(&self, count: usize, most: usize) -> usize {
+        let workers = self.worker_count();
+        if workers == 1 || count == 0 {
+            return most;
+        }
+        count.div_ceil(workers * count.div_ceil(workers * most)).max(most.div_ceil(4))
+    }
+
+    /// Lets another thread do `errand` while this one does `work`, which may have stages. If none comes, it is done last.
+    #[inline]
+    pub fn beside(&self, errand: impl FnOnce() + Send, work: impl FnOnce()) {
+        let Some(state) = &self.0 else {
+            work();
+            return errand();
+        };
+        let errand = Mutex::new(Some(errand));
+        state.open().beside(&|_, _| errand.lock().take().map_or((), |errand| errand()), work);
     }
 
     /// Calls `work(first, chunk)` on chunks that cover `slices`, where `first` is the chunk's place. Each but the last

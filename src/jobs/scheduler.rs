@@ -39,6 +39,9 @@ pub(super) struct Scheduler {
     unfinished: Apart<AtomicUsize>,
     /// Points at the stage's `Work`, on the caller's stack.
     work: AtomicPtr<()>,
+    /// The same for an errand that no thread has taken, and whether one has yet to end.
+    errand: AtomicPtr<()>,
+    has_errand: AtomicBool,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
     has_panicked: AtomicBool,
     marker: Option<Arc<Marker>>,
@@ -71,9 +74,47 @@ impl Scheduler {
         while self.unfinished.0.load(Acquire) != 0 {
             pause(&mut spins);
         }
+        self.pass_on_panic();
+    }
+
+    /// Offers an errand from worker 0, does `work`, and returns once both are done.
+    pub fn beside(&self, errand: Work, work: impl FnOnce()) {
+        assert!(!self.has_errand.swap(true, Relaxed), "errands do not nest");
+        self.errand.store((&raw const errand).cast_mut().cast(), Release);
+        self.stage.0.fetch_add(1, Release);
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        self.take_errand(0);
+        let mut spins = 0;
+        while self.has_errand.load(Acquire) {
+            pause(&mut spins);
+        }
+        self.pass_on_panic();
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+    }
+
+    fn take_errand(&self, worker: usize) {
+        let take = |errand: *mut ()| (!errand.is_null()).then(std::ptr::null_mut);
+        let Ok(errand) = self.errand.fetch_update(Acquire, Relaxed, take) else { return };
+        // SAFETY: `beside` stored the pointer, and does not return until `has_errand` is cleared below.
+        let errand = unsafe { *errand.cast::<Work>() };
+        self.attempt(|| {
+            let _zone = Zone::join(self.marker.as_ref().filter(|_| worker != 0));
+            match &self.marker {
+                Some(marker) => marker.profiler.run_errand(&|| errand(worker, 0)),
+                None => errand(worker, 0),
+            }
+        });
+        self.has_errand.store(false, Release);
+    }
+
+    #[inline]
+    fn pass_on_panic(&self) {
         if self.has_panicked.load(Relaxed) {
+            let panic = self.panic.lock().take();
             self.has_panicked.store(false, Relaxed);
-            resume_unwind(self.panic.lock().take().expect("it is stored before the flag is set"));
+            if let Some(panic) = panic {
+                resume_unwind(panic);
+            }
         }
     }
 
@@ -88,7 +129,10 @@ impl Scheduler {
             let stage = Some(self.stage.0.load(Acquire));
             if stage != seen {
                 (seen, spins, idle_since) = (stage, 0, None);
-                in_standard_mode(|| self.take_blocks(worker));
+                in_standard_mode(|| {
+                    self.take_errand(worker);
+                    self.take_blocks(worker);
+                });
             } else if pause(&mut spins) && idle_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
                 self.idled_out.fetch_add(1, Relaxed);
                 break;
@@ -159,7 +203,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_block_runs_once_and_a_panic_reaches_the_caller() {
+    fn every_block_and_errand_runs_once_and_a_panic_reaches_the_caller() {
         let scheduler = Scheduler::new(3, None);
         scheduler.is_open.store(true, Relaxed);
         std::thread::scope(|scope| {
@@ -174,11 +218,17 @@ mod tests {
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 for blocks in (1..40).cycle().take(2000) {
                     let runs: Vec<_> = (0..blocks).map(|_| AtomicUsize::new(0)).collect();
-                    scheduler.run(blocks, &|_, block| _ = runs[block].fetch_add(1, Relaxed));
+                    let run = |_, block: usize| _ = runs[block].fetch_add(1, Relaxed);
+                    match blocks % 2 {
+                        0 => scheduler.beside(&|_, _| run(0, blocks - 1), || scheduler.run(blocks - 1, &run)),
+                        _ => scheduler.run(blocks, &run),
+                    }
                     assert!(runs.iter().all(|runs| runs.load(Relaxed) == 1));
                 }
                 assert!(catch_unwind(AssertUnwindSafe(|| scheduler.run(9, &|_, block| assert!(block != 7)))).is_err());
-                scheduler.run(9, &|_, _| {});
+                assert!(catch_unwind(AssertUnwindSafe(|| scheduler.beside(&|_, _| panic!(), || {}))).is_err());
+                assert!(catch_unwind(AssertUnwindSafe(|| scheduler.beside(&|_, _| {}, || panic!()))).is_err());
+                scheduler.beside(&|_, _| {}, || scheduler.run(9, &|_, _| {}));
             }));
             scheduler.is_open.store(false, Relaxed);
             outcome.unwrap();

@@ -18,13 +18,13 @@ pub(crate) struct CountingSort {
 
 impl CountingSort {
     /// Sorts the indices of some items, of which there is at least one. A thread is given `grain` of them or more.
-    pub fn sort<T: Sync>(
+    pub fn sort<'a, T: Sync>(
         &mut self,
         pool: &ThreadPool,
-        items: &[T],
+        items: &'a [T],
         grain: usize,
         bin_count: usize,
-        bin_of: impl Fn(&T) -> u32 + Sync,
+        bin_of: impl Fn(&'a T) -> u32 + Sync,
     ) {
         let count = items.len();
         let shares = pool.worker_count().min(MOST_SHARES).min(count.div_ceil(grain));

@@ -182,7 +182,8 @@ impl PoolState {
         PoolState { scheduler, source, is_timed: AtomicBool::new(false), nanoseconds: AtomicU64::new(0) }
     }
 
-    pub fn run(&self, blocks: usize, work: Work) {
+    /// Calls the workers that are not here.
+    pub fn open(&self) -> &Scheduler {
         if !self.scheduler.is_open.load(Relaxed) {
             self.scheduler.is_open.store(true, Relaxed);
             self.scheduler.idled_out.store(0, Relaxed);
@@ -190,8 +191,13 @@ impl PoolState {
         } else if self.scheduler.idled_out.load(Relaxed) > 0 {
             self.summon(self.scheduler.idled_out.swap(0, Relaxed).min(self.scheduler.worker_count() - 1));
         }
+        &self.scheduler
+    }
+
+    pub fn run(&self, blocks: usize, work: Work) {
+        let scheduler = self.open();
         let start = self.is_timed.load(Relaxed).then(Instant::now);
-        self.scheduler.run(blocks, work);
+        scheduler.run(blocks, work);
         if let Some(start) = start {
             self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         }

@@ -32,6 +32,9 @@ pub(super) struct DeferredEdit {
     pub wakes: bool,
 }
 
+/// Some of a worker's deferred edits that no other comes between: the first one's slot, the worker, and their places.
+pub(super) type Run = (u32, u8, Range<usize>);
+
 /// On cache lines of its own, since its lists' lengths are written all the time.
 #[derive(Default)]
 #[repr(align(128))]
@@ -45,6 +48,7 @@ pub(super) struct WorkerContext {
     lone_cases: Vec<Case<'static>>,
     seams: Seams,
     pub deferred: Vec<DeferredEdit>,
+    pub runs: Vec<Run>,
     pub new_manifolds: Vec<NewManifold>,
     /// The outcomes that may be at seams, and their touches.
     pub at_seams: Vec<Waiting>,
@@ -71,7 +75,7 @@ impl WorkerContext {
         for first in slots.clone().step_by(HANDFUL) {
             let (needs, active) = (&mut needs[..HANDFUL.min(slots.end - first)], &state.active_pairs[first..]);
             input.simd.run(Triage { broad, cache, first, needs });
-            let mut count = 0;
+            let (mut count, first_edit) = (0, self.deferred.len());
             for (index, (&needs, &pair)) in needs.iter().zip(active).enumerate() {
                 due[count % HANDFUL] = pair;
                 count += usize::from(needs & COLLIDING != 0);
@@ -95,6 +99,9 @@ impl WorkerContext {
                 due.iter().for_each(|&pair| triage::fetch::<1>(state, cache, pair));
             }
             self.collide(state, cache, due, input);
+            self.deferred[first_edit..]
+                .sort_unstable_by_key(|edit| (edit.slot - first as u32) << 8 | u32::from(edit.needs));
+            self.runs.push((first as u32, self.worker, first_edit..self.deferred.len()));
         }
     }
 
@@ -195,6 +202,7 @@ impl WorkerContext {
         for outcome in outcomes.drain(..) {
             self.commit(cache, &outcome, &touches[outcome.touches.start as usize..outcome.touches.end as usize]);
         }
+        self.runs.extend((0..).zip(&self.deferred).map(|(place, edit)| (edit.slot, self.worker, place..place + 1)));
         touches.clear();
         (self.settled, self.settled_touches) = (outcomes, touches);
     }

@@ -1,16 +1,19 @@
 //! Turns fresh patches into manifolds, which inherit the forces of the old ones (Catto 2005, section 8).
 
+use super::context::DeferredEdit;
 use crate::collide::{Patch, PatchPoint};
 use crate::graph::{class_of, pairs};
 use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vec3};
-use crate::simd::{LANES, Pack};
+use crate::simd::{LANES, Pack, prefetch};
 use crate::state::{
     CacheKey, Contact, FrictionCache, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, Recycling, State, SurfaceEffect,
 };
 
 /// A patch continues an old manifold if the cosine between their normals is above this.
 const SAME_FACE: f32 = 0.9;
+/// How many edits ahead memory is asked for.
+const AHEAD: usize = 6;
 
 /// A patch, with all else that its manifold needs.
 #[derive(Clone, Copy)]
@@ -123,6 +126,22 @@ pub(super) fn update(
     }
     cache.pairs[pair].first_manifold = first;
     unclaimed
+}
+
+/// Asks for what `exchange` will need for two of the coming edits. The nearer one's addresses are in what the farther fetched.
+#[inline(always)]
+pub(super) fn fetch_for_exchange(state: &State, edits: &[DeferredEdit]) {
+    if let Some(edit) = edits.get(2 * AHEAD) {
+        state.pairs.prefetch(edit.pair);
+    }
+    if let Some(edit) = edits.get(AHEAD).filter(|edit| edit.needs == 0) {
+        for motion in state.pairs[edit.pair].motions {
+            prefetch(&state.motions[motion].contact_colours);
+        }
+        if edit.dropped != NONE {
+            state.manifolds.prefetch(edit.dropped);
+        }
+    }
 }
 
 /// Finishes an `update`.

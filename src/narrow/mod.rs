@@ -21,7 +21,7 @@ use crate::jobs::ThreadPool;
 use crate::math::Real;
 use crate::simd::Simd;
 use crate::state::{NONE, State};
-use context::{DeferredEdit, WorkerContext};
+use context::{DeferredEdit, Run, WorkerContext};
 use std::mem::take;
 
 /// Points this near are solved even if they are not closing, since another contact may drive them together.
@@ -68,6 +68,7 @@ pub(crate) struct NarrowPhase {
     /// By worker.
     contexts: Vec<WorkerContext>,
     deferred: Vec<DeferredEdit>,
+    runs: Vec<Run>,
     /// Pairs that leave the active list once all have been seen.
     separated: Vec<u32>,
     idle: Vec<u32>,
@@ -107,16 +108,26 @@ impl NarrowPhase {
     /// Does what the workers have noted, in the order of the pairs.
     fn apply_deferred(&mut self, state: &mut State) {
         for context in &mut self.contexts {
-            self.deferred.append(&mut context.deferred);
+            self.runs.append(&mut context.runs);
             state.contacts_changed |= take(&mut context.has_changed_class);
         }
-        self.deferred.sort_unstable_by_key(|edit| u64::from(edit.slot) << 8 | u64::from(edit.needs));
-        for edit in self.deferred.iter().filter(|edit| edit.needs == 0) {
+        self.runs.sort_unstable_by_key(|run| run.0);
+        for (_, worker, run) in self.runs.drain(..) {
+            self.deferred.extend_from_slice(&self.contexts[usize::from(worker)].deferred[run]);
+        }
+        for (index, edit) in self.deferred.iter().enumerate() {
+            manifolds::fetch_for_exchange(state, &self.deferred[index..]);
+            if edit.needs != 0 {
+                continue;
+            }
             let new_manifolds = edit.new_manifolds.start as usize..edit.new_manifolds.end as usize;
             let new_manifolds = &self.contexts[usize::from(edit.worker)].new_manifolds[new_manifolds];
             manifolds::exchange(state, edit.pair, edit.dropped, new_manifolds);
         }
-        self.contexts.iter_mut().for_each(|context| context.new_manifolds.clear());
+        for context in &mut self.contexts {
+            context.new_manifolds.clear();
+            context.deferred.clear();
+        }
         for DeferredEdit { pair, needs, wakes, .. } in self.deferred.drain(..) {
             if wakes {
                 sleep::wake_touching(state, pair);
@@ -150,13 +161,18 @@ impl NarrowPhase {
         if !waiting.is_empty() {
             waiting.sort_unstable_by_key(|waiting| (waiting.footing, waiting.outcome.pair));
             // A block takes the whole of each footing that starts in it.
-            pool.for_chunks_with(&mut self.contexts, 0..waiting.len(), SEAM_GRAIN, |context, _, _, range| {
-                let is_start = |index: &usize| *index == 0 || waiting[index - 1].footing != waiting[*index].footing;
-                for rest in range.filter(is_start).map(|start| &waiting[start..]) {
-                    let count = rest.iter().take_while(|other| other.footing == rest[0].footing).count();
-                    context.hide_seams(state, input, &rest[..count], &touches);
-                }
-            });
+            pool.for_chunks_with(
+                &mut self.contexts,
+                0..waiting.len(),
+                pool.grain(waiting.len(), SEAM_GRAIN),
+                |context, _, _, range| {
+                    let is_start = |index: &usize| *index == 0 || waiting[index - 1].footing != waiting[*index].footing;
+                    for rest in range.filter(is_start).map(|start| &waiting[start..]) {
+                        let count = rest.iter().take_while(|other| other.footing == rest[0].footing).count();
+                        context.hide_seams(state, input, &rest[..count], &touches);
+                    }
+                },
+            );
             parallel::commit_settled(state, pool, &mut self.contexts);
             self.apply_deferred(state);
         }

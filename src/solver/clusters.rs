@@ -111,11 +111,14 @@ impl Solvers {
         attempt: Attempt,
     ) {
         let clusters = &layout.clusters[clusters];
-        let runs_on_one_worker = |cluster: ClusterPlan| {
-            // Reports are kept in order.
-            schedule.pool.worker_count() > 1 && schedule.report_level < REPORT_ISLANDS && cluster.size() < LARGE_CLUSTER
-        };
-        if schedule.pool.worker_count() > 1 {
+        // Reports are kept in order.
+        let workers = if schedule.report_level < REPORT_ISLANDS { schedule.pool.worker_count() } else { 1 };
+        let sizes = clusters.iter().take_while(|_| workers > 1).map(|cluster| layout.of(cluster).size());
+        // One that is half as much again as a worker's share would keep the others waiting.
+        let share = sizes.filter(|&size| size < LARGE_CLUSTER).sum::<usize>() / workers;
+        let least_shared = (share + share / 2).clamp(LARGE_CLUSTER / 2, LARGE_CLUSTER);
+        let runs_on_one_worker = |cluster: ClusterPlan| workers > 1 && cluster.size() < least_shared;
+        if workers > 1 {
             let mut records = Records::new(state, assemblies, &self.mishaps);
             let alone = Schedule { pool: ThreadPool::default(), ..schedule.clone() };
             schedule.each_cluster(&mut self.solvers, clusters.len(), &mut records, |solver, index, records| {

@@ -33,9 +33,10 @@ impl Bodies {
         if integration == Integration::None && !after_contacts && !before_contacts {
             return;
         }
+        let grain = schedule.pool.even_grain(self.velocities.len() / LANES, ROW_GRAIN / LANES);
         let rows =
             [&mut self.velocities, &mut self.displacements, &mut self.warm_start].map(|rows| rows.as_chunks_mut().0);
-        schedule.pool.for_chunks(rows, ROW_GRAIN / LANES, |first, [velocities, displacements, warm_start]| {
+        schedule.pool.for_chunks(rows, grain, |first, [velocities, displacements, warm_start]| {
             let constants = &self.constants.as_chunks().0[first..];
             let pass = RowPass {
                 displacements,

@@ -7,11 +7,10 @@ use crate::graph::Batch;
 use crate::jobs::{Disjoint, Fork, Slices};
 use crate::simd::Visitor;
 
-/// The batches in a block of work, and the bodies: a few microseconds' worth.
+/// The batches in a block of work, and the bodies: a few microseconds' worth. Under a quarter of that takes less time than
+/// handing it to another thread does.
 pub(super) const BATCH_GRAIN: usize = 16;
 pub(super) const BODY_GRAIN: usize = 256;
-/// Fewer batches take less time than handing them to another thread does.
-const LEAST_BATCHES: usize = 4;
 /// The same for work that only adds a row or two for each body.
 pub(super) const ROW_GRAIN: usize = 512;
 
@@ -51,7 +50,7 @@ impl Schedule {
     /// The same for a pass.
     #[inline]
     pub(super) fn each<B: Send>(&self, batches: &mut [B], mut pass: impl Visitor<B> + Fork) {
-        let grain = self.batch_grain(batches.len());
+        let grain = self.pool.even_grain(batches.len(), BATCH_GRAIN);
         self.each_chunk(batches, grain, &mut pass, |first, chunk, pass| self.simd.pass_from(first, chunk, pass));
     }
 
@@ -65,15 +64,10 @@ impl Schedule {
             // SAFETY: the batches of a colour share no row but row 0, which is never written. A lone worker takes them
             // in order.
             let colour = (&mut batches[first..end], unsafe { Disjoint::new(&mut pass) });
-            self.pool.for_chunks(colour, self.batch_grain(end - first), |start, (chunk, pass)| {
+            self.pool.for_chunks(colour, self.pool.even_grain(end - first, BATCH_GRAIN), |start, (chunk, pass)| {
                 self.simd.pass_from(first + start, chunk, pass);
             });
             first = end;
         }
-    }
-
-    #[inline]
-    fn batch_grain(&self, count: usize) -> usize {
-        self.pool.grain(count, BATCH_GRAIN).max(LEAST_BATCHES)
     }
 }

@@ -34,8 +34,8 @@ mod walkers;
 mod weighing;
 
 use crate::api::{Body, ContactFilter, Params, SOLVER_AUTO, WorldDef};
-use crate::broad::BroadPhase;
-use crate::ccd::Ccd;
+use crate::broad::{BroadPhase, NewBox};
+use crate::ccd::{Ccd, SweepRequest};
 use crate::control::vehicle::Caster;
 use crate::error::Result;
 use crate::forces::Fluids;
@@ -117,7 +117,7 @@ struct Scratch {
     fluids: Fluids,
     walkers: walkers::Walkers,
     ccd: Ccd,
-    bounds_updates: Lists<swept_bounds::BoundsUpdate>,
+    outgrown: Lists<NewBox, Vec<SweepRequest>>,
     arranger: Arranger,
     twins: Twins,
     near: near::Near,

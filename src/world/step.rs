@@ -1,7 +1,7 @@
 //! The order of a step.
 
 use super::{World, targets};
-use crate::api::{MAX_STEP, MIN_STEP, PARAM_ENVELOPE, REPORT_OFF, Velocity, check};
+use crate::api::{Body, MAX_STEP, MIN_STEP, PARAM_ENVELOPE, REPORT_OFF, Velocity, check};
 use crate::ccd;
 use crate::control::{character, vehicle};
 use crate::error::Result;
@@ -15,6 +15,8 @@ use crate::state::CacheKey;
 const SMALL_WORLD: usize = 512;
 /// A character or a vehicle counts as this many more.
 const CONTROLLED: usize = 8;
+/// The handles in a block of work.
+const HANDLE_GRAIN: usize = 512;
 
 impl World {
     /// Moves the world on by `dt` seconds, from 0 to 10. A step under a microsecond changes nothing, and has
@@ -72,7 +74,7 @@ impl World {
         stage.next(c"broad phase");
         swept_bounds.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
         scratch.welder.update(state, &mut plan.graph.assemblies, params.solver);
-        crowds::hold_back(state, broad);
+        crowds::hold_back(state, broad, &schedule.pool);
         broad.find_new_pairs(&mut scratch.new_pairs, &schedule.pool);
         let old_pairs = state.active_pairs.len();
         pairs::create_all(state, &scratch.new_pairs);
@@ -91,21 +93,28 @@ impl World {
         scratch.watch.find_approaches(state, settings.hit_speed);
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         stage.next(c"plan");
-        scratch.fluids.apply(state, settings, dt, &schedule.pool);
-        plan.update(state, &schedule.pool, |graph| scratch.chooser.choose_all(graph, &schedule));
+        schedule.pool.beside(
+            || broad.maintain(),
+            || {
+                scratch.fluids.apply(state, settings, dt, &schedule.pool);
+                plan.update(state, &schedule.pool, |graph| scratch.chooser.choose_all(graph, &schedule));
+            },
+        );
         schedule.budget = Budget::new(params, &plan.islands);
         report.end_stage(|step| &mut step.plan_seconds);
 
         stage.next(c"solve");
-        moved.clear();
         state.broken_joints.clear();
         let log = &mut scratch.solvers.solve(state, plan, &mut scratch.chooser, &schedule).log;
         report.count(state, plan);
         report.collect(&mut log.islands, &mut log.trace.entries);
         stage.next(c"forecast");
-        swept_bounds.update_all(state, broad, plan, &schedule.pool, &mut scratch.bounds_updates, &mut scratch.ccd.due);
+        swept_bounds.update_all(state, broad, plan, &schedule.pool, &mut scratch.outgrown, &mut scratch.ccd.due);
         scratch.arranger.sort_when_due(state, plan);
-        moved.extend(plan.bodies.iter().map(|&body| state.bodies.handle(body)));
+        moved.resize(plan.bodies.len(), Body::default());
+        schedule.pool.for_chunks(&mut moved[..], HANDLE_GRAIN, |first, moved| {
+            moved.iter_mut().zip(&plan.bodies[first..]).for_each(|(moved, &body)| *moved = state.bodies.handle(body));
+        });
         stage.next(c"finish");
         state
             .broken_joints

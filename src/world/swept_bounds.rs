@@ -1,7 +1,7 @@
 //! Swept bounds: where each body is about to go, so that the coming step finds its speculative contacts in time.
 
 use crate::api::WorldDef;
-use crate::broad::BroadPhase;
+use crate::broad::{BroadPhase, NewBox};
 use crate::ccd;
 use crate::graph::{MotionViews, Plan, pairs};
 use crate::jobs::{Lists, ThreadPool};
@@ -40,13 +40,6 @@ pub(super) struct SweptBounds {
 
 fields! {
     SweptBounds { step, gravity, fall, max_linear_speed, edited }
-}
-
-/// What a body's prediction leaves for one thread to do.
-pub(super) enum BoundsUpdate {
-    /// A collider has outgrown its padded box. The vector is its coming motion.
-    Outgrown(u32, Aabb, Vec3),
-    Swept(ccd::SweepRequest),
 }
 
 impl SweptBounds {
@@ -139,21 +132,21 @@ impl SweptBounds {
     }
 
     /// Predicts the travel of the bodies that were just solved, and lists those whose way through the step must be
-    /// swept.
+    /// swept, in no set order.
     pub fn update_all(
         &self,
         state: &mut State,
         broad: &mut BroadPhase,
         plan: &Plan,
         pool: &ThreadPool,
-        bounds_updates: &mut Lists<BoundsUpdate>,
+        outgrown: &mut Lists<NewBox, Vec<ccd::SweepRequest>>,
         swept: &mut Vec<ccd::SweepRequest>,
     ) {
         let (bodies, colliders) = (&state.bodies, &state.colliders);
         let grain = pool.grain(plan.motions.len(), GRAIN);
         // The solver has announced these writes.
         let mut views = MotionViews { motions: state.motions.items_mut().share(), travel: state.travel.share() };
-        plan.for_motions(pool, &mut views, bounds_updates, grain, |range, views, bounds_updates| {
+        plan.for_motions(pool, &mut views, outgrown, grain, |range, views, outgrown, swept| {
             let MotionViews { mut motions, mut travel } = views;
             for first in range.clone().step_by(HANDFUL) {
                 let (mut due, mut count) = ([0; HANDFUL], 0);
@@ -161,7 +154,7 @@ impl SweptBounds {
                     let index = plan.motions[place];
                     motions.prefetch(*plan.motions.get(place + AHEAD).unwrap_or(&index));
                     let (motion, travel) = (&mut motions[index], &mut travel[index]);
-                    bounds_updates.extend(ccd::needs_sweep(index, motion, travel).map(BoundsUpdate::Swept));
+                    swept.extend(ccd::needs_sweep(index, motion, travel));
                     self.predict_travel(motion, &bodies[motion.body], travel);
                     if motion.box_margin <= travel.next.abs().largest() + travel.next_turn {
                         prefetch(&bodies[motion.body]);
@@ -188,24 +181,14 @@ impl SweptBounds {
                             motion.box_margin = box_margin(broad, collider, &bounds, travel).at_most(motion.box_margin);
                         } else {
                             motion.box_margin = 0.0;
-                            bounds_updates.push(BoundsUpdate::Outgrown(collider, bounds, travel.next));
+                            outgrown.push(broad.new_box(collider, &bounds, travel.next));
                         }
                     }
                 }
             }
         });
-        let mut later = bounds_updates.blocks().flatten().skip(AHEAD);
-        for update in bounds_updates.blocks().flatten() {
-            if let Some(&BoundsUpdate::Outgrown(collider, ..)) = later.next() {
-                broad.prefetch(collider);
-            }
-            match *update {
-                BoundsUpdate::Outgrown(collider, ref bounds, displacement) => {
-                    broad.pad_again(collider, bounds, displacement)
-                }
-                BoundsUpdate::Swept(due) => swept.push(due),
-            }
-        }
+        broad.set_boxes(outgrown.blocks());
+        outgrown.scratch().for_each(|requests| swept.append(requests));
     }
 
     pub fn update(&self, state: &mut State, broad: &mut BroadPhase, index: u32) {

@@ -1,13 +1,17 @@
 //! Measures each island's error when its substeps are done: how far its springs gave, over the give that would show.
 
 use crate::graph::{Batch, ClusterPlan};
+use crate::jobs::ThreadPool;
 use crate::math::Real;
 use crate::memory::refill;
 use crate::simd::Pack;
+use crate::solver::Schedule;
 use crate::solver::contact::ContactBatch;
 use crate::solver::joint::JointBatch;
+use crate::solver::parallel::BATCH_GRAIN;
 use crate::state::Locks;
 use std::array::from_ref;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// A give that is growing counts as what it would be after this many seconds, which is about how long it takes to see.
 pub(in crate::solver) const HORIZON: f32 = 0.1;
@@ -105,24 +109,59 @@ struct Sums {
 
 const CONTACTS: usize = 2;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Depth {
-    Clear,
-    /// It is joined to a body that is `Inside`, as a limb that sticks out.
-    Fringe,
-    /// It has a contact with another dynamic body.
-    Inside,
+impl Sums {
+    fn include(&mut self, part: &Self) {
+        for (error, part) in self.errors.iter_mut().zip(&part.errors) {
+            error.sag = [0, 1].map(|when| error.sag[when] + part.sag[when]);
+            error.worst = [0, 1].map(|when| error.worst[when].at_least(part.worst[when]));
+        }
+        (self.support, self.slip_speeds) = (self.support + part.support, self.slip_speeds + part.slip_speeds);
+        (self.slip, self.visible) = (self.slip.at_least(part.slip), self.visible.at_least(part.visible));
+        self.largest_load = self.largest_load.at_least(part.largest_load);
+    }
 }
+
+#[derive(Default)]
+struct Totals {
+    /// By island.
+    sums: Vec<Sums>,
+    parts: Vec<Sums>,
+}
+
+impl Totals {
+    /// An island that has its cluster to itself is summed in parts of a fixed size, so that threads do not show.
+    #[inline]
+    fn add<B: Sync>(&mut self, batches: &[B], pool: &ThreadPool, add: impl Fn(&mut [Sums], &B) + Sync) {
+        if self.sums.len() > 1 || batches.len() <= BATCH_GRAIN {
+            return batches.iter().for_each(|batch| add(&mut self.sums, batch));
+        }
+        let empty = Sums { tumbling: self.sums[0].tumbling, ..Sums::default() };
+        self.parts.resize(batches.len().div_ceil(BATCH_GRAIN), empty);
+        pool.for_chunks(&mut self.parts[..], 1, |first, parts| {
+            for (part, batches) in parts.iter_mut().zip(batches.chunks(BATCH_GRAIN).skip(first)) {
+                let mut sums = [empty];
+                batches.iter().for_each(|batch| add(&mut sums, batch));
+                [*part] = sums;
+            }
+        });
+        self.parts.iter().for_each(|part| self.sums[0].include(part));
+    }
+}
+
+/// How deep a body lies in a heap: not at all; joined to one that is inside, as a limb that sticks out; or with a contact
+/// with another dynamic body.
+const CLEAR: u8 = 0;
+const FRINGE: u8 = 1;
+const INSIDE: u8 = 2;
 
 /// Scratch memory.
 #[derive(Default)]
 pub(super) struct Errors {
     /// By row: how deep it lies in a heap. The rest of a chain that hangs into one is in plain sight.
-    depths: Vec<Depth>,
+    depths: Vec<AtomicU8>,
     /// By row: how far its fastest contact slipped in the step, and the same with the bodies that it is joined to.
     slips: Vec<[f32; 2]>,
-    /// By island.
-    sums: Vec<Sums>,
+    totals: Totals,
 }
 
 /// Where a lane's constraint is.
@@ -150,33 +189,38 @@ impl Errors {
         island_of: &[u32],
         contacts: &[ContactBatch],
         joints: &[JointBatch],
-        step: f32,
+        &Schedule { step, ref pool, .. }: &Schedule,
     ) {
-        refill(&mut self.sums, plan.islands.len(), Sums::default());
-        refill(&mut self.depths, island_of.len(), Depth::Clear);
-        refill(&mut self.slips, if joints.is_empty() { 0 } else { island_of.len() }, [0.0; 2]);
-        self.find_heaps(island_of, contacts, joints, step);
-        for (sums, island) in self.sums.iter_mut().zip(plan.islands) {
+        let mut totals = std::mem::take(&mut self.totals);
+        refill(&mut totals.sums, plan.islands.len(), Sums::default());
+        self.depths.clear();
+        self.depths.resize_with(island_of.len(), AtomicU8::default);
+        totals.add(contacts, pool, |sums, batch| self.add_slips(sums, island_of, batch, step));
+        if !joints.is_empty() {
+            self.find_fringes(island_of, contacts, joints);
+        }
+        for (sums, island) in totals.sums.iter_mut().zip(plan.islands) {
             let excess = (sums.slip_speeds - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
             sums.tumbling = TUMBLING_SECONDS * excess / island.constraints.max(1) as f32;
         }
-        for batch in contacts {
-            self.add::<CONTACTS, 1>(plan, island_of, &batch.plan, from_ref(&batch.give), &OVERLAP, step);
-        }
-        for batch in joints {
-            self.add::<0, 2>(plan, island_of, &batch.plan, &batch.gives, &GAP, step);
+        totals.add(contacts, pool, |sums, batch| {
+            self.add::<CONTACTS, 1>((plan, sums), island_of, &batch.plan, from_ref(&batch.give), &OVERLAP, step);
+        });
+        totals.add(joints, pool, |sums, batch| {
+            self.add::<0, 2>((plan, sums), island_of, &batch.plan, &batch.gives, &GAP, step);
             for (lane, wobble) in batch.wobble.0[..batch.plan.items().len()].iter().enumerate() {
-                let sums = &mut self.sums[Place::of(&batch.plan, lane, island_of).island];
+                let sums = &mut sums[Place::of(&batch.plan, lane, island_of).island];
                 let worst = &mut sums.errors[Locks::Exact as usize].worst;
                 worst.iter_mut().for_each(|worst| *worst = worst.at_least(wobble / MOST_WOBBLE));
             }
-        }
+        });
+        self.totals = totals;
     }
 
     #[inline]
     pub fn of(&self, island: usize, step: f32) -> IslandError {
         let Sums { errors: [iterated, exact, contacts], support, largest_load, slip, visible, tumbling, .. } =
-            self.sums[island];
+            self.totals.sums[island];
         // By Castigliano's theorem, the sums over this are how far the loads have moved, on average.
         let per_load = support.at_least(largest_load).inverse_or_zero();
         let with = |joints: &Error, when: usize| {
@@ -187,23 +231,32 @@ impl Errors {
         IslandError { errors, visible, tumbling, is_slipping: slip > SLIP_SPEEDS[0] * step }
     }
 
-    fn find_heaps(&mut self, island_of: &[u32], contacts: &[ContactBatch], joints: &[JointBatch], step: f32) {
+    /// Also finds the bodies that are inside a heap.
+    #[inline]
+    fn add_slips(&self, sums: &mut [Sums], island_of: &[u32], batch: &ContactBatch, step: f32) {
+        for (lane, &slip) in batch.give.slip.0[..batch.plan.items().len()].iter().enumerate() {
+            let place = Place::of(&batch.plan, lane, island_of);
+            let sums = &mut sums[place.island];
+            if place.is_inner {
+                self.deepen(&place, INSIDE);
+                sums.slip_speeds += (slip / step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]);
+            }
+            sums.slip = sums.slip.at_least(slip);
+        }
+    }
+
+    fn find_fringes(&mut self, island_of: &[u32], contacts: &[ContactBatch], joints: &[JointBatch]) {
+        refill(&mut self.slips, island_of.len(), [0.0; 2]);
         for batch in contacts {
             for (lane, &slip) in batch.give.slip.0[..batch.plan.items().len()].iter().enumerate() {
-                let place = Place::of(&batch.plan, lane, island_of);
-                self.deepen(&place, if place.is_inner { Depth::Inside } else { Depth::Clear });
-                let (sums, speed) =
-                    (&mut self.sums[place.island], (slip / step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]));
-                sums.slip_speeds += if place.is_inner { speed } else { 0.0 };
-                sums.slip = sums.slip.at_least(slip);
-                self.note_slip(&place, 0, slip);
+                self.note_slip(&Place::of(&batch.plan, lane, island_of), 0, slip);
             }
         }
         for batch in joints.iter().map(|batch| &batch.plan).filter(|_| !contacts.is_empty()) {
             for place in (0..batch.items().len()).map(|lane| Place::of(batch, lane, island_of)) {
                 self.note_slip(&place, 1, self.slip(&place, 0));
-                if place.is_inner && self.depth(&place) == Depth::Inside {
-                    self.deepen(&place, Depth::Fringe);
+                if place.is_inner && self.depth(&place) == INSIDE {
+                    self.deepen(&place, FRINGE);
                 }
             }
         }
@@ -213,9 +266,7 @@ impl Errors {
     #[inline(always)]
     fn note_slip(&mut self, place: &Place, which: usize, slip: f32) {
         for row in place.rows.into_iter().filter(|&row| row != 0) {
-            if let Some(slips) = self.slips.get_mut(row) {
-                slips[which] = slips[which].at_least(slip);
-            }
+            self.slips[row][which] = self.slips[row][which].at_least(slip);
         }
     }
 
@@ -226,20 +277,23 @@ impl Errors {
 
     /// That of the deeper of a constraint's bodies.
     #[inline(always)]
-    fn depth(&self, place: &Place) -> Depth {
-        self.depths[place.rows[0]].max(self.depths[place.rows[1]])
+    fn depth(&self, place: &Place) -> u8 {
+        self.depths[place.rows[0]].load(Relaxed).max(self.depths[place.rows[1]].load(Relaxed))
     }
 
+    /// Threads that do it at once give the same depth.
     #[inline(always)]
-    fn deepen(&mut self, place: &Place, depth: Depth) {
-        place.rows.iter().for_each(|&row| self.depths[row] = self.depths[row].max(depth));
+    fn deepen(&self, place: &Place, depth: u8) {
+        for own in place.rows.map(|row| &self.depths[row]) {
+            own.store(own.load(Relaxed).max(depth), Relaxed);
+        }
     }
 
     /// Adds `COUNT` gives under the same loads to the errors from `FIRST` on.
     #[inline]
     fn add<const FIRST: usize, const COUNT: usize>(
-        &mut self,
-        plan: ClusterPlan,
+        &self,
+        (plan, sums): (ClusterPlan, &mut [Sums]),
         island_of: &[u32],
         batch: &Batch,
         gives: &[Give; COUNT],
@@ -251,14 +305,13 @@ impl Errors {
             let place = Place::of(batch, lane, island_of);
             let (depth, count) = (self.depth(&place), plan.islands[place.island].constraints as f32);
             let slip = if FIRST == CONTACTS { 0.0 } else { self.slip(&place, 1) };
-            let sums = &mut self.sums[place.island];
+            let sums = &mut sums[place.island];
             let (force, torque, length) =
                 (give.force.0[lane], give.torque.0[lane], give.length.0[lane].at_most(LONGEST));
             let hidden = FINEST + blur * give.travel.0[lane];
             let visible = hidden + (SHARE_PER_CONSTRAINT * count).at_most(shares.island) * length;
-            let tumbling = if depth == Depth::Clear { 0.0 } else { sums.tumbling.at_most(shares.tumbling * length) };
-            let per_sag =
-                f64::from(force + torque) / f64::from(visible + if depth == Depth::Inside { tumbling } else { 0.0 });
+            let tumbling = if depth == CLEAR { 0.0 } else { sums.tumbling.at_most(shares.tumbling * length) };
+            let per_sag = f64::from(force + torque) / f64::from(visible + if depth == INSIDE { tumbling } else { 0.0 });
             let per_alone =
                 1.0 / (hidden + (blur * slip).at_most(STRUCK_GAP * length) + tumbling + shares.alone * length);
             for (give, error) in gives.iter().zip(&mut sums.errors[FIRST..]) {

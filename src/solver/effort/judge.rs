@@ -62,7 +62,7 @@ impl Solver {
         self.contacts.measure_give(&self.bodies, compliance, gain(direct == Direct::All), used);
         self.joints.measure_give(&self.bodies, base, gain(direct != Direct::None), used);
         let judge = &mut self.judge;
-        judge.errors.add_up(plan, &judge.island_of, self.contacts.batches(), &self.joints.batches, used.step);
+        judge.errors.add_up(plan, &judge.island_of, self.contacts.batches(), &self.joints.batches, used);
 
         for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| is_adaptive(island, base)) {
             let found = judge.errors.of(index, base.step);

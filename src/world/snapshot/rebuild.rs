@@ -71,7 +71,7 @@ impl World {
     /// As a step does.
     fn find_pairs(&mut self) -> Result<()> {
         let mut found = Vec::new();
-        crowds::hold_back(&mut self.state, &mut self.broad);
+        crowds::hold_back(&mut self.state, &mut self.broad, &ThreadPool::default());
         self.broad.find_new_pairs(&mut found, &ThreadPool::default());
         Self::check_memory_for_pairs(found.len())?;
         pairs::create_all(&mut self.state, &found);

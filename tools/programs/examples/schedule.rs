@@ -1,7 +1,8 @@
 //! Simulates a scene's steps on more cores than this machine has.
 //!
 //! The world asks for jobs that never come, so one thread does the blocks that many would, and times each. The blocks are then
-//! dealt out as the scheduler deals them, with a barrier after each run. Memory bandwidth is left out.
+//! dealt out as the scheduler deals them, with a barrier after each run. Memory bandwidth is left out. The gain is over a
+//! twin of the world that has one thread, and so pays neither for the cutting nor for the clock.
 
 use dolmen_scenes::find;
 use dolmen_scenes::prelude::*;
@@ -10,46 +11,65 @@ use std::ffi::CStr;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-const WORKERS: [usize; 2] = [8, 16];
+const WORKERS: [usize; 3] = [1, 8, 16];
 /// Seconds: a few trips of a cache line between cores, to offer a run of blocks and to learn that it is over.
 const BARRIER: f64 = 0.5e-6;
+/// The twins take turns of this many steps: few enough that both meet the machine at one speed.
+const TURN: usize = 10;
+/// Each stage of each step counts at its best of so many trials. An interruption in one block would hold up all workers.
+const TRIALS: usize = 3;
+
+/// Each stage so far, with the seconds that it would have taken on the workers.
+type Stages = Vec<(&'static CStr, f64)>;
 
 #[derive(Default)]
 struct Times {
-    /// The stage that the step is in, since when, and the seconds of each block of the run in hand.
-    stage: Option<(&'static CStr, Instant)>,
-    blocks: Vec<(usize, f64)>,
-    /// By stage: the seconds that it took, and that it would have on the workers.
-    totals: BTreeMap<&'static CStr, [f64; 2]>,
-    runs: Vec<Vec<(usize, f64)>>,
+    /// When the stage that the step is in began.
+    start: Option<Instant>,
+    /// Each block of that stage, with when it ended. The first of a run comes after the run's start, which has none.
+    marks: Vec<(Option<usize>, Instant)>,
+    /// The seconds of its errand. A worker is taken to be away on that for the whole stage.
+    errand: Option<f64>,
+    stages: Stages,
 }
 
 struct Recorder(Arc<Mutex<Times>>, usize);
 
 impl Profiler for Recorder {
-    fn begin(&self, name: &'static CStr) -> u64 {
-        self.0.lock().unwrap().stage = Some((name, Instant::now()));
+    fn begin(&self, _: &'static CStr) -> u64 {
+        self.0.lock().unwrap().start = Some(Instant::now());
         0
     }
 
-    fn end(&self, _: &'static CStr, _: u64) {
-        let Times { stage, blocks, totals, runs } = &mut *self.0.lock().unwrap();
-        let Some((name, start)) = stage.take() else { return };
-        let (seconds, [alone, shared]) = (start.elapsed().as_secs_f64(), totals.entry(name).or_default());
-        runs.push(std::mem::take(blocks));
-        let saving = |run: Vec<(usize, f64)>| run.iter().map(|block| block.1).sum::<f64>() - makespan(run, self.1);
-        (*alone, *shared) = (*alone + seconds, *shared + seconds - runs.drain(..).map(saving).sum::<f64>());
+    fn end(&self, name: &'static CStr, _: u64) {
+        let Times { start, marks, errand, stages } = &mut *self.0.lock().unwrap();
+        let Some(start) = start.take() else { return };
+        let workers = self.1 - usize::from(errand.is_some());
+        let errand = errand.take().unwrap_or(0.0);
+        let mut seconds = start.elapsed().as_secs_f64() - errand;
+        for run in marks.chunk_by(|_, next| next.0.is_some()) {
+            // A block's time includes taking it from the queue, as each worker does for itself.
+            let block =
+                |marks: &[(Option<usize>, Instant)]| Some((marks[1].0?, (marks[1].1 - marks[0].1).as_secs_f64()));
+            let blocks: Vec<_> = run.windows(2).filter_map(block).collect();
+            seconds -= blocks.iter().map(|block| block.1).sum::<f64>();
+            seconds += makespan(blocks, workers);
+        }
+        marks.clear();
+        stages.push((name, if workers < self.1 { BARRIER + worst([seconds, errand]) } else { seconds }));
     }
 
     fn run_block(&self, block: usize, work: &dyn Fn()) {
+        let marks = &mut self.0.lock().unwrap().marks;
+        marks.extend((block == 0).then(|| (None, Instant::now())));
+        work();
+        marks.push((Some(block), Instant::now()));
+    }
+
+    fn run_errand(&self, work: &dyn Fn()) {
         let start = Instant::now();
         work();
-        let seconds = start.elapsed().as_secs_f64();
-        let Times { blocks, runs, .. } = &mut *self.0.lock().unwrap();
-        if block == 0 {
-            runs.push(std::mem::take(blocks));
-        }
-        blocks.push((block, seconds));
+        self.0.lock().unwrap().errand = Some(start.elapsed().as_secs_f64());
     }
 }
 
@@ -65,7 +85,7 @@ fn makespan(mut blocks: Vec<(usize, f64)>, workers: usize) -> f64 {
         clocks[seat] +=
             own.or_else(|| (1..workers).find_map(|next| shares[(seat + next) % workers].pop_back())).unwrap_or(0.0);
     }
-    if blocks.is_empty() { 0.0 } else { BARRIER + worst(clocks) }
+    BARRIER + worst(clocks)
 }
 
 /// A kinematic paddle stirs 2,500 cubes in a bin.
@@ -102,28 +122,51 @@ fn build(name: &str) -> Option<(Stage, usize)> {
     Some((stage, 300))
 }
 
+/// A scene after its first step, which finds every pair, and the steps that it has left.
+fn start(name: &str, workers: usize) -> Option<(Stage, usize, Arc<Mutex<Times>>)> {
+    let (mut stage, steps) = build(name)?;
+    stage.configure(|def| def.thread_count = workers as u32);
+    stage.world.set_job_system(Some(Box::new(|_, _| {})));
+    stage.step();
+    let times = Arc::<Mutex<Times>>::default();
+    stage.world.set_profiler(Some(Box::new(Recorder(times.clone(), workers))));
+    Some((stage, steps - 1, times))
+}
+
+/// The steps, and their stages for each number of workers.
+fn trial(name: &str) -> Option<(usize, Vec<Stages>)> {
+    let mut twins = WORKERS.iter().map(|&workers| start(name, workers)).collect::<Option<Vec<_>>>()?;
+    let steps = twins[0].1;
+    for first in (0..steps).step_by(TURN) {
+        twins.iter_mut().for_each(|(stage, ..)| _ = stage.run(TURN.min(steps - first)));
+    }
+    Some((steps, twins.iter().map(|(.., times)| times.lock().unwrap().stages.clone()).collect()))
+}
+
 fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     for name in std::env::args().skip(1) {
-        for workers in WORKERS {
-            let (mut stage, steps) = build(&name).ok_or(format!("there is no scene {name}"))?;
-            stage.configure(|def| def.thread_count = workers as u32);
-            stage.world.set_job_system(Some(Box::new(|_, _| {})));
-            // The first step finds every pair.
-            stage.step();
-            let times = Arc::<Mutex<Times>>::default();
-            stage.world.set_profiler(Some(Box::new(Recorder(times.clone(), workers))));
-            stage.run(steps - 1);
-            let (totals, milliseconds) = (&times.lock().unwrap().totals, 1e3 / (steps - 1) as f64);
-            let [alone, shared] =
-                [0, 1].map(|which| milliseconds * totals.values().map(|total| total[which]).sum::<f64>());
-            println!(
-                "{name}: {alone:.2} ms, and {shared:.2} on {workers} simulated workers: {:.1} times",
-                alone / shared
-            );
-            for (stage, [alone, shared]) in totals.iter().filter(|(_, total)| total[0] * milliseconds > 0.005) {
-                println!("    {stage:?}: {:.2}, {:.2}", alone * milliseconds, shared * milliseconds);
+        let trials: Option<Vec<_>> = (0..TRIALS).map(|_| trial(&name)).collect();
+        let trials = trials.ok_or(format!("there is no scene {name}"))?;
+        let (steps, mut totals) = (trials[0].0, WORKERS.map(|_| BTreeMap::new()));
+        for (twin, totals) in totals.iter_mut().enumerate() {
+            for (index, &(stage, _)) in trials[0].1[twin].iter().enumerate() {
+                let best = trials.iter().map(|trial| trial.1[twin][index].1).min_by(f64::total_cmp);
+                *totals.entry(stage).or_default() += best.unwrap_or(0.0);
             }
         }
+        let print = |title: &str, seconds: &dyn Fn(&BTreeMap<&'static CStr, f64>) -> f64| {
+            let times: Vec<_> = totals.iter().map(|totals| 1e3 * seconds(totals) / steps as f64).collect();
+            let gain = |(time, workers)| format!("; {time:.3} on {workers}, {:.1} times", times[0] / time);
+            if times[0] > 0.005 {
+                println!(
+                    "{title}: {:.3} ms{}",
+                    times[0],
+                    times.iter().zip(WORKERS).skip(1).map(gain).collect::<String>()
+                );
+            }
+        };
+        print(&name, &|totals| totals.values().sum());
+        totals[0].keys().for_each(|stage| print(&format!("    {stage:?}"), &|totals| totals[stage]));
     }
     Ok(())
 }
