@@ -25,6 +25,11 @@ impl Bodies {
         self.pass(Integration::Advance, false, schedule);
     }
 
+    /// It must come before anything but a contact changes a velocity.
+    pub fn finish_warm_start(&mut self, schedule: &Schedule) {
+        self.pass(Integration::None, false, schedule);
+    }
+
     /// One pass over the rows does as much as it can, since each is a trip through memory and a wait for all threads.
     /// Beside the integration, it sums what contacts add to the velocities into the warm start: it subtracts the
     /// velocities before they iterate, and adds them after. So it has work even with `Integration::None`.

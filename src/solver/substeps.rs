@@ -21,7 +21,7 @@ impl Solver {
             let mut integration = Integration::Accelerate;
             // 1. Restitution.
             if self.contacts.can_bounce() {
-                self.bodies.pass(Integration::None, false, schedule);
+                self.bodies.finish_warm_start(schedule);
                 self.contacts.bounce(&mut self.bodies, schedule);
                 has_moved = true;
             }
@@ -57,6 +57,7 @@ impl Solver {
             }
             self.log_iterations(plan, schedule, schedule.iterations);
             // 4. The move, and 5, relaxing.
+            self.bodies.note_rotors(schedule);
             (integration, has_moved) = (Integration::Advance, true);
             for left in (0..schedule.relax_iterations).rev() {
                 let (updates_gaps, is_last) = (take(&mut has_moved), left == 0);
@@ -67,6 +68,7 @@ impl Solver {
             if integration != Integration::None {
                 self.bodies.pass(integration, false, schedule);
             }
+            self.bodies.turn_rotors(schedule);
         }
     }
 

@@ -1,6 +1,6 @@
 //! How a body turns when its moments of inertia differ.
 
-use crate::math::{Quaternion, Real, Sym3, Vector};
+use crate::math::{Quaternion, Vector};
 use crate::simd::Lanes;
 
 /// A split step's error in energy grows with the square of its two lesser turns. Up to this, in radians, it stays
@@ -9,6 +9,8 @@ const LARGEST_SPLIT_TURN: f32 = 0.25;
 const MOST_SPLITS: usize = 17;
 /// More than any spin that is a number needs.
 const MOST_HALVINGS: usize = 64;
+/// A rotor turns by less than this in a substep, in radians. Past half a turn, a joint would miscount its twist.
+const LARGEST_TURN: f32 = 2.6;
 
 /// A body's `Principal` axes and moments.
 pub(super) struct Top<F> {
@@ -19,6 +21,7 @@ pub(super) struct Top<F> {
 impl<F: Lanes> Top<F> {
     /// The rotation and the spin after a step, of a body that was solved as if its inertia did not turn. `turned` is
     /// the integral of the spin that it had then, and `spin` what it ended with. Only the `wanted` lanes mean anything.
+    /// It turns as a body whose inverse moments are `rates` would with the same momentum.
     ///
     /// It keeps the mean angular momentum, and splits the motion into a turn about that and turns about two principal
     /// axes (McLachlan 1993). That is exact if two moments are equal, and otherwise the energy wavers but does not
@@ -27,16 +30,17 @@ impl<F: Lanes> Top<F> {
     pub fn tumble(
         &self,
         start: Quaternion<F>,
+        rates: Vector<F>,
         turned: Vector<F>,
         spin: Vector<F>,
         step: f32,
         wanted: F::Mask,
     ) -> (Quaternion<F>, Vector<F>) {
         let (zero, inverse, frame) = (F::zero(), self.inverse_moments, start * self.axes);
-        let (turned, spin) = (frame.unrotate(turned), frame.unrotate(spin));
+        let (given, turned, spin) = (turned, frame.unrotate(turned), frame.unrotate(spin));
         // The momentum times the step.
         let mut momentum = Vector::new(turned.x / inverse.x, turned.y / inverse.y, turned.z / inverse.z);
-        let (minor, major) = (inverse.x - inverse.y, inverse.z - inverse.y);
+        let (minor, major) = (rates.x - rates.y, rates.z - rates.y);
         let wobble = ((minor * major).abs() * momentum.length_squared()).sqrt() * F::splat(1.0 / LARGEST_SPLIT_TURN);
         let mut splits = F::one();
         for count in 1..MOST_SPLITS {
@@ -46,7 +50,7 @@ impl<F: Lanes> Top<F> {
             }
             splits = F::select(needs_more, splits + F::one(), splits);
         }
-        let (mut turn, half) = (turn_by(momentum * inverse.y, wanted), minor * F::splat(0.5) / splits);
+        let (mut turn, half) = (turn_by(momentum * rates.y, wanted), minor * F::splat(0.5) / splits);
         let rates =
             [Vector::new(half, zero, zero), Vector::new(zero, zero, major / splits), Vector::new(half, zero, zero)];
         for done in 0..MOST_SPLITS {
@@ -67,7 +71,28 @@ impl<F: Lanes> Top<F> {
         let gained = twist.unrotate(spin - turned / F::splat(step));
         let own = momentum.scaled(inverse) / F::splat(step) + gained;
         let rotation = (frame * turn * self.axes.inverse()).normalized();
-        (rotation, (rotation * self.axes).rotate(own))
+        let spin = (rotation * self.axes).rotate(own);
+        // A quaternion that is rounded stretches what it turns, always the same way. That would spin a flywheel up.
+        (rotation, spin * (squared_ratio(own, spin) * squared_ratio(given, turned)).sqrt())
+    }
+
+    /// The `rates` for a rotor that would turn so far in a substep, in its principal axes. Its axis goes less than half
+    /// way round its momentum. Any further, and a joint that pulled it one way would move it the other. Any rates of the
+    /// form a + b · `inverse_moments` keep its energy.
+    #[inline(always)]
+    pub fn rates_for_joints(&self, turned: Vector<F>) -> Vector<F> {
+        let (one, excess) = (F::one(), turned.length_squared() * F::splat(1.0 / (LARGEST_TURN * LARGEST_TURN)));
+        let share = one / (one + excess * excess).sqrt().sqrt();
+        let (turned, inverse @ Vector { x, y, z }) = (turned * share, self.inverse_moments);
+        let (square, momentum) = (turned.length_squared(), Vector::new(turned.x / x, turned.y / y, turned.z / z));
+        // About the odd axis, only the nutation need be slowed, much as by the implicit midpoint rule.
+        let slowed = y / (one + (momentum * y).length_squared() * F::splat(1.0 / 6.0)).sqrt();
+        let about_odd = Vector::new(slowed - (z - slowed) * ((x - y).abs() / (z - y).abs()), slowed, z);
+        // About another, it comes to turn as a ball would.
+        let ball = Vector::splat(square / turned.dot(momentum));
+        let about_other = ball + (inverse - ball) / (one + square * square);
+        let is_odd = (square * F::splat(0.8)).less(turned.z * turned.z) & (x - y).abs().less((z - y).abs());
+        Vector::select(F::splat(1e-12).less(square), Vector::select(is_odd, about_odd, about_other), inverse) * share
     }
 
     /// Impulses are solved with the inertia that a body has when the step begins. This keeps its turn from giving the
@@ -87,6 +112,12 @@ impl<F: Lanes> Top<F> {
         let (own, inverse) = (self.axes.unrotate(rotation.unrotate(spin)), self.inverse_moments);
         own.dot(Vector::new(own.x / inverse.x, own.y / inverse.y, own.z / inverse.z))
     }
+}
+
+/// Of their lengths. It is 1 if both are 0.
+#[inline(always)]
+fn squared_ratio<F: Lanes>(a: Vector<F>, b: Vector<F>) -> F {
+    (a.length_squared() + F::splat(f32::MIN_POSITIVE)) / (b.length_squared() + F::splat(f32::MIN_POSITIVE))
 }
 
 /// The turn of this rotation vector, in the `wanted` lanes. A wide one is halved until Taylor's series are good to
@@ -111,27 +142,4 @@ pub(super) fn turn_by<F: Lanes>(rotation: Vector<F>, wanted: F::Mask) -> Quatern
         turn = Quaternion::select(F::splat(done as f32).less(halvings), (turn * turn).normalized(), turn);
     }
     turn
-}
-
-/// The iteration below converges while half a step turns the body less than this, in radians.
-const LARGEST_HALF_TURN: f32 = 0.4;
-/// Slower turns than this change nothing that shows.
-const SMALLEST_HALF_TURN: f32 = 1e-4;
-
-/// Gyroscopic torque for a body that has joints: Euler's equations by the implicit midpoint rule, scaled to keep the
-/// energy. It takes the inertia, its inverse and the spin in the body's own axes. The new spin counts only where the
-/// mask says.
-#[inline(always)]
-pub(super) fn precess<F: Real>([tensor, inverse]: [&Sym3<F>; 2], spin: Vector<F>, step: f32) -> (Vector<F>, F::Mask) {
-    let half_turn = spin.length() * F::splat(0.5 * step);
-    // The midpoint rule turns by twice the arc tangent, so the tangent makes up for it.
-    let tangent = (half_turn + half_turn * half_turn * half_turn / F::splat(3.0)).at_most(F::splat(LARGEST_HALF_TURN));
-    let (half_step, mut middle) = (tangent / half_turn * F::splat(0.5 * step), spin);
-    // Each iteration multiplies the error by the half turn.
-    for _ in 0..3 {
-        middle = spin + inverse.apply(tensor.apply(middle).cross(middle)) * half_step;
-    }
-    let new = middle + inverse.apply(tensor.apply(middle).cross(middle)) * half_step;
-    let scaled = new * (spin.dot(tensor.apply(spin)) / new.dot(tensor.apply(new))).sqrt();
-    (scaled, F::splat(SMALLEST_HALF_TURN).less(half_turn) & scaled.length_squared().less(F::splat(f32::MAX)))
 }

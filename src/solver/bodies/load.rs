@@ -1,9 +1,10 @@
 //! Fills the rows from the bodies' records when a step begins.
 
-use super::{AHEAD, Bodies, Constants, gyroscope, is_gyroscopic};
+use super::{AHEAD, Bodies, Constants, is_gyroscopic, rotors};
 use crate::api::Velocity;
 use crate::graph::ClusterPlan;
-use crate::math::{Quat, Quaternion, Real, Sym3, Vec3, Vector};
+use crate::jobs::Mutex;
+use crate::math::{Quat, Quaternion, Real, Sym3, Vec3};
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::parallel::BODY_GRAIN;
@@ -24,11 +25,13 @@ impl Bodies {
         let (packs, is_centred) = (packs.map(|packs| packs.as_chunks_mut().0), AtomicBool::new(true));
         let grain = schedule.pool.grain(rows.div_ceil(LANES), BODY_GRAIN / LANES);
         schedule.pool.for_chunks((self.constants.as_chunks_mut().0, packs), grain, |first, (constants, packs)| {
-            let ([velocities, displacements, warm_start], own) = (packs, [[Pack::ZERO; LANES]; 2]);
-            let is_centred = &is_centred;
-            let load = Load { state, plan, schedule, first, velocities, displacements, warm_start, is_centred, own };
+            let ([velocities, displacements, warm_start], turns) = (packs, [Pack::ZERO; LANES]);
+            let (is_centred, rotors) = (&is_centred, &self.rotors.found);
+            let load =
+                Load { state, plan, schedule, first, velocities, displacements, warm_start, is_centred, rotors, turns };
             schedule.simd.pass(constants, load);
         });
+        self.rotors.load(state, plan, rows);
         if !state.immersions.is_empty() {
             self.add_fluid_masses(state, plan);
         }
@@ -53,9 +56,9 @@ struct Load<'a> {
     displacements: &'a mut [[Pack; LANES]],
     warm_start: &'a mut [[Pack; LANES]],
     is_centred: &'a AtomicBool,
-    /// For the batch in hand: the turn that takes each inverse inertia to world axes, and the inertia of each body that
-    /// takes its gyroscopic torque first.
-    own: [[Pack; LANES]; 2],
+    rotors: &'a Mutex<Vec<u32>>,
+    /// For the batch in hand: the turn that takes each inverse inertia to world axes.
+    turns: [Pack; LANES],
 }
 
 impl Pass<[Constants; LANES]> for Load<'_> {
@@ -64,28 +67,18 @@ impl Pass<[Constants; LANES]> for Load<'_> {
         if part.first == 0 {
             self.copy(index, constants);
         }
-        let [x, y, z, w, has_gyroscope, ..] = part.read_rows(&self.own[0]);
+        let [x, y, z, w, ..] = part.read_rows(&self.turns);
         let to_body = Quaternion::new(x, y, z, w).inverse().to_matrix();
         let [xx, yy, zz, xy, xz, yz, along_x, along_y] = F::gather(
             #[inline(always)]
             |lane| &constants[part.first + lane].inverse_mass,
         );
-        let (inverse, has_gyroscope) = (Sym3 { xx, yy, zz, xy, xz, yz }, F::zero().less(has_gyroscope));
-        let Sym3 { xx, yy, zz, xy, xz, yz } = inverse.in_basis(&to_body);
+        let Sym3 { xx, yy, zz, xy, xz, yz } = Sym3 { xx, yy, zz, xy, xz, yz }.in_basis(&to_body);
         F::scatter(
             [xx, yy, zz, xy, xz, yz, along_x, along_y],
             #[inline(always)]
             |lane, row| constants[part.first + lane].inverse_mass = row,
         );
-        if F::bits(has_gyroscope) != 0 {
-            let [xx, yy, zz, xy, xz, yz, ..] = part.read_rows(&self.own[1]);
-            let mut velocity = Spatial::from_columns(part.read_rows(&self.velocities[index]));
-            let (tensor, spin) = (Sym3 { xx, yy, zz, xy, xz, yz }, to_body.apply(velocity.angular));
-            let (spin, has_changed) = gyroscope::precess([&tensor, &inverse], spin, self.schedule.step);
-            velocity.angular =
-                Vector::select(has_gyroscope & has_changed, to_body.apply_transposed(spin), velocity.angular);
-            part.write_rows(&mut self.velocities[index], velocity.columns());
-        }
     }
 }
 
@@ -93,6 +86,7 @@ impl Load<'_> {
     #[inline(always)]
     fn copy(&mut self, index: usize, constants: &mut [Constants; LANES]) {
         let (state, plan) = (self.state, &self.plan);
+        let (least_spin, mut rotors, mut count) = (rotors::LEAST_TURN / self.schedule.step, [0; LANES], 0);
         self.warm_start[index] = [Pack::ZERO; LANES];
         for (lane, constants) in constants.iter_mut().enumerate() {
             let place = ((self.first + index) * LANES + lane).wrapping_sub(1);
@@ -104,7 +98,6 @@ impl Load<'_> {
             }
             let (mut velocity, mut displacement, mut rotation) =
                 (Spatial::default(), Displacement::NONE, Quat::IDENTITY);
-            let mut has_gyroscope = false;
             *constants = Constants::default();
             if let Some(&motion) = plan.motions.get(place).or_else(|| plan.ghosts.get(place - plan.motions.len())) {
                 let motion = &state.motions[motion];
@@ -118,15 +111,18 @@ impl Load<'_> {
                     rotation = state.bodies[motion.body].pose.rotation;
                     *constants = load_dynamic(motion, &mut rotation, self.schedule, &mut velocity);
                     displacement = if motion.is_jointed() { displacement } else { Displacement::SUMMED };
-                    // A jointed body takes its gyroscopic torque before the solve, so that its joints can correct it.
-                    has_gyroscope = is_gyroscopic(motion) & motion.is_jointed();
-                    let Sym3 { xx, yy, zz, xy, xz, yz } = motion.inertia.tensor;
-                    self.own[1][lane] = Pack([xx, yy, zz, xy, xz, yz, 0.0, 0.0]);
+                    let is_fast = angular.length_squared() > least_spin * least_spin;
+                    if is_fast & motion.is_jointed() & is_gyroscopic(motion) {
+                        (rotors[count], count) = (place as u32 + 1, count + 1);
+                    }
                 }
             }
             let Quat { x, y, z, w } = rotation;
-            self.own[0][lane] = Pack([x, y, z, w, f32::from(has_gyroscope), 0.0, 0.0, 0.0]);
+            self.turns[lane] = Pack([x, y, z, w, 0.0, 0.0, 0.0, 0.0]);
             (self.velocities[index][lane], self.displacements[index][lane]) = (Pack(velocity.columns()), displacement);
+        }
+        if count > 0 {
+            self.rotors.lock().extend(&rotors[..count]);
         }
     }
 }

@@ -3,6 +3,7 @@
 mod fluid;
 mod gyroscope;
 mod load;
+mod rotors;
 mod store;
 
 use super::sides::{InverseMass, Rows};
@@ -29,6 +30,7 @@ pub(super) struct Bodies {
     pub is_iterating_contacts: bool,
     /// `Effort::faded` of each row's island. It is empty if they are all 0.
     faded: Vec<f32>,
+    pub rotors: rotors::Rotors,
 }
 
 /// What stays the same through the substeps.

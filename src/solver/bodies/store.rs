@@ -1,6 +1,6 @@
 //! Gives the bodies their new poses and velocities when a step ends, and times their rest.
 
-use super::{AHEAD, Bodies, Constants, fluid, gyroscope, is_gyroscopic};
+use super::{AHEAD, Bodies, Constants, fluid, gyroscope, is_gyroscopic, rotors};
 use crate::api::{MAX_COORDINATE, Velocity, WorldDef};
 use crate::graph::ClusterPlan;
 use crate::math::{Quat, Quaternion, Real, Vec3, Vector};
@@ -77,7 +77,8 @@ impl Store<'_> {
         let (Quat { x, y, z, w }, axes) = (state.bodies[motion.body].pose.rotation, motion.principal.axes);
         rows[0][lane] = Pack([x, y, z, w, axes.x, axes.y, axes.z, axes.w]);
         let (Vec3 { x, y, z }, centre) = (motion.principal.inverse_moments, motion.inertia.centre);
-        let [is_gyroscopic, is_touching] = [f32::from(is_gyroscopic(motion)), f32::from(motion.contact_colours != 0)];
+        let is_gyroscopic = f32::from(is_gyroscopic(motion) & !self.bodies.rotors.has(row));
+        let is_touching = f32::from(motion.contact_colours != 0);
         rows[1][lane] = Pack([x, y, z, is_gyroscopic, centre.x, centre.y, centre.z, is_touching]);
         let Vec3 { x, y, z } = motion.core_extent;
         rows[2][lane] = Pack([x, y, z, motion.core_reach, motion.reach, 0.0, 0.0, 0.0]);
@@ -104,9 +105,12 @@ impl Store<'_> {
         let (mut rotation, mut spin) =
             (Quaternion::select(has_turned, (turn * start).normalized(), start), velocity.angular);
         if F::bits(is_gyroscopic) != 0 {
-            let (top, tumbles) = (gyroscope::Top { axes, inverse_moments }, is_gyroscopic & moved.is_summed());
+            // One with joints that a blow has made a rotor would tumble away from them.
+            let is_slow = turned.length_squared().less(F::splat(4.0 * rotors::LEAST_TURN * rotors::LEAST_TURN));
+            let (top, tumbles) =
+                (gyroscope::Top { axes, inverse_moments }, is_gyroscopic & (moved.is_summed() | is_slow));
             if F::bits(tumbles) != 0 {
-                let (end, own) = top.tumble(start, turned, spin, step, tumbles);
+                let (end, own) = top.tumble(start, inverse_moments, turned, spin, step, tumbles);
                 (rotation, spin) = (Quaternion::select(tumbles, end, rotation), Vector::select(tumbles, own, spin));
                 turn = Quaternion::select(tumbles, end * start.inverse(), turn);
             }
@@ -163,7 +167,7 @@ impl Store<'_> {
             (position, Quat::new(x, y, z, w), Velocity { linear, angular });
         motion.note_travel(travel, shift, Quat::new(a, b, c, d), swing);
         if verdict > 0.0 && motion.settings.allow_sleep {
-            time_rest(motion, &self.bodies.constants[row], is_afloat, self.schedule);
+            time_rest(motion, shift, &self.bodies.constants[row], is_afloat, self.schedule);
         } else {
             motion.rest_time = 0.0;
         }
@@ -171,15 +175,16 @@ impl Store<'_> {
     }
 }
 
-/// A slow body is at rest for as long as no net force changes its velocity.
+/// A slow body is at rest for as long as no net force changes its velocity. That is its mean over a step, since
+/// the last iteration leaves a body under a heavy load with a speed that takes it nowhere.
 #[inline]
-fn time_rest(motion: &mut MotionState, constants: &Constants, is_afloat: bool, schedule: &Schedule) {
+fn time_rest(motion: &mut MotionState, shift: Vec3, constants: &Constants, is_afloat: bool, schedule: &Schedule) {
     let mut acceleration = Spatial::from_columns(constants.kick.0).linear.length() / schedule.substep;
     // Buoyancy bears a weight as the ground does, but has been summed with it.
     if is_afloat {
         acceleration = acceleration.at_least(schedule.world.gravity.length());
     }
-    let (velocity, WorldDef { sleep_time, sleep_speed, .. }) = (motion.velocity.linear, schedule.world);
+    let (velocity, WorldDef { sleep_time, sleep_speed, .. }) = (shift / schedule.step, schedule.world);
     let braking = motion.settings.linear_damping * motion.rest_velocity.length();
     let allowed = (UNBALANCED * acceleration + braking) * sleep_time + UNBALANCED * sleep_speed;
     if motion.rest_time == 0.0 || (velocity - motion.rest_velocity).length_squared() > allowed * allowed {

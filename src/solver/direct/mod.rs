@@ -93,11 +93,13 @@ impl Solver {
             } else {
                 self.log_residual(outcome, schedule);
             }
+            self.bodies.note_rotors(schedule);
             self.bodies.advance(schedule);
             if iterates_contacts {
                 let iteration = Iteration { is_relaxing: true, ..Iteration::new(Softness::RIGID, schedule) };
                 self.iterate_contacts(iteration, schedule.relax_iterations, schedule);
             }
+            self.bodies.turn_rotors(schedule);
             self.write_impulses();
             self.contacts.count_impulses();
         }

@@ -79,6 +79,8 @@ pub(super) struct JointBatch {
     start_gap: Vector<Pack>,
     /// Of the linear locks and the angular.
     old_gaps: [easing::OldGap; 2],
+    /// Whether any lane has a rotor, whose inertia turns in each substep.
+    has_rotor: bool,
     /// Whether any lane can break.
     is_breakable: bool,
     /// The square of the greatest `impulse` that a tree's solve has found in this step.

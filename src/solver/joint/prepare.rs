@@ -217,7 +217,8 @@ struct LoadMasses<'a>(&'a Bodies);
 impl Pass<JointBatch> for LoadMasses<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
-        let rows = &batch.plan.rows;
+        let (rows, rotors) = (&batch.plan.rows, &self.0.rotors);
+        batch.has_rotor = !rotors.is_empty() && rows.as_flattened().iter().any(|&row| rotors.has(row as usize));
         part.set(&mut batch.masses, [self.0.inverse_mass(part, &rows[0]), self.0.inverse_mass(part, &rows[1])]);
         part.set(&mut batch.total_impulse, crate::math::Vector::zero());
     }

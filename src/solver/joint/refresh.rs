@@ -26,6 +26,9 @@ impl Joints {
 
     /// Begins a substep. With `warm_starts`, it also applies the impulses that the rows had.
     pub fn refresh(&mut self, bodies: &mut Bodies, schedule: &Schedule, warm_starts: bool) {
+        if !bodies.rotors.is_empty() {
+            schedule.each(&mut self.batches, TurnInertias(bodies));
+        }
         let (frames, axes) = (Shared::new(&mut self.frames), Shared::new(&mut self.axes));
         let tallies = std::mem::replace(&mut self.has_impulses, true);
         let (velocities, displacements) = (Shared::new(&mut bodies.velocities), &bodies.displacements[..]);
@@ -33,6 +36,19 @@ impl Joints {
             &mut self.batches,
             Refresh { frames, axes, velocities, displacements, schedule, warm_starts, tallies },
         );
+    }
+}
+
+#[derive(Clone, Copy)]
+struct TurnInertias<'a>(&'a Bodies);
+
+impl Pass<JointBatch> for TurnInertias<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
+        if batch.has_rotor {
+            let rows = &batch.plan.rows;
+            part.set(&mut batch.masses, [self.0.inverse_mass(part, &rows[0]), self.0.inverse_mass(part, &rows[1])]);
+        }
     }
 }
 

@@ -78,6 +78,7 @@ impl Solver {
                 }
             }
             self.log.trace.finish_substep();
+            self.bodies.note_rotors(schedule);
             self.bodies.advance(schedule);
             for done in 0..schedule.relax_iterations {
                 self.joints.iterate(&mut self.bodies, schedule);
@@ -88,6 +89,7 @@ impl Solver {
                 };
                 self.contacts.iterate(&mut self.bodies, iteration, schedule);
             }
+            self.bodies.turn_rotors(schedule);
             self.contacts.count_impulses();
         }
         self.readout.free_velocities.clear();

@@ -54,7 +54,7 @@ fn random_walking_is_no_faster_or_higher_than_legs_and_a_fall_allow() {
         }
         stage.run_for(2.0);
         let crowd: Vec<Body> = (0..count).map(|n| add_character(&mut stage, [n % 3 - 1, 1, n / 3 - 1])).collect();
-        let (pace, jump, mut footing) = (4.0, 4.0, [1.0; 9]);
+        let (pace, jump, mut footing) = (4.0, 4.0, [(1.0, 0.0); 9]);
         // One in a crowd may also be carried by another's legs.
         let legs = if count == 1 { 1.0 } else { 2.0 };
         for _ in 0..30 {
@@ -66,13 +66,14 @@ fn random_walking_is_no_faster_or_higher_than_legs_and_a_fall_allow() {
                 });
             }
             stage.watch(0.5, |stage| {
-                for (&character, footing) in crowd.iter().zip(&mut footing) {
+                for (&character, (footing, climb)) in crowd.iter().zip(&mut footing) {
                     let (height, velocity) = (stage.position(character).y, stage.velocity(character));
                     if is_grounded(stage, character) {
-                        *footing = height;
+                        (*footing, *climb) = (height, velocity.y.clamp(0.0, pace));
                     }
-                    // The energy of the jump and of the run, which a slope can turn upward, as a height.
-                    let supplied = legs * legs * (jump * jump + pace * pace) / (2.0 * GRAVITY);
+                    // The energy of the jump and of the run, which a slope can turn upward, as a height. A jump adds
+                    // its speed to that of a climb.
+                    let supplied = (legs * legs * (jump * jump + pace * pace) + 2.0 * jump * *climb) / (2.0 * GRAVITY);
                     let peak = height - *footing + velocity.y * velocity.y.abs() / (2.0 * GRAVITY);
                     assert!(peak < supplied, "seed {seed}: {peak} m high");
                     assert!(horizontal(velocity) < (legs + 0.5) * pace, "seed {seed}: {velocity:?}");

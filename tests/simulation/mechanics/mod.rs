@@ -4,4 +4,5 @@ mod impacts;
 mod laws;
 mod machines;
 mod rest;
+mod rotors;
 mod welds;
