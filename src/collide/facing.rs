@@ -5,8 +5,8 @@
 
 use super::distance::edge_of;
 use super::floors::GENTLE;
-use super::{Closest, ConvexPair, PairCache, Polytope};
-use crate::geometry::{Crease, Triangle};
+use super::{Closest, ConvexPair, PairCache, Polytope, nearest_on_segments};
+use crate::geometry::{Core, Crease, Triangle};
 use crate::math::{Point, Real, both};
 
 /// A piece whose centre is no further than this behind a triangle, in metres, has been pressed in from the front. It
@@ -63,6 +63,10 @@ impl Pieces<'_> {
             if height >= 0.0 && !is_ignored && is_over(triangle, front, lowest) {
                 let closest = Closest { distance: height - rounding, normal: up, on_a: lowest - up * height };
                 return Ok(Touch { closest, normal: up, kind: Kind::Closest });
+            }
+            if height > ROUNDING && !is_ignored && matches!(pair.b.core, Core::Point | Core::Segment { .. }) {
+                let closest = beside_edges(triangle, front, pair);
+                return self.righted(closest).filter(|_| closest.distance < limit).ok_or(closest.distance);
             }
         }
         *last = if let [Some(_), None] = self.triangles { edge_of(*last) } else { PairCache::default() };
@@ -122,6 +126,24 @@ impl Pieces<'_> {
         }
         Some(touch)
     }
+}
+
+/// For a ball or a capsule whose core is clear of a triangle's plane, and lowest beside the triangle.
+#[inline]
+fn beside_edges(triangle: &Triangle, front: Point, pair: &ConvexPair) -> Closest {
+    let ends = both([0, 1], |end| pair.b_in_a.apply(pair.b.core.vertex(end)));
+    let (mut on_a, mut between, mut least) = (Point::zero(), front, f64::MAX);
+    for edge in 0..3 {
+        let (corner, outward) = (triangle.corners[edge], outward(triangle, front, edge));
+        if (ends[0] - corner).dot(outward).at_least((ends[1] - corner).dot(outward)) >= -ROUNDING * ROUNDING {
+            let (on_edge, on_core) = nearest_on_segments(triangle.edge(edge), ends);
+            let square = (on_core - on_edge).length_squared();
+            if square < least {
+                (on_a, between, least) = (on_edge, on_core - on_edge, square);
+            }
+        }
+    }
+    Closest { distance: least.sqrt() - f64::from(pair.b.rounding), normal: between.normalized(), on_a }
 }
 
 /// For a query: the closest features of a triangle and a shape that overlaps it, on either side. Where the way out

@@ -1,6 +1,7 @@
 //! Finds the joints that form trees, and an order in which to eliminate them: from the leaves inward.
 
 use super::Constraint;
+use super::islands::CLASSES;
 use crate::jobs::{CountingSort, ThreadPool};
 use crate::memory::refill;
 
@@ -62,7 +63,12 @@ impl Trees {
         }
         self.peel(joints);
         let last = self.rounds.iter().copied().max().unwrap_or(0);
-        self.sort.sort(pool, &self.rounds, LEAST_SHARE, last as usize + 1, |&round| round);
+        // Joints of a class then share batches.
+        self.rounds
+            .iter_mut()
+            .zip(&*joints)
+            .for_each(|(key, joint)| *key = *key * CLASSES as u32 + u32::from(joint.class));
+        self.sort.sort(pool, &self.rounds, LEAST_SHARE, (last as usize + 1) * CLASSES, |&key| key);
         self.sorted.clear();
         self.sorted.extend(self.sort.order.iter().map(|&index| joints[index as usize]));
         joints.clone_from(&self.sorted);

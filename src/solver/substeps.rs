@@ -77,7 +77,10 @@ impl Solver {
     fn iterate(&mut self, mut integration: Integration, plan: ClusterPlan, iteration: Iteration, schedule: &Schedule) {
         if !plan.joints.is_empty() {
             self.bodies.pass(replace(&mut integration, Integration::None), false, schedule);
-            self.joints.iterate(&mut self.bodies, schedule);
+            match schedule.has_trees && iteration.is_relaxing && iteration.updates_gaps {
+                true => self.joints.iterate_rows(&mut self.bodies, schedule),
+                false => self.joints.iterate(&mut self.bodies, schedule),
+            }
         }
         self.bodies.pass(integration, !plan.contacts.is_empty(), schedule);
         self.contacts.iterate(&mut self.bodies, iteration, schedule);

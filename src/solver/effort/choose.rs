@@ -23,6 +23,8 @@ const MOST_TREE_OCTAVES: u8 = 10;
 /// of these. That is tuned: heaps took from 16 to over 200.
 const USUAL_FACTORIZATIONS: u64 = 4;
 const CRASH_FACTORIZATIONS: u64 = 30;
+/// Without a crash, it is charged one more for each this many. Stacks of 640 and 4,300 took 39 and 21 as they settled.
+const CONSTRAINTS_PER_FACTORIZATION: u64 = 16;
 /// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.
 const DIRECT_WORTH: u64 = 2;
 /// Any island may spend this on a step's iterations or on one factorization: about half a frame. One that is too large
@@ -232,10 +234,12 @@ fn is_needy(island: &Island, schedule: &Schedule) -> bool {
     level_of(island, Locks::Iterated, schedule) > 0
 }
 
-/// A step that was rejected is not at rest. An island that `falls_short` has no other way to be rigid, so it is not
-/// charged for a crash.
+/// A step that was rejected is not at rest, and a large island never quite is. An island that `falls_short` has no other
+/// way to be rigid, so it is not charged for either.
 fn expected_factorizations(island: &Island, falls_short: bool) -> u64 {
     let calm = if island.urgent_levels == [0; 2] { USUAL_FACTORIZATIONS } else { LEAST_FACTORIZATIONS.into() };
-    let crash = (USUAL_FACTORIZATIONS + u64::from(island.constraints)).min(CRASH_FACTORIZATIONS);
-    calm.max(island.demand.factorizations.into()).max(if island.demand.is_slipping && !falls_short { crash } else { 0 })
+    let per_factorization = if island.demand.is_slipping { 1 } else { CONSTRAINTS_PER_FACTORIZATION };
+    let unsettled =
+        (USUAL_FACTORIZATIONS + u64::from(island.constraints) / per_factorization).min(CRASH_FACTORIZATIONS);
+    calm.max(island.demand.factorizations.into()).max(if falls_short { 0 } else { unsettled })
 }

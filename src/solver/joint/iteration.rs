@@ -1,7 +1,7 @@
 //! Projected Gauss-Seidel over the joints, a block at a time.
 
 use super::{Axis, BoundedRow, Frames, JointBatch, Joints, MAX_PULL_SPEED};
-use crate::jobs::{Shared, forks};
+use crate::jobs::{Block, Fork, Shared, forks};
 use crate::math::{Real, Vector};
 use crate::simd::{Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -14,6 +14,14 @@ impl Joints {
     pub fn iterate(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
         let (batches, solve) = self.pass(Plain, bodies, schedule);
         schedule.by_colour(batches, solve);
+    }
+
+    /// For just after a tree's solve, which leaves the locks nothing to do.
+    pub fn iterate_rows(&mut self, bodies: &mut Bodies, schedule: &Schedule) {
+        if !self.axes.is_empty() {
+            let (batches, solve) = self.pass(Plain, bodies, schedule);
+            schedule.by_colour(batches, SolveRows(solve));
+        }
     }
 
     pub fn iterate_by(&mut self, rule: impl Rule, bodies: &mut Bodies, schedule: &Schedule) {
@@ -95,18 +103,9 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
             apply(&mut velocities, &part.get(&batch.masses), &levers, &passed);
             (linear, angular) = (linear + change.linear, angular + change.angular);
 
-            for axis in self.axes[batch.axes.clone()].iter_mut().filter(|axis| axis.has_rows()) {
-                let mass = part.get(&axis.mass);
-                let momentum = mass * Spatial::speed(&part.get(&axis.jacobian), &velocities);
-                let (mut change, mut passed) = (F::zero(), F::zero());
-                for row in axis.rows.iter_mut().filter(|row| row.is_used) {
-                    let update = solve_row(rule, row, part, mass, momentum + passed);
-                    (change, passed) = (change + update.change, passed + update.passed);
-                }
-                Spatial::add_scaled(&mut velocities, &part.get(&axis.response), passed);
-                let reaction = part.get(&axis.reaction);
-                (linear, angular) = (linear + reaction.linear * change, angular + reaction.angular * change);
-            }
+            let mut impulse = Spatial { linear, angular };
+            solve_axes(rule, &mut self.axes[batch.axes.clone()], part, &mut velocities, &mut impulse);
+            Spatial { linear, angular } = impulse;
             part.set(&mut frames.impulse, angular);
         } else {
             let change = part.get(&batch.mass).apply(shortfall) - linear * impulse_scale;
@@ -116,6 +115,49 @@ impl<R: Rule> Pass<JointBatch> for Solve<'_, R> {
         }
         part.set(&mut batch.impulse, linear);
         scatter_velocities(part, &mut self.velocities, &batch.plan.rows, velocities);
+    }
+}
+
+struct SolveRows<'a>(Solve<'a, Plain>);
+
+impl Fork for SolveRows<'_> {
+    fn fork(&self, block: Block) -> Self {
+        SolveRows(self.0.fork(block))
+    }
+}
+
+impl Pass<JointBatch> for SolveRows<'_> {
+    #[inline(always)]
+    fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
+        let (Solve { frames, axes, velocities: rows, .. }, Some(index)) = (&mut self.0, batch.frames) else { return };
+        let (frames, mut velocities) = (&mut frames[index], gather_velocities(part, rows, &batch.plan.rows));
+        let mut impulse = Spatial { linear: part.get(&batch.impulse), angular: part.get(&frames.impulse) };
+        solve_axes(&mut Plain, &mut axes[batch.axes.clone()], part, &mut velocities, &mut impulse);
+        part.set(&mut batch.impulse, impulse.linear);
+        part.set(&mut frames.impulse, impulse.angular);
+        scatter_velocities(part, rows, &batch.plan.rows, velocities);
+    }
+}
+
+/// Adds the locks' reactions to `locks`.
+#[inline(always)]
+fn solve_axes<F: Lanes>(
+    rule: &mut impl Rule,
+    axes: &mut [Axis],
+    part: Part<F>,
+    velocities: &mut [Spatial<F>; 2],
+    locks: &mut Spatial<F>,
+) {
+    for axis in axes.iter_mut().filter(|axis| axis.has_rows()) {
+        let mass = part.get(&axis.mass);
+        let momentum = mass * Spatial::speed(&part.get(&axis.jacobian), velocities);
+        let (mut change, mut passed) = (F::zero(), F::zero());
+        for row in axis.rows.iter_mut().filter(|row| row.is_used) {
+            let update = solve_row(rule, row, part, mass, momentum + passed);
+            (change, passed) = (change + update.change, passed + update.passed);
+        }
+        Spatial::add_scaled(velocities, &part.get(&axis.response), passed);
+        *locks = *locks + part.get(&axis.reaction) * change;
     }
 }
 

@@ -8,7 +8,7 @@ use super::articulated::{Articulated, ArticulatedBodies};
 use super::iteration::lock_target;
 use super::{Frames, JointBatch, Joints};
 use crate::jobs::Shared;
-use crate::math::{Mat3, Real, Sym3, Vector};
+use crate::math::{Mat3, Real, Vector};
 use crate::memory::refill;
 use crate::simd::{LANES, Lanes, Pack, Part, Visitor};
 use crate::solver::Schedule;
@@ -204,46 +204,53 @@ impl<F: Lanes> Family<F> {
     }
 }
 
-/// The linear and the angular axes, of which those that are not locked are zero. A ball joint has the world's.
-struct Axes<F>(Option<[Mat3<F>; 2]>);
+/// The linear and the angular axes, of which those that are not locked are zero. `None` stands for the world's.
+struct Axes<F>([Option<Mat3<F>>; 2]);
 
 impl<F: Lanes> Axes<F> {
     #[inline(always)]
     fn of(frames: Option<&Frames>, part: Part<F>) -> Self {
-        let Some(frames) = frames else { return Axes(None) };
-        let ([mut linear, angular], locked) = (part.get(&frames.bases), part.get(&frames.locked));
-        if !frames.slides {
-            linear = Sym3::from_diagonal(Vector::splat(F::one())).to_matrix();
-        }
-        Axes(Some([masked(&linear, locked[0]), masked(&angular, locked[1])]))
+        let Some(frames) = frames else { return Axes([None; 2]) };
+        let ([linear, angular], locked) = (part.get(&frames.bases), part.get(&frames.locked));
+        Axes([if frames.slides { Some(masked(&linear, locked[0])) } else { None }, Some(masked(&angular, locked[1]))])
     }
 
     #[inline(always)]
     fn components(&self, Spatial { mut linear, mut angular }: Spatial<F>) -> [F; 6] {
-        if let Some(bases) = &self.0 {
-            (linear, angular) = (bases[0].apply_transposed(linear), bases[1].apply_transposed(angular));
+        if let Some(basis) = &self.0[0] {
+            linear = basis.apply_transposed(linear);
+        }
+        if let Some(basis) = &self.0[1] {
+            angular = basis.apply_transposed(angular);
         }
         [linear.x, linear.y, linear.z, angular.x, angular.y, angular.z]
     }
 
     #[inline(always)]
     fn to_world(&self, [x, y, z, a, b, c]: [F; 6]) -> Spatial<F> {
-        let (linear, angular) = (Vector::new(x, y, z), Vector::new(a, b, c));
-        match &self.0 {
-            Some(bases) => Spatial { linear: bases[0].apply(linear), angular: bases[1].apply(angular) },
-            None => Spatial { linear, angular },
+        let (mut linear, mut angular) = (Vector::new(x, y, z), Vector::new(a, b, c));
+        if let Some(basis) = &self.0[0] {
+            linear = basis.apply(linear);
         }
+        if let Some(basis) = &self.0[1] {
+            angular = basis.apply(angular);
+        }
+        Spatial { linear, angular }
     }
 
     /// Turns what impulses along the world's axes do into what those along these do.
     #[inline(always)]
-    fn combine(&self, world: [Spatial<F>; 6]) -> [Spatial<F>; 6] {
-        let (Some(bases), mut combined) = (&self.0, world) else { return world };
-        for (index, combined) in combined.iter_mut().enumerate() {
-            let (axis, first) = (bases[index / 3].columns()[index % 3], index / 3 * 3);
-            *combined = world[first] * axis.x + world[first + 1] * axis.y + world[first + 2] * axis.z;
+    fn combine(&self, mut responses: [Spatial<F>; 6]) -> [Spatial<F>; 6] {
+        for (basis, first) in self.0.iter().zip([0, 3]) {
+            let (Some(basis), [x, y, z]) = (basis, [responses[first], responses[first + 1], responses[first + 2]])
+            else {
+                continue;
+            };
+            for (response, axis) in responses[first..].iter_mut().zip(basis.columns()) {
+                *response = x * axis.x + y * axis.y + z * axis.z;
+            }
         }
-        combined
+        responses
     }
 }
 
