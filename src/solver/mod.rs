@@ -12,6 +12,7 @@ mod integration;
 mod joint;
 mod measure;
 mod method;
+mod pace;
 #[allow(unsafe_code)]
 mod parallel;
 mod problem;
@@ -26,6 +27,7 @@ pub(crate) use clusters::Solvers;
 pub(crate) use effort::{Chooser, MOST_DIRECT_CONSTRAINTS};
 pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
+pub(crate) use pace::Pace;
 pub(crate) use schedule::Schedule;
 
 use crate::api::{CACHE_OFF, PARAM_CACHE, SOLVER_AUTO};

@@ -3,6 +3,7 @@
 use super::contact::Options;
 use super::effort::substeps_at;
 use super::method::Budget;
+use super::pace::Pace;
 use crate::api::*;
 use crate::jobs::ThreadPool;
 use crate::math::Real;
@@ -21,6 +22,7 @@ pub(crate) struct Schedule {
     pub simd: Simd,
     pub pool: ThreadPool,
     pub world: WorldDef,
+    pub pace: Pace,
     /// Seconds.
     pub step: f32,
     pub substep: f32,
@@ -45,14 +47,14 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(world: &WorldDef, params: &Params, step: f32) -> Self {
-        Self::at_level(world, params, step, 0)
+    pub fn new(world: &WorldDef, params: &Params, pace: Pace) -> Self {
+        Self::at_level(world, params, pace, 0)
     }
 
     /// The schedule of an island's iterations. Its springs are as much faster as its substeps are shorter.
     pub(super) fn raised_to(&self, level: u8) -> Self {
         let Schedule { pool, report_level, budget, .. } = self.clone();
-        Schedule { pool, report_level, budget, ..Self::at_level(&self.world, &self.params, self.step, level) }
+        Schedule { pool, report_level, budget, ..Self::at_level(&self.world, &self.params, self.pace, level) }
     }
 
     /// For trees that are solved exactly. An iteration between two solves must not let their loads go.
@@ -64,9 +66,9 @@ impl Schedule {
         }
     }
 
-    fn at_level(world: &WorldDef, params: &Params, step: f32, level: u8) -> Self {
-        let substeps = substeps_at(level, params.count(PARAM_SUBSTEPS));
-        let (substep, scale) = (step / substeps as f32, substeps as f32 / params.amount(PARAM_SUBSTEPS));
+    fn at_level(world: &WorldDef, params: &Params, pace: Pace, level: u8) -> Self {
+        let (step, substeps) = (pace.step, substeps_at(level, pace.substeps));
+        let (substep, scale) = (step / substeps as f32, 0.5 * substeps_at(level, 2) as f32);
         let softness = |frequency: u32, damping: u32, stiffest: f32| match params.amount(frequency) {
             0.0 => Softness { bias_rate: params.amount(PARAM_BAUMGARTE) / substep, ..Softness::RIGID },
             frequency => {
@@ -85,6 +87,7 @@ impl Schedule {
             simd: if world.max_simd_lanes == 0 { Simd::widest() } else { Simd::no_wider_than(world.max_simd_lanes) },
             pool: ThreadPool::default(),
             world: *world,
+            pace,
             step,
             substep,
             substeps,

@@ -6,6 +6,7 @@ use crate::control::character::{self, Setting};
 use crate::control::foothold;
 use crate::error::{Cause, Error, Result};
 use crate::math::{Pose, Vec3};
+use crate::solver::Pace;
 use crate::state::Character;
 
 impl World {
@@ -110,7 +111,7 @@ impl World {
         if character::change_stance(state, &setting, workspace, &mut record) {
             swept_bounds.mark_reshaped(state, motion);
         }
-        character::move_alone(state, &setting, (settings, params.count(PARAM_SUBSTEPS)), workspace, &mut record);
+        character::move_alone(state, &setting, (settings, Pace::even(params, dt).substeps), workspace, &mut record);
         if state.colliders.get(record.capsule).is_some() {
             self.teleport(body, record.pose);
             self.change_velocity(body, Velocity { linear: record.velocity, angular: Vec3::ZERO });

@@ -47,7 +47,7 @@ impl World {
         self.aim_ragdolls(dt);
         self.aim_at_targets(dt);
         self.stir_moving_fluids();
-        let mut schedule = Schedule::new(&self.settings, &self.params, dt);
+        let mut schedule = Schedule::new(&self.settings, &self.params, self.swept_bounds.pace().then(&self.params, dt));
         let workers = self.workers.begin_step(self.settings.thread_count);
         workers.time_stages(self.report.level != REPORT_OFF);
         schedule.report_level = self.report.level;
@@ -72,7 +72,7 @@ impl World {
         );
         vehicle::before_step(state, broad, settings.gravity, dt, &schedule.pool, &mut scratch.casters);
         stage.next(c"broad phase");
-        swept_bounds.catch_up(state, broad, settings, dt, 0.5 * params.amount(PARAM_ENVELOPE));
+        swept_bounds.catch_up(state, broad, settings, schedule.pace, 0.5 * params.amount(PARAM_ENVELOPE));
         scratch.welder.update(state, &mut plan.graph.assemblies, params.solver);
         crowds::hold_back(state, broad, &schedule.pool);
         broad.find_new_pairs(&mut scratch.new_pairs, &schedule.pool);

@@ -9,11 +9,9 @@ use crate::math::{Aabb, Quat, Real, Vec3};
 use crate::narrow;
 use crate::persist::fields;
 use crate::simd::prefetch;
+use crate::solver::Pace;
 use crate::state::{BodyRecord, ColliderRecord, Kind, MotionState, NONE, Principal, STILL, Slab, State, Travel};
 
-/// A force that stopped an impact within a short step would overshoot in a long one. Past this ratio of the two, the
-/// cached forces are scaled down.
-const LONGEST_GROWTH: f32 = 4.0;
 /// A fall of more metres than this in one step is left to the sweep, or a very long step would pair everything. On
 /// Earth it takes a third of a second.
 const LONGEST_FALL: f32 = 1.0;
@@ -31,7 +29,7 @@ const CREEP: f32 = 0.004;
 /// A step leaves a prediction for another of the same length. Edits make it stale, body by body.
 #[derive(Clone, Default)]
 pub(super) struct SweptBounds {
-    step: f32,
+    pace: Pace,
     gravity: Vec3,
     fall: f32,
     max_linear_speed: f32,
@@ -39,18 +37,18 @@ pub(super) struct SweptBounds {
 }
 
 fields! {
-    SweptBounds { step, gravity, fall, max_linear_speed, edited }
+    SweptBounds { pace, gravity, fall, max_linear_speed, edited }
 }
 
 impl SweptBounds {
-    /// For a loaded world, whose cached forces are those of a step of this length. It has yet to catch up.
-    pub fn after(step: f32) -> Self {
-        SweptBounds { step, ..SweptBounds::default() }
+    /// For a loaded world, whose cached forces are those of such a step. It has yet to catch up.
+    pub fn after(pace: Pace) -> Self {
+        SweptBounds { pace, ..SweptBounds::default() }
     }
 
-    /// The length of the last step, in seconds.
-    pub fn step(&self) -> f32 {
-        self.step
+    /// That of the last step.
+    pub fn pace(&self) -> Pace {
+        self.pace
     }
 
     /// How far a body at rest can fall in a step.
@@ -67,7 +65,8 @@ impl SweptBounds {
     pub fn is_valid(&self, state: &State) -> bool {
         let is_listed = |&motion: &u32| motion != STILL && (motion as usize) < state.motions.len();
         self.edited.iter().all(is_listed)
-            && [self.step, self.fall, self.max_linear_speed].iter().all(|&size| size >= 0.0)
+            && self.pace.is_valid()
+            && [self.fall, self.max_linear_speed].iter().all(|&size| size >= 0.0)
     }
 
     /// Notes that a body's pose, velocity or forces have changed.
@@ -92,7 +91,8 @@ impl SweptBounds {
     }
 
     /// Makes every prediction good for a step of this length, which needs contacts at gaps of up to `reach`.
-    pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, step: f32, reach: f32) {
+    pub fn catch_up(&mut self, state: &mut State, broad: &mut BroadPhase, settings: &WorldDef, pace: Pace, reach: f32) {
+        let step = pace.step;
         let fall = (settings.gravity.length() * step * step).at_most(LONGEST_FALL).at_least(reach);
         let speed = settings.max_linear_speed;
         if fall > self.fall {
@@ -101,12 +101,12 @@ impl SweptBounds {
                 state.pairs[pair].recycle_distance -= fall - self.fall;
             }
         }
-        if step > LONGEST_GROWTH * self.step {
-            state.scale_cached_forces(LONGEST_GROWTH * self.step / step);
+        if let Some(share) = self.pace.share_for(&pace) {
+            state.scale_cached_forces(share);
         }
         let new = (step, settings.gravity, fall, speed);
-        let has_changed = new != (self.step, self.gravity, self.fall, self.max_linear_speed);
-        (self.step, self.gravity, self.fall, self.max_linear_speed) = new;
+        let has_changed = new != (self.pace.step, self.gravity, self.fall, self.max_linear_speed);
+        (self.pace, self.gravity, self.fall, self.max_linear_speed) = (pace, settings.gravity, fall, speed);
         for index in 0..self.edited.len() {
             let motion = self.edited[index];
             if std::mem::take(&mut state.motions[motion].is_reshaped) {
@@ -205,19 +205,19 @@ impl SweptBounds {
     fn predict_travel(&self, motion: &MotionState, body: &BodyRecord, travel: &mut Travel) {
         let (mut velocity, mut spin) = (motion.velocity.linear, motion.velocity.angular);
         if motion.is_dynamic {
-            velocity += motion.force * (motion.inertia.inverse_mass * self.step).at_most(1e9);
+            velocity += motion.force * (motion.inertia.inverse_mass * self.pace.step).at_most(1e9);
             // Gravity up to its usual scale is in `fall`.
             let scale = motion.settings.gravity_scale;
-            velocity += self.gravity * ((scale - scale.within(-1.0, 1.0)) * self.step);
+            velocity += self.gravity * ((scale - scale.within(-1.0, 1.0)) * self.pace.step);
             if motion.torque != Vec3::ZERO {
-                spin += motion.inverse_inertia(body.pose.rotation).apply(motion.torque * self.step);
+                spin += motion.inverse_inertia(body.pose.rotation).apply(motion.torque * self.pace.step);
             }
         }
         if velocity.length_squared() > self.max_linear_speed * self.max_linear_speed {
             velocity = velocity.no_longer_than(self.max_linear_speed);
         }
-        travel.next = velocity * self.step;
-        travel.next_turn = motion.lever().of(body.pose.rotation, spin * self.step);
+        travel.next = velocity * self.pace.step;
+        travel.next_turn = motion.lever().of(body.pose.rotation, spin * self.pace.step);
         if motion.may_stop_dead() {
             // Stiff contacts or joints may stop it dead in mid step, so it must also know the bodies that move along with it.
             travel.next_turn += (0.5 * travel.next.length()).at_most(motion.inner_radius);

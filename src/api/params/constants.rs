@@ -14,6 +14,7 @@ pub const SOLVER_PGS_SM: u32 = 4;
 pub const SOLVER_FISCHER_NEWTON: u32 = 5;
 
 /// The parts into which a step is cut. Collisions are found once for all of them.
+/// Under `SOLVER_AUTO`, a step longer than 1/60 s takes more, and one shorter than the step before it fewer.
 pub const PARAM_SUBSTEPS: u32 = 0;
 /// In each substep: the iterations over all constraints, or the most rounds of PGS-SM, or the most Newton steps.
 pub const PARAM_ITERATIONS: u32 = 1;

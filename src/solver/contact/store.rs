@@ -33,14 +33,15 @@ impl Contacts {
 
     pub fn store(&mut self, state: &mut Records, plan: &[Batch], bodies: &Bodies, schedule: &Schedule) {
         let (manifolds, displacements) = (state.manifolds.reborrow(), &bodies.displacements[..]);
-        schedule.each(self.batches(), Store { plan, manifolds, displacements, per_substep: 1.0 / schedule.substep });
+        let (per_substep, is_sliver) = (1.0 / schedule.substep, schedule.pace.is_sliver);
+        schedule.each(self.batches(), Store { plan, manifolds, displacements, per_substep, is_sliver });
         schedule.each_chunk(0..self.count, 16 * BATCH_GRAIN, state, |_, range, mut state| {
-            for index in range.filter(|&index| self.storage[index].has_surface_effect) {
+            for index in range.filter(|&index| self.storage[index].has_surface_effect && !is_sliver) {
                 self.rare[index].surface_effect.store(
                     &self.storage[index],
                     &state.manifolds,
                     &mut state.surface_effects,
-                    1.0 / schedule.substep,
+                    per_substep,
                 );
             }
         });
@@ -55,6 +56,7 @@ struct Store<'a> {
     manifolds: Shared<'a, Manifold>,
     displacements: &'a [Pack],
     per_substep: f32,
+    is_sliver: bool,
 }
 
 forks!(Store<'_> { manifolds });
@@ -86,6 +88,10 @@ impl Pass<ContactBatch> for Store<'_> {
         }
         let mut friction = part.get(&batch.friction.impulse) * per_substep;
         (friction.x, friction.y, friction.z) = (cached(friction.x), cached(friction.y), cached(friction.z));
+        if self.is_sliver {
+            points[MAX_POINTS..].copy_from_slice(&self.gather(part, items, |manifold| &manifold.points)[MAX_POINTS..]);
+            friction = FrictionCache::from(self.gather(part, items, |manifold| &manifold.friction_cache)).friction;
+        }
         let friction_cache = FrictionCache { friction, impulse: part.get(&batch.total_impulse), slip: Vector::zero() };
 
         // The levers do not turn with the bodies. If they did, a stack would buckle on its soft contacts as Euler's
@@ -99,6 +105,17 @@ impl Pass<ContactBatch> for Store<'_> {
 }
 
 impl Store<'_> {
+    #[inline(always)]
+    fn gather<F: Lanes>(&self, part: Part<F>, items: &[u32], field: impl Fn(&Manifold) -> &Pack) -> [F; LANES] {
+        F::gather(
+            #[inline(always)]
+            |lane| match items.get(part.first + lane).filter(|&&item| item != NONE) {
+                Some(&item) => field(&self.manifolds[item]),
+                None => &Pack::ZERO,
+            },
+        )
+    }
+
     #[inline(always)]
     fn scatter<F: Lanes>(
         &mut self,

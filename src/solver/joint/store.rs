@@ -58,13 +58,13 @@ impl Joints {
             }
             for (lane, index) in batch.plan.lanes() {
                 let (lane, joint) = (Part::lane(lane), &mut state.joints[index]);
-                joint.cached = Reaction { force: force(lane.get(&batch.impulse), per_substep), torque: Vec3::ZERO };
-                joint.reaction = self.reaction(batch, lane, schedule);
-                let Some(frames) = batch.frames.map(|frames| &self.frames[frames as usize]) else { continue };
-                joint.cached.torque = force(lane.get(&frames.impulse), per_substep);
-                if joint.controls == NONE {
-                    continue;
+                let frames = batch.frames.map(|frames| &self.frames[frames as usize]);
+                if !schedule.pace.is_sliver {
+                    let torque = frames.map_or(Vec3::ZERO, |frames| force(lane.get(&frames.impulse), per_substep));
+                    joint.cached = Reaction { force: force(lane.get(&batch.impulse), per_substep), torque };
                 }
+                joint.reaction = self.reaction(batch, lane, schedule);
+                let Some(frames) = frames.filter(|_| joint.controls != NONE) else { continue };
 
                 let (axes, controls) = (&self.axes[batch.axes.clone()], &mut state.controls[joint.controls]);
                 let mut forces = [[0.0; 3]; crate::api::AXES];
@@ -81,7 +81,9 @@ impl Joints {
                         slip = finite(lane.get(&axis.position));
                     }
                 });
-                controls.axes.iter_mut().zip(forces).for_each(|(control, forces)| control.forces = forces);
+                if !schedule.pace.is_sliver {
+                    controls.axes.iter_mut().zip(forces).for_each(|(control, forces)| control.forces = forces);
+                }
                 controls.axes[AXIS_DISTANCE as usize].position = slip;
                 controls.is_travelling = is_travelling;
                 if controls.path.is_some() {

@@ -45,7 +45,7 @@ impl LogicalWorld {
             params: NumberedParam::all_but_defaults(&world.params.values, defaults.values),
             state: LogicalState::of(&world.state),
             pairs: LogicalPair::all_of(&world.state),
-            step: world.swept_bounds.step(),
+            step: world.swept_bounds.pace().step,
             moved: world.moved.clone(),
             failed: world.failed.clone(),
         }

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::graph::{colours, crowds, pairs};
 use crate::jobs::ThreadPool;
 use crate::persist::damaged;
+use crate::solver::Pace;
 use crate::state::{HAS_BEGUN, IS_SENSOR, JointRecord, LogicalPair, LogicalState, NONE, STILL, State, Trial};
 use crate::world::swept_bounds::SweptBounds;
 
@@ -44,7 +45,8 @@ impl World {
 
     /// Masses, reaches, predictions and padded boxes.
     fn rebuild_bodies(&mut self, step: f32) {
-        self.swept_bounds = SweptBounds::after(step);
+        let pace = Pace::even(&self.params, step);
+        self.swept_bounds = SweptBounds::after(pace);
         for body in self.state.bodies.indices().collect::<Vec<_>>() {
             let motion = self.state.bodies[body].active_motion();
             if motion != STILL {
@@ -61,7 +63,7 @@ impl World {
         let colliders: Vec<u32> = self.state.colliders.indices().collect();
         colliders.iter().for_each(|&collider| self.state.colliders[collider].is_present = false);
         let reach = 0.5 * self.params.amount(PARAM_ENVELOPE);
-        self.swept_bounds.catch_up(&mut self.state, &mut self.broad, &self.settings, step, reach);
+        self.swept_bounds.catch_up(&mut self.state, &mut self.broad, &self.settings, pace, reach);
         // A fluid that appears wakes what is in it.
         let fluids = std::mem::take(&mut self.state.fluids);
         colliders.into_iter().for_each(|collider| self.update_presence(collider));

@@ -88,3 +88,33 @@ fn thin_boards_between_layers_of_crates_do_not_creep() {
         }
     }
 }
+
+#[test]
+fn a_pyramid_stands_and_a_chain_hangs_still_under_steps_of_uneven_length() {
+    for [short, long] in [[0.1, 16.7], [1.0, 16.7], [3.0, 16.7], [6.0, 16.7], [8.0, 33.3], [16.7, 33.3], [10.0, 60.0]] {
+        let mut stage = Stage::new();
+        stage.add(ground(40.0));
+        for (row, column) in
+            (0..10).flat_map(|row| (0..10 - row).map(move |column| (f64::from(row), f64::from(column))))
+        {
+            stage.add(cuboid([0.5; 3]).at([0.52 * column + 0.26 * row, 0.25 + 0.5 * row, 0.0]));
+        }
+        (0..8).fold(WORLD, |above, link| {
+            let top = 5.0 - 0.3 * f64::from(link);
+            let body = stage.add(cuboid([0.05, 0.25, 0.05]).at([-3.0, top - 0.15, 0.0]).mass(if link < 7 {
+                1.0
+            } else {
+                30.0
+            }));
+            stage.ball(above, body, [-3.0, top, 0.0]);
+            body
+        });
+        for step in 0..1200 {
+            stage.step_length = 1e-3 * if step % 2 == 0 { long } else { short };
+            stage.step();
+        }
+        for body in stage.dynamic_bodies() {
+            assert!(stage.displacement(body).length() < 0.015 && stage.speed(body) < 0.005, "{short} and {long} ms");
+        }
+    }
+}
