@@ -16,6 +16,8 @@ pub(crate) const FIXED: u32 = u32::MAX;
 pub(crate) struct Problem {
     /// Seconds.
     pub substep: f64,
+    /// For so many, the rows of its contacts stay as they are.
+    pub step: f64,
     pub bodies: Vec<ProblemBody>,
     pub links: Vec<Link>,
     pub rows: Vec<Row>,

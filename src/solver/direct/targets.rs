@@ -16,7 +16,7 @@ const LARGEST_CORRECTION: f64 = 0.2;
 
 /// A body that turns leaves the tangent of its joint. Coming back within a substep makes it move along chords of its
 /// circle, which is what keeps its energy. `curves` gets what this adds to each joint's targets.
-pub(super) fn follow_curves(Problem { substep, bodies, links, rows }: &mut Problem, curves: &mut Vec<f64>) {
+pub(super) fn follow_curves(Problem { substep, bodies, links, rows, .. }: &mut Problem, curves: &mut Vec<f64>) {
     refill(curves, rows.len(), 0.0);
     for link in links.iter() {
         let (sagitta, touching) = (sagitta(link, bodies, *substep), TOUCHING * slop(link));
@@ -36,7 +36,7 @@ pub(super) fn follow_curves(Problem { substep, bodies, links, rows }: &mut Probl
 /// off, or nothing if no error is past its slop. If `is_on_curves`, it leaves what the next substep will come back
 /// from.
 pub(super) fn aim_at_errors(
-    Problem { substep, bodies, links, rows }: &mut Problem,
+    Problem { substep, bodies, links, rows, .. }: &mut Problem,
     most_shift: f64,
     is_on_curves: bool,
 ) -> Option<f64> {

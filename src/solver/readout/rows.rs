@@ -70,7 +70,7 @@ impl Reader<'_> {
 
     pub fn read_bodies(&mut self, free_velocities: &[Pack], velocities: &[Pack]) {
         let problem = &mut *self.problem;
-        problem.substep = self.schedule.substep.into();
+        (problem.substep, problem.step) = (self.schedule.substep.into(), self.schedule.step.into());
         problem.links.clear();
         problem.rows.clear();
         problem.bodies.clear();

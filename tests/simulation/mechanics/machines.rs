@@ -153,3 +153,35 @@ fn a_gap_in_a_loop_that_is_nearly_locked_is_closed_without_speed() {
         assert!(stage.worst_gap() < 0.5 * f64::from(gap.abs()));
     }
 }
+
+/// Only contacts hold it together, and they pull each ring into line as joints would.
+#[test]
+fn a_chain_of_linked_rings_swings_a_load_hundreds_of_times_as_heavy() {
+    let (mut stage, lean) = (Stage::new(), turn(Vec3::Z, 0.25));
+    let (wire, pitch, count) = (0.015, 0.15, 14);
+    let half = [[0.04, 0.05], [0.02, 0.09], [-0.02, 0.09], [-0.04, 0.05]].map(|[x, y]| vec3(x, y, 0.0));
+    let corner = |index: usize| half[index % 4] * if index % 8 < 4 { 1.0 } else { -1.0 };
+    let bars = (0..8).map(|bar| {
+        let way = corner(bar + 1) - corner(bar);
+        capsule(wire, 0.5 * way.length()).at(corner(bar) + way * 0.5).turned(Quat::from_arc(Vec3::Y, way.normalized()))
+    });
+    let bars: Vec<Part> = bars.collect();
+    let rings: Vec<Body> = (0..count)
+        .map(|index| {
+            let rotation = lean * turn(Vec3::Y, (index % 2) as f32 * std::f32::consts::FRAC_PI_2);
+            let ring = compound(&bars).at(lean.rotate(Vec3::Y * -pitch * index as f32)).turned(rotation);
+            stage.add(if index == 0 { ring.fixed() } else { ring.mass(1.5) })
+        })
+        .collect();
+    let place = lean.rotate(Vec3::Y * (-pitch * count as f32 - 0.2));
+    let load = stage.add(sphere(0.25).at(place).mass(700.0));
+    stage.weld(rings[count - 1], load, place);
+    let mut reach = 0.0;
+    stage.watch(3.0, |stage| {
+        for pair in rings.windows(2) {
+            assert!((stage.position(pair[0]) - stage.position(pair[1])).length() < 1.2 * f64::from(pitch));
+        }
+        reach = larger(reach, -stage.position(load).x);
+    });
+    assert!(reach > 0.7 * f64::from(place.x), "{reach}");
+}

@@ -1,6 +1,7 @@
 //! Geometric stiffness. A loaded joint resists its body's turning, which rows held fixed over a substep do not see.
 //! On a light body under a great load that sideways spring is too fast for the substep, and a chain explodes.
-//! So such a body gets just enough more inertia to slow it (Andrews, Teichmann and Kry 2017).
+//! So such a body gets just enough more inertia to slow it (Andrews, Teichmann and Kry 2017). Contacts
+//! that pull a body apart, as in a chain of rings, do the same, and their rows are fixed over the whole step.
 //!
 //! That inertia comes and goes with the load, which would pump up a zigzag. So it starts each substep with a spin that
 //! is smoothed along the chain: a zigzag dies at once, and a swing hardly feels it. Turning about the lever moves no
@@ -8,7 +9,8 @@
 
 use super::model::{Model, linear};
 use crate::math::{Real, Sym3, Vector};
-use crate::solver::problem::{FIXED, LinkKind, Problem};
+use crate::memory::refill;
+use crate::solver::problem::{FIXED, Link, LinkKind, Problem};
 
 /// The inertia wanted, over the substep squared times the stiffness. Symplectic Euler is stable above 0.25, and
 /// the load may double before `keep_up` acts.
@@ -24,7 +26,9 @@ const SMOOTHING: f64 = 0.5;
 pub(super) struct Swing {
     /// The inertia that each body wants.
     wanted: Vec<Sym3<f64>>,
-    /// For each joint: its bodies, and the trace of what it asks of each.
+    /// For each body: the sum of `outward` over its contacts, and over those that pull.
+    tensions: Vec<[f64; 2]>,
+    /// For each link: its bodies, and the trace of what it asks of each.
     demands: Vec<([u32; 2], [f64; 2])>,
     /// For each body, the share of what it wants that it has.
     granted: Vec<f64>,
@@ -60,20 +64,42 @@ impl Swing {
     fn measure(&mut self, problem: &Problem, impulses: &[f64]) {
         self.wanted.clear();
         self.demands.clear();
-        for link in problem.links.iter().filter(|link| link.kind == LinkKind::Joint) {
+        self.find_tensions(problem, impulses);
+        for link in &problem.links {
+            let pulls = match link.kind {
+                LinkKind::Joint => [problem.substep * force(problem, link, impulses).length(); 2],
+                LinkKind::Contact { .. } => {
+                    let share = |side: usize| self.tensions.get(link.bodies[side] as usize).map_or(0.0, share_of);
+                    if share(0) + share(1) == 0.0 {
+                        continue;
+                    }
+                    let (outward, scale) =
+                        (outward(problem, link, impulses), problem.step * problem.step / problem.substep);
+                    [0, 1].map(|side| {
+                        scale * share(side) * outward[side].at_least(0.0) * link.levers[side].length().inverse_or_zero()
+                    })
+                }
+            };
             self.wanted.resize(problem.bodies.len(), Sym3::default());
-            let (side, mut force) = (usize::from(link.bodies[0] == FIXED), Vector::zero());
-            for (row, &impulse) in problem.rows[link.rows.clone()].iter().zip(&impulses[link.rows.clone()]) {
-                force += linear(&row.jacobian[side]) * impulse;
-            }
-            let (pull, lengths) = (MARGIN * problem.substep * force.length(), link.levers.map(Vector::length));
-            for ((&body, lever), length) in link.bodies.iter().zip(link.levers).zip(lengths) {
-                if let Some(wanted) = self.wanted.get_mut(body as usize) {
+            let lengths = link.levers.map(Vector::length);
+            for (side, (lever, length)) in link.levers.into_iter().zip(lengths).enumerate() {
+                if let Some(wanted) = self.wanted.get_mut(link.bodies[side] as usize) {
                     let across = Sym3::from_diagonal(Vector::splat(length * length)) - Sym3::outer(lever, 1.0);
-                    *wanted = *wanted + across * (pull * length.inverse_or_zero());
+                    *wanted = *wanted + across * (MARGIN * pulls[side] * length.inverse_or_zero());
                 }
             }
-            self.demands.push((link.bodies, lengths.map(|length| 2.0 * pull * length)));
+            self.demands.push((link.bodies, [0, 1].map(|side| 2.0 * MARGIN * pulls[side] * lengths[side])));
+        }
+    }
+
+    fn find_tensions(&mut self, problem: &Problem, impulses: &[f64]) {
+        refill(&mut self.tensions, problem.bodies.len(), [0.0; 2]);
+        for link in problem.links.iter().filter(|link| link.kind != LinkKind::Joint) {
+            for (&body, outward) in link.bodies.iter().zip(outward(problem, link, impulses)) {
+                if let Some([net, pulling]) = self.tensions.get_mut(body as usize) {
+                    (*net, *pulling) = (*net + outward, *pulling + outward.at_least(0.0));
+                }
+            }
         }
     }
 
@@ -105,6 +131,25 @@ impl Swing {
             mass.kept_spin = mass.kept_spin * (KEPT_SPIN / (1.0 + mass.kept_spin.length_squared() * haste * haste));
         }
     }
+}
+
+/// On the link's first body that can move.
+fn force(problem: &Problem, link: &Link, impulses: &[f64]) -> Vector<f64> {
+    let (side, rows) = (usize::from(link.bodies[0] == FIXED), problem.rows[link.rows.clone()].iter());
+    rows.zip(&impulses[link.rows.clone()])
+        .fold(Vector::zero(), |sum, (row, &impulse)| sum + linear(&row.jacobian[side]) * impulse)
+}
+
+/// For each side of a contact, the product of its push with its lever. On a convex body that is negative.
+fn outward(problem: &Problem, link: &Link, impulses: &[f64]) -> [f64; 2] {
+    let LinkKind::Contact { normals } = link.kind else { return [0.0; 2] };
+    let (row, push) = (&problem.rows[link.rows.start], impulses[link.rows.start..][..normals].iter().sum::<f64>());
+    [0, 1].map(|side| linear(&row.jacobian[side]).dot(link.levers[side]) * push.at_least(0.0))
+}
+
+/// The share of a body's pulls that no push cancels, as the ground does the load in a bowl.
+fn share_of(&[net, pulling]: &[f64; 2]) -> f64 {
+    net.at_least(0.0) * pulling.inverse_or_zero()
 }
 
 /// About how many times a body's own inertia this one is, about the two axes on which it acts.
