@@ -3,7 +3,7 @@
 //! Part of a cached force only stops a speed within one substep, so it is too much for a longer one. Substeps that were
 //! long and short by turns would pump up the sway of a stack until it walked apart. So their length changes little.
 
-use crate::api::{PARAM_SUBSTEPS, Params, SOLVER_AUTO};
+use crate::api::{PARAM_CONTACT_FREQUENCY, PARAM_SUBSTEPS, Params, SOLVER_AUTO};
 use crate::math::Real;
 use crate::persist::fields;
 
@@ -41,19 +41,26 @@ impl Pace {
     }
 
     pub fn then(&self, params: &Params, step: f32) -> Self {
-        let (mut substeps, is_auto) = (params.count(PARAM_SUBSTEPS), params.solver == SOLVER_AUTO);
-        if is_auto {
+        let mut substeps = params.count(PARAM_SUBSTEPS);
+        // Rigid contacts and the other solvers keep just the substeps that were asked for.
+        let follows = params.solver == SOLVER_AUTO && params.is_on(PARAM_CONTACT_FREQUENCY);
+        if follows {
             let share = (step / self.step.at_least(step).at_most(USUAL_STEP)).at_most(MOST_STEPS);
             substeps = ((substeps as f32 * share + (1.0 - SLACK)) as u32).max(1);
         }
         let substep = step / substeps as f32;
-        let is_sliver = is_auto && SLIVER * step < self.step.at_most(self.cached_substep);
+        let is_sliver = follows && SLIVER * step < self.step.at_most(self.cached_substep);
         Pace { step, substeps, is_sliver, cached_substep: if is_sliver { self.cached_substep } else { substep } }
     }
 
     /// The share of the cached forces that the next step may start from, if that is not all.
     pub fn share_for(&self, next: &Self) -> Option<f32> {
         Some(MOST_GROWTH * self.cached_substep / next.cached_substep).filter(|&share| share < 1.0)
+    }
+
+    /// How much of a substep's correction of an error this step makes. A sliver that made it all would leave a great speed.
+    pub fn share_of_correction(&self) -> f32 {
+        if self.is_sliver { self.step / self.cached_substep } else { 1.0 }
     }
 
     pub fn is_valid(&self) -> bool {

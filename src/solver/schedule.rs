@@ -60,7 +60,10 @@ impl Schedule {
     /// For trees that are solved exactly. An iteration between two solves must not let their loads go.
     pub(super) fn with_exact_locks(self) -> Self {
         Schedule {
-            locks: Softness { bias_rate: TREE_CORRECTION / self.substep, ..Softness::RIGID },
+            locks: Softness {
+                bias_rate: TREE_CORRECTION * self.pace.share_of_correction() / self.substep,
+                ..Softness::RIGID
+            },
             has_trees: true,
             ..self
         }

@@ -169,10 +169,10 @@ impl MotionState {
     /// `swing` is the farthest that the turn moved a point of a core.
     #[inline(always)]
     pub fn note_travel(&mut self, travel: &mut Travel, shift: Vec3, turn: Quat, swing: f32) {
-        /// What rounding may add to a step's motion, in metres.
-        const ROUNDING: f32 = 1e-5;
+        /// What rounding may add to a step's motion: in metres, and as a share of the reach.
+        const ROUNDING: [f32; 2] = [1e-5, 8.0 * f32::EPSILON];
         (self.last_turn, travel.last, travel.last_turn) = (turn, shift, swing);
-        self.box_margin -= shift.abs().largest() + swing + ROUNDING;
+        self.box_margin -= shift.abs().largest() + swing + ROUNDING[0] + ROUNDING[1] * self.reach;
     }
 
     /// Whether its prediction allows for motion in no known direction.

@@ -11,6 +11,8 @@ const MOST_SPLITS: usize = 17;
 const MOST_HALVINGS: usize = 64;
 /// A rotor turns by less than this in a substep, in radians. Past half a turn, a joint would miscount its twist.
 const LARGEST_TURN: f32 = 2.6;
+/// Under this turn, slowing its nutation would change that by less than a percent.
+const SLOW_TURN: f32 = 0.1;
 
 /// A body's `Principal` axes and moments.
 pub(super) struct Top<F> {
@@ -81,6 +83,10 @@ impl<F: Lanes> Top<F> {
     /// form a + b · `inverse_moments` keep its energy.
     #[inline(always)]
     pub fn rates_for_joints(&self, turned: Vector<F>) -> Vector<F> {
+        let is_fast = F::splat(SLOW_TURN * SLOW_TURN).less(turned.length_squared());
+        if F::bits(is_fast) == 0 {
+            return self.inverse_moments;
+        }
         let (one, excess) = (F::one(), turned.length_squared() * F::splat(1.0 / (LARGEST_TURN * LARGEST_TURN)));
         let share = one / (one + excess * excess).sqrt().sqrt();
         let (turned, inverse @ Vector { x, y, z }) = (turned * share, self.inverse_moments);
@@ -92,7 +98,7 @@ impl<F: Lanes> Top<F> {
         let ball = Vector::splat(square / turned.dot(momentum));
         let about_other = ball + (inverse - ball) / (one + square * square);
         let is_odd = (square * F::splat(0.8)).less(turned.z * turned.z) & (x - y).abs().less((z - y).abs());
-        Vector::select(F::splat(1e-12).less(square), Vector::select(is_odd, about_odd, about_other), inverse) * share
+        Vector::select(is_fast, Vector::select(is_odd, about_odd, about_other) * share, inverse)
     }
 
     /// Impulses are solved with the inertia that a body has when the step begins. This keeps its turn from giving the

@@ -23,7 +23,7 @@ const MOST_TREE_OCTAVES: u8 = 10;
 /// of these. That is tuned: heaps took from 16 to over 200.
 const USUAL_FACTORIZATIONS: u64 = 4;
 const CRASH_FACTORIZATIONS: u64 = 30;
-/// Without a crash, it is charged one more for each this many. Stacks of 640 and 4,300 took 39 and 21 as they settled.
+/// A first direct step is charged one more for each this many. Stacks of 640 and 4,300 took 39 and 21.
 const CONSTRAINTS_PER_FACTORIZATION: u64 = 16;
 /// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.
 const DIRECT_WORTH: u64 = 2;
@@ -163,9 +163,9 @@ impl Chooser {
             ..Effort::default()
         };
         let falls_short = level + BEARABLE_SHORTFALL < wanted;
-        let expected = expected_factorizations(island, falls_short);
-        let worth = (DIRECT_WORTH * needed(locks)).min(USUAL_FACTORIZATIONS * ISLAND_WORK);
-        Iterations { effort, falls_short, limit: worth / expected }
+        let [usual, first] = expected_factorizations(island, falls_short);
+        let limit = (DIRECT_WORTH * needed(locks) / usual).min(USUAL_FACTORIZATIONS * ISLAND_WORK / first);
+        Iterations { effort, falls_short, limit }
     }
 
     /// `None` if that is over the limit, or there is nothing to factor.
@@ -234,12 +234,12 @@ fn is_needy(island: &Island, schedule: &Schedule) -> bool {
     level_of(island, Locks::Iterated, schedule) > 0
 }
 
-/// A step that was rejected is not at rest, and a large island never quite is. An island that `falls_short` has no other
-/// way to be rigid, so it is not charged for either.
-fn expected_factorizations(island: &Island, falls_short: bool) -> u64 {
+/// Those of a usual step, and of one that starts from the iterations' forces. A step that was rejected is not at rest. An
+/// island that `falls_short` has no other way to be rigid, so it is charged neither for a crash nor for its size.
+fn expected_factorizations(island: &Island, falls_short: bool) -> [u64; 2] {
     let calm = if island.urgent_levels == [0; 2] { USUAL_FACTORIZATIONS } else { LEAST_FACTORIZATIONS.into() };
-    let per_factorization = if island.demand.is_slipping { 1 } else { CONSTRAINTS_PER_FACTORIZATION };
-    let unsettled =
-        (USUAL_FACTORIZATIONS + u64::from(island.constraints) / per_factorization).min(CRASH_FACTORIZATIONS);
-    calm.max(island.demand.factorizations.into()).max(if falls_short { 0 } else { unsettled })
+    let charge = |extra: u64| if falls_short { 0 } else { (USUAL_FACTORIZATIONS + extra).min(CRASH_FACTORIZATIONS) };
+    let crash = if island.demand.is_slipping { charge(island.constraints.into()) } else { 0 };
+    let usual = calm.max(island.demand.factorizations.into()).max(crash);
+    [usual, usual.max(charge(u64::from(island.constraints) / CONSTRAINTS_PER_FACTORIZATION))]
 }

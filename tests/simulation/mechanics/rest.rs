@@ -114,7 +114,8 @@ fn a_pyramid_stands_and_a_chain_hangs_still_under_steps_of_uneven_length() {
             stage.step();
         }
         for body in stage.dynamic_bodies() {
-            assert!(stage.displacement(body).length() < 0.015 && stage.speed(body) < 0.005, "{short} and {long} ms");
+            let (moved, speed) = (stage.displacement(body).length(), stage.speed(body));
+            assert!(moved < 0.015 && speed < 0.005, "{short} and {long} ms: {moved} m, {speed} m/s");
         }
     }
 }
