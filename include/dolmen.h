@@ -497,6 +497,7 @@
 #define DOLMEN_SOLVER_FISCHER_NEWTON 5
 
 // The parts into which a step is cut. Collisions are found once for all of them.
+// Under `DOLMEN_SOLVER_AUTO`, a step longer than 1/60 s takes more, and one shorter than the step before it fewer.
 #define DOLMEN_PARAM_SUBSTEPS 0
 
 // In each substep: the iterations over all constraints, or the most rounds of PGS-SM, or the most Newton steps.

@@ -500,7 +500,9 @@ namespace Dolmen
     /// <summary>A setting of the solver.</summary>
     public enum Param
     {
-        /// <summary>The parts into which a step is cut. Collisions are found once for all of them.</summary>
+        /// <summary>The parts into which a step is cut. Collisions are found once for all of them. Under
+        /// <c>Solver.Auto</c>, a step longer than 1/60 s takes more, and one shorter than the step before it
+        /// fewer.</summary>
         Substeps = 0,
 
         /// <summary>In each substep: the iterations over all constraints, or the most rounds of PGS-SM, or the
