@@ -4,7 +4,7 @@
 
 use super::{Plan, pairs};
 use crate::api::{Velocity, WorldDef};
-use crate::state::{MotionState, NONE, STILL, State, Travel};
+use crate::state::{MotionState, NONE, Pair, STILL, State, Travel};
 
 /// Wakes a body and all the dynamic bodies that it reaches through contacts and joints.
 pub(crate) fn wake(state: &mut State, motion: u32) {
@@ -158,9 +158,19 @@ pub(crate) fn put_jointed_bodies_to_sleep(state: &mut State, motion: u32) {
     }
     for member in seen {
         put_to_sleep(state, member);
-        // Its last step may have been a long one, and its pairs will now never be charged for it.
         state.for_each_collider(state.motions[member].body, |state, collider| {
-            state.for_each_pair(collider, |state, edge| state.pairs[edge.item()].overdraw());
+            state.for_each_pair(collider, |state, edge| leave_to_sleep(state, edge.item()));
         });
     }
+}
+
+fn leave_to_sleep(state: &mut State, pair: u32) {
+    let Pair { motions, first_manifold, recycle_distance, .. } = state.pairs[pair];
+    // A body that was just moved would be woken as it lost the contacts of its old place. Those bear nothing now.
+    if recycle_distance == Pair::STALE && state.manifolds_of(pair).all(|it| state.manifolds[it].loaded_points() == 0) {
+        pairs::remove_manifolds(state, motions, first_manifold);
+        state.pairs[pair].first_manifold = NONE;
+    }
+    // Its last step may have been a long one, and its pairs will now never be charged for it.
+    state.pairs[pair].overdraw();
 }

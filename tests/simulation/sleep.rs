@@ -279,3 +279,17 @@ fn a_body_that_is_loaded_asleep_falls_when_its_floor_goes_before_the_first_step(
         assert!(!stage.is_awake(far));
     }
 }
+
+#[test]
+fn a_body_that_is_moved_and_put_to_sleep_is_not_woken_by_what_it_touched() {
+    let mut stage = Stage::new();
+    stage.enable_sleep();
+    stage.add(ground(10.0));
+    let body = stage.add(cube().at([0.0, 0.5, 0.0]));
+    stage.run(5);
+    stage.world.set_pose(body, &Pose { position: [30, 5, 0].point(), ..Pose::default() }).unwrap();
+    stage.world.set_awake(body, false).unwrap();
+    stage.run(5);
+    assert!(!stage.is_awake(body));
+    assert_close(stage.position(body), [30, 5, 0], 0.0);
+}
