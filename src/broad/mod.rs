@@ -26,6 +26,8 @@ use tree::Tree;
 /// Indices of `BroadPhase::trees`.
 const MOVING: usize = 0;
 const STATIC: usize = 1;
+/// Scratch memory for this many items is not worth giving back: half a megabyte at most.
+const ALWAYS_KEPT: usize = 1 << 14;
 
 /// A proxy's next padded box.
 pub(crate) struct NewBox {
@@ -263,7 +265,6 @@ impl BroadPhase {
 /// Gives a list capacity for what a step can need, so that later steps do not allocate, and takes back the far larger
 /// capacity that loading a level needed.
 fn reserve_spare<T>(list: &mut Vec<T>, len: usize) {
-    const ALWAYS_KEPT: usize = 1 << 14;
     if list.capacity() < len {
         list.reserve(len - list.len());
     } else if list.capacity() > 4 * len + ALWAYS_KEPT {

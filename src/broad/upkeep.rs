@@ -6,8 +6,8 @@
 //! partial re-braiding").
 
 use super::proxy::Proxy;
-use super::reserve_spare;
 use super::tree::{Tree, node_and_lane, slot};
+use super::{ALWAYS_KEPT, reserve_spare};
 use crate::bvh::{Entry, LEAF, MAX_HEIGHT, Node, ROOT, Store, build, half_area, lanes_of};
 use crate::persist::{Tracked, rollback_fields};
 use crate::simd::LANES;
@@ -146,7 +146,9 @@ impl Tree {
                 .extend(lanes_of(node.leaves).map(|lane| Entry::new(&node.lane_bounds(lane), node.links[lane], 1)));
         }
         let capacity = self.node_capacity();
-        if !(capacity..4 * capacity).contains(&self.nodes.capacity()) {
+        // Insertions leave half as many nodes again as a build does, and only a new array gives their pages back.
+        let is_large = self.len() > ALWAYS_KEPT;
+        if is_large || !(capacity..4 * capacity).contains(&self.nodes.capacity()) {
             // Resizing would copy, and hold both arrays at once.
             self.nodes.adjust_capacity(|nodes| *nodes = Vec::new());
         }
@@ -157,6 +159,9 @@ impl Tree {
         self.schedule.due.clear();
         self.schedule = Schedule { due: take(&mut self.schedule.due), ..Schedule::default() };
         self.rebuild(proxies, ROOT, scratch);
+        if is_large {
+            scratch.entries = Vec::new();
+        }
     }
 
     /// Frees stale nodes below `top`, and lists at most `limit` entries that hold all that was below it.
