@@ -14,15 +14,16 @@ pub(super) fn drift_of(bounds: &Aabb, displacement: Vec3) -> Vec3 {
     if displacement.abs().largest() > FAST_SHARE * bounds.size().largest() { displacement } else { Vec3::ZERO }
 }
 
-/// Whether two boxes meet within the step, by the slab test on their relative motion.
+/// Whether two boxes meet within the step.
+#[inline(always)]
+pub(super) fn meet(a: (&Aabb, Vec3), b: (&Aabb, Vec3)) -> bool {
+    let is_still = (a.1.abs() + b.1.abs()).largest() == 0.0;
+    a.0.overlaps(b.0) && (is_still || meet_in_flight(a, b))
+}
+
+/// The slab test on their relative motion.
 #[inline]
-pub(super) fn meet((a, a_drift): (&Aabb, Vec3), (b, b_drift): (&Aabb, Vec3)) -> bool {
-    if !a.overlaps(b) {
-        return false;
-    }
-    if a_drift == Vec3::ZERO && b_drift == Vec3::ZERO {
-        return true;
-    }
+fn meet_in_flight((a, a_drift): (&Aabb, Vec3), (b, b_drift): (&Aabb, Vec3)) -> bool {
     let start = |bounds: &Aabb, drift: Vec3| Aabb {
         lower: bounds.lower - drift.negative_part(),
         upper: bounds.upper - drift.at_least(Vec3::ZERO),

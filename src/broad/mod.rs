@@ -121,7 +121,7 @@ impl BroadPhase {
     }
 
     /// Whether `shift` would do nothing.
-    #[inline]
+    #[inline(always)]
     pub fn fits(&self, id: u32, bounds: &Aabb, displacement: Vec3) -> bool {
         self.drift(id) == Vec3::ZERO && padding::fits(&self.proxies[id as usize].bounds, bounds, displacement)
     }
@@ -144,7 +144,7 @@ impl BroadPhase {
     }
 
     /// What `pad_again` would give a proxy.
-    #[inline]
+    #[inline(always)]
     pub fn new_box(&self, id: u32, bounds: &Aabb, displacement: Vec3) -> NewBox {
         let padded = padding::pad(bounds, displacement, self.is_static[id as usize]);
         NewBox { id, bounds: padded, drift: drift::drift_of(bounds, displacement) }
@@ -232,7 +232,7 @@ impl BroadPhase {
     }
 
     /// Whether two padded boxes overlap at one time.
-    #[inline]
+    #[inline(always)]
     pub fn overlap(&self, first: u32, second: u32) -> bool {
         let [a, b] = both([first, second], |id| (&self.proxies[id as usize].bounds, self.drift(id)));
         drift::meet(a, b)

@@ -23,6 +23,7 @@ fn reach_ahead(way: Vec3, longest_side: f32) -> Vec3 {
     reach(AHEAD[0]).at_least(reach(AHEAD[1]))
 }
 
+#[inline(always)]
 pub(super) fn pad(bounds: &Aabb, displacement: Vec3, is_static: bool) -> Aabb {
     let mut padded = bounds.swept(displacement);
     if !is_static {

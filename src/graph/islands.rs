@@ -344,7 +344,7 @@ fn list_joints(state: &State, assemblies: &Assemblies, motion: &MotionState, joi
 }
 
 /// Without locks (Anderson and Woll 1991): a root is linked only if it still is one.
-#[inline]
+#[inline(always)]
 fn unite(parents: &[AtomicU32], slots: [u32; 2]) {
     let [mut a, mut b] = both(slots, |slot| parents[slot as usize].load(Relaxed));
     while a != b {

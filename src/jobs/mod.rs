@@ -54,7 +54,7 @@ impl ThreadPool {
     #[inline]
     pub fn grain(&self, count: usize, most: usize) -> usize {
         /// Workers end about half a block apart.
-        const BLOCKS_A_WORKER: usize = 6;
+        const BLOCKS_A_WORKER: usize = 10;
         (count / (BLOCKS_A_WORKER * self.worker_count())).clamp(most.div_ceil(8), most)
     }
 
