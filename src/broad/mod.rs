@@ -5,6 +5,7 @@
 //! previous ones did not.
 
 mod drift;
+mod moved;
 mod padding;
 mod pairs;
 mod persist;
@@ -19,6 +20,7 @@ use crate::bvh::ROOT;
 use crate::jobs::{Lists, ThreadPool};
 use crate::math::{Aabb, Vec3, both};
 use crate::persist::Tracked;
+use moved::Moved;
 pub(crate) use persist::StoredBoxes;
 use proxy::{INSERTED, NOWHERE, Proxy, UNCHANGED};
 use tree::Tree;
@@ -42,14 +44,12 @@ pub(crate) struct BroadPhase {
     /// By id.
     proxies: Tracked<Proxy>,
     is_static: Tracked<bool>,
-    has_moved: Tracked<bool>,
     /// By id, as far as the last that ever had one, and how many are not zero.
     drifts: Tracked<Vec3>,
     drifting: usize,
     /// How many proxies have no category, and so are hidden from every query.
     uncategorized: usize,
-    /// The ids for which `has_moved` is set.
-    moved: Vec<u32>,
+    moved: Moved,
     /// The ids whose `Proxy::previous` is set.
     changed: Vec<u32>,
     /// Each with its drift, and whether any of those is not zero.
@@ -71,7 +71,7 @@ impl BroadPhase {
         if index >= self.proxies.len() {
             self.proxies.resize(index + 1, Proxy::UNUSED);
             self.is_static.resize(index + 1, false);
-            self.has_moved.resize(index + 1, false);
+            self.moved.grow_to(index + 1);
             self.drifts.resize(index + 1, Vec3::ZERO);
         }
         let proxy = &mut self.proxies[index];
@@ -199,19 +199,15 @@ impl BroadPhase {
         self.collect_new_pairs(pairs, pool);
         pairs.sort_unstable_by_key(|&[first, second]| u64::from(first) << 32 | u64::from(second));
 
-        for id in self.moved.drain(..) {
-            self.has_moved[id as usize] = false;
-        }
-        std::mem::swap(&mut self.moved, &mut self.changed);
-        for &id in &self.moved {
-            self.has_moved[id as usize] = true;
+        self.moved.replace(|ids| std::mem::swap(ids, &mut self.changed));
+        for &id in &self.moved.ids {
             self.proxies[id as usize].previous = UNCHANGED;
         }
         self.previous_bounds.clear();
         self.had_drift = false;
 
         let moving = self.trees[MOVING].len();
-        reserve_spare(&mut self.moved, moving);
+        reserve_spare(&mut self.moved.ids, moving);
         reserve_spare(&mut self.changed, moving);
         reserve_spare(&mut self.previous_bounds, moving);
         reserve_spare(&mut self.groups, moving);
@@ -228,7 +224,7 @@ impl BroadPhase {
     /// Whether the padded box changed between the last two calls of `find_new_pairs`.
     #[inline]
     pub fn has_moved(&self, id: u32) -> bool {
-        self.has_moved[id as usize]
+        self.moved.contains(id)
     }
 
     /// Whether two padded boxes overlap at one time.

@@ -11,7 +11,7 @@ use crate::state::State;
 
 rollback_fields! {
     BroadPhase {
-        trees, proxies, is_static, has_moved, drifts, drifting, uncategorized, moved, changed, previous_bounds, had_drift;
+        trees, proxies, is_static, drifts, drifting, uncategorized, moved, changed, previous_bounds, had_drift;
         scratch groups, finds, scratch
     }
     Tree { nodes, free, schedule }

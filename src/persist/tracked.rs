@@ -7,6 +7,7 @@
 use super::Rollback;
 use super::rollback::reserve_spare;
 use crate::jobs::Shared;
+use crate::simd::prefetch;
 use std::ops::{Deref, Index, IndexMut, Range};
 use std::slice::SliceIndex;
 use std::sync::Arc;
@@ -21,17 +22,54 @@ const TOLERATED: usize = if cfg!(test) { 100 } else { 2048 };
 const PATIENCE: u8 = 4;
 
 /// Stamps are unique in the process, since a snapshot may go into any world. They never show in a result.
-static NEXT_STAMP: AtomicU64 = AtomicU64::new(0);
+static NEXT_STAMP: AtomicU64 = AtomicU64::new(1);
 
 /// The items of one page that may differ from the base.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Change {
+    members: u64,
+    /// It is new after each write to the page, and 0 if there are no members.
+    stamp: u64,
+}
+
+/// A change that was saved.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Patch {
     page: u32,
     /// How many items the patches before it have.
     start: u32,
-    members: u64,
-    /// It is new after each write to the page.
-    stamp: u64,
+    change: Change,
+}
+
+/// Those of a live array, as of the last save or restore. They are by page, since merging lists would mispredict at
+/// each moving body that lies alone among static ones.
+#[derive(Clone, Debug, Default)]
+struct Changes {
+    by_page: Vec<Change>,
+    /// The set of pages that have any members, and how many those are in all.
+    pages: Vec<u64>,
+    items: usize,
+}
+
+impl Changes {
+    #[inline(always)]
+    fn set(&mut self, page: usize, change: Change) {
+        let old = std::mem::replace(&mut self.by_page[page], change);
+        self.items = self.items + change.members.count_ones() as usize - old.members.count_ones() as usize;
+        let word = &mut self.pages[page / PAGE];
+        *word = *word & !(1 << (page % PAGE)) | u64::from(change.members != 0) << (page % PAGE);
+    }
+
+    /// For an array that now has this length.
+    fn fit(&mut self, len: usize) {
+        for page in len / PAGE..self.by_page.len() {
+            let Change { members, stamp } = self.by_page[page];
+            let members = members & inside(page, len);
+            self.set(page, if members == 0 { Change::default() } else { Change { members, stamp } });
+        }
+        self.by_page.resize(len.div_ceil(PAGE), Change::default());
+        self.pages.resize(self.by_page.len().div_ceil(PAGE), 0);
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -44,10 +82,9 @@ pub(crate) struct Tracked<T> {
     /// What views really wrote in that time.
     #[cfg(debug_assertions)]
     log: crate::jobs::WriteLog,
-    /// As of the last save or restore, in order of page.
+    changes: Changes,
+    /// Once saved. In order of page.
     patches: Vec<Patch>,
-    /// Storage to make the next list of them in.
-    spare: Vec<Patch>,
     base: Arc<[Arc<[T]>]>,
     /// The length of the array that was saved here.
     saved_len: usize,
@@ -67,8 +104,8 @@ impl<T> From<Vec<T>> for Tracked<T> {
             written: Vec::new(),
             #[cfg(debug_assertions)]
             log: Default::default(),
+            changes: Changes::default(),
             patches: Vec::new(),
-            spare: Vec::new(),
             base: Arc::default(),
             saved_len: 0,
             wasteful_saves: 0,
@@ -136,56 +173,42 @@ impl<T> Tracked<T> {
         view
     }
 
-    /// Moves `written` into `patches`. Returns how many items it had, and how many those have now.
-    fn gather_writes(&mut self) -> (usize, usize) {
+    /// Moves `written` into `changes`. Returns how many items it had.
+    fn gather_writes(&mut self) -> usize {
         let (len, stamp) = (self.items.len(), NEXT_STAMP.fetch_add(1, Ordering::Relaxed));
         self.written.resize(len.div_ceil(PAGE), u64::MAX);
         #[cfg(debug_assertions)]
         if let Some(index) = self.log.take_one_outside(&self.written) {
             panic!("the write to {} {index} was not announced", std::any::type_name::<T>());
         }
-        std::mem::swap(&mut self.patches, &mut self.spare);
-        self.patches.clear();
-        self.patches.reserve(self.written.len());
-        self.spare.reserve(self.written.len().saturating_sub(self.spare.len()));
-
-        let (mut old, mut busy, mut total) = (&self.spare[..], 0, 0);
-        let inside =
-            |page: u32, set: u64| if (page as usize) < len / PAGE { set } else { set & ((1 << (len % PAGE)) - 1) };
-        let mut keep = |patch: Patch| {
-            let members = if patch.page as usize <= len / PAGE { inside(patch.page, patch.members) } else { 0 };
-            if members != 0 {
-                self.patches.push(Patch { start: total, members, ..patch });
-                total += members.count_ones();
+        self.changes.fit(len);
+        let mut busy = 0;
+        for (group, words) in self.written.chunks_mut(PAGE).enumerate() {
+            // Most of a level's set is empty.
+            if words.iter().fold(0, |all, word| all | word) == 0 {
+                continue;
             }
-        };
-        // Most of a level's set is empty, and is passed over a cache line at a time.
-        let lines =
-            self.written.chunks_mut(8).enumerate().filter(|(_, line)| line.iter().fold(0, |all, word| all | word) != 0);
-        for (line, words) in lines {
-            for (page, word) in (8 * line as u32..).zip(words).filter(|(_, word)| **word != 0) {
-                let mut members = inside(page, std::mem::take(word));
-                busy += members.count_ones();
-                while let Some(patch) = next_up_to(&mut old, page) {
-                    if patch.page == page { members |= patch.members } else { keep(patch) }
+            let pages = words.iter().rev().fold(0, |pages, &word| pages << 1 | u64::from(word != 0));
+            for page in members_of(group, pages) {
+                let written = std::mem::take(&mut words[page % PAGE]) & inside(page, len);
+                if written != 0 {
+                    busy += written.count_ones() as usize;
+                    self.changes.set(page, Change { members: self.changes.by_page[page].members | written, stamp });
                 }
-                keep(Patch { page, start: 0, members, stamp });
             }
         }
-        old.iter().copied().for_each(keep);
-        (busy as usize, total as usize)
+        busy
     }
 }
 
 impl<T: Clone> Tracked<T> {
     fn renew_base(&mut self) {
-        let mut patches = &self.patches[..];
-        let page = |(page, items): (u32, &[T])| match next_up_to(&mut patches, page) {
-            None => self.base[page as usize].clone(),
-            Some(_) => Arc::from(items),
+        let page = |(page, items): (usize, &[T])| match self.changes.by_page[page].members {
+            0 => self.base[page].clone(),
+            _ => Arc::from(items),
         };
-        self.base = (0..).zip(self.items.chunks(PAGE)).map(page).collect();
-        self.patches.clear();
+        self.base = self.items.chunks(PAGE).enumerate().map(page).collect();
+        (0..self.changes.by_page.len()).for_each(|page| self.changes.set(page, Change::default()));
         self.wasteful_saves = 0;
     }
 
@@ -202,27 +225,36 @@ impl<T: Clone> Tracked<T> {
 
 impl<T: Clone> Rollback for Tracked<T> {
     fn save_to(&mut self, saved: &mut Self) {
-        let (len, (busy, mut changed)) = (self.items.len(), self.gather_writes());
-        self.wasteful_saves = if changed - busy > busy.max(TOLERATED) { self.wasteful_saves + 1 } else { 0 };
+        let (len, busy) = (self.items.len(), self.gather_writes());
+        let idle = self.changes.items - busy;
+        self.wasteful_saves = if idle > busy.max(TOLERATED) { self.wasteful_saves + 1 } else { 0 };
         if self.wasteful_saves >= PATIENCE || len > self.base.len() * PAGE + TOLERATED {
             self.renew_base();
-            changed = 0;
         }
 
+        let (Changes { by_page, pages, items: changed }, kept) = (&self.changes, &mut saved.items);
         (saved.saved_len, saved.base) = (len, self.base.clone());
-        saved.items.truncate(changed);
-        reserve_spare(&mut saved.items, changed, self.items.capacity());
-        let (old, kept) = (&saved.patches, &mut saved.items);
-        let stale = self.patches.iter().enumerate().filter(|&(place, patch)| old.get(place) != Some(patch));
-        for_each_run(stale.map(|(_, patch)| *patch), |run, start| {
-            // Old items are overwritten, not dropped, so that any memory that they own is used again.
-            let (over_old, beyond) = self.items[run.clone()].split_at(run.len().min(kept.len() - start));
-            copy(&mut kept[start..][..over_old.len()], over_old);
-            if !beyond.is_empty() {
-                kept.extend_from_slice(beyond);
+        kept.truncate(*changed);
+        reserve_spare(kept, *changed, self.items.capacity());
+        let count = pages.iter().map(|pages| pages.count_ones() as usize).sum();
+        reserve_spare(&mut saved.patches, count, by_page.capacity());
+        saved.patches.resize(count, Patch { page: 0, start: 0, change: Change::default() });
+        let (mut start, pages) = (0, pages.iter().enumerate().flat_map(|(group, &pages)| members_of(group, pages)));
+        for (page, old) in pages.zip(&mut saved.patches) {
+            let patch = Patch { page: page as u32, start, change: by_page[page] };
+            start += patch.change.members.count_ones();
+            if std::mem::replace(old, patch) == patch {
+                continue;
             }
-        });
-        self.patches.save_to(&mut saved.patches);
+            for_each_run(patch, |run, start| {
+                // Old items are overwritten, not dropped, so that any memory that they own is used again.
+                let (over_old, beyond) = self.items[run.clone()].split_at(run.len().min(kept.len() - start));
+                copy(&mut kept[start..][..over_old.len()], over_old);
+                if !beyond.is_empty() {
+                    kept.extend_from_slice(beyond);
+                }
+            });
+        }
     }
 
     fn restore_from(&mut self, saved: &Self) {
@@ -235,33 +267,53 @@ impl<T: Clone> Rollback for Tracked<T> {
         }
         self.gather_writes();
 
-        let mut theirs = &saved.patches[..];
-        for ours in &self.patches {
-            let members = ours.members & !find(&mut theirs, ours.page).map_or(0, |patch| patch.members);
-            for_each_run([Patch { members, ..*ours }], |run, _| {
-                let from_base = &saved.base[ours.page as usize][run.start % PAGE..][..run.len()];
-                copy(&mut self.items[run], from_base);
+        let (Tracked { items, changes, .. }, mut patches) = (self, &saved.patches[..]);
+        let from_base = |items: &mut [T], page: usize, members: u64| {
+            for_each_run(Patch { page: page as u32, start: 0, change: Change { members, stamp: 0 } }, |run, _| {
+                copy(&mut items[run.clone()], &saved.base[page][run.start % PAGE..][..run.len()]);
             });
+        };
+        for group in 0..changes.pages.len() {
+            let mut only_ours = changes.pages[group];
+            while let Some(&theirs) = patches.first().filter(|patch| patch.page as usize / PAGE == group) {
+                let (page, ours) = (theirs.page as usize, changes.by_page[theirs.page as usize]);
+                (patches, only_ours) = (&patches[1..], only_ours & !(1 << (page % PAGE)));
+                from_base(items, page, ours.members & !theirs.change.members);
+                if ours.stamp != theirs.change.stamp {
+                    for_each_run(theirs, |run, start| {
+                        copy(&mut items[run.clone()], &saved.items[start..][..run.len()])
+                    });
+                }
+                changes.set(page, theirs.change);
+            }
+            // The base is seldom in the cache.
+            for page in members_of(group, only_ours) {
+                prefetch(
+                    saved.base[page].as_ptr().wrapping_add(changes.by_page[page].members.trailing_zeros() as usize),
+                );
+            }
+            for page in members_of(group, only_ours) {
+                from_base(items, page, changes.by_page[page].members);
+                changes.set(page, Change::default());
+            }
         }
-        let mut ours = &self.patches[..];
-        let differs = |theirs: &Patch| find(&mut ours, theirs.page).is_none_or(|ours| ours.stamp != theirs.stamp);
-        for_each_run(saved.patches.iter().copied().filter(differs), |run, start| {
-            copy(&mut self.items[run.clone()], &saved.items[start..][..run.len()]);
-        });
-        self.patches.clone_from(&saved.patches);
     }
 }
 
-/// Takes the first patch off a list, unless it is of a later page.
-#[inline]
-fn next_up_to(patches: &mut &[Patch], page: u32) -> Option<Patch> {
-    if patches.first()?.page <= page { patches.split_off_first().copied() } else { None }
+/// The members of a page that are in an array of this length.
+#[inline(always)]
+fn inside(page: usize, len: usize) -> u64 {
+    !u64::MAX.unbounded_shl(len.saturating_sub(page * PAGE).min(PAGE) as u32)
 }
 
-/// Takes patches off a list as far as the one of this page.
-#[inline]
-fn find(patches: &mut &[Patch], page: u32) -> Option<Patch> {
-    std::iter::from_fn(|| next_up_to(patches, page)).find(|patch| patch.page == page)
+/// The members of one word of a set.
+#[inline(always)]
+fn members_of(place: usize, mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (word != 0).then(|| place * PAGE + word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        member
+    })
 }
 
 /// Moving bodies lie alone among static ones, and a call to copy one costs more than copying it.
@@ -273,18 +325,17 @@ fn copy<T: Clone>(to: &mut [T], from: &[T]) {
     }
 }
 
-/// Visits the members of patches as ranges of the array, each with its place among the saved items.
+/// Visits the members of a patch as ranges of the array, each with its place among the saved items.
 #[inline(always)]
-fn for_each_run(patches: impl IntoIterator<Item = Patch>, mut visit: impl FnMut(Range<usize>, usize)) {
-    for Patch { page, mut start, mut members, .. } in patches {
-        while members != 0 {
-            let first = members.trailing_zeros();
-            let (index, count) = (page as usize * PAGE + first as usize, (members >> first).trailing_ones());
-            visit(index..index + count as usize, start as usize);
-            start += count;
-            // The carry clears the lowest run of ones.
-            members &= members.wrapping_add(1 << first);
-        }
+fn for_each_run(patch: Patch, mut visit: impl FnMut(Range<usize>, usize)) {
+    let Patch { page, mut start, change: Change { mut members, .. } } = patch;
+    while members != 0 {
+        let first = members.trailing_zeros();
+        let (index, count) = (page as usize * PAGE + first as usize, (members >> first).trailing_ones());
+        visit(index..index + count as usize, start as usize);
+        start += count;
+        // The carry clears the lowest run of ones.
+        members &= members.wrapping_add(1 << first);
     }
 }
 
