@@ -185,3 +185,30 @@ fn a_chain_of_linked_rings_swings_a_load_hundreds_of_times_as_heavy() {
     });
     assert!(reach > 0.7 * f64::from(place.x), "{reach}");
 }
+
+/// Atwood's machine. Links that strike the bollard take some of its energy.
+#[test]
+fn a_rope_with_tonnes_on_each_end_runs_over_a_bollard() {
+    let (mut stage, radius, hang, count) = (Stage::new(), 0.63, 3.0, 80);
+    stage.add(cylinder(0.6, 2.0).turned(turn(Vec3::X, std::f32::consts::FRAC_PI_2)).friction(0.0).fixed());
+    let arc = std::f32::consts::PI * radius;
+    let knot = |index: u32| {
+        let way = (2.0 * hang + arc) * index as f32 / count as f32 - hang;
+        let bend = way.clamp(0.0, arc);
+        turn(Vec3::Z, -bend / radius).rotate(vec3(-radius, way - bend, 0.0))
+    };
+    let [heavy, light] =
+        [(0, 4000.0), (count, 3600.0)].map(|(end, mass)| stage.add(sphere(0.3).at(knot(end)).mass(mass).group(1)));
+    let last = (0..count).fold(heavy, |last, index| {
+        let way = knot(index + 1) - knot(index);
+        let link = capsule(0.025, 0.5 * way.length()).at(knot(index) + way * 0.5).mass(0.3).friction(0.0).group(1);
+        let link = stage.add(link.turned(Quat::from_arc(Vec3::Y, way.normalized())));
+        stage.ball(last, link, knot(index));
+        link
+    });
+    stage.ball(last, light, knot(count));
+    stage.run_for(2.5);
+    let (fall, free) = (-stage.displacement(heavy).y, 0.5 * GRAVITY * 400.0 / 7624.0 * 2.5 * 2.5);
+    assert_share(stage.displacement(light).y, fall, 0.02);
+    assert!((0.8 * free..1.02 * free).contains(&fall), "{fall} of {free} m");
+}

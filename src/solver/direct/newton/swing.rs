@@ -26,14 +26,24 @@ const SMOOTHING: f64 = 0.5;
 pub(super) struct Swing {
     /// The inertia that each body wants.
     wanted: Vec<Sym3<f64>>,
-    /// For each body: the sum of `outward` over its contacts, and over those that pull.
-    tensions: Vec<[f64; 2]>,
+    /// For each body.
+    contacts: Vec<ContactLoads>,
     /// For each link: its bodies, and the trace of what it asks of each.
     demands: Vec<([u32; 2], [f64; 2])>,
     /// For each body, the share of what it wants that it has.
     granted: Vec<f64>,
     /// Whether `keep_up` has acted since `start`.
     pub has_raised: bool,
+}
+
+/// What a body's contacts do to it.
+#[derive(Clone, Copy, Default)]
+struct ContactLoads {
+    /// The sum of their impulses' sizes.
+    total: f64,
+    /// The sum of `outward` over them, and over those that pull.
+    net: f64,
+    pulling: f64,
 }
 
 impl Swing {
@@ -64,21 +74,23 @@ impl Swing {
     fn measure(&mut self, problem: &Problem, impulses: &[f64]) {
         self.wanted.clear();
         self.demands.clear();
-        self.find_tensions(problem, impulses);
+        self.sum_contacts(problem, impulses);
+        let lag = problem.step * problem.step / problem.substep;
         for link in &problem.links {
-            let pulls = match link.kind {
-                LinkKind::Joint => [problem.substep * force(problem, link, impulses).length(); 2],
-                LinkKind::Contact { .. } => {
-                    let share = |side: usize| self.tensions.get(link.bodies[side] as usize).map_or(0.0, share_of);
-                    if share(0) + share(1) == 0.0 {
-                        continue;
-                    }
-                    let (outward, scale) =
-                        (outward(problem, link, impulses), problem.step * problem.step / problem.substep);
-                    [0, 1].map(|side| {
-                        scale * share(side) * outward[side].at_least(0.0) * link.levers[side].length().inverse_or_zero()
-                    })
-                }
+            let loads = link.bodies.map(|body| self.contacts.get(body as usize).copied().unwrap_or_default());
+            let pulls = if link.kind == LinkKind::Joint {
+                // A link that is pulled over a bollard rocks on it, and its contact may move by both its levers.
+                let pull = force(problem, link, impulses).length();
+                loads.map(|loads| problem.substep * pull + (lag - problem.substep) * pull.at_most(2.0 * loads.total))
+            } else if loads.iter().any(|loads| loads.net > 0.0) {
+                // Only the share that no push cancels counts. The ground cancels the load in a bowl.
+                let outward = outward(problem, link, impulses);
+                [0, 1].map(|side| {
+                    let share = loads[side].net.at_least(0.0) * loads[side].pulling.inverse_or_zero();
+                    lag * share * outward[side].at_least(0.0) * link.levers[side].length().inverse_or_zero()
+                })
+            } else {
+                continue;
             };
             self.wanted.resize(problem.bodies.len(), Sym3::default());
             let lengths = link.levers.map(Vector::length);
@@ -92,12 +104,14 @@ impl Swing {
         }
     }
 
-    fn find_tensions(&mut self, problem: &Problem, impulses: &[f64]) {
-        refill(&mut self.tensions, problem.bodies.len(), [0.0; 2]);
+    fn sum_contacts(&mut self, problem: &Problem, impulses: &[f64]) {
+        refill(&mut self.contacts, problem.bodies.len(), ContactLoads::default());
         for link in problem.links.iter().filter(|link| link.kind != LinkKind::Joint) {
             for (&body, outward) in link.bodies.iter().zip(outward(problem, link, impulses)) {
-                if let Some([net, pulling]) = self.tensions.get_mut(body as usize) {
-                    (*net, *pulling) = (*net + outward, *pulling + outward.at_least(0.0));
+                if let Some(loads) = self.contacts.get_mut(body as usize) {
+                    loads.total += push(link, impulses);
+                    loads.net += outward;
+                    loads.pulling += outward.at_least(0.0);
                 }
             }
         }
@@ -140,16 +154,16 @@ fn force(problem: &Problem, link: &Link, impulses: &[f64]) -> Vector<f64> {
         .fold(Vector::zero(), |sum, (row, &impulse)| sum + linear(&row.jacobian[side]) * impulse)
 }
 
-/// For each side of a contact, the product of its push with its lever. On a convex body that is negative.
-fn outward(problem: &Problem, link: &Link, impulses: &[f64]) -> [f64; 2] {
-    let LinkKind::Contact { normals } = link.kind else { return [0.0; 2] };
-    let (row, push) = (&problem.rows[link.rows.start], impulses[link.rows.start..][..normals].iter().sum::<f64>());
-    [0, 1].map(|side| linear(&row.jacobian[side]).dot(link.levers[side]) * push.at_least(0.0))
+/// A contact's impulse along its normal.
+fn push(link: &Link, impulses: &[f64]) -> f64 {
+    let LinkKind::Contact { normals } = link.kind else { return 0.0 };
+    impulses[link.rows.start..][..normals].iter().sum::<f64>().at_least(0.0)
 }
 
-/// The share of a body's pulls that no push cancels, as the ground does the load in a bowl.
-fn share_of(&[net, pulling]: &[f64; 2]) -> f64 {
-    net.at_least(0.0) * pulling.inverse_or_zero()
+/// For each side of a contact, the product of its push with its lever. On a convex body that is negative.
+fn outward(problem: &Problem, link: &Link, impulses: &[f64]) -> [f64; 2] {
+    [0, 1]
+        .map(|side| linear(&problem.rows[link.rows.start].jacobian[side]).dot(link.levers[side]) * push(link, impulses))
 }
 
 /// About how many times a body's own inertia this one is, about the two axes on which it acts.
