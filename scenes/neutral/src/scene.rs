@@ -15,6 +15,8 @@ pub enum Set {
     Small,
     /// Scenes of middle size, on which nothing was tuned.
     Varied,
+    /// Scenes of play, written before any engine had run them.
+    Fresh,
     /// From ten bodies to a million.
     Scaling,
     /// Small scenes in which solvers give way.
@@ -22,11 +24,11 @@ pub enum Set {
 }
 
 impl Set {
-    pub const ALL: [Set; 7] =
-        [Set::Selftest, Set::Speed, Set::Games, Set::Small, Set::Varied, Set::Scaling, Set::Accuracy];
+    pub const ALL: [Set; 8] =
+        [Set::Selftest, Set::Speed, Set::Games, Set::Small, Set::Varied, Set::Fresh, Set::Scaling, Set::Accuracy];
 
     pub fn name(self) -> &'static str {
-        ["selftest", "speed", "games", "small", "varied", "scaling", "accuracy"][self as usize]
+        ["selftest", "speed", "games", "small", "varied", "fresh", "scaling", "accuracy"][self as usize]
     }
 
     pub fn scenes(self) -> &'static [Scene] {
@@ -44,6 +46,7 @@ impl Set {
             Set::Games => &[building::BUILDING, debris::DEBRIS, tumbler::TUMBLER, props::PROPS],
             Set::Small => &[small::ROOM, small::BRAWL, small::YARD],
             Set::Varied => &[varied::BULLDOZER, varied::SKITTLES, varied::CURTAIN, varied::WAREHOUSE, varied::STAMPEDE],
+            Set::Fresh => &[fresh::FIREFIGHT, fresh::PILEUP, fresh::WAGONS, fresh::ROCKSLIDE, fresh::COIN_PUSHER],
             Set::Scaling => &[scaling::TEN_BODIES, scaling::AWAKE, scaling::MILLION],
             Set::Accuracy => &[
                 stacks::HEAVY_ON_LIGHT,

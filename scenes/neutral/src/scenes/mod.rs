@@ -4,6 +4,7 @@ pub mod building;
 pub mod chains;
 pub mod debris;
 pub mod flight;
+pub mod fresh;
 pub mod friction;
 pub mod joint_grid;
 pub mod pile;
