@@ -30,7 +30,7 @@ impl Topic {
     pub fn scenes(self) -> impl Iterator<Item = Scene> {
         let (sets, families): (&[Set], &[&[Scene]]) = match self {
             Topic::Benchmarks => (&[Set::Speed], &[]),
-            Topic::Games => (&[Set::Games, Set::Small, Set::Varied], &[]),
+            Topic::Games => (&[Set::Games, Set::Small, Set::Varied, Set::Fresh], &[]),
             Topic::Scaling => (&[Set::Scaling], &[]),
             Topic::Hard => (&[Set::Accuracy], hard::FAMILIES),
             Topic::Papers => (&[], papers::FAMILIES),

@@ -15,6 +15,8 @@ use crate::solver::problem::{FIXED, Link, LinkKind, Problem};
 /// The inertia wanted, over the substep squared times the stiffness. Symplectic Euler is stable above 0.25, and
 /// the load may double before `keep_up` acts.
 const MARGIN: f64 = 1.0;
+/// A contact on a link may move by this many of its levers. Ropes with 2 to 6 t ran alike from 1 to 8.
+const ROCKING: f64 = 2.5;
 /// The share of its spin that the added inertia carries into the next substep.
 const KEPT_SPIN: f64 = 0.99;
 /// It carries half as much if it turns by this many radians in a substep, so that it never stores much energy.
@@ -79,9 +81,10 @@ impl Swing {
         for link in &problem.links {
             let loads = link.bodies.map(|body| self.contacts.get(body as usize).copied().unwrap_or_default());
             let pulls = if link.kind == LinkKind::Joint {
-                // A link that is pulled over a bollard rocks on it, and its contact may move by both its levers.
+                // A link that is pulled over a bollard rocks on it, against a contact that is a step old.
                 let pull = force(problem, link, impulses).length();
-                loads.map(|loads| problem.substep * pull + (lag - problem.substep) * pull.at_most(2.0 * loads.total))
+                loads
+                    .map(|loads| problem.substep * pull + (lag - problem.substep) * pull.at_most(ROCKING * loads.total))
             } else if loads.iter().any(|loads| loads.net > 0.0) {
                 // Only the share that no push cancels counts. The ground cancels the load in a bowl.
                 let outward = outward(problem, link, impulses);
