@@ -97,7 +97,7 @@ impl CcdContext {
 impl Search<'_> {
     /// Nothing if the way is clear. A body that is stopped rides on its obstacle to the end of the step, and then
     /// slides as near to its own end as it can. At a surface that it had no contact with, it stays for the next step to
-    /// solve the impact.
+    /// solve the impact, unless it has joints, which that would open.
     fn detour(&mut self, legs: &[Leg], against: Against) -> Option<Detour> {
         let (leg, TimeOfImpact { time, normal, body, had_speculative_contact, is_of_centre }) =
             legs.iter().find_map(|leg| Some((leg, self.time_of_impact(leg, against)?)))?;
@@ -106,10 +106,12 @@ impl Search<'_> {
         let carrier = path::during(&path::last_course(self.state, body, self.origin), [when, 1.0]);
         let (mut end, mut normal) = (path::carried(&stop, &carrier), carrier.turn(1.0).rotate(normal));
         let mut way = path::between(&end, &goal);
-        for slide in 0..if had_speculative_contact { SLIDES } else { 0 } {
+        let is_jointed = self.state.is_jointed(self.body);
+        for slide in 0..if had_speculative_contact || is_jointed { SLIDES } else { 0 } {
             let closing = (-way.shift.dot(normal)).at_least(0.0);
-            // One that bounced off by itself keeps its turn, unless that is what stops it.
-            let spin = if slide == 0 && (closing == 0.0 || is_of_centre) { way.spin } else { Point::zero() };
+            // One that bounced off by itself or has joints keeps its turn, unless that is what stops it.
+            let spin =
+                if slide == 0 && (closing == 0.0 || is_of_centre || is_jointed) { way.spin } else { Point::zero() };
             way = Course { shift: way.shift + normal * closing, spin, ..end };
             let next = self.time_of_impact(&Leg { course: way, times: [1.0, 1.0] }, against);
             end = path::place_at(&way, next.as_ref().map_or(1.0, |next| next.time));
