@@ -1,6 +1,6 @@
 //! Fills the rows from the bodies' records when a step begins.
 
-use super::{AHEAD, Bodies, Constants, is_gyroscopic, rotors};
+use super::{AHEAD, Bodies, Constants, is_gyroscopic, rotors, turn_inertia};
 use crate::api::Velocity;
 use crate::graph::ClusterPlan;
 use crate::jobs::Mutex;
@@ -68,14 +68,12 @@ impl Pass<[Constants; LANES]> for Load<'_> {
             self.copy(index, constants);
         }
         let [x, y, z, w, ..] = part.read_rows(&self.turns);
-        let to_body = Quaternion::new(x, y, z, w).inverse().to_matrix();
-        let [xx, yy, zz, xy, xz, yz, along_x, along_y] = F::gather(
+        let columns = F::gather(
             #[inline(always)]
             |lane| &constants[part.first + lane].inverse_mass,
         );
-        let Sym3 { xx, yy, zz, xy, xz, yz } = Sym3 { xx, yy, zz, xy, xz, yz }.in_basis(&to_body);
         F::scatter(
-            [xx, yy, zz, xy, xz, yz, along_x, along_y],
+            turn_inertia(columns, Quaternion::new(x, y, z, w).inverse()),
             #[inline(always)]
             |lane, row| constants[part.first + lane].inverse_mass = row,
         );

@@ -7,7 +7,7 @@ mod rotors;
 mod store;
 
 use super::sides::{InverseMass, Rows};
-use crate::math::{Sym3, Vector};
+use crate::math::{Quaternion, Sym3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 use crate::state::MotionState;
 
@@ -87,6 +87,13 @@ impl Bodies {
             |lane| field(&self.constants[rows[part.first + lane] as usize]),
         )
     }
+}
+
+/// Takes the inverse inertia in the columns of `Constants::inverse_mass` through the turn that `back` undoes.
+#[inline(always)]
+fn turn_inertia<F: Lanes>([xx, yy, zz, xy, xz, yz, along_x, along_y]: [F; LANES], back: Quaternion<F>) -> [F; LANES] {
+    let Sym3 { xx, yy, zz, xy, xz, yz } = Sym3 { xx, yy, zz, xy, xz, yz }.in_basis(&back.to_matrix());
+    [xx, yy, zz, xy, xz, yz, along_x, along_y]
 }
 
 #[inline(always)]

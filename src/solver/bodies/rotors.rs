@@ -5,10 +5,10 @@
 //! in a step.
 
 use super::gyroscope::Top;
-use super::{Bodies, Constants};
+use super::{Bodies, Constants, turn_inertia};
 use crate::graph::ClusterPlan;
 use crate::jobs::{Mutex, Shared};
-use crate::math::{Quaternion, Sym3, Vector};
+use crate::math::{Quaternion, Vector};
 use crate::memory::refill;
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
@@ -129,14 +129,12 @@ impl Pass<RotorBatch> for Turn<'_> {
             Displacement { turn: after * start.inverse(), ..moved }.columns(),
         );
 
-        let [xx, yy, zz, xy, xz, yz, along_x, along_y] = F::gather(
+        let columns = F::gather(
             #[inline(always)]
             |lane| &self.constants[rows[part.first + lane] as usize].inverse_mass,
         );
-        let back = (before * after.inverse()).to_matrix();
-        let Sym3 { xx, yy, zz, xy, xz, yz } = Sym3 { xx, yy, zz, xy, xz, yz }.in_basis(&back);
         F::scatter(
-            [xx, yy, zz, xy, xz, yz, along_x, along_y],
+            turn_inertia(columns, before * after.inverse()),
             #[inline(always)]
             |lane, row| self.constants[rows[part.first + lane] as usize].inverse_mass = row,
         );

@@ -76,6 +76,12 @@ fn fetch_ahead(plan: &[Batch], state: &Records) {
 }
 
 impl JointBatch {
+    #[inline(always)]
+    pub(super) fn load_masses<F: Lanes>(&mut self, bodies: &Bodies, part: Part<F>) {
+        let [first, second] = &self.plan.rows;
+        part.set(&mut self.masses, [bodies.inverse_mass(part, first), bodies.inverse_mass(part, second)]);
+    }
+
     #[inline]
     fn fill(&mut self, plan: &Batch, state: &Records, JointRows { frames, axes }: &mut JointRows, schedule: &Schedule) {
         self.plan = *plan;
@@ -219,7 +225,7 @@ impl Pass<JointBatch> for LoadMasses<'_> {
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
         let (rows, rotors) = (&batch.plan.rows, &self.0.rotors);
         batch.has_rotor = !rotors.is_empty() && rows.as_flattened().iter().any(|&row| rotors.has(row as usize));
-        part.set(&mut batch.masses, [self.0.inverse_mass(part, &rows[0]), self.0.inverse_mass(part, &rows[1])]);
+        batch.load_masses(self.0, part);
         part.set(&mut batch.total_impulse, crate::math::Vector::zero());
     }
 }

@@ -46,8 +46,7 @@ impl Pass<JointBatch> for TurnInertias<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut JointBatch, part: Part<F>) {
         if batch.has_rotor {
-            let rows = &batch.plan.rows;
-            part.set(&mut batch.masses, [self.0.inverse_mass(part, &rows[0]), self.0.inverse_mass(part, &rows[1])]);
+            batch.load_masses(self.0, part);
         }
     }
 }
