@@ -7,14 +7,17 @@ use crate::api::{PARAM_CONTACT_FREQUENCY, PARAM_SUBSTEPS, Params, SOLVER_AUTO};
 use crate::math::Real;
 use crate::persist::fields;
 
-/// The step for which `PARAM_SUBSTEPS` is given, in seconds. A longer one takes more, up to this many times as many.
+/// The step for which `PARAM_SUBSTEPS` is given, in seconds. A longer one takes more, up to this many times as many,
+/// which only bounds the cost of a stalled frame.
 const USUAL_STEP: f32 = 1.0 / 60.0;
 const MOST_STEPS: f32 = 4.0;
-/// A count is rounded down from this much over a whole number, so that the jitter of a frame costs nothing.
+/// A count is rounded down from this much over a whole number, so that the jitter of a frame costs nothing. At 60 Hz,
+/// substeps then grow by 6% at most, and pallets begin to walk at 8%.
 const SLACK: f32 = 0.25;
-/// A pyramid stood under substeps that changed by this factor, and walked from 2.8.
+/// A step this many times shorter than a substep is a sliver. A pyramid stood under substeps that changed by 1.4 times, and
+/// walked at 2.8.
 const SLIVER: f32 = 2.0;
-/// Past this growth of the substep, the cached forces are scaled down.
+/// Past this growth of the substep, the cached forces are scaled down. Chosen: with no such bound, a pyramid fell.
 const MOST_GROWTH: f32 = 4.0;
 
 /// The default is that before any step.

@@ -9,10 +9,13 @@ const LARGEST_SPLIT_TURN: f32 = 0.25;
 const MOST_SPLITS: usize = 17;
 /// More than any spin that is a number needs.
 const MOST_HALVINGS: usize = 64;
-/// A rotor turns by less than this in a substep, in radians. Past half a turn, a joint would miscount its twist.
+/// A rotor turns by less than this in a substep, in radians. Past half a turn, a joint would miscount its twist. The
+/// margin is chosen so that the cap lags by about 1% at 1.25, as a ball's turn does.
 const LARGEST_TURN: f32 = 2.6;
 /// Under this turn, slowing its nutation would change that by less than a percent.
 const SLOW_TURN: f32 = 0.1;
+/// A spin is about the odd axis if that has this share of its square: within about 27 degrees. Chosen, with no range tried.
+const ABOUT_ODD_AXIS: f32 = 0.8;
 
 /// A body's `Principal` axes and moments.
 pub(super) struct Top<F> {
@@ -97,7 +100,7 @@ impl<F: Lanes> Top<F> {
         // About another, it comes to turn as a ball would.
         let ball = Vector::splat(square / turned.dot(momentum));
         let about_other = ball + (inverse - ball) / (one + square * square);
-        let is_odd = (square * F::splat(0.8)).less(turned.z * turned.z) & (x - y).abs().less((z - y).abs());
+        let is_odd = (square * F::splat(ABOUT_ODD_AXIS)).less(turned.z * turned.z) & (x - y).abs().less((z - y).abs());
         Vector::select(is_fast, Vector::select(is_odd, about_odd, about_other) * share, inverse)
     }
 

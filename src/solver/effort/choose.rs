@@ -23,7 +23,8 @@ const MOST_TREE_OCTAVES: u8 = 10;
 /// of these. That is tuned: heaps took from 16 to over 200.
 const USUAL_FACTORIZATIONS: u64 = 4;
 const CRASH_FACTORIZATIONS: u64 = 30;
-/// A first direct step is charged one more for each this many. Stacks of 640 and 4,300 took 39 and 21.
+/// A first direct step is charged one more for each this many. An estimate, with no range tried: stacks of 640 and
+/// 4,300 took 39 and 21.
 const CONSTRAINTS_PER_FACTORIZATION: u64 = 16;
 /// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.
 const DIRECT_WORTH: u64 = 2;

@@ -15,7 +15,8 @@ use crate::solver::problem::{FIXED, Link, LinkKind, Problem};
 /// The inertia wanted, over the substep squared times the stiffness. Symplectic Euler is stable above 0.25, and
 /// the load may double before `keep_up` acts.
 const MARGIN: f64 = 1.0;
-/// A contact on a link may move by this many of its levers. Ropes with 2 to 6 t ran alike from 1 to 8.
+/// A contact on a link may move by this many of its levers. It is tuned. Over a bollard of five links' radius, ropes
+/// with 2 to 6 t ran alike from 1 to 8, but one with 20 t only from about 2 to 2.5.
 const ROCKING: f64 = 2.5;
 /// The share of its spin that the added inertia carries into the next substep.
 const KEPT_SPIN: f64 = 0.99;
