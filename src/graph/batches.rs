@@ -1,11 +1,12 @@
 //! Puts constraints into batches, in order of cluster, colour and region.
 
-use super::colours::{COLOURS, OVERFLOW};
-use super::islands::{CLASSES, Constraint};
+use super::colours::{COLOURS, OVERFLOW, Palette};
+use super::islands::{CLASSES, Constraint, Direct, Effort};
 use super::trees::Parent;
 use crate::jobs::{CountingSort, Runs, ThreadPool};
+use crate::memory::refill;
 use crate::simd::LANES;
-use crate::state::NONE;
+use crate::state::{Locks, NONE};
 use std::ops::Range;
 
 /// Marks a row that is still the awake slot of a kinematic body.
@@ -53,7 +54,7 @@ impl Batch {
     }
 
     fn has_lane_for(&self, rows: [u32; 2]) -> bool {
-        let is_free = |row: &u32| *row == 0 || row & GHOST != 0 || !self.rows.as_flattened().contains(row);
+        let is_free = |row: &u32| !is_written(*row) || !self.rows.as_flattened().contains(row);
         self.count < LANES as u32 && rows.iter().all(is_free)
     }
 
@@ -84,7 +85,8 @@ struct Bins {
     first: u32,
     region_bits: u32,
     row_shift: u32,
-    /// Whether its joints are solved as trees.
+    /// By `Palette`: whether they go without colours. Trees have their own order, and a direct solve rounds by its order.
+    are_uncoloured: [bool; 2],
     has_trees: bool,
 }
 
@@ -96,11 +98,12 @@ impl Bins {
 }
 
 impl Places {
-    /// Takes the number of bodies in each cluster, and whether its joints are solved as trees.
-    pub fn make_bins(&mut self, clusters: impl Iterator<Item = (usize, bool)>) {
+    /// Takes the number of bodies in each cluster, and its effort.
+    pub fn make_bins(&mut self, clusters: impl Iterator<Item = (usize, Effort)>) {
         self.bins.clear();
         self.bin_count = 0;
-        for (size, has_trees) in clusters {
+        for (size, effort) in clusters {
+            let has_trees = effort.locks == Locks::Exact;
             let row_bits = usize::BITS - size.leading_zeros();
             let region_bits =
                 if row_bits > REGION_BITS + 3 { (row_bits - REGION_BITS).min(MOST_REGIONS_BITS) } else { 0 };
@@ -108,6 +111,7 @@ impl Places {
                 first: self.bin_count as u32,
                 region_bits,
                 row_shift: row_bits - region_bits,
+                are_uncoloured: [effort.direct == Direct::All, effort.direct != Direct::None || has_trees],
                 has_trees,
             });
             self.bin_count += (COLOURS * CLASSES) << region_bits;
@@ -121,10 +125,9 @@ impl Places {
     }
 
     #[inline(always)]
-    fn bin(&self, constraint: &Constraint) -> u32 {
+    fn bin(&self, constraint: &Constraint, palette: Palette) -> u32 {
         let (bins, [a, b]) = (self.bins[self.cluster_of[constraint.island as usize] as usize], self.rows(constraint));
-        // The joints of trees keep their order, as constraints without a colour do.
-        if bins.has_trees && constraint.parent != Parent::Neither {
+        if bins.are_uncoloured[palette as usize] {
             return bins.of(OVERFLOW.into(), 0) as u32;
         }
         // A ghost's row is negative as a signed number.
@@ -143,6 +146,9 @@ pub(super) struct Batches {
     colours: Vec<Colour>,
     /// By colour.
     first_batches: Vec<usize>,
+    /// For the constraints without a colour: the rank or the round of each, with its index; and by row, the next round.
+    queue: Vec<(u32, u32)>,
+    rounds: Vec<u32>,
 }
 
 /// One colour of one cluster.
@@ -153,14 +159,15 @@ struct Colour {
 }
 
 impl Batches {
-    pub fn fill(&mut self, constraints: &[Constraint], places: &Places, pool: &ThreadPool) {
+    pub fn fill(&mut self, palette: Palette, constraints: &[Constraint], places: &Places, pool: &ThreadPool) {
         self.ranges.clear();
         if constraints.is_empty() {
             self.list.clear();
             return self.ranges.resize(places.bins.len(), 0..0);
         }
-        self.sorted.sort(pool, constraints, LEAST_SHARE, places.bin_count, |constraint| places.bin(constraint));
-        self.lay_out(constraints, places);
+        self.sorted
+            .sort(pool, constraints, LEAST_SHARE, places.bin_count, |constraint| places.bin(constraint, palette));
+        self.lay_out(palette, constraints, places);
         let grain = (self.colours.len() * LEAST_SHARE / constraints.len()).max(1);
         let starts = &self.first_batches;
         pool.for_chunks((0..starts.len(), Runs::new(&mut self.list, starts)), grain, |first, (colours, list)| {
@@ -172,14 +179,14 @@ impl Batches {
     }
 
     /// Makes room for each colour, and packs the constraints that have none.
-    fn lay_out(&mut self, constraints: &[Constraint], places: &Places) {
-        let start_of = |bin: usize| self.sorted.start_of(bin);
+    fn lay_out(&mut self, palette: Palette, constraints: &[Constraint], places: &Places) {
         self.first_batches.clear();
         self.colours.clear();
         let mut count = 0;
         for bins in &places.bins {
             let first = count;
             for colour in 0..COLOURS {
+                let start_of = |bin: usize| self.sorted.start_of(bin);
                 let all = start_of(bins.of(colour, 0))..start_of(bins.of(colour + 1, 0));
                 if all.is_empty() {
                     continue;
@@ -190,23 +197,55 @@ impl Batches {
                     count += all.len().div_ceil(LANES);
                     continue;
                 }
-                let mut has_batch = false;
-                for constraint in self.sorted.order[all].iter().map(|&index| &constraints[index as usize]) {
-                    let rows = places.rows(constraint);
-                    if !(has_batch && self.list[count - 1].has_lane_for(rows)) {
-                        (count, has_batch) = (count + 1, true);
-                        self.list.resize(self.list.len().max(count), Batch::default());
-                        self.list[count - 1] = Batch { independent: 1, ..Batch::default() };
-                    }
-                    let batch = &mut self.list[count - 1];
-                    batch.second_parents |= u8::from(constraint.parent == Parent::Second) << batch.count;
-                    batch.push(constraint, rows);
+                self.queue.clear();
+                self.queue
+                    .extend(self.sorted.order[all].iter().map(|&index| (constraints[index as usize].rank, index)));
+                if !bins.are_uncoloured[palette as usize] {
+                    self.order_in_rounds(constraints, places, 1 << (bins.row_shift + bins.region_bits));
+                } else if !bins.has_trees {
+                    self.queue.sort_unstable();
                 }
+                count = self.pack_queue(constraints, places, count);
             }
             self.ranges.push(first..count);
         }
         self.list.resize(count, Batch::default());
     }
+
+    /// Each body meets its constraints in order of rank. Beyond that, those that could share a batch come together.
+    fn order_in_rounds(&mut self, constraints: &[Constraint], places: &Places, rows: usize) {
+        self.queue.sort_unstable();
+        refill(&mut self.rounds, rows, 0);
+        for (round, index) in &mut self.queue {
+            let rows = places.rows(&constraints[*index as usize]).into_iter().filter(|&row| is_written(row));
+            *round = rows.clone().map(|row| self.rounds[row as usize]).max().unwrap_or(0);
+            rows.for_each(|row| self.rounds[row as usize] = *round + 1);
+        }
+        self.queue.sort_unstable_by_key(|&(round, index)| (round, constraints[index as usize].rank));
+    }
+
+    /// Takes the number of batches so far, and returns the new one.
+    fn pack_queue(&mut self, constraints: &[Constraint], places: &Places, first: usize) -> usize {
+        let mut count = first;
+        for constraint in self.queue.iter().map(|&(_, index)| &constraints[index as usize]) {
+            let rows = places.rows(constraint);
+            if count == first || !self.list[count - 1].has_lane_for(rows) {
+                count += 1;
+                self.list.resize(self.list.len().max(count), Batch::default());
+                self.list[count - 1] = Batch { independent: 1, ..Batch::default() };
+            }
+            let batch = &mut self.list[count - 1];
+            batch.second_parents |= u8::from(constraint.parent == Parent::Second) << batch.count;
+            batch.push(constraint, rows);
+        }
+        count
+    }
+}
+
+/// Whether a row is that of a dynamic body.
+#[inline(always)]
+fn is_written(row: u32) -> bool {
+    row != 0 && row & GHOST == 0
 }
 
 /// Full batches are of one class, and follow each other in order of region. What is left of the classes comes last.

@@ -2,7 +2,7 @@
 
 use super::Assemblies;
 use super::colours::joint_motions;
-use super::fuse::fuse;
+use super::fuse::Fuser;
 use super::trees::{Parent, Trees};
 use crate::jobs::{Lists, ThreadPool};
 use crate::math::both;
@@ -88,6 +88,8 @@ pub(crate) enum Direct {
 pub(crate) struct Constraint {
     /// Its index among the manifolds or the joints.
     pub item: u32,
+    /// Its place in an order that other islands cannot change: a manifold's serial, or a joint's index.
+    pub rank: u32,
     /// Each body's place among the awake ones, or `NONE` if it is not moving.
     pub slots: [u32; 2],
     pub island: u32,
@@ -139,7 +141,7 @@ pub(crate) struct Graph {
     tallies: Vec<AtomicU32>,
     found_joints: Lists<Constraint>,
     /// Scratch memory.
-    taken_colours: Vec<u32>,
+    fuser: Fuser,
     trees: Trees,
     old_islands: Vec<Island>,
 }
@@ -173,9 +175,9 @@ impl Graph {
             self.joints.retain(|joint| broken.binary_search(&joint.item).is_err());
         }
         if !self.assemblies.list.is_empty() {
-            fuse(&mut self.contacts, &self.assemblies, state, &mut self.taken_colours);
+            self.fuser.fuse(&mut self.contacts, &self.assemblies, state);
             if state.graph_changed {
-                fuse(&mut self.joints, &self.assemblies, state, &mut self.taken_colours);
+                self.fuser.fuse(&mut self.joints, &self.assemblies, state);
             }
         }
         if state.graph_changed {
@@ -227,6 +229,7 @@ impl Graph {
         });
         if state.graph_changed {
             self.found_joints.move_into(&mut self.joints);
+            self.joints.sort_unstable_by_key(|joint| joint.rank);
         }
     }
 
@@ -245,7 +248,15 @@ impl Graph {
                 for (constraint, contact) in constraints.iter_mut().zip(&state.contacts[first..]) {
                     let slots = both(contact.motions, |motion| state.awake_slot[motion as usize]);
                     let (item, colour, class) = (contact.manifold, contact.colour, class_of(contact.count));
-                    *constraint = Constraint { item, slots, island: NONE, colour, class, ..Constraint::default() };
+                    *constraint = Constraint {
+                        item,
+                        rank: contact.serial,
+                        slots,
+                        island: NONE,
+                        colour,
+                        class,
+                        ..Constraint::default()
+                    };
                     join(slots);
                 }
             },
@@ -332,6 +343,7 @@ fn list_joints(state: &State, assemblies: &Assemblies, motion: &MotionState, joi
         {
             joints.push(Constraint {
                 item: edge.item(),
+                rank: edge.item(),
                 slots: both(joint_motions(state, edge.item()), |motion| state.awake_slot[motion as usize]),
                 island: NONE,
                 colour: joint.colour,

@@ -4,7 +4,7 @@ use super::colours::Palette;
 use super::sleep;
 use crate::math::both;
 use crate::simd::prefetch;
-use crate::state::{Contact, Edge, Kind, Manifold, NONE, Pair, State};
+use crate::state::{Edge, Kind, Manifold, NONE, Pair, State};
 
 /// Pairs come and go this many at a time, after their memory has been asked for. Only one thread can do it.
 const HANDFUL: usize = 32;
@@ -110,7 +110,8 @@ pub(crate) fn deactivate(state: &mut State, pair: u32) {
 /// Adds a manifold for an active pair between these motion states. The caller links it into the pair.
 pub(crate) fn add_manifold(state: &mut State, motions: [u32; 2], manifold: Manifold) -> u32 {
     let colour = Palette::Contacts.take(&mut state.motions, motions);
-    let index = state.manifolds.insert(Manifold { colour, ..manifold });
+    let index = state.manifolds.insert(Manifold { colour, serial: state.manifolds_made, ..manifold });
+    state.manifolds_made = state.manifolds_made.wrapping_add(1);
     list_contact(state, motions, index);
     index
 }
@@ -130,7 +131,7 @@ pub(crate) fn remove_manifolds(state: &mut State, motions: [u32; 2], mut manifol
 fn list_contact(state: &mut State, motions: [u32; 2], manifold: u32) {
     let record = &mut state.manifolds[manifold];
     record.contact_slot = state.contacts.len() as u32;
-    state.contacts.push(Contact { manifold, motions, colour: record.colour, count: record.count });
+    state.contacts.push(record.contact(manifold, motions));
     state.contacts_changed = true;
 }
 

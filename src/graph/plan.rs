@@ -3,11 +3,12 @@
 //! A plan follows from the state alone, so keeping one gives the same bits as making it again.
 
 use super::batches::{Batch, Batches, GHOST, Places};
+use super::colours::Palette;
 use super::islands::{Constraint, Direct, Effort, Graph, Island};
 use crate::jobs::{CountingSort, ThreadPool};
 use crate::memory::refill;
 use crate::simd::LANES;
-use crate::state::{Locks, NONE, State};
+use crate::state::{NONE, State};
 use std::ops::{Deref, Range};
 
 /// Small islands share a cluster until it has this many bodies and constraints, whose rows about fill a
@@ -142,8 +143,8 @@ impl Layout {
         self.form_clusters(graph);
         self.place_motions(state, graph);
         self.place_passengers(state, graph);
-        self.contacts.fill(contacts, &self.places, pool);
-        self.joints.fill(joints, &self.places, pool);
+        self.contacts.fill(Palette::Contacts, contacts, &self.places, pool);
+        self.joints.fill(Palette::Joints, joints, &self.places, pool);
         self.add_ghosts(state);
     }
 
@@ -189,8 +190,8 @@ impl Layout {
         }
         self.motions.resize(placed, NONE);
         self.bodies.resize(placed, NONE);
-        let has_trees = |cluster: &Cluster| self.islands[cluster.islands.start].effort.locks == Locks::Exact;
-        self.places.make_bins(self.clusters.iter().map(|cluster| (cluster.motions.len(), has_trees(cluster))));
+        let effort = |cluster: &Cluster| self.islands[cluster.islands.start].effort;
+        self.places.make_bins(self.clusters.iter().map(|cluster| (cluster.motions.len(), effort(cluster))));
     }
 
     fn place_motions(&mut self, state: &State, graph: &Graph) {

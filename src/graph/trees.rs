@@ -77,7 +77,8 @@ impl Trees {
     /// All leaves go at the same pace, so a tree's root is its middle and the rounds are few.
     fn peel(&mut self, joints: &mut [Constraint]) {
         self.leaves.clear();
-        self.leaves.extend((0..).zip(&self.nodes).filter(|(_, node)| node.degree == 1).map(|(slot, _)| slot));
+        let is_leaf = |slot: &u32| self.nodes.get(*slot as usize).is_some_and(|node| node.degree == 1);
+        self.leaves.extend(joints.iter().flat_map(|joint| joint.slots).filter(is_leaf));
         let mut next = 0;
         while let Some(&child) = self.leaves.get(next) {
             next += 1;

@@ -16,30 +16,36 @@ use crate::state::{IS_SENSOR, Manifold, NONE, Pair, Recycling, State};
 use std::mem::take;
 use std::ops::Range;
 
-/// What remains to be done for a pair.
+/// A pair's manifolds that are to be removed and added.
 #[derive(Clone)]
-pub(super) struct DeferredEdit {
-    /// The pair's place among the active ones, which puts deferred edits in order.
-    pub slot: u32,
+pub(super) struct Exchange {
+    /// See `WorkerContext::turn_of`.
+    pub turn: u64,
     pub pair: u32,
     /// The head of a list of manifolds that it no longer has.
     pub dropped: u32,
     /// In the `new_manifolds` of this worker.
     pub new_manifolds: Range<u32>,
     pub worker: u8,
+}
+
+/// A pair that may end, go idle or wake a body.
+#[derive(Clone, Copy)]
+pub(super) struct Notice {
+    pub turn: u64,
+    pub pair: u32,
     /// `triage` bits.
     pub needs: u8,
     pub wakes: bool,
 }
-
-/// Some of a worker's deferred edits that no other comes between: the first one's slot, the worker, and their places.
-pub(super) type Run = (u32, u8, Range<usize>);
 
 /// On cache lines of its own, since its lists' lengths are written all the time.
 #[derive(Default)]
 #[repr(align(128))]
 pub(super) struct WorkerContext {
     pub worker: u8,
+    /// That of the `StepInput`.
+    pub old_pairs: usize,
     examiner: Examiner,
     wide: WideCollision<'static>,
     /// Those of the pairs in `wide`.
@@ -47,8 +53,8 @@ pub(super) struct WorkerContext {
     /// Those that go one at a time.
     lone_cases: Vec<Case<'static>>,
     seams: Seams,
-    pub deferred: Vec<DeferredEdit>,
-    pub runs: Vec<Run>,
+    pub exchanges: Vec<Exchange>,
+    pub notices: Vec<Notice>,
     pub new_manifolds: Vec<NewManifold>,
     /// The outcomes that may be at seams, and their touches.
     pub at_seams: Vec<Waiting>,
@@ -75,22 +81,13 @@ impl WorkerContext {
         for first in slots.clone().step_by(HANDFUL) {
             let (needs, active) = (&mut needs[..HANDFUL.min(slots.end - first)], &state.active_pairs[first..]);
             input.simd.run(Triage { broad, cache, first, needs });
-            let (mut count, first_edit) = (0, self.deferred.len());
-            for (index, (&needs, &pair)) in needs.iter().zip(active).enumerate() {
+            let mut count = 0;
+            for (&needs, &pair) in needs.iter().zip(active) {
                 due[count % HANDFUL] = pair;
                 count += usize::from(needs & COLLIDING != 0);
                 if needs & (DESTROYING | WAKING) != 0 {
-                    let (slot, worker) = ((first + index) as u32, self.worker);
                     let wakes = needs & DESTROYING != 0 && cache.pairs[pair].first_manifold != NONE;
-                    self.deferred.push(DeferredEdit {
-                        slot,
-                        pair,
-                        dropped: NONE,
-                        new_manifolds: 0..0,
-                        worker,
-                        needs,
-                        wakes,
-                    });
+                    self.notices.push(Notice { turn: self.turn_of(&cache.pairs[pair]), pair, needs, wakes });
                 }
             }
             let due = &due[..count];
@@ -99,10 +96,15 @@ impl WorkerContext {
                 due.iter().for_each(|&pair| triage::fetch::<1>(state, cache, pair));
             }
             self.collide(state, cache, due, input);
-            self.deferred[first_edit..]
-                .sort_unstable_by_key(|edit| (edit.slot - first as u32) << 8 | u32::from(edit.needs));
-            self.runs.push((first as u32, self.worker, first_edit..self.deferred.len()));
         }
+    }
+
+    /// The order in which a pair's edits are made, which decides colours and must not depend on other islands. Any pair
+    /// that leaves the active list moves another, so only the slots of those added in this step will do.
+    #[inline(always)]
+    fn turn_of(&self, &Pair { active_slot, colliders: [first, second], .. }: &Pair) -> u64 {
+        let [high, low] = if (active_slot as usize) < self.old_pairs { [second, first] } else { [NONE, active_slot] };
+        u64::from(high) << 32 | u64::from(low)
     }
 
     /// Lanes take all the pairs that they can.
@@ -175,7 +177,7 @@ impl WorkerContext {
             let first = self.seam_touches.len() as u32;
             self.seam_touches.extend_from_slice(&touches);
             let outcome = PairResult { touches: first..self.seam_touches.len() as u32, ..outcome };
-            self.at_seams.push(Waiting { footing, outcome });
+            self.at_seams.push(Waiting { footing, colliders: cache.pairs[outcome.pair].colliders, outcome });
         } else {
             self.commit(cache, &outcome, &touches);
         }
@@ -202,7 +204,6 @@ impl WorkerContext {
         for outcome in outcomes.drain(..) {
             self.commit(cache, &outcome, &touches[outcome.touches.start as usize..outcome.touches.end as usize]);
         }
-        self.runs.extend((0..).zip(&self.deferred).map(|(place, edit)| (edit.slot, self.worker, place..place + 1)));
         touches.clear();
         (self.settled, self.settled_touches) = (outcomes, touches);
     }
@@ -216,9 +217,12 @@ impl WorkerContext {
         let (new_manifolds, pair) = (first..self.new_manifolds.len() as u32, &mut cache.pairs[outcome.pair]);
         (pair.recycle_distance, pair.axis, pair.cache) = (outcome.recycle_distance, outcome.axis, outcome.cache);
         self.fast_pairs.extend(outcome.is_fast.then_some(outcome.pair));
-        if outcome.wakes || dropped != NONE || !new_manifolds.is_empty() {
-            let (slot, pair, worker, wakes) = (pair.active_slot, outcome.pair, self.worker, outcome.wakes);
-            self.deferred.push(DeferredEdit { slot, pair, dropped, new_manifolds, worker, needs: 0, wakes });
+        let (turn, pair) = (self.turn_of(pair), outcome.pair);
+        if dropped != NONE || !new_manifolds.is_empty() {
+            self.exchanges.push(Exchange { turn, pair, dropped, new_manifolds, worker: self.worker });
+        }
+        if outcome.wakes {
+            self.notices.push(Notice { turn, pair, needs: 0, wakes: true });
         }
     }
 }

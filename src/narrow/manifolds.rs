@@ -1,7 +1,8 @@
 //! Turns fresh patches into manifolds, which inherit the forces of the old ones (Catto 2005, section 8).
 
-use super::context::DeferredEdit;
+use super::context::Exchange;
 use crate::collide::{Patch, PatchPoint};
+use crate::graph::colours::OVERFLOW;
 use crate::graph::{class_of, pairs};
 use crate::jobs::{Shared, forks};
 use crate::math::{Real, Vec3};
@@ -9,6 +10,7 @@ use crate::simd::{LANES, Pack, prefetch};
 use crate::state::{
     CacheKey, Contact, FrictionCache, Levers, MAX_POINTS, Manifold, NONE, Pair, Plane, Recycling, State, SurfaceEffect,
 };
+use std::array::from_fn;
 
 /// A patch continues an old manifold if the cosine between their normals is above this.
 const SAME_FACE: f32 = 0.9;
@@ -121,7 +123,9 @@ pub(super) fn update(
             cache.contacts[old.contact_slot].count = manifold.count;
             *has_changed_class |= class_of(old.count) != class_of(manifold.count);
         }
-        *old = Manifold { next: first, colour: old.colour, contact_slot: old.contact_slot, ..manifold };
+        let Manifold { colour, contact_slot, serial, .. } = *old;
+        *old = Manifold { next: first, colour, contact_slot, serial, ..manifold };
+        stagger(old, cache.key);
         first = index;
     }
     cache.pairs[pair].first_manifold = first;
@@ -130,11 +134,11 @@ pub(super) fn update(
 
 /// Asks for what `exchange` will need for two of the coming edits. The nearer one's addresses are in what the farther fetched.
 #[inline(always)]
-pub(super) fn fetch_for_exchange(state: &State, edits: &[DeferredEdit]) {
+pub(super) fn fetch_for_exchange(state: &State, edits: &[Exchange]) {
     if let Some(edit) = edits.get(2 * AHEAD) {
         state.pairs.prefetch(edit.pair);
     }
-    if let Some(edit) = edits.get(AHEAD).filter(|edit| edit.needs == 0) {
+    if let Some(edit) = edits.get(AHEAD) {
         for motion in state.pairs[edit.pair].motions {
             prefetch(&state.motions[motion].contact_colours);
         }
@@ -152,11 +156,25 @@ pub(super) fn exchange(state: &mut State, pair: u32, dropped: u32, new_manifolds
     for NewManifold(manifold, surface_effect) in new_manifolds {
         let next = state.pairs[pair].first_manifold;
         let index = pairs::add_manifold(state, motions, Manifold { next, ..*manifold });
+        stagger(&mut state.manifolds[index], state.cache_key);
         state.pairs[pair].first_manifold = index;
         if manifold.has_surface_effect {
             state.surface_effects.resize(state.surface_effects.len().max(index as usize + 1), Pack::ZERO);
             state.surface_effects[index as usize] = *surface_effect;
         }
+    }
+}
+
+/// The point that is solved first takes most of a new load. If that were the same corner of every brick, a wall would
+/// be set swaying as it settled, so between dynamic bodies each colour starts at another.
+#[inline]
+fn stagger(manifold: &mut Manifold, key: CacheKey) {
+    if key.is_staggered & (usize::from(manifold.count) == MAX_POINTS) & (manifold.colour < OVERFLOW) {
+        let Manifold { offsets, points, ids, colour, .. } = *manifold;
+        let source = |lane: usize| lane - lane % MAX_POINTS + (lane + usize::from(colour)) % MAX_POINTS;
+        manifold.offsets = Pack(from_fn(|lane| offsets.0[source(lane)]));
+        manifold.points = Pack(from_fn(|lane| points.0[source(lane)]));
+        manifold.ids = from_fn(|point| ids[source(point)]);
     }
 }
 

@@ -21,7 +21,7 @@ use crate::jobs::ThreadPool;
 use crate::math::Real;
 use crate::simd::Simd;
 use crate::state::{NONE, State};
-use context::{DeferredEdit, Run, WorkerContext};
+use context::{Exchange, Notice, WorkerContext};
 use std::mem::take;
 
 /// Points this near are solved even if they are not closing, since another contact may drive them together.
@@ -67,8 +67,8 @@ impl StepInput<'_> {
 pub(crate) struct NarrowPhase {
     /// By worker.
     contexts: Vec<WorkerContext>,
-    deferred: Vec<DeferredEdit>,
-    runs: Vec<Run>,
+    exchanges: Vec<Exchange>,
+    notices: Vec<Notice>,
     /// Pairs that leave the active list once all have been seen.
     separated: Vec<u32>,
     idle: Vec<u32>,
@@ -81,15 +81,21 @@ pub(crate) struct NarrowPhase {
 impl NarrowPhase {
     pub fn update(&mut self, state: &mut State, broad: &BroadPhase, input: &StepInput, pool: &ThreadPool) {
         pool.grow_scratch(&mut self.contexts, WorkerContext::default);
-        self.contexts.iter_mut().enumerate().for_each(|(worker, context)| context.worker = worker as u8);
+        for (worker, context) in self.contexts.iter_mut().enumerate() {
+            (context.worker, context.old_pairs) = (worker as u8, input.old_pairs);
+        }
         let mut first = 0;
-        // Waking a body appends its pairs, which then get a round of their own.
+        // Waking a body appends its pairs, which then get rounds of their own.
         while first < state.active_pairs.len() {
             let end = state.active_pairs.len().min(first.max(input.old_pairs) + NEW_PAIRS_A_ROUND);
             parallel::for_active_pairs(state, pool, &mut self.contexts, first..end, |context, cache, slots| {
                 context.look_at(cache.state, broad, cache, slots, input);
             });
-            self.apply_deferred(state);
+            self.exchange_manifolds(state);
+            // Where a round ends depends on all islands, and so must not decide what wakes first.
+            if end == state.active_pairs.len() {
+                self.heed_notices(state);
+            }
             first = end;
         }
         self.resolve_seams(state, input, pool);
@@ -105,30 +111,26 @@ impl NarrowPhase {
         }
     }
 
-    /// Does what the workers have noted, in the order of the pairs.
-    fn apply_deferred(&mut self, state: &mut State) {
+    fn exchange_manifolds(&mut self, state: &mut State) {
         for context in &mut self.contexts {
-            self.runs.append(&mut context.runs);
+            self.exchanges.append(&mut context.exchanges);
             state.contacts_changed |= take(&mut context.has_changed_class);
         }
-        self.runs.sort_unstable_by_key(|run| run.0);
-        for (_, worker, run) in self.runs.drain(..) {
-            self.deferred.extend_from_slice(&self.contexts[usize::from(worker)].deferred[run]);
-        }
-        for (index, edit) in self.deferred.iter().enumerate() {
-            manifolds::fetch_for_exchange(state, &self.deferred[index..]);
-            if edit.needs != 0 {
-                continue;
-            }
+        self.exchanges.sort_unstable_by_key(|exchange| exchange.turn);
+        for (index, edit) in self.exchanges.iter().enumerate() {
+            manifolds::fetch_for_exchange(state, &self.exchanges[index..]);
             let new_manifolds = edit.new_manifolds.start as usize..edit.new_manifolds.end as usize;
             let new_manifolds = &self.contexts[usize::from(edit.worker)].new_manifolds[new_manifolds];
             manifolds::exchange(state, edit.pair, edit.dropped, new_manifolds);
         }
-        for context in &mut self.contexts {
-            context.new_manifolds.clear();
-            context.deferred.clear();
-        }
-        for DeferredEdit { pair, needs, wakes, .. } in self.deferred.drain(..) {
+        self.exchanges.clear();
+        self.contexts.iter_mut().for_each(|context| context.new_manifolds.clear());
+    }
+
+    fn heed_notices(&mut self, state: &mut State) {
+        self.contexts.iter_mut().for_each(|context| self.notices.append(&mut context.notices));
+        self.notices.sort_unstable_by_key(|notice| (notice.turn, notice.needs));
+        for Notice { pair, needs, wakes, .. } in self.notices.drain(..) {
             if wakes {
                 sleep::wake_touching(state, pair);
             }
@@ -159,7 +161,7 @@ impl NarrowPhase {
             }));
         }
         if !waiting.is_empty() {
-            waiting.sort_unstable_by_key(|waiting| (waiting.footing, waiting.outcome.pair));
+            waiting.sort_unstable_by_key(|waiting| (waiting.footing, waiting.colliders));
             // A block takes the whole of each footing that starts in it.
             pool.for_chunks_with(
                 &mut self.contexts,
@@ -174,7 +176,8 @@ impl NarrowPhase {
                 },
             );
             parallel::commit_settled(state, pool, &mut self.contexts);
-            self.apply_deferred(state);
+            self.exchange_manifolds(state);
+            self.heed_notices(state);
         }
         waiting.clear();
         touches.clear();

@@ -27,6 +27,7 @@ pub(super) struct Footing {
 /// An outcome that waits until all else that its collider touches of the ground is known.
 pub(super) struct Waiting {
     pub footing: Footing,
+    pub colliders: [u32; 2],
     pub outcome: PairResult,
 }
 
@@ -78,7 +79,7 @@ pub(super) struct Seams {
 }
 
 impl Seams {
-    /// Takes the fresh outcomes of one footing, in order of pair, and gives `settle` each as it finally is.
+    /// Takes the fresh outcomes of one footing, in order of their colliders, and gives `settle` each as it finally is.
     pub fn hide(
         &mut self,
         (state, input): (&State, &StepInput),
@@ -112,7 +113,8 @@ impl Seams {
             self.supports.retain(|support| support.pair != index);
             // One in the way may be a false edge that has yet to have its turn, and must not hide what a floor would.
             self.supports.sort_unstable_by(|a, b| {
-                let order = |support: &Support| (support.pair, support.floor.normal.to_array().map(f32::to_bits));
+                let order =
+                    |it: &Support| (state.pairs[it.pair].colliders, it.floor.normal.to_array().map(f32::to_bits));
                 a.is_ahead
                     .cmp(&b.is_ahead)
                     .then(a.floor.gap.total_cmp(&b.floor.gap))
@@ -148,7 +150,7 @@ impl Seams {
         // Pairs with bodies that are not dynamic lead the list.
         let count = if state.motions[own.ground].is_dynamic { MOST_SEARCHED } else { record.fixed_pairs.into() };
         for pair in state.pairs.edges(record.first_pair).take(count).map(|edge| edge.item()) {
-            let is_fresh = || waiting.binary_search_by_key(&pair, |it| it.outcome.pair).is_ok();
+            let is_fresh = || waiting.binary_search_by_key(&state.pairs[pair].colliders, |it| it.colliders).is_ok();
             if state.pairs[pair].first_manifold == NONE || footing(state, &state.pairs[pair]) != Some(own) || is_fresh()
             {
                 continue;

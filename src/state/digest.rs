@@ -50,13 +50,13 @@ fields! {
     Vehicle { wheels; logical body, def, input, gear, shifting, engine_speed }
     Wheel { heading, grip, yielding; logical def, input, joint, report, angle, traction }
     Pair { recycle_distance, axis, colliders, cache; derived motions, first_manifold, active_slot, links }
-    Manifold { plane, levers, offsets, points, friction_cache, recycling, ids, materials, colour, count, has_surface_effect;
-        derived next, contact_slot }
+    Manifold { plane, levers, offsets, points, friction_cache, recycling, ids, serial, materials, colour, count,
+        has_surface_effect; derived next, contact_slot }
     // A step of no length empties `ready`, and must leave the hash as it is.
     Events { idled, stirred; logical pending; derived watched, from_edits; apart ready, notes }
     State {
         bodies, motions, travel, given_masses, colliders, joints, controls, pairs, manifolds, awake, active_pairs,
-        steps_to_sort, events, characters, vehicles, waiting;
+        manifolds_made, steps_to_sort, events, characters, vehicles, waiting;
         logical materials, targets, ignored, ragdolls, fluids;
         derived awake_slot, contacts;
         apart broken_joints, surface_effects, names;
@@ -77,7 +77,7 @@ fields_in_memory! {
     Materials { pairs, defs }
     Ignored { pairs }
     Neighbours { previous, next }
-    Contact { manifold, motions, colour, count }
+    Contact { manifold, motions, serial, colour, count }
 }
 
 digest_fields! {

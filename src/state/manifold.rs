@@ -3,20 +3,22 @@
 use super::NONE;
 use crate::api::{
     CACHE_FEATURE, CACHE_GLOBAL_POSITION, CACHE_POSITION, NO_MATERIAL, PARAM_CACHE, PARAM_CACHE_DISTANCE, Params,
+    SOLVER_AUTO,
 };
 use crate::math::{Point, Quat, Real, Vec3, Vector, both};
 use crate::simd::{LANES, Pack};
 
 /// What the plan needs to know of a manifold in an active pair.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Contact {
     pub manifold: u32,
     pub motions: [u32; 2],
+    pub serial: u32,
     pub colour: u8,
     pub count: u8,
 }
 
-/// How an old point of a manifold finds its heir.
+/// How an old point of a manifold finds its heir, and the order of the new ones.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct CacheKey {
     pub by_feature: bool,
@@ -24,6 +26,8 @@ pub(crate) struct CacheKey {
     pub distance: f32,
     /// Whether that is measured in the world, rather than on the second body.
     pub is_global: bool,
+    /// Whether manifolds start at different corners, which no paper's solver has them do.
+    pub is_staggered: bool,
 }
 
 impl CacheKey {
@@ -34,7 +38,12 @@ impl CacheKey {
             CACHE_POSITION | CACHE_GLOBAL_POSITION => (false, params.amount(PARAM_CACHE_DISTANCE)),
             _ => (true, f32::INFINITY),
         };
-        CacheKey { by_feature, distance, is_global: cache == CACHE_GLOBAL_POSITION }
+        CacheKey {
+            by_feature,
+            distance,
+            is_global: cache == CACHE_GLOBAL_POSITION,
+            is_staggered: params.solver == SOLVER_AUTO,
+        }
     }
 }
 
@@ -65,6 +74,8 @@ pub(crate) struct Manifold {
     pub next: u32,
     /// Its place among the contacts, or `NONE`.
     pub contact_slot: u32,
+    /// How many were made before it. Unlike a slot, it orders an island's manifolds whatever happens elsewhere.
+    pub serial: u32,
     /// The number of each side's material.
     pub materials: [u16; 2],
     pub colour: u8,
@@ -90,11 +101,18 @@ impl Manifold {
         ids: [0; MAX_POINTS],
         next: NONE,
         contact_slot: NONE,
+        serial: 0,
         materials: [NO_MATERIAL; 2],
         colour: 0,
         count: 0,
         has_surface_effect: false,
     };
+
+    /// Its entry among the contacts, if it has this index and is between these motion states.
+    #[inline]
+    pub fn contact(&self, manifold: u32, motions: [u32; 2]) -> Contact {
+        Contact { manifold, motions, serial: self.serial, colour: self.colour, count: self.count }
+    }
 
     #[inline]
     pub fn normal(&self) -> Vec3 {

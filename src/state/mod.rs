@@ -97,6 +97,8 @@ pub(crate) struct State {
     pub active_pairs: Vec<u32>,
     /// The manifolds of the active pairs.
     pub contacts: Vec<Contact>,
+    /// The next `Manifold::serial`. It wraps.
+    pub manifolds_made: u32,
     /// The colliders that a crowd holds back, in the order of their turns. Some may have stopped since the last step.
     pub waiting: Vec<u32>,
     /// Steps until the bodies of large islands are next put in order of place.
@@ -145,6 +147,7 @@ impl State {
             active_pairs: Vec::new(),
             contacts: Vec::new(),
             waiting: Vec::new(),
+            manifolds_made: 0,
             steps_to_sort: 0,
             graph_changed: true,
             welds_changed: true,

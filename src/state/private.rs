@@ -120,8 +120,7 @@ impl State {
         for (slot, &manifold) in (0..).zip(contacts) {
             let record = &mut self.manifolds[manifolds.find(manifold)?];
             record.contact_slot = slot;
-            let (motions, colour, count) = (motions_of[manifold as usize], record.colour, record.count);
-            self.contacts.push(Contact { manifold, motions, colour, count });
+            self.contacts.push(record.contact(manifold, motions_of[manifold as usize]));
         }
         Ok(())
     }

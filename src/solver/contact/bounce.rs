@@ -271,7 +271,8 @@ fn exchange<F: Lanes>(batch: &mut ContactBatch, part: Part<F>, impact: &Impact<F
         }
         normal += change;
         let slip = frame.friction_terms(&relative) + part.get(&batch.friction.from_normal).apply(change);
-        let friction = solve_friction(&mut Plain, None, &mut batch.friction, part, slip, normal.x.at_least(F::zero()));
+        let friction =
+            solve_friction(&mut Plain, None, &mut batch.friction, part, (slip, F::one()), normal.x.at_least(F::zero()));
         apply(&mut struck, &masses, &frame.levers, &frame.to_world(change, friction));
         relative = Spatial::relative(&struck, &frame.levers);
     }

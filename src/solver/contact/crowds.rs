@@ -1,9 +1,14 @@
-//! Each contact is a spring on its own effective mass. Many that push one light body the same way, as layers of crates do
-//! a board between them, are together stiffer than an iteration bears. The stack would buzz and walk at any level of
-//! effort, so they share what it does bear.
+//! Keeps iterations from feeding a vibration.
+//!
+//! Gauss-Seidel hands motion on from one contact to the next, always the same way round, and a warm start then pumps
+//! that wave up. A row that answers only part of its shortfall hands on less, and settles at the same impulse.
+//!
+//! It is worst where many contacts push one light body the same way, as layers of crates do a board between them. They are
+//! also together stiffer than an iteration bears, so they share what it does bear.
 
 use super::prepare::HOVERING;
 use super::{ContactBatch, Contacts};
+use crate::api::SOLVER_AUTO;
 use crate::jobs::{Shared, forks};
 use crate::math::Sym3;
 use crate::memory::refill;
@@ -12,13 +17,15 @@ use crate::solver::Schedule;
 use crate::solver::crowding::{add_springs, crowds};
 use crate::state::NO_POINT;
 
-/// A body bears as many contacts along one line as a block in a square pyramid has. Two more, and each is only as stiff
-/// as if it had three others, like a brick in a wall. It also bears any number whose effective masses add up to half its
-/// own. All three are tuned, and have little room. Of 120 stacks of pallets, 32 walked when twelve in all shared their
-/// stiffness and none does with these, but one or two did under rules near them.
+/// A body bears as many contacts along one line as a block in a square pyramid has. Beyond that, each is only as stiff as
+/// if it had five others. It also bears any number whose effective masses add up to its own. These two are tuned: stacks
+/// of pallets stood from 3 and 0.5 to 8 and 1.5, and walked at twice that.
 const BEARABLE_CONTACTS: f32 = 8.0;
-const BEARABLE_OTHERS: f32 = 3.0;
-const BEARABLE_MASSES: f32 = 0.5;
+const BEARABLE_OTHERS: f32 = 5.0;
+const BEARABLE_MASSES: f32 = 1.0;
+/// The share of its slip that friction between two dynamic bodies answers in an iteration. It has no damper to calm it, and
+/// at 1 large walls shear to and fro for ever. They did not from 0.25 to 0.6.
+const FRICTION_RELAXATION: f32 = 0.6;
 
 impl Contacts {
     pub(super) fn soften_crowds(&mut self, repeats: &[Pack], rows: usize, schedule: &Schedule) {
@@ -28,7 +35,7 @@ impl Contacts {
         refill(&mut self.crowds, rows, Pack::ZERO);
         let batches = &mut self.storage[..self.count];
         schedule.by_colour(batches, Count { sums: Shared::new(&mut self.crowds), repeats });
-        schedule.each(batches, Soften(&self.crowds));
+        schedule.each(batches, Soften { sums: &self.crowds, relaxes: schedule.params.solver == SOLVER_AUTO });
     }
 }
 
@@ -59,13 +66,17 @@ impl Pass<ContactBatch> for Count<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Soften<'a>(&'a [Pack]);
+struct Soften<'a> {
+    sums: &'a [Pack],
+    /// The named solvers iterate as their papers do.
+    relaxes: bool,
+}
 
 impl Pass<ContactBatch> for Soften<'_> {
     #[inline(always)]
     fn visit<F: Lanes>(&mut self, _: usize, batch: &mut ContactBatch, part: Part<F>) {
         let mut excess = F::one();
-        for crowd in crowds(part, self.0, &batch.plan.rows, part.get(&batch.frame.normal)) {
+        for crowd in crowds(part, self.sums, &batch.plan.rows, part.get(&batch.frame.normal)) {
             let others = (crowd.springs - F::one()) * F::splat(1.0 / BEARABLE_OTHERS);
             let by_count = others.at_most(crowd.springs - F::splat(BEARABLE_CONTACTS - 1.0));
             excess = excess.at_least(by_count.at_most(crowd.masses * F::splat(1.0 / BEARABLE_MASSES)));
@@ -73,5 +84,8 @@ impl Pass<ContactBatch> for Soften<'_> {
         let (impulse_scale, redundancy) = (part.get(&batch.impulse_scale), part.get(&batch.redundancy));
         part.set(&mut batch.impulse_scale, impulse_scale * excess / (F::one() + impulse_scale * (excess - F::one())));
         part.set(&mut batch.redundancy, redundancy * excess);
+        let (share, is_inner) = (F::one() / excess, F::zero().less(part.get(&batch.masses[0].linear).largest()));
+        let shares = [share, F::select(is_inner, share * F::splat(FRICTION_RELAXATION), share)];
+        part.set(&mut batch.relaxations, if self.relaxes { shares } else { [F::one(); 2] });
     }
 }

@@ -28,8 +28,9 @@ const GROUP: usize = 4;
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Iteration {
     pub softness: Softness,
+    /// The most that a spring asks for. It rises with the stiffness, or a load could crush a contact and show no error.
     pub max_push_out_speed: f32,
-    /// The share of that which may become speed. A stiffer spring bears more, but must not throw harder.
+    /// The share of what it asks that may become speed. A stiffer spring bears more, but must not throw harder.
     pub push_out_share: f32,
     pub slop: f32,
     /// Whether the bodies have moved since the gaps were last measured.
@@ -44,10 +45,11 @@ pub(in crate::solver) struct Iteration {
 
 impl Iteration {
     pub fn new(softness: Softness, schedule: &Schedule) -> Self {
+        let push_out_share = if softness.impulse_scale > 0.0 { schedule.push_out_share } else { 1.0 };
         Iteration {
             softness,
-            max_push_out_speed: schedule.world.max_push_out_speed,
-            push_out_share: if softness.impulse_scale > 0.0 { schedule.push_out_share } else { 1.0 },
+            max_push_out_speed: schedule.world.max_push_out_speed / push_out_share,
+            push_out_share,
             slop: schedule.slop,
             updates_gaps: false,
             is_relaxing: false,
@@ -248,9 +250,9 @@ impl<R: Rule, const OPTIONAL: bool> Solve<'_, R, OPTIONAL> {
         part: Part<F>,
         progress: &mut Progress<F>,
     ) {
-        let (slip, options) =
-            (progress.friction + part.get(&batch.friction.from_normal).apply(progress.normal), self.options(index));
-        progress.friction = solve_friction(&mut self.rule, options, &mut batch.friction, part, slip, progress.load);
+        let slip = progress.friction + part.get(&batch.friction.from_normal).apply(progress.normal);
+        let (answer, options) = ((slip, part.get(&batch.relaxations[1])), self.options(index));
+        progress.friction = solve_friction(&mut self.rule, options, &mut batch.friction, part, answer, progress.load);
     }
 
     #[inline(always)]
@@ -321,6 +323,8 @@ impl<'a, R: Rule, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
             if iteration.softness.impulse_scale > 0.0 {
                 let mass_scale = F::select(is_rigid, F::one(), F::one() - part.get(&batch.impulse_scale));
                 (mass, kept) = (mass * mass_scale, old * mass_scale);
+            } else if iteration.is_relaxing {
+                mass = mass * part.get(&batch.relaxations[0]);
             }
             let mut speed = point.along_normal(part, terms);
             for (coupling, &passed) in point.couplings[..place].iter().zip(&passed) {
@@ -328,8 +332,8 @@ impl<'a, R: Rule, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
             }
             let mut relaxed = (kept + mass * target) - mass * speed;
             if iteration.push_out_share < 1.0 {
-                let gentle = iteration.target(gap * F::splat(iteration.push_out_share), F::zero());
-                let (gentle, mass) = (F::select(is_rigid, target, gentle), part.get(&point.mass));
+                let gentle = F::select(is_rigid, target, target * F::splat(iteration.push_out_share));
+                let mass = part.get(&point.mass);
                 relaxed = relaxed.at_most((old + mass * gentle) - mass * speed);
             }
             let aim = self.rule.aim(part, old, relaxed);
@@ -348,14 +352,14 @@ impl<'a, R: Rule, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
     }
 }
 
-/// Returns the impulse to pass to the bodies.
+/// Answers a share of the slip, and returns the impulse to pass to the bodies.
 #[inline(always)]
 pub(super) fn solve_friction<F: Lanes>(
     rule: &mut impl Rule,
     options: Option<(&Options, &Extras)>,
     friction: &mut Friction,
     part: Part<F>,
-    mut slip: Vector<F>,
+    (mut slip, share): (Vector<F>, F),
     mut load: F,
 ) -> Vector<F> {
     if let Some((options, extras)) = options {
@@ -364,6 +368,7 @@ pub(super) fn solve_friction<F: Lanes>(
             load = part.get(&extras.weight);
         }
     }
+    slip = slip * share;
     let (old, limit) = (part.get(&friction.impulse), part.get(&friction.coefficient) * load);
     let mass = part.get(&friction.sliding_mass);
     let aims = [rule.aim(part, old.x, old.x - mass * slip.x), rule.aim(part, old.y, old.y - mass * slip.y)];

@@ -122,6 +122,8 @@ pub(super) struct ContactBatch {
     redundancy: Pack,
     /// As in `Softness`, for each point.
     pub impulse_scale: Pack,
+    /// The share of its shortfall that a point answers while relaxing, and that friction always does. See `crowds.rs`.
+    relaxations: [Pack; 2],
     /// The normal terms of the bodies' displacement since the step began.
     pub opening: Vector<Pack>,
     /// The impulse along the normal over the substeps so far.

@@ -31,6 +31,9 @@ const DIRECT_WORTH: u64 = 2;
 /// Any island may spend this on a step's iterations or on one factorization: about half a frame. One that is too large
 /// for that to be of use may still go up a level.
 const ISLAND_WORK: u64 = 300_000;
+/// An island that lastingly needs this level is being crushed, as tiny parts are in a tall stack, and its iterations may
+/// cost what a direct step may. A large pyramid of cubes must stay under it as it bounces, or it would be thrown up.
+const CRUSHING_LEVEL: u8 = 8;
 pub(crate) const MOST_DIRECT_CONSTRAINTS: usize = (ISLAND_WORK / DIRECT_WORK) as usize;
 /// Iterations that end this many levels short leave four times the give that shows. Past that, a dearer solve is worth
 /// it.
@@ -56,8 +59,8 @@ pub(crate) struct Chooser {
     tree_joints: Vec<Option<u32>>,
     /// By island: whether a direct solve is worth a look.
     is_candidate: Vec<bool>,
-    /// The constraints of those: the island, whether it is a contact, and each body's place in the island.
-    edges: Vec<(u32, bool, [u32; 2])>,
+    /// The constraints of those: the island, whether it is a contact, its rank, and each body's place in the island.
+    edges: Vec<(u32, bool, u32, [u32; 2])>,
     /// By awake slot, and then by island how many places it has given out.
     places: Vec<u32>,
     sizes: Vec<u32>,
@@ -146,10 +149,12 @@ impl Chooser {
         };
 
         let wanted = level_of(island, locks, schedule);
-        let is_affordable =
-            |&level: &u8| (level == 1 || work(locks, level) <= ISLAND_WORK) && extra(locks, level) <= budget;
-        let level = (1..=wanted.min(MOST_ITERATED_LEVEL)).rev().find(is_affordable).unwrap_or(0);
         let held = Demand::whole_level(island.demand.held[locks as usize]);
+        let bound =
+            |level: u8| ISLAND_WORK * if (CRUSHING_LEVEL..=held).contains(&level) { USUAL_FACTORIZATIONS } else { 1 };
+        let is_affordable =
+            |&level: &u8| (level == 1 || work(locks, level) <= bound(level)) && extra(locks, level) <= budget;
+        let level = (1..=wanted.min(MOST_ITERATED_LEVEL)).rev().find(is_affordable).unwrap_or(0);
         let is_fading = level == held
             && level == wanted
             && level > island.demand.needed[locks as usize].max(island.urgent_levels[locks as usize]);
@@ -178,7 +183,7 @@ impl Chooser {
         let count = all.partition_point(|edge| edge.0 == island.id && (direct == Direct::All || !edge.1));
         let rows = DIRECT_WORK * count as u64;
         let limit = limit.checked_sub(rows).filter(|_| count > 0)?;
-        let work = self.pattern.analyze(island.motions.len(), all[..count].iter().map(|edge| edge.2), limit)?;
+        let work = self.pattern.analyze(island.motions.len(), all[..count].iter().map(|edge| edge.3), limit)?;
         // Bodies that have none of these constraints are left out of the solve.
         Some((work + rows) as u32)
     }
@@ -193,23 +198,30 @@ impl Chooser {
         if !self.is_candidate.contains(&true) {
             return;
         }
-        refill(&mut self.sizes, graph.islands.len(), 0);
-        self.places.clear();
-        self.places.extend(graph.island_of.iter().enumerate().map(|(slot, &island)| {
-            self.sizes[island as usize] += u32::from(!graph.is_passenger[slot]);
-            if graph.is_dynamic[slot] { self.sizes[island as usize].wrapping_sub(1) } else { NONE }
-        }));
         for (is_contact, constraints) in [(false, &graph.joints), (true, &graph.contacts)] {
             let is_listed = |constraint: &&Constraint| {
                 let island = &graph.islands[constraint.island as usize];
                 self.is_candidate[island.id as usize]
                     && (!is_contact || island.constraints as usize <= MOST_DIRECT_CONSTRAINTS)
             };
-            let place = |slot: u32| self.places.get(slot as usize).copied().unwrap_or(NONE);
             let listed = constraints.iter().filter(is_listed);
-            self.edges.extend(listed.map(|constraint| (constraint.island, is_contact, constraint.slots.map(place))));
+            self.edges.extend(listed.map(|listed| (listed.island, is_contact, listed.rank, listed.slots)));
         }
-        self.edges.sort_unstable();
+        self.edges.sort_unstable_by_key(|&(island, is_contact, rank, _)| (island, is_contact, rank));
+        refill(&mut self.sizes, graph.islands.len(), 0);
+        refill(&mut self.places, graph.is_dynamic.len(), NONE);
+        for (island, .., ends) in &mut self.edges {
+            for end in ends {
+                let place = self.places.get_mut(*end as usize).filter(|_| graph.is_dynamic[*end as usize]);
+                *end = place.map_or(NONE, |place| {
+                    let size = &mut self.sizes[*island as usize];
+                    if *place == NONE {
+                        *place = std::mem::replace(size, *size + 1);
+                    }
+                    *place
+                });
+            }
+        }
     }
 }
 

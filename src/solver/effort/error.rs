@@ -24,6 +24,9 @@ const BLUR: f32 = 0.004;
 /// The third is a share of a constraint's length. For the sag of a whole island, it grows with each constraint, up to a
 /// most.
 const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
+/// By then it has taken the place of this much of the first, since the top of a square pyramid sinks three or four times
+/// as far as its mean.
+const PEAKED: f32 = 0.6;
 /// Contacts have bodies that hide their overlap. The gaps of joints are in plain sight. All six are tuned. In heaps of
 /// ragdolls, a joint's `tumbling` from 0.03 to 0.1 left gaps under 60 mm, and 0.15 twice that.
 const OVERLAP: Shares = Shares { island: 0.01, alone: 0.05, tumbling: 0.25 };
@@ -101,7 +104,7 @@ struct Sums {
     support: f64,
     largest_load: f64,
     /// The speeds at which its bodies slip on each other, and how far its fastest contact slipped in the step.
-    slip_speeds: f32,
+    slip_speeds: f64,
     slip: f32,
     visible: f32,
     tumbling: f32,
@@ -200,7 +203,7 @@ impl Errors {
             self.find_fringes(island_of, contacts, joints);
         }
         for (sums, island) in totals.sums.iter_mut().zip(plan.islands) {
-            let excess = (sums.slip_speeds - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
+            let excess = (sums.slip_speeds as f32 - FEW_CONTACTS * SLIP_SPEEDS[1]).at_least(0.0);
             sums.tumbling = TUMBLING_SECONDS * excess / island.constraints.max(1) as f32;
         }
         totals.add(contacts, pool, |sums, batch| {
@@ -239,7 +242,7 @@ impl Errors {
             let sums = &mut sums[place.island];
             if place.is_inner {
                 self.deepen(&place, INSIDE);
-                sums.slip_speeds += (slip / step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]);
+                sums.slip_speeds += f64::from((slip / step - SLIP_SPEEDS[0]).within(0.0, SLIP_SPEEDS[1]));
             }
             sums.slip = sums.slip.at_least(slip);
         }
@@ -308,8 +311,9 @@ impl Errors {
             let sums = &mut sums[place.island];
             let (force, torque, length) =
                 (give.force.0[lane], give.torque.0[lane], give.length.0[lane].at_most(LONGEST));
-            let hidden = FINEST + blur * give.travel.0[lane];
-            let visible = hidden + (SHARE_PER_CONSTRAINT * count).at_most(shares.island) * length;
+            let (hidden, share) =
+                (FINEST + blur * give.travel.0[lane], (SHARE_PER_CONSTRAINT * count).at_most(shares.island));
+            let visible = hidden + share * (length - PEAKED * FINEST / shares.island);
             let tumbling = if depth == CLEAR { 0.0 } else { sums.tumbling.at_most(shares.tumbling * length) };
             let per_sag = f64::from(force + torque) / f64::from(visible + if depth == INSIDE { tumbling } else { 0.0 });
             let per_alone =

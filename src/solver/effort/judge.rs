@@ -17,6 +17,8 @@ const SPARE: f64 = 0.375;
 /// What sags by x metres bounces with a period of 2π √(x / g). A level is held for two of those, in s/√m, since one
 /// that followed the bounce would pump it up.
 const HOLD: f32 = 4.0;
+/// An island that slips gives up this much more of a level in each step. At 1, ragdolls' gaps trebled and it saved no more.
+const SLIPPING_FADE: f32 = 0.25;
 
 /// Scratch memory.
 #[derive(Default)]
@@ -89,8 +91,10 @@ fn stiffness(level: u8) -> f64 {
 
 fn levels_for(island: &Island, found: &IslandError, is_rejected: bool, step: f32) -> Demand {
     let mut demand = Demand::default();
-    // A heap that tumbles has no bounce to pump up, and takes over the level of all that falls into it.
-    let fade = step / (HOLD * found.visible.sqrt()) + 0.5 * found.tumbling / (found.tumbling + found.visible);
+    // What slips or tumbles has no bounce to pump up, and takes over the level of all that falls into it.
+    let stir =
+        0.5 * found.tumbling / (found.tumbling + found.visible) + if found.is_slipping { SLIPPING_FADE } else { 0.0 };
+    let fade = step / (HOLD * found.visible.sqrt()) + stir;
     // Trees are of use only below the level of plain iterations, so a greater need says nothing more.
     let mut most = f64::MAX;
     for locks in Locks::ALL.map(|locks| locks as usize) {

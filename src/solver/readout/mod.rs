@@ -7,7 +7,7 @@ mod rows;
 use super::bodies::Bodies;
 use super::problem::{FIXED, LinkKind, Problem, Six};
 use super::{Schedule, Solver};
-use crate::graph::ClusterPlan;
+use crate::graph::{Batch, ClusterPlan};
 use crate::simd::{Pack, Part};
 use rows::{Reader, heading, write_contact};
 use std::ops::Range;
@@ -33,6 +33,12 @@ struct Source {
     is_contact: bool,
     batch: u32,
     lane: u8,
+}
+
+impl Source {
+    fn batch_in<'a>(&self, plan: ClusterPlan<'a>) -> &'a Batch {
+        &(if self.is_contact { plan.contacts } else { plan.joints })[self.batch as usize]
+    }
 }
 
 impl Solver {
@@ -143,14 +149,10 @@ impl Readout {
     /// Lists the joints of a cluster that is one island, perhaps its contacts too, and the bodies of those.
     pub fn list_island(&mut self, plan: ClusterPlan, has_contacts: bool) {
         self.list_links(plan, has_contacts);
-        if has_contacts {
-            return self.select(plan.rows_of(0));
-        }
         self.select(0..0);
         for index in 0..self.sources.len() {
-            let Source { batch, lane, .. } = self.sources[index];
-            for rows in &plan.joints[batch as usize].rows {
-                let row = rows[usize::from(lane)] as usize;
+            let source = self.sources[index];
+            for row in source.batch_in(plan).rows.map(|rows| rows[usize::from(source.lane)] as usize) {
                 if plan.rows_of(0).contains(&row) {
                     self.add_body(row);
                 }
@@ -190,8 +192,7 @@ impl Readout {
     fn list_sources(&mut self, plan: ClusterPlan) {
         self.list_links(plan, true);
         for source in &mut self.sources {
-            let batch = &if source.is_contact { plan.contacts } else { plan.joints }[source.batch as usize];
-            source.island = plan.island_of(batch, source.lane.into()) as u32;
+            source.island = plan.island_of(source.batch_in(plan), source.lane.into()) as u32;
         }
         self.sources.sort_unstable();
     }

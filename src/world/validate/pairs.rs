@@ -44,9 +44,8 @@ pub(super) fn check_pairs(state: &State) -> Check {
         for manifold in state.manifolds_of(pair).take(state.manifolds.len() + 1) {
             let own = &state.manifolds[manifold];
             ensure!((1..=MAX_POINTS).contains(&own.count.into()), manifold);
-            let listed = state.contacts.get(own.contact_slot as usize);
-            let listed = listed.map(|contact| (contact.manifold, contact.motions, contact.colour, contact.count));
-            ensure!(listed == is_active.then_some((manifold, record.motions, own.colour, own.count)), manifold);
+            let listed = state.contacts.get(own.contact_slot as usize).copied();
+            ensure!(listed == is_active.then(|| own.contact(manifold, record.motions)), manifold);
             contacts += usize::from(is_active);
             manifolds.push(manifold);
         }

@@ -152,3 +152,45 @@ fn distant_islands_change_no_bit_of_a_swing() {
         assert_eq!(alone.position(load), crowded.position(twin));
     });
 }
+
+/// A heap in a small space, with all that is solved in some order: hubs, welds, trees, loops and great loads.
+fn jumble(stage: &mut Stage, random: &mut Random, x: f32) -> Vec<Body> {
+    let first = stage.bodies.len();
+    for tile in [-2.0, 2.0] {
+        stage.add(cuboid([4.0, 1.0, 8.0]).at([x + tile, -0.5, 0.0]).fixed());
+    }
+    stage.add(cuboid([3.0, 0.1, 3.0]).at([x, 0.05, 0.0]));
+    for place in 0..30 {
+        stage.add(cuboid([0.3; 3]).at([x - 1.0 + 0.4 * (place % 6) as f32, 0.25, 0.4 * (place / 6) as f32 - 1.0]));
+    }
+    for figure in 0..8 {
+        let (origin, kind) = (Vec3::new(x + random.range(-2.5, 1.5), 1.0 + 0.5 * figure as f32, 0.0), figure % 4);
+        let mut last = None;
+        for at in (0..4).map(|link| origin + Vec3::X * (0.35 * link as f32)) {
+            let link = stage.add(cuboid([0.3, 0.15, 0.2]).at(at).density(log_range(random, 100.0, 1e5)));
+            if let (Some(last), Some(&kind)) = (last.replace(link), [JOINT_FIXED, JOINT_BALL, JOINT_HINGE].get(kind)) {
+                stage.join(kind, last, link, at - Vec3::X * 0.175, Vec3::Z);
+            }
+        }
+    }
+    stage.add(cuboid([0.3; 3]).at([x - 3.0, 0.15, 3.0]).mass(1.0));
+    stage.add(cuboid([0.3; 3]).at([x - 3.0, 0.8, 3.05]).mass(1e4));
+    stage.add(sphere(0.2).at([x, 0.2, -3.9]).moving([0.0, 0.0, 0.9]).mass(200.0));
+    stage.bodies[first..].to_vec()
+}
+
+#[test]
+fn distant_heaps_that_sleep_and_wake_change_no_bit_of_another() {
+    each_seed(|alone, random, seed| {
+        let (mut crowded, own) = (Stage::new(), random.clone());
+        let bodies = jumble(alone, random, 0.0);
+        jumble(&mut crowded, random, -50.0);
+        let twins = jumble(&mut crowded, &mut own.clone(), 0.0);
+        (0..seed % 3).for_each(|other| _ = jumble(&mut crowded, random, 50.0 * (other + 1) as f32));
+        for stage in [&mut *alone, &mut crowded] {
+            stage.enable_sleep();
+            stage.run_for(5.0);
+        }
+        bodies.iter().zip(twins).for_each(|(&body, twin)| assert_eq!(alone.pose(body), crowded.pose(twin)));
+    });
+}

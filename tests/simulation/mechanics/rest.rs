@@ -70,7 +70,10 @@ fn a_wobbling_drum_comes_to_rest() {
 
 #[test]
 fn thin_boards_between_layers_of_crates_do_not_creep() {
-    for (abreast, layers, size, board) in [(7, 3, 1.0, 0.15), (5, 2, 1.0, 0.15), (4, 4, 2.0, 0.2), (3, 2, 0.6, 0.04)] {
+    let thin = [0.2, 0.212, 0.23].map(|board| (4, 4, 2.0, board));
+    for (abreast, layers, size, board) in
+        [(7, 3, 1.0, 0.15), (5, 2, 1.0, 0.15), (3, 2, 0.6, 0.04)].into_iter().chain(thin)
+    {
         let (mut stage, pitch, tall) = (Stage::new(), 1.02 * size, 0.9 * size);
         stage.add(ground(40.0));
         for floor in (0..layers).map(|layer| (tall + board) * layer as f32) {
@@ -81,9 +84,9 @@ fn thin_boards_between_layers_of_crates_do_not_creep() {
                 stage.add(cuboid([size, tall, size]).at([x, floor + board + 0.5 * tall, z]));
             }
         }
-        stage.run_for(15.0);
+        stage.run_for(10.0);
         for moved in stage.bodies.iter().map(|&body| stage.displacement(body)) {
-            assert_close([moved.x, 0.0, moved.z], Vec3::ZERO, 2e-3);
+            assert_close([moved.x, 0.0, moved.z], Vec3::ZERO, 1e-3);
             assert_near(moved.y, 0.0, 0.02);
         }
     }
@@ -118,4 +121,51 @@ fn a_pyramid_stands_and_a_chain_hangs_still_under_steps_of_uneven_length() {
             assert!(moved < 0.015 && speed < 0.005, "{short} and {long} ms: {moved} m, {speed} m/s");
         }
     }
+}
+
+/// A running bond on y = 0.
+fn wall(stage: &mut Stage, brick: Vec3, gap: f32, [courses, columns]: [usize; 2]) {
+    let (whole, half) = (cuboid(brick), cuboid([0.5 * (brick.x - gap), brick.y, brick.z]));
+    for course in 0..courses {
+        let (count, y) = (columns - course % 2, brick.y * (course as f32 + 0.5));
+        let at = |place: f32| [(brick.x + gap) * (place - 0.5 * (count - 1) as f32), y, 0.0];
+        (0..count).for_each(|place| _ = stage.add(whole.clone().at(at(place as f32))));
+        for end in [-0.75, count as f32 - 0.25].into_iter().filter(|_| course % 2 == 1) {
+            stage.add(half.clone().at(at(end)));
+        }
+    }
+}
+
+#[test]
+fn a_long_wall_does_not_shear_to_and_fro() {
+    let mut stage = Stage::new();
+    stage.add(ground(200.0).friction(0.35));
+    wall(&mut stage, Vec3::new(1.9, 0.7, 1.65), 0.005, [18, 29]);
+    stage.run_for(8.0);
+    stage.watch(1.0, |stage| stage.dynamic_bodies().for_each(|brick| assert_near(stage.velocity(brick).x, 0.0, 5e-4)));
+}
+
+#[test]
+fn a_tall_wall_is_not_set_swaying_as_it_settles_and_so_sleeps() {
+    let mut stage = Stage::new();
+    stage.add(ground(200.0));
+    wall(&mut stage, Vec3::new(7.7, 2.4, 7.6), 0.0, [31, 7]);
+    stage.enable_sleep();
+    stage.run_for(6.0);
+    assert!(!stage.dynamic_bodies().any(|brick| stage.is_awake(brick)));
+}
+
+#[test]
+fn a_large_pyramid_of_tiny_parts_is_not_crushed_by_its_load() {
+    let (mut stage, size, rows) = (Stage::new(), Vec3::new(0.04, 0.028, 0.04), 28);
+    stage.add(plane().fixed());
+    for row in 0..rows {
+        for place in 0..rows - row {
+            let x = 1.05 * size.x * (place as f32 + 0.5 * (row + 1 - rows) as f32);
+            stage.add(cuboid(size).at([x, size.y * (row as f32 + 0.5), 0.0]));
+        }
+    }
+    let load = stage.add(cuboid(size).at([0.0, size.y * (rows as f32 + 0.5), 0.0]).density(6e5));
+    stage.run_for(1.0);
+    assert_close(stage.displacement(load), Vec3::ZERO, 0.0034);
 }
