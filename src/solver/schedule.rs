@@ -16,6 +16,9 @@ const STIFFEST_JOINT: f32 = 0.5;
 /// The share of its error that an exact lock removes in a substep. Flails gained no energy from 0.28 to 1. More leaves
 /// less of a gap as links turn, and closes that of a body moved by hand more abruptly.
 pub(super) const TREE_CORRECTION: f32 = 0.5;
+/// The share of their stiffness that limits and servos keep in a tree. Its solve comes between them and the move, so they
+/// act later, and a loaded limb would tremble for ever. Of 480 fallen ragdolls 8 did at 1, and none from 0.4 to 0.6.
+pub(super) const ROWS_UNDER_TREES: f32 = 0.6;
 
 #[derive(Clone)]
 pub(crate) struct Schedule {
@@ -64,6 +67,7 @@ impl Schedule {
                 bias_rate: TREE_CORRECTION * self.pace.share_of_correction() / self.substep,
                 ..Softness::RIGID
             },
+            joint: Softness { bias_rate: ROWS_UNDER_TREES * self.joint.bias_rate, ..self.joint },
             has_trees: true,
             ..self
         }

@@ -45,6 +45,15 @@ fn a_limp_ragdoll_falls_down_stairs_and_sleeps() {
 }
 
 #[test]
+fn no_ragdoll_trembles_for_ever_on_its_loaded_limits() {
+    for seed in 1..=150 {
+        let mut stage = find(&format!("ragdoll:{seed}")).unwrap().build(Size::Full);
+        stage.run_for(20.0);
+        assert_eq!(stage.world.moved_bodies().count(), 0, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_ragdoll_that_falls_down_stairs_seldom_shows_a_gap() {
     let gaps = (10..130).map(|seed| {
         let mut stage = find("ragdoll").unwrap().case(seed as f32).build(Size::Full);

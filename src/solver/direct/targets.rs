@@ -27,6 +27,10 @@ pub(super) fn follow_curves(Problem { substep, bodies, links, rows, .. }: &mut P
                 let most = sagitta[usize::from(row.is_angular())];
                 *curve = -row.error.within(-most, most) / *substep;
                 row.target += *curve;
+                // The rest waits for `aim_at_errors`. Till then the row keeps its load, or a loaded joint would creep.
+                if row.error.abs() > most {
+                    row.error = 0.0;
+                }
             }
         }
     }

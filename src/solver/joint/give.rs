@@ -6,7 +6,7 @@ use crate::simd::{Lanes, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
 use crate::solver::effort::HORIZON;
-use crate::solver::schedule::TREE_CORRECTION;
+use crate::solver::schedule::{ROWS_UNDER_TREES, TREE_CORRECTION};
 use crate::solver::sides::{Displacement, InverseMass, Spatial, apply, gather_displacements, gather_velocities};
 
 /// A row whose bodies have this many times their own inertia about the joint is lost in `f32`'s rounding, which grows
@@ -102,7 +102,7 @@ impl Pass<JointBatch> for MeasureGive<'_> {
         // In a tree it is the rows that give.
         let [linear, angular] = batch.tree_compliance(part);
         let leaked = (locked[0] * linear).at_least(locked[1] * angular * length.at_least(arc)) * F::splat(self.leak);
-        let sag = (pull * slid + twist * rows.speeds[1]) * per_load;
+        let sag = (pull * slid + twist * rows.speeds[1]) * per_load * F::splat(1.0 / ROWS_UNDER_TREES);
         let (mut exact, mut exact_growth) = ((sag * compliance).at_least(leaked), F::zero());
 
         let moved = gather_displacements(part, &self.bodies.displacements, &batch.plan.rows);

@@ -17,6 +17,8 @@ const PADDING: f32 = 4e-7;
 const LOCKED_PADDING: f32 = 2e-5;
 /// Past 1, a drive or limit on a small body at the end of a long arm would shake ever harder.
 const LOUDEST_ECHO: f32 = 0.5;
+/// In metres. No load opens a joint this far, and the lever to a body that was moved away would drown its block in rounding.
+const WIDEST_BRIDGE: f32 = 0.1;
 
 impl Joints {
     /// For a substep that is undone, whose impulses must not count toward the reaction.
@@ -100,7 +102,8 @@ impl Pass<JointBatch> for Refresh<'_> {
                 Spatial::add_scaled(&mut velocities, &alone, axis.impulse(part));
             }
         } else {
-            let (levers, gap, _) = anchors_of(batch, part, &moved);
+            let (mut levers, gap, _) = anchors_of(batch, part, &moved);
+            levers[0] += bridged(gap);
             let (response, _) = linear_response(batch, part, &levers);
             part.set(&mut batch.levers, levers);
             part.set(&mut batch.error, gap);
@@ -141,6 +144,13 @@ pub(super) fn tally<F: Lanes>(batch: &mut JointBatch, frames: &mut Shared<Frames
         part.set(&mut frames.total_impulse, angular);
     }
     part.set(&mut batch.total_impulse, linear);
+}
+
+/// What the first lever gains so that both end at one point. A force across a gap would be a couple, and turn the pair.
+#[inline(always)]
+fn bridged<F: Real>(gap: Vector<F>) -> Vector<F> {
+    let widest = Vector::splat(F::splat(WIDEST_BRIDGE));
+    gap.at_least(-widest).at_most(widest)
 }
 
 /// The levers, the gap from the first anchor to the second, and how far each anchor has moved.
@@ -225,9 +235,8 @@ fn part_along<F: Real>(vector: Vector<F>, basis: &Mat3<F>, locked: Vector<F>) ->
 fn refresh_block<F: Lanes>(batch: &mut JointBatch, frames: &mut Frames, part: Part<F>, stance: &Stance<F>) {
     let [linear_locked, locked] = part.get(&frames.locked);
     let (mut levers, mut error) = (stance.levers, stance.gap);
-    if frames.slides {
-        levers[0] += stance.gap;
-    }
+    let is_held = F::splat(2.5).less(linear_locked.dot(linear_locked));
+    levers[0] += Vector::select(is_held, bridged(stance.gap), stance.gap);
     let (response, direct) = linear_response(batch, part, &levers);
     // The coupling is solved for, since the rounding in an inverse would swamp the inertia of a small body on a long
     // lever.

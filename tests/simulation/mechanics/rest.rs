@@ -169,3 +169,26 @@ fn a_large_pyramid_of_tiny_parts_is_not_crushed_by_its_load() {
     stage.run_for(1.0);
     assert_close(stage.displacement(load), Vec3::ZERO, 0.0034);
 }
+
+#[test]
+fn a_loaded_lattice_of_hinged_bars_does_not_creep_and_sleeps() {
+    for load in [20.0, 2000.0] {
+        let (mut stage, width, height) = (Stage::new(), 1.6, 1.2);
+        stage.enable_sleep();
+        let mut ends = [WORLD; 2];
+        for floor in [0.0, height, 2.0 * height] {
+            let middle = Vec3::new(0.5 * width, floor + 0.5 * height, 0.0);
+            let bar = |lean: f32| cuboid([2.0, 0.08, 0.04]).at(middle).turned(turn(Vec3::Z, lean)).mass(2.0).group(1);
+            let bars = [1.0, -1.0].map(|sign| stage.add(bar(sign * libm::atan2f(height, width))));
+            stage.hinge(bars[0], bars[1], middle, Vec3::Z);
+            stage.hinge(ends[0], bars[0], [0.0, floor, 0.0], Vec3::Z);
+            stage.hinge(ends[1], bars[1], [width, floor, 0.0], Vec3::Z);
+            ends = [bars[1], bars[0]];
+        }
+        let top = Vec3::Y * (3.0 * height);
+        let weight = stage.add(cuboid([0.3; 3]).at(top).mass(load).group(1));
+        stage.hinge(ends[0], weight, top, Vec3::Z);
+        stage.run_for(3.0);
+        assert!(!stage.is_awake(weight), "under {load} kg");
+    }
+}

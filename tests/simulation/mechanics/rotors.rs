@@ -51,3 +51,19 @@ fn a_slender_rotor_on_a_body_adrift_keeps_the_angular_momentum_and_gains_no_ener
         });
     }
 }
+
+#[test]
+fn a_flail_in_flight_keeps_its_angular_momentum() {
+    for kind in [JOINT_HINGE, JOINT_BALL] {
+        let (mut stage, spin) = (Stage::new(), Vec3::new(10.0, 20.0, 6.0));
+        stage.set_gravity(Vec3::ZERO);
+        let rod = |at: Vec3| cylinder(0.015, 0.15).at(at).moving(spin.cross(at)).spinning(spin);
+        let [upper, lower] = [0.16, -0.16].map(|y| stage.add(rod(Vec3::Y * y)));
+        stage.join(kind, upper, lower, Vec3::ZERO, Vec3::X);
+        let (momentum, energy) = (stage.angular_momentum(), stage.energy());
+        stage.watch(30.0, |stage| {
+            assert_close(stage.angular_momentum(), momentum, 0.01 * momentum.length());
+            assert!(stage.energy() < 1.02 * energy);
+        });
+    }
+}

@@ -13,9 +13,8 @@ use crate::sparse::Six;
 const CONTACT_SAG: f64 = 4e-6;
 /// The least and the most stiffness of a contact, in masses of the whole island. The least keeps impacts dead.
 const CONTACT_STIFFNESS: [f64; 2] = [300.0, 1e7];
-/// How many times stiffer a joint's linear and angular rows are. A joint's spring starts each substep unloaded,
-/// since its error is measured and fed back; doing both is unstable. A motor or friction has no error, and would creep
-/// unless it kept its load as a contact does.
+/// How many times stiffer a joint's linear and angular rows are. One whose error is fed back starts each substep
+/// unloaded, since doing both is unstable. Any other would creep unless it kept its load as a contact does.
 const JOINT_STIFFNESS: [f64; 2] = [10.0, 300.0];
 /// A contact springs back no faster than this share of what external forces add in a substep. Otherwise a light body
 /// would be launched when its load is taken off.

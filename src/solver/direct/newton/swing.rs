@@ -31,7 +31,7 @@ pub(super) struct Swing {
     wanted: Vec<Sym3<f64>>,
     /// For each body.
     contacts: Vec<ContactLoads>,
-    /// For each link: its bodies, and the trace of what it asks of each.
+    /// For each link: its bodies, and the trace of what it asks of each, as far as they are in line with its load.
     demands: Vec<([u32; 2], [f64; 2])>,
     /// For each body, the share of what it wants that it has.
     granted: Vec<f64>,
@@ -104,7 +104,13 @@ impl Swing {
                     *wanted = *wanted + across * (MARGIN * pulls[side] * length.inverse_or_zero());
                 }
             }
-            self.demands.push((link.bodies, [0, 1].map(|side| 2.0 * MARGIN * pulls[side] * lengths[side])));
+            // Only bodies in line with their load zigzag. Others have their inertia about different axes, and would lose
+            // momentum by sharing their spin.
+            let way = force(problem, link, impulses).normalized();
+            let in_line =
+                link.levers[0].dot(way) * link.levers[1].dot(way) * (lengths[0] * lengths[1]).inverse_or_zero();
+            let trace = |side: usize| 2.0 * MARGIN * pulls[side] * lengths[side] * in_line * in_line;
+            self.demands.push((link.bodies, [trace(0), trace(1)]));
         }
     }
 
