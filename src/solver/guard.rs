@@ -35,6 +35,9 @@ pub(super) struct Guard {
 
 impl Guard {
     pub fn begin(&mut self, plan: ClusterPlan, judge: &Judge) {
+        // These are first used when a warm start adds energy, which may be in a step that is not to allocate.
+        refill(&mut self.powers[0], plan.islands.len(), 0.0);
+        refill(&mut self.shares, plan.islands.len() + 1, 1.0);
         self.islands.clear();
         let batches = plan.contacts.iter().chain(plan.joints);
         self.islands.extend(batches.map(|batch| from_fn(|lane| judge.island(batch, lane) as u32)));

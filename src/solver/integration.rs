@@ -123,13 +123,13 @@ impl RowPass<'_> {
         // wheels do not lag.
         let old @ Displacement { shift, turn } = Displacement::from_columns(part.read_rows(displacements));
         let half = velocity.angular * F::splat(0.5 * self.schedule.substep);
-        let tangent = half * (F::one() + half.length_squared() * F::splat(1.0 / 3.0));
-        let turned = (Quaternion::from_parts(tangent, F::one()) * turn).normalized();
-        let vector = Vector::select(old.is_summed(), turn.vector() + half, turned.vector());
-        let moved = Displacement {
-            shift: shift + velocity.linear * F::splat(self.schedule.substep),
-            turn: Quaternion::from_parts(vector, F::select(old.is_summed(), turn.w, turned.w)),
-        };
+        let mut turned = Quaternion::from_parts(turn.vector() + half, turn.w);
+        if F::bits(!old.is_summed()) != 0 {
+            let tangent = half * (F::one() + half.length_squared() * F::splat(1.0 / 3.0));
+            let exact = (Quaternion::from_parts(tangent, F::one()) * turn).normalized();
+            turned = Quaternion::select(old.is_summed(), turned, exact);
+        }
+        let moved = Displacement { shift: shift + velocity.linear * F::splat(self.schedule.substep), turn: turned };
         part.write_rows(displacements, moved.columns());
     }
 }

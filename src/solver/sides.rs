@@ -147,13 +147,20 @@ impl<T: Real> InverseMass<T> {
     }
 }
 
+/// Whether no lane's first body moves. Contacts with the level have colours of their own, so half of all batches are so.
+#[inline(always)]
+fn is_grounded(rows: &Rows) -> bool {
+    rows[0] == [0; LANES]
+}
+
 #[inline(always)]
 pub(super) fn gather_velocities<F: Lanes>(
     part: Part<F>,
     velocities: &(impl Index<usize, Output = Pack> + ?Sized),
     rows: &Rows,
 ) -> [Spatial<F>; 2] {
-    [Spatial::from_columns(part.gather(velocities, &rows[0])), Spatial::from_columns(part.gather(velocities, &rows[1]))]
+    let first = if is_grounded(rows) { [F::zero(); LANES] } else { part.gather(velocities, &rows[0]) };
+    [Spatial::from_columns(first), Spatial::from_columns(part.gather(velocities, &rows[1]))]
 }
 
 /// Row 0 is never written. All islands and threads share it, and none may disturb the others.
@@ -164,7 +171,9 @@ pub(super) fn scatter_velocities<F: Lanes>(
     rows: &Rows,
     new: [Spatial<F>; 2],
 ) {
-    scatter_rows(part, velocities, &rows[0], new[0].columns());
+    if !is_grounded(rows) {
+        scatter_rows(part, velocities, &rows[0], new[0].columns());
+    }
     scatter_rows(part, velocities, &rows[1], new[1].columns());
 }
 
@@ -189,10 +198,10 @@ pub(super) fn gather_displacements<F: Lanes>(
     displacements: &[Pack],
     rows: &Rows,
 ) -> [Displacement<F>; 2] {
-    [
-        Displacement::from_columns(part.gather(displacements, &rows[0])),
-        Displacement::from_columns(part.gather(displacements, &rows[1])),
-    ]
+    let still = Displacement { shift: Vector::zero(), turn: Quaternion::from_parts(Vector::zero(), F::one()) };
+    let first =
+        if is_grounded(rows) { still } else { Displacement::from_columns(part.gather(displacements, &rows[0])) };
+    [first, Displacement::from_columns(part.gather(displacements, &rows[1]))]
 }
 
 /// Gives `impulse` to the second side and its opposite to the first, each at the end of its lever.

@@ -181,10 +181,10 @@ impl MotionState {
         self.may_stop_dead() || self.torque != Vec3::ZERO
     }
 
-    /// From level 6, a contact stops a body within a tenth of a step. A joint that needs any level can jerk it as hard.
+    /// From level 6, a contact or a joint stops a body within a tenth of a step.
     #[inline]
     pub fn may_stop_dead(&self) -> bool {
-        self.demand.level(Locks::Iterated) >= if self.is_jointed() { 1 } else { 6 }
+        self.demand.level(Locks::Iterated) >= 6
     }
 
     /// In world axes, for a dynamic body. No torque turns it about a locked axis.

@@ -101,6 +101,8 @@ impl SweptBounds {
                 state.pairs[pair].recycle_distance -= fall - self.fall;
             }
         }
+        // Each island's effort is priced in substeps.
+        state.contacts_changed |= pace.substeps != self.pace.substeps;
         if let Some(share) = self.pace.share_for(&pace) {
             state.scale_cached_forces(share);
         }

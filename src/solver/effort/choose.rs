@@ -20,12 +20,17 @@ const TREE_WORK: u64 = 2;
 /// Tuned: a chain at 1,000 to 1 kept its length as a tree, and one at 10,000 to 1 stretched more than when solved directly.
 const MOST_TREE_OCTAVES: u8 = 10;
 /// A direct step takes two factorizations at rest. A crash is charged one more for each constraint, up to the second
-/// of these. That is tuned: heaps took from 16 to over 200.
+/// of these. That is tuned: heaps took from 16 to over 100.
 const USUAL_FACTORIZATIONS: u64 = 4;
 const CRASH_FACTORIZATIONS: u64 = 30;
-/// A first direct step is charged one more for each this many. An estimate, with no range tried: stacks of 640 and
-/// 4,300 took 39 and 21.
-const CONSTRAINTS_PER_FACTORIZATION: u64 = 16;
+/// One with joints is charged this many times, as their turning takes two to eight times the substeps.
+const JOINTED_CRASH: u64 = 4;
+/// A large island is charged one more for each this many, since any change takes it a crash's worth. An estimate: stacks
+/// of 640 and 4,300 took 39 and 21 in their first step.
+const CONSTRAINTS_PER_FACTORIZATION: u64 = 64;
+/// At this level, and one more each time that the ratio of masses doubles, a blow at 10 m/s sinks in by about 5 mm. A
+/// step that iterations can do so is not solved again at a level beyond them.
+const BLOW_LEVEL: u8 = 6;
 /// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.
 const DIRECT_WORTH: u64 = 2;
 /// Any island may spend this on a step's iterations or on one factorization: about half a frame. One that is too large
@@ -169,8 +174,9 @@ impl Chooser {
             ..Effort::default()
         };
         let falls_short = level + BEARABLE_SHORTFALL < wanted;
-        let [usual, first] = expected_factorizations(island, falls_short);
-        let limit = (DIRECT_WORTH * needed(locks) / usual).min(USUAL_FACTORIZATIONS * ISLAND_WORK / first);
+        let has_joints = self.tree_joints[island.id as usize] != Some(0);
+        let allowed = (DIRECT_WORTH * needed(locks)).min(USUAL_FACTORIZATIONS * ISLAND_WORK);
+        let limit = allowed / expected_factorizations(island, has_joints, falls_short);
         Iterations { effort, falls_short, limit }
     }
 
@@ -233,7 +239,7 @@ pub(super) fn is_adaptive(island: &Island, schedule: &Schedule) -> bool {
 /// An island whose loads are not known yet must not sag under them while they are found. So one with a new joint is
 /// solved rigidly once, and one with a new mass as if its lightest body bore its heaviest.
 fn level_of(island: &Island, locks: Locks, schedule: &Schedule) -> u8 {
-    let level = island.demand.level(locks).max(island.urgent_levels[locks as usize]);
+    let level = island.demand.level(locks).max(island.urgent_levels[locks as usize].min(most_urgent_level(island)));
     match island.demand.trial {
         _ if !is_adaptive(island, schedule) => 0,
         _ if island.accuracies & 1 << ACCURACY_ALWAYS != 0 => MOST_LEVEL + 1,
@@ -243,16 +249,23 @@ fn level_of(island: &Island, locks: Locks, schedule: &Schedule) -> u8 {
     }
 }
 
+pub(super) fn most_urgent_level(island: &Island) -> u8 {
+    BLOW_LEVEL.saturating_add(island.mass_octaves()).max(MOST_ITERATED_LEVEL)
+}
+
 fn is_needy(island: &Island, schedule: &Schedule) -> bool {
     level_of(island, Locks::Iterated, schedule) > 0
 }
 
-/// Those of a usual step, and of one that starts from the iterations' forces. A step that was rejected is not at rest. An
-/// island that `falls_short` has no other way to be rigid, so it is charged neither for a crash nor for its size.
-fn expected_factorizations(island: &Island, falls_short: bool) -> [u64; 2] {
+/// A step that was rejected is not at rest. An island that `falls_short` has no other way to be rigid, so it is charged
+/// neither for a crash nor for its size.
+fn expected_factorizations(island: &Island, has_joints: bool, falls_short: bool) -> u64 {
     let calm = if island.urgent_levels == [0; 2] { USUAL_FACTORIZATIONS } else { LEAST_FACTORIZATIONS.into() };
-    let charge = |extra: u64| if falls_short { 0 } else { (USUAL_FACTORIZATIONS + extra).min(CRASH_FACTORIZATIONS) };
-    let crash = if island.demand.is_slipping { charge(island.constraints.into()) } else { 0 };
-    let usual = calm.max(island.demand.factorizations.into()).max(crash);
-    [usual, usual.max(charge(u64::from(island.constraints) / CONSTRAINTS_PER_FACTORIZATION))]
+    let charge = |extra: u64| (USUAL_FACTORIZATIONS + extra).min(CRASH_FACTORIZATIONS);
+    let charged = match island.demand.is_slipping {
+        _ if falls_short => 0,
+        true => charge(island.constraints.into()) * if has_joints { JOINTED_CRASH } else { 1 },
+        false => charge(u64::from(island.constraints) / CONSTRAINTS_PER_FACTORIZATION),
+    };
+    calm.max(island.demand.factorizations.into()).max(charged)
 }

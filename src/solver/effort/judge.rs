@@ -1,7 +1,7 @@
 //! Finds the level that each island's error calls for, and rejects a step whose error is too great.
 
 use super::MOST_LEVEL;
-use super::choose::is_adaptive;
+use super::choose::{is_adaptive, most_urgent_level};
 use super::error::{Errors, IslandError};
 use crate::graph::{Batch, ClusterPlan, Direct, Effort, Island};
 use crate::math::Real;
@@ -69,7 +69,8 @@ impl Solver {
         for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| is_adaptive(island, base)) {
             let found = judge.errors.of(index, base.step);
             let [error, coming] = found.errors[locks as usize];
-            let may_rise = may_reject && direct != Direct::All && !island.effort.is_over_budget;
+            let has_room = !island.effort.is_over_budget && island.effort.level < most_urgent_level(island);
+            let may_rise = may_reject && direct != Direct::All && has_room;
             judge.is_rejected[index] =
                 may_rise && error.at_least(0.5 * coming) > INTOLERABLE * stiffness(island.effort.level);
             let mut demand = levels_for(island, &found, judge.is_rejected[index], base.step);
