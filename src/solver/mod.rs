@@ -24,7 +24,7 @@ mod sides;
 mod substeps;
 
 pub(crate) use clusters::Solvers;
-pub(crate) use effort::{Chooser, MOST_DIRECT_CONSTRAINTS};
+pub(crate) use effort::{Chooser, MOST_DIRECT_CONSTRAINTS, MOST_LEVEL};
 pub(crate) use joint::measure_axis;
 pub(crate) use method::Budget;
 pub(crate) use pace::Pace;

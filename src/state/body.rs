@@ -239,6 +239,8 @@ pub(crate) struct Demand {
     pub factorizations: u8,
     /// Whether its contacts slipped in iterations, so that a direct step would take many more.
     pub is_slipping: bool,
+    /// Whether all of it was solved directly in the last step, so that the next starts from the right forces.
+    pub is_direct: bool,
     pub trial: Trial,
 }
 
@@ -292,6 +294,7 @@ impl Demand {
             held: [self.held[0].max(other.held[0]), self.held[1].max(other.held[1])],
             factorizations: self.factorizations.max(other.factorizations),
             is_slipping: self.is_slipping | other.is_slipping,
+            is_direct: self.is_direct & other.is_direct,
             trial: self.trial.max(other.trial),
         }
     }

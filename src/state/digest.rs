@@ -19,7 +19,7 @@ words! {
 
 fields! {
     BodyRecord { motion; logical pose, kind, is_enabled; derived first_collider, first_joint; apart user_data }
-    Demand { needed, held, factorizations, is_slipping, trial }
+    Demand { needed, held, factorizations, is_slipping, is_direct, trial }
     Principal { axes, inverse_moments }
     Recycling { offset, rotations, distance }
     Inertia { centre, inverse_mass, inverse_tensor, tensor, mass, is_round }

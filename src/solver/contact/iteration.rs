@@ -28,9 +28,8 @@ const GROUP: usize = 4;
 #[derive(Clone, Copy)]
 pub(in crate::solver) struct Iteration {
     pub softness: Softness,
-    /// The most that a spring asks for. It rises with the stiffness, or a load could crush a contact and show no error.
     pub max_push_out_speed: f32,
-    /// The share of what it asks that may become speed. A stiffer spring bears more, but must not throw harder.
+    /// The share of that which may become speed. A stiffer spring bears more, but must not throw harder.
     pub push_out_share: f32,
     pub slop: f32,
     /// Whether the bodies have moved since the gaps were last measured.
@@ -45,11 +44,11 @@ pub(in crate::solver) struct Iteration {
 
 impl Iteration {
     pub fn new(softness: Softness, schedule: &Schedule) -> Self {
-        let push_out_share = if softness.impulse_scale > 0.0 { schedule.push_out_share } else { 1.0 };
         Iteration {
             softness,
-            max_push_out_speed: schedule.world.max_push_out_speed / push_out_share,
-            push_out_share,
+            // This does not rise with the level, or a body that a kinematic one crushes would be shot out.
+            max_push_out_speed: schedule.world.max_push_out_speed,
+            push_out_share: if softness.impulse_scale > 0.0 { schedule.push_out_share } else { 1.0 },
             slop: schedule.slop,
             updates_gaps: false,
             is_relaxing: false,
@@ -332,8 +331,8 @@ impl<'a, R: Rule, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
             }
             let mut relaxed = (kept + mass * target) - mass * speed;
             if iteration.push_out_share < 1.0 {
-                let gentle = F::select(is_rigid, target, target * F::splat(iteration.push_out_share));
-                let mass = part.get(&point.mass);
+                let gentle = iteration.target(gap * F::splat(iteration.push_out_share), F::zero());
+                let (gentle, mass) = (F::select(is_rigid, target, gentle), part.get(&point.mass));
                 relaxed = relaxed.at_most((old + mass * gentle) - mass * speed);
             }
             let aim = self.rule.aim(part, old, relaxed);

@@ -25,8 +25,8 @@ const USUAL_FACTORIZATIONS: u64 = 4;
 const CRASH_FACTORIZATIONS: u64 = 30;
 /// One with joints is charged this many times, as their turning takes two to eight times the substeps.
 const JOINTED_CRASH: u64 = 4;
-/// A large island is charged one more for each this many, since any change takes it a crash's worth. An estimate: stacks
-/// of 640 and 4,300 took 39 and 21 in their first step.
+/// One that begins a direct solve, or gains a body, is charged one more for each this many. That also keeps it from
+/// changing its way to and fro. An estimate: stacks of 640 and 4,300 took 39 and 21 in their first step.
 const CONSTRAINTS_PER_FACTORIZATION: u64 = 64;
 /// At this level, and one more each time that the ratio of masses doubles, a blow at 10 m/s sinks in by about 5 mm. A
 /// step that iterations can do so is not solved again at a level beyond them.
@@ -265,6 +265,7 @@ fn expected_factorizations(island: &Island, has_joints: bool, falls_short: bool)
     let charged = match island.demand.is_slipping {
         _ if falls_short => 0,
         true => charge(island.constraints.into()) * if has_joints { JOINTED_CRASH } else { 1 },
+        false if island.demand.is_direct => 0,
         false => charge(u64::from(island.constraints) / CONSTRAINTS_PER_FACTORIZATION),
     };
     calm.max(island.demand.factorizations.into()).max(charged)

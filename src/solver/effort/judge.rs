@@ -76,7 +76,7 @@ impl Solver {
             let mut demand = levels_for(island, &found, judge.is_rejected[index], base.step);
             if direct == Direct::All {
                 let lately = (3 * u32::from(island.demand.factorizations) + self.direct.factorizations).div_ceil(4);
-                demand.factorizations = lately.min(u8::MAX.into()) as u8;
+                (demand.factorizations, demand.is_direct) = (lately.min(u8::MAX.into()) as u8, true);
             } else if demand.held != [0; 2] {
                 (demand.factorizations, demand.is_slipping) = (island.demand.factorizations, found.is_slipping);
             }

@@ -14,7 +14,7 @@ pub(super) use judge::Judge;
 
 /// Iterations stop at 32 times the substeps. Higher levels only say how badly an island needs a direct solve.
 const MOST_ITERATED_LEVEL: u8 = 10;
-const MOST_LEVEL: u8 = 24;
+pub(crate) const MOST_LEVEL: u8 = 24;
 
 /// Odd levels take 1.5 for √2, which keeps the usual numbers whole.
 pub(super) fn substeps_at(level: u8, base: u32) -> u32 {

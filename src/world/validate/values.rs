@@ -4,6 +4,8 @@ use super::{Check, World};
 use crate::api::*;
 use crate::geometry::Geometry;
 use crate::math::{Pose, Real, Vec3};
+use crate::solver::MOST_LEVEL;
+use crate::state::Locks;
 use crate::state::{AxisControl, JointRecord, NONE, Ragdoll, STILL, State, WORLD_BODY};
 
 /// A sweep may leave a body a little past the farthest place that a caller can give.
@@ -25,6 +27,7 @@ pub(super) fn check_bodies(world: &World) -> Check {
         ensure!(motion.inertia.mass >= 0.0 && motion.inertia.inverse_mass >= 0.0, body);
         ensure!(motion.core_reach >= 0.0 && motion.reach >= 0.0 && motion.inner_radius >= 0.0, body);
         ensure!(motion.core_extent.abs() == motion.core_extent, body);
+        ensure!(Locks::ALL.iter().all(|&locks| motion.demand.level(locks) <= MOST_LEVEL), body);
     }
     ensure!(state.given_masses.len() <= state.motions.len());
     for (motion, mass) in (0..).zip(state.given_masses.iter()).filter_map(|(motion, mass)| Some((motion, (*mass)?))) {

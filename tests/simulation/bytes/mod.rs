@@ -91,7 +91,7 @@ fn loaded_geometry_collides_as_the_original_does() {
 fn omitted_surfaces_come_from_the_level() {
     let level = || {
         let mut stage = Stage::new();
-        stage.add(terrain(60, 20.0, |x, z| 0.01 * x * z));
+        stage.add(terrain(80, 20.0, |x, z| 0.01 * x * z));
         stage
     };
     let mut stage = level();

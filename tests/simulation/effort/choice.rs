@@ -176,3 +176,19 @@ fn a_steady_accurate_step_allocates_nothing() {
     stage.run(30);
     assert_eq!(crate::allocation::allocations(|| (0..30).for_each(|_| stage.world.step(1.0 / 60.0).unwrap())), 0);
 }
+
+#[test]
+fn a_stack_at_rest_keeps_to_one_way_of_being_stiff() {
+    for load in [60.0, 120.0, 240.0, 480.0] {
+        let (mut stage, timber) = (Stage::new(), Vec3::new(1.15, 0.123, 0.215));
+        stage.add(ground(40.0));
+        for (layer, place) in (0..40).flat_map(|layer| (0..5).map(move |place| (layer, place))) {
+            let (heading, aside) = (turn(Vec3::Y, 0.5 * PI * (layer % 2) as f32), 0.23375 * (place - 2) as f32);
+            let at = heading.rotate(Vec3::new(0.0, timber.y * (layer as f32 + 0.5), aside));
+            stage.add(cuboid(timber).at(at).turned(heading).mass(1.0));
+        }
+        let top = stage.add(cuboid([1.15, timber.y, 1.15]).at([0.0, 40.5 * timber.y, 0.0]).mass(load));
+        stage.run_for(1.0);
+        stage.watch(0.7, |stage| assert!(stage.speed(top) < 0.02, "under {load} kg"));
+    }
+}

@@ -91,3 +91,20 @@ fn a_weak_post_does_not_stop_a_car() {
         assert_near(stage.momentum().x, 1500.0 * 15.0, 1.0 + f64::from(strength * stage.step_length));
     }
 }
+
+#[test]
+fn crates_that_a_walker_crushes_past_a_doorpost_are_not_shot_out() {
+    let mut random = dolmen_scenes::Random::new(1);
+    for trial in 0..150 {
+        let mut stage = Stage::new();
+        stage.add(ground(100.0));
+        stage.add(cuboid([0.3, 3.0, 4.0]).at([2.0, 1.5, random.range(1.9, 2.3)]).fixed());
+        stage.add(capsule(0.35, 0.55).at([-1.0, 0.95, 0.0]).kinematic().moving([3.0, 0.0, 0.0]));
+        let crates = [0.1, 0.8, 1.5].map(|x| {
+            let (size, heading) = (random.range(0.16, 0.5), turn(Vec3::Y, random.range(0.0, 3.0)));
+            stage.add(cuboid([size; 3]).at([x, 0.5 * size, random.range(-0.1, 0.3)]).turned(heading))
+        });
+        // A wedge multiplies the walker's speed, but not by ten.
+        stage.watch(1.7, |stage| assert!(crates.iter().all(|&it| stage.speed(it) < 30.0), "trial {trial}"));
+    }
+}
