@@ -24,7 +24,7 @@ const BEARABLE_CONTACTS: f32 = 8.0;
 const BEARABLE_OTHERS: f32 = 5.0;
 const BEARABLE_MASSES: f32 = 1.0;
 /// The share of its slip that friction between two dynamic bodies answers in an iteration. It has no damper to calm it, and
-/// at 1 large walls shear to and fro for ever. They did not from 0.25 to 0.6.
+/// at 1 large walls shear to and fro for ever. They did not from 0.25 to 0.6, but one loaded pyramid buzzed at 0.4.
 const FRICTION_RELAXATION: f32 = 0.6;
 
 impl Contacts {

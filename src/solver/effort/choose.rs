@@ -29,7 +29,7 @@ const JOINTED_CRASH: u64 = 4;
 /// changing its way to and fro. An estimate: stacks of 640 and 4,300 took 39 and 21 in their first step.
 const CONSTRAINTS_PER_FACTORIZATION: u64 = 64;
 /// At this level, and one more each time that the ratio of masses doubles, a blow at 10 m/s sinks in by about 5 mm. A
-/// step that iterations can do so is not solved again at a level beyond them.
+/// step is solved again at no more than that, or than the last level of iterations.
 const BLOW_LEVEL: u8 = 6;
 /// A direct solve leaves no give at all, so it may cost this many times the iterations that would just do.
 const DIRECT_WORTH: u64 = 2;
