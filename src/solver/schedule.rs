@@ -18,6 +18,7 @@ const STIFFEST_JOINT: f32 = 0.5;
 pub(super) const TREE_CORRECTION: f32 = 0.5;
 /// The share of their stiffness that limits and servos keep in a tree. Its solve comes between them and the move, so they
 /// act later, and a loaded limb would tremble for ever. Of 480 fallen ragdolls 8 did at 1, and none from 0.4 to 0.6.
+/// An old gap closes that much more slowly too. See `joint/easing.rs`.
 pub(super) const ROWS_UNDER_TREES: f32 = 0.6;
 
 #[derive(Clone)]

@@ -147,7 +147,7 @@ impl<T: Real> InverseMass<T> {
     }
 }
 
-/// Whether no lane's first body moves. Contacts with the level have colours of their own, so half of all batches are so.
+/// Whether no lane's first body moves. Contacts with the level have colours of their own, so many batches are so.
 #[inline(always)]
 fn is_grounded(rows: &Rows) -> bool {
     rows[0] == [0; LANES]

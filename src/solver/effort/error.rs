@@ -25,7 +25,7 @@ const BLUR: f32 = 0.004;
 /// most.
 const SHARE_PER_CONSTRAINT: f32 = 1.1e-4;
 /// By then it has taken the place of this much of the first, since the top of a square pyramid sinks three or four times
-/// as far as its mean.
+/// as far as its mean. It is tuned on those, with no range tried.
 const PEAKED: f32 = 0.6;
 /// Contacts have bodies that hide their overlap. The gaps of joints are in plain sight. All six are tuned. In heaps of
 /// ragdolls, a joint's `tumbling` from 0.03 to 0.1 left gaps under 60 mm, and 0.15 twice that.

@@ -17,7 +17,8 @@ const SPARE: f64 = 0.375;
 /// What sags by x metres bounces with a period of 2π √(x / g). A level is held for two of those, in s/√m, since one
 /// that followed the bounce would pump it up.
 const HOLD: f32 = 4.0;
-/// An island that slips gives up this much more of a level in each step. At 1, ragdolls' gaps trebled and it saved no more.
+/// An island that slips gives up this much more of a level in each step. It is tuned: at 1, ragdolls' gaps were two
+/// or three times as wide, and it saved no more.
 const SLIPPING_FADE: f32 = 0.25;
 
 /// Scratch memory.

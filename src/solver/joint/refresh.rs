@@ -17,7 +17,8 @@ const PADDING: f32 = 4e-7;
 const LOCKED_PADDING: f32 = 2e-5;
 /// Past 1, a drive or limit on a small body at the end of a long arm would shake ever harder.
 const LOUDEST_ECHO: f32 = 0.5;
-/// In metres. No load opens a joint this far, and the lever to a body that was moved away would drown its block in rounding.
+/// In metres: well past the gap that shows, since the lever to a body that was moved away would drown its block in rounding.
+/// It is chosen, with no range tried.
 const WIDEST_BRIDGE: f32 = 0.1;
 
 impl Joints {

@@ -24,7 +24,7 @@ const GUESSES: u32 = 4;
 const MOST_SWITCHES: u32 = 12;
 /// One guess, and the fewest interior-point steps whose result means much.
 pub(in crate::solver) const LEAST_FACTORIZATIONS: u32 = 8;
-/// At 25, nine in ten of the solves that failed in crashes of very unequal masses were still closing in.
+/// Chosen. Crashes of very unequal masses often need more than 25.
 const MOST_INTERIOR_STEPS: u32 = 40;
 
 /// Scratch memory. No result depends on what an earlier solve left in it.
