@@ -73,6 +73,14 @@ pub(super) fn rank(distance: f32) -> i32 {
     if bits < 0 { bits ^ i32::MAX } else { bits }
 }
 
+/// The cosine within which normals share a patch.
+#[inline]
+pub(super) fn same_patch(job: &Job) -> f64 {
+    let pace = f64::from(job.relative.shift.length()) / BRISK_SHIFT;
+    let angle = (SAME_PATCH[1] * pace * pace).within(SAME_PATCH[0], SAME_PATCH[1]);
+    1.0 - 0.5 * angle * angle
+}
+
 impl Seams {
     pub fn begin(&mut self, job: &Job, candidates: &[Candidate]) {
         self.queue.extend(candidates.iter().zip(0..).map(|(candidate, index)| Reverse((rank(candidate.bound), index))));
@@ -85,9 +93,7 @@ impl Seams {
         (self.has_nearer, self.features) = (false, PairCache::default());
         self.sheets.clear();
         self.contacts.clear();
-        let pace = f64::from(job.relative.shift.length()) / BRISK_SHIFT;
-        let angle = (SAME_PATCH[1] * pace * pace).within(SAME_PATCH[0], SAME_PATCH[1]);
-        self.same_patch = 1.0 - 0.5 * angle * angle;
+        self.same_patch = same_patch(job);
     }
 
     /// If there is none, it leaves every floor in the meeting's frame.

@@ -11,8 +11,10 @@ use crate::geometry::{Child, Convex, Core, Locality, Shape, Triangle};
 use crate::math::{Aabb, Mat3, Point, Quat, Quaternion, Real, Region, Vec3, both};
 use crate::memory::recycled;
 
-/// The most by which a pair that is apart looks beyond its margin, in metres, to learn how long it can be left alone.
-pub(crate) const FURTHEST_SIGHT: f32 = 0.25;
+/// A pair that is apart looks beyond its margin by its size, up to this many metres. Over smooth ground, where a look
+/// costs less, it looks as far as it goes in so many steps. Measured: from 3 to 8 steps cost the same.
+const NEAR_SIGHT: f32 = 0.25;
+const STEPS_IN_SIGHT: f32 = 5.0;
 /// A step is sifted in stages that turn by fewer radians than this. A point then strays from its chord by at most 3% of
 /// its lever, so a piece is paired only with the triangles that are near it at some one time.
 const STAGE: f32 = 0.5;
@@ -83,20 +85,50 @@ impl Collision {
         let is_swapped = host_rank(shapes[1].shape) > host_rank(shapes[0].shape);
         let job = Job::new(request, is_swapped, shapes[0].shape.rounding() + shapes[1].shape.rounding());
         let (origins, host) = ([-b_from_a.to_f64(), Point::zero()], usize::from(is_swapped));
-        let roots =
-            [Leaf::root(shapes[host], origins[host]), Leaf::root(shapes[1 - host], origins[1 - host] + job.lift)];
+        let shapes = [(shapes[host], origins[host]), (shapes[1 - host], origins[1 - host] + job.lift)];
+        let apart = |distance: f64| Separation {
+            axis: Vec3::ZERO,
+            distance: (distance - job.lift.length()).at_least(0.0) as f32,
+        };
 
-        let further = request.margin.at_least(2.0 * request.size).at_most(FURTHEST_SIGHT);
-        let looks_further = !cache.had_patches() && job.travel < further.into();
-        let sight = job.margin + if looks_further { further.into() } else { 0.0 };
+        let mut rough = cache.rough().saturating_sub(1);
+        if cache.rough() == 0 && matches!(shapes[0].0.shape, Shape::Mesh(_) | Shape::Heightfield(_)) {
+            let further = (STEPS_IN_SIGHT * job.travel as f32).at_most(furthest_sight(shapes[0].0.shape));
+            let sight = sight_of(&job, *cache, further);
+            if let Some(distance) = self.collide_ground(&job, shapes, sight as f32) {
+                *cache = PairCache::of_parts(!self.patches.is_empty(), 0, self.ground.locality);
+                return apart(distance.into());
+            }
+            rough = PairCache::ROUGHEST;
+        }
+        let (roots, sight) = (both(shapes, |(placed, origin)| Leaf::root(placed, origin)), sight_of(&job, *cache, 0.0));
         let mut couples = recycled(std::mem::take(&mut self.parts.couples));
         let sifted = self.parts.gather(&job, &roots, sight, &mut couples);
         let distance = self.collide_candidates(&job, &couples).at_most(sifted).at_most(sight);
         self.pieces = self.pieces.wrapping_add(self.parts.candidates.len());
         self.parts.couples = recycled(couples);
-        *cache = PairCache::of_parts(!self.patches.is_empty(), self.parts.locality);
-        Separation { axis: Vec3::ZERO, distance: (distance - job.lift.length()).at_least(0.0) as f32 }
+        *cache = PairCache::of_parts(!self.patches.is_empty(), rough, self.parts.locality);
+        apart(distance)
     }
+}
+
+/// The most by which a pair with this host looks beyond its margin, in metres. Over large triangles that finds few more.
+#[inline]
+pub(crate) fn furthest_sight(host: &Shape) -> f32 {
+    (2.0 * host.inner_radius()).at_least(NEAR_SIGHT)
+}
+
+/// A pair that is apart looks beyond its margin, to learn how long it can be left alone.
+#[inline]
+fn sight_of(job: &Job, cache: PairCache, at_least: f32) -> f64 {
+    let further = f64::from(job.request.margin.at_least(2.0 * job.request.size).at_most(NEAR_SIGHT).at_least(at_least));
+    job.margin + if !cache.had_patches() && job.travel < further { further } else { 0.0 }
+}
+
+/// Tells the ids of a child's features from those of other leaves.
+#[inline]
+pub(super) fn salt_of_child(parent: u32, index: u32) -> u32 {
+    (parent.rotate_left(7) ^ (index + 1)).wrapping_mul(0xC2B2_AE35)
 }
 
 impl Parts {
@@ -222,7 +254,7 @@ impl<'a> Leaf<'a> {
                 position: self.placed.apply(child.frame.position.to_f64()),
             },
             material: if child.material == NO_MATERIAL { self.material } else { child.material },
-            salt: (self.salt.rotate_left(7) ^ (index + 1)).wrapping_mul(0xC2B2_AE35),
+            salt: salt_of_child(self.salt, index),
         }
     }
 

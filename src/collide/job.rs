@@ -26,6 +26,8 @@ pub(super) const TOUCHING: f32 = 5e-4;
 /// A point that lags behind a rolling rim by some angle drives it on like a slope of that angle. This many radians
 /// leave the drive far below any rolling resistance.
 const CURVED_LAG: f32 = 2e-5;
+/// A blow at one end of a rod brings the other down this many times as fast as it came.
+pub(super) const BLOW: f32 = 1.5;
 /// Past this many radians, a point's velocity no longer bounds how far it gets.
 const WIDE_TURN: f32 = 1.0;
 
@@ -166,7 +168,7 @@ impl<'a> Job<'a> {
 
     /// How far turning takes a point off its tangent in the step.
     #[inline]
-    fn arc(&self) -> f64 {
+    pub fn arc(&self) -> f64 {
         f64::from(0.5 * self.angle * self.relative.turn)
     }
 
@@ -220,12 +222,11 @@ impl<'a> Job<'a> {
         contacts.iter().all(stays_open) && contacts.iter().any(|contact| contact.gap < self.margin)
     }
 
-    /// The gap under which a contact with this normal, in world axes, is wanted. A blow at one end of a body brings the
-    /// other down faster than it came.
+    /// The gap under which a contact with this normal, in world axes, is wanted.
     #[inline]
     pub fn reach_along(&self, normal: Point, time: f64) -> f64 {
         let closing = (-self.relative.shift.to_f64().dot(normal)).at_least(0.0);
-        self.margin + (1.5 * closing + f64::from(self.relative.turn)) * (1.0 - time)
+        self.margin + (f64::from(BLOW) * closing + f64::from(self.relative.turn)) * (1.0 - time)
     }
 
     /// The bearings, in the frame of a host piece.

@@ -12,6 +12,7 @@ mod distance;
 mod facing;
 mod floors;
 mod gather;
+mod ground;
 mod impact;
 mod job;
 mod motion;
@@ -33,7 +34,7 @@ use crate::geometry::{Locality, Shape};
 use crate::math::{Point, Quat, Real, Vec3};
 pub(crate) use distance::{Closest, ConvexPair};
 pub(crate) use facing::{SKIN, shortest_way_out};
-pub(crate) use gather::FURTHEST_SIGHT;
+pub(crate) use gather::furthest_sight;
 pub(crate) use impact::{Course, Goal, MovingPair};
 pub(crate) use job::{Bearing, Floor, Request};
 pub(crate) use motion::RelativeMotion;
@@ -71,9 +72,19 @@ impl PairCache {
         PairCache(bits)
     }
 
+    /// A pair that `ground` has given up on is likely to be so again, and is spared this many tries.
+    const ROUGHEST: u32 = 7;
+
     /// That of a pair that is collided piece by piece.
-    fn of_parts(has_patches: bool, Locality { node, position }: Locality) -> Self {
-        PairCache(u64::from(has_patches) | u64::from(node) << 1 | u64::from(position) << 32)
+    fn of_parts(has_patches: bool, rough: u32, Locality { node, position }: Locality) -> Self {
+        PairCache(
+            u64::from(u32::from(has_patches) | (node & (1 << 28) - 1) << 1 | rough << 29) | u64::from(position) << 32,
+        )
+    }
+
+    /// How many tries it is yet to be spared.
+    fn rough(self) -> u32 {
+        self.0 as u32 >> 29
     }
 
     fn had_patches(self) -> bool {
@@ -82,7 +93,7 @@ impl PairCache {
 
     #[inline]
     pub fn locality(self) -> Locality {
-        Locality { node: self.0 as u32 >> 1, position: (self.0 >> 32) as u32 }
+        Locality { node: (self.0 as u32) << 3 >> 4, position: (self.0 >> 32) as u32 }
     }
 }
 
@@ -176,6 +187,7 @@ pub(crate) struct Collision {
     parts: gather::Parts,
     seams: floors::Seams,
     carpet: carpet::Carpet,
+    ground: ground::Ground,
 }
 
 impl Collision {

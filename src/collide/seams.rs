@@ -27,7 +27,7 @@ use std::cmp::Reverse;
 /// by their neighbours' shared edges.
 const FLIPPING: f32 = 0.1;
 /// This bounds the work for a shape that touches thousands of pieces. The nearest are kept.
-const MOST_PATCHES: usize = 16;
+pub(super) const MOST_PATCHES: usize = 16;
 
 impl Collision {
     /// Returns how far apart the candidates are at least.

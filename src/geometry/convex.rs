@@ -3,6 +3,10 @@
 use super::{Hull, Revolved, Shape, Stretched, Tapered, turned};
 use crate::math::{Aabb, Mat3, Point, Real, Vec3};
 
+/// The corners of a box's faces toward +x, -x, +y and so on, counter-clockwise from outside.
+pub(crate) const CUBOID_FACES: [[u32; 4]; 6] =
+    [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]];
+
 /// All points within `rounding` of `core`.
 #[derive(Clone, Copy)]
 pub(crate) struct Convex<'a> {
@@ -221,13 +225,11 @@ impl Core<'_> {
             Core::Point => face.corners.push((Point::zero(), 0)),
             Core::Segment { .. } => face.corners.extend([0, 1].map(|index| (self.vertex(index), index))),
             Core::Cuboid { half } => {
-                const CORNERS: [[u32; 4]; 6] =
-                    [[0, 2, 6, 4], [1, 5, 7, 3], [0, 4, 5, 1], [2, 3, 7, 6], [0, 1, 3, 2], [4, 6, 7, 5]];
                 let size = direction.abs();
                 let axis = if size.z > size.x.at_least(size.y) { 2 } else { usize::from(size.y > size.x) };
                 let negative = direction[axis] < 0.0;
                 face.normal = [Vec3::X, Vec3::Y, Vec3::Z][axis].to_f64() * if negative { -1.0 } else { 1.0 };
-                let corners = CORNERS[2 * axis + usize::from(negative)];
+                let corners = CUBOID_FACES[2 * axis + usize::from(negative)];
                 face.corners.extend(corners.iter().map(|&index| (cuboid_corner(half, index).to_f64(), index)));
             }
             Core::Hull(hull) => hull.side(direction, face),

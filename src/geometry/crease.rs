@@ -15,6 +15,7 @@ impl Crease {
     pub const FLAT: Self = Crease(0);
     /// No neighbour: a ridge from both sides.
     pub const OPEN: Self = Crease(i8::MIN);
+    pub const ROOT_STEP: f32 = 1.0 / 127.0;
     /// Rounding takes no more than this many radians off half of a ridge's angle.
     pub const TOLERANCE: f64 = 5e-4;
 
@@ -49,6 +50,13 @@ impl Crease {
             _ if self.0.signum() != other.0.signum() => Crease::FLAT,
             _ => Crease(self.0.signum() * self.0.abs().min(other.0.abs())),
         }
+    }
+
+    /// The square root of the sine of half the angle, with its sign. It is short by up to `ROOT_STEP`, and over 1 in size
+    /// for an open edge.
+    #[inline(always)]
+    pub fn root(self) -> f32 {
+        f32::from(self.0) * Self::ROOT_STEP
     }
 
     /// The same edge from behind.

@@ -1,7 +1,7 @@
 //! One way to walk the convex pieces of any shape.
 
 use super::shape::turned_half;
-use super::{Child, Convex, Core, Locality, NO_MATERIAL, Shape, Triangle};
+use super::{Child, Convex, Core, Locality, NO_MATERIAL, Shape, Triangle, triangle};
 use crate::math::{Aabb, Frame, Real, Region, Vec3};
 use crate::simd::prefetch;
 
@@ -158,6 +158,16 @@ impl Shape {
             _ => {}
         }
         Locality::default()
+    }
+
+    /// Whether the corners of `corners_in` run clockwise from the front, and whether the back collides too.
+    #[inline]
+    pub fn winding(&self) -> (bool, bool) {
+        match self {
+            Shape::Mesh(mesh) => (triangle::mirrors(mesh.scale()), mesh.is_two_sided()),
+            Shape::Heightfield(field) => (triangle::mirrors(field.scale), false),
+            _ => (false, false),
+        }
     }
 
     /// Asks for what colliding it piece by piece will read, in round 0 and then in round 1.

@@ -229,3 +229,10 @@ mod tests {
         }
     }
 }
+
+impl Mat3<f64> {
+    #[inline(always)]
+    pub(crate) fn to_f32(self) -> Mat3 {
+        Mat3 { x: self.x.to_f32(), y: self.y.to_f32(), z: self.z.to_f32() }
+    }
+}

@@ -69,6 +69,12 @@ enum Width {
     Eight,
 }
 
+impl Default for Simd {
+    fn default() -> Self {
+        Self::widest()
+    }
+}
+
 impl Simd {
     /// The widest instruction set that this processor has.
     #[inline]

@@ -43,7 +43,8 @@ impl World {
         self.swept_bounds.mark_edited(&mut self.state, motion);
         let region = before.bounds_around(first, patch.counts).union(&after.bounds_around(first, patch.counts));
         // A pair that is apart may have been told that it can be left alone this far.
-        let region = turned(&region, &pose.rotation.to_matrix()).padded(crate::collide::FURTHEST_SIGHT);
+        let sight = crate::collide::furthest_sight(self.state.colliders[collider].shape());
+        let region = turned(&region, &pose.rotation.to_matrix()).padded(sight);
         // The terrain's own list of pairs holds everything on it, so the search starts from the patch.
         let near =
             self.scratch.near.found_by(|visit| self.broad.overlaps(&region.placed_at(pose.position), u64::MAX, visit));

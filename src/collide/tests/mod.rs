@@ -2,6 +2,7 @@
 
 mod convex;
 mod curved;
+mod ground;
 mod model;
 mod parts;
 mod rays;

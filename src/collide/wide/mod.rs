@@ -15,6 +15,7 @@ use super::{PairCache, Patch, Placed, Request, Separation};
 use crate::math::{Point, Vec3};
 use crate::memory::recycled;
 use crate::simd::Simd;
+pub(super) use task::WIDEST_TURN;
 use task::{Answer, Fate, Task};
 
 /// A graze converges slowly. One in a hundred searches for an impact takes more rounds than this.

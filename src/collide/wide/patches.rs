@@ -5,6 +5,7 @@ use super::faces::Quad;
 use super::overlap::{Limits, Overlap, Spot};
 use super::task::{Answer, Chunk, Fate, Search, Task};
 use crate::collide::facing::SKIN;
+use crate::collide::job::BLOW;
 use crate::collide::reduce::UNSEEN_SINKING;
 use crate::geometry::LEVEL_SLOPE;
 use crate::math::{Mat3, Vector};
@@ -59,7 +60,7 @@ fn make<F: Lanes>(tasks: &mut [Task], answers: &mut [Answer], chunk: &Chunk) {
     let thinner = (a.thickness + a.rounding).at_most(b.thickness + b.rounding);
     let limits = Limits {
         closest: search.gap,
-        widest: terms.margin + (closing * F::splat(1.5) + terms.turn) * (F::one() - search.time) + cores.rounding(),
+        widest: terms.margin + (closing * F::splat(BLOW) + terms.turn) * (F::one() - search.time) + cores.rounding(),
         rounding: cores.rounding(),
         tolerance: (thinner.at_most(F::one()) * F::splat(1e-3)).at_least(terms.extent * F::splat(4.0 * ROUNDING)),
     };

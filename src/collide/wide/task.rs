@@ -14,7 +14,7 @@ const VAST: f32 = 4.0;
 /// Beyond this many times the thinner shape's size, a pair's length leaves `f32` too few digits for its contacts.
 const MOST_SLENDERNESS: f32 = 200.0;
 /// Two shapes that turn by more radians than this in a step may meet and part again unseen between two poses.
-const WIDEST_TURN: f32 = 0.5;
+pub(in crate::collide) const WIDEST_TURN: f32 = 0.5;
 
 /// What has become of a task, as lanes can hold it.
 pub(super) struct Fate;

@@ -18,7 +18,7 @@ pub(super) struct Edges {
 
 /// An edge that leaves a vertex. A plate's is listed more than once, as it has three faces.
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     pub to: u32,
     pub faces: [u32; 2],
 }

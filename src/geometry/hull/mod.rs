@@ -14,6 +14,7 @@ use crate::error::Result;
 use crate::math::{Aabb, Mat3, Point, Real, Vec3, Vector};
 use crate::memory;
 use crate::simd::{Baseline, LANES, Lanes, Pack, Part, prefetch};
+pub(crate) use edges::Edge;
 use edges::Edges;
 use portable::{Side, StoredHull};
 pub(crate) use side::LEVEL_SLOPE;
@@ -176,6 +177,11 @@ impl Hull {
     #[inline(always)]
     pub fn vertex(&self, index: u32) -> Vec3 {
         Part::lane(index as usize % LANES).get(&self.vertices[index as usize / LANES])
+    }
+
+    #[inline(always)]
+    pub fn edges_of(&self, vertex: u32) -> &[Edge] {
+        self.edges.of(vertex)
     }
 
     /// All vertices, eight at a time.

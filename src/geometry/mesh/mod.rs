@@ -72,6 +72,12 @@ impl Mesh {
         Aabb::EMPTY.including(lower.scaled(self.scale())).including(upper.scaled(self.scale()))
     }
 
+    #[inline]
+    pub(super) fn is_two_sided(&self) -> bool {
+        self.data.two_sided
+    }
+
+    #[inline]
     pub(super) fn typical_edge(&self) -> f32 {
         self.data.typical_edge * self.scale().abs().smallest()
     }
