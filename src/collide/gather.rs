@@ -12,7 +12,7 @@ use crate::math::{Aabb, Mat3, Point, Quat, Quaternion, Real, Region, Vec3, both}
 use crate::memory::recycled;
 
 /// A pair that is apart looks beyond its margin by its size, up to this many metres. Over smooth ground, where a look
-/// costs less, it looks as far as it goes in so many steps. Measured: from 3 to 8 steps cost the same.
+/// costs less, it looks as far as it goes in so many steps. More would find triangles by the square of that.
 const NEAR_SIGHT: f32 = 0.25;
 const STEPS_IN_SIGHT: f32 = 5.0;
 /// A step is sifted in stages that turn by fewer radians than this. A point then strays from its chord by at most 3% of

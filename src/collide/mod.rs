@@ -78,7 +78,7 @@ impl PairCache {
     /// That of a pair that is collided piece by piece.
     fn of_parts(has_patches: bool, rough: u32, Locality { node, position }: Locality) -> Self {
         PairCache(
-            u64::from(u32::from(has_patches) | (node & (1 << 28) - 1) << 1 | rough << 29) | u64::from(position) << 32,
+            u64::from(u32::from(has_patches) | (node & ((1 << 28) - 1)) << 1 | rough << 29) | u64::from(position) << 32,
         )
     }
 

@@ -212,6 +212,13 @@ impl Mat3<f32> {
     }
 }
 
+impl Mat3<f64> {
+    #[inline(always)]
+    pub(crate) fn to_f32(self) -> Mat3 {
+        Mat3 { x: self.x.to_f32(), y: self.y.to_f32(), z: self.z.to_f32() }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -227,12 +234,5 @@ mod tests {
             let image = matrix.apply(Vec3::new(1.0, -2.0, 0.5).to_f64());
             assert!((matrix.apply(matrix.inverse(1e-10).apply(image)) - image).length() < 1e-8);
         }
-    }
-}
-
-impl Mat3<f64> {
-    #[inline(always)]
-    pub(crate) fn to_f32(self) -> Mat3 {
-        Mat3 { x: self.x.to_f32(), y: self.y.to_f32(), z: self.z.to_f32() }
     }
 }

@@ -5,7 +5,7 @@
 //! across a ridge, or with a side on a peak. Each way gives a plane, which counts if the two features are over each other
 //! now, or will be when they meet. Level edges and valleys give none, so there are no false edges to hide.
 //!
-//! It gives up on sharp edges, deep overlaps and wide turns. `seams` takes those.
+//! It gives up on sharp edges, fine curves, deep overlaps and wide turns. `seams` takes those.
 
 mod floor;
 mod patches;
@@ -70,7 +70,7 @@ impl Collision {
                 time += share * rest;
                 self.ground.spots.iter_mut().for_each(|spot| spot.advance(way, share));
             }
-            self.add_ground_patches(job, time);
+            self.add_ground_patches(job, time)?;
             self.is_fleeting = time > 0.0 || self.patches.is_empty() && f64::from(distance) < job.reach;
             self.pieces = self.pieces.wrapping_add(std::mem::take(&mut self.ground.pieces));
             return Some(distance);

@@ -1,6 +1,6 @@
 //! Sorts the spots into patches by their normals.
 
-use super::spots::Spot;
+use super::spots::{Rank, Spot};
 use crate::collide::floors::{GENTLE, same_patch};
 use crate::collide::job::{BLOW, Job, Sheet};
 use crate::collide::seams::MOST_PATCHES;
@@ -11,14 +11,17 @@ use crate::math::Real;
 const SAME_SPOT: f32 = 2e-4;
 
 impl Collision {
-    /// The spots are those at a share of the step.
+    /// The spots are those at a share of the step. Adds none if they need too many patches.
     #[inline]
-    pub(super) fn add_ground_patches(&mut self, job: &Job, time: f32) {
+    pub(super) fn add_ground_patches(&mut self, job: &Job, time: f32) -> Option<()> {
         let mut spots = std::mem::take(&mut self.ground.spots);
         let (margin, touching, same) = (job.margin as f32, job.touching as f32, same_patch(job));
+        let flush = job.flush as f32;
         let is_near = |spot: &Spot| spot.gap - spot.closing.at_least(0.0) < margin;
         // A normal matters only under load. So a spot that the step will not close may take that of any patch like it.
-        let is_idle = |spot: &Spot| spot.gap > touching + BLOW * spot.closing.at_least(0.0);
+        // A vertex that rests on one plane puts no load on another, however near that is.
+        let clear = |spot: &Spot| if spot.rank == Rank::Spare { flush } else { touching };
+        let is_idle = |spot: &Spot| spot.gap > clear(spot) + BLOW * spot.closing.at_least(0.0);
         // In `f32`, the cosine of so small an angle would be lost.
         let [same, like] = [same, GENTLE].map(|cosine| (2.0 - 2.0 * cosine) as f32);
         while self.patches.len() < MOST_PATCHES
@@ -29,6 +32,8 @@ impl Collision {
             spots.retain(|spot| {
                 let apart = (spot.normal - first.normal).length_squared();
                 let joins = spot.materials == first.materials && apart <= if is_idle(spot) { like } else { same };
+                // A patch keeps one spot for each vertex, so the plane ahead would be lost in it.
+                let joins = joins && (spot.rank != Rank::Next || spot.is_parallel_to(&first));
                 if joins {
                     self.reuse = if apart > same { spot.gap.at_most(self.reuse) } else { self.reuse };
                     add_once(&mut self.contacts, spot);
@@ -40,7 +45,12 @@ impl Collision {
             let sheet = Sheet { normal, time, rounding, materials, is_uneven: false, is_curved: false };
             self.add_patch(job, &sheet, &Transform::IDENTITY);
         }
+        let is_whole = !spots.iter().any(|spot| is_near(spot) && !is_idle(spot));
         self.ground.spots = spots;
+        if !is_whole {
+            self.patches.clear();
+        }
+        is_whole.then_some(())
     }
 }
 

@@ -7,6 +7,21 @@ use crate::collide::clip::is_vertex_of_b;
 use crate::math::{Mat3, Real, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 
+/// Planes at a smaller angle than this, in radians, are one. It is well above the rounding of a normal.
+const PARALLEL: f32 = 1e-3;
+
+/// As many triangles as meet at a corner of a regular mesh.
+const MOST_PLANES: usize = 6;
+
+/// What a spot is among those of one vertex, which has one for each triangle around it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rank {
+    Nearest,
+    /// The step would take the vertex further behind this plane than behind any other.
+    Next,
+    Spare,
+}
+
 /// In the terms of the `Job`.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
@@ -21,9 +36,15 @@ pub(super) struct Spot {
     pub rounding: f32,
     /// Its triangle's batch and lane.
     pub triangle: u32,
+    pub rank: Rank,
 }
 
 impl Spot {
+    #[inline(always)]
+    pub fn is_parallel_to(&self, other: &Spot) -> bool {
+        (self.normal - other.normal).length_squared() <= PARALLEL * PARALLEL
+    }
+
     /// By a share of what is left of the step, in which the visitor goes this way.
     #[inline]
     pub fn advance(&mut self, way: Vec3, share: f32) {
@@ -106,6 +127,26 @@ impl<'a> Spots<'a> {
         Spots { visitor, list, deepest: f32::MAX }
     }
 
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Those from `first` on are one vertex's. Nothing if there are so many that it is on a fine curve, which it
+    /// follows better as one surface than as planes.
+    #[inline(always)]
+    pub fn rank_from(&mut self, first: usize) -> Option<()> {
+        let (spots, mut nearest, mut next) = (&mut self.list[first..], (f32::MAX, 0), (0.0, usize::MAX));
+        for (index, spot) in spots.iter().enumerate() {
+            nearest = if spot.gap < nearest.0 { (spot.gap, index) } else { nearest };
+            next = if spot.gap - spot.closing < next.0 { (spot.gap - spot.closing, index) } else { next };
+        }
+        for (index, spot) in spots.iter_mut().enumerate().filter(|(index, _)| *index != nearest.1) {
+            spot.rank = if index == next.1 { Rank::Next } else { Rank::Spare };
+        }
+        (spots.len() <= MOST_PLANES).then_some(())
+    }
+
     /// Adds those that are wanted and within reach. `id` names the features, but for the triangle.
     #[inline(always)]
     pub fn add<F: Lanes>(&mut self, (batch, part): (&Batch, Part<F>), is_wanted: F::Mask, it: &Approach<F>, id: u32) {
@@ -133,6 +174,7 @@ impl<'a> Spots<'a> {
                 materials: [material, visitor.material],
                 rounding: visitor.rounding,
                 triangle: batch.first + lane as u32,
+                rank: Rank::Nearest,
             });
         }
     }

@@ -12,7 +12,7 @@ use crate::simd::{Lanes, Pack, Part};
 /// From 2 on, it would reach over its neighbour.
 const OVERLAP: f32 = 1.5;
 
-/// Nothing if an edge may have gone through the ground, to a vertex that no triangle at hand is over.
+/// Nothing on a fine curve, or if an edge may have gone through the ground, to a vertex that no triangle at hand is over.
 #[inline(always)]
 pub(super) fn find<F: Lanes>(
     visitor: &Visitor,
@@ -35,7 +35,7 @@ pub(super) fn find<F: Lanes>(
             nearest = lanes_of(lanes).fold(nearest, |least, lane| distances.0[lane].at_most(least));
             batch.distance = distances;
         }
-        let motion = Vector::broadcast(vertices.motion_of(vertex));
+        let (motion, first) = (Vector::broadcast(vertices.motion_of(vertex)), spots.count());
         for batch in triangles.batches().iter().filter(|batch| is_low(batch)) {
             for part in Part::<F>::all() {
                 let (is_wanted, approach) = meet(visitor, (batch, part), [place, motion], F::splat(nearest), tolerance);
@@ -51,6 +51,7 @@ pub(super) fn find<F: Lanes>(
                 }
             }
         }
+        spots.rank_from(first)?;
     }
     Some(())
 }
@@ -107,7 +108,8 @@ fn meet<F: Lanes>(
     let mut approach = Approach::new(place, plane.normal, height - rounding, motion);
     let (meeting, aside) = (place + motion * approach.time(), beside(at, place));
     // The nearest point of a whole surface is on no false edge, though at a saddle no one triangle can vouch for it.
-    let is_nearest = distance.less_or_equal(nearest) & distance.less(F::splat(ABSENT));
+    // Past the margin, a nearer triangle may have been sifted out.
+    let is_nearest = distance.less_or_equal(nearest) & distance.less(rounding + F::splat(visitor.margin));
     let (is_under, later) = ((aside + height.negative_part()).less(tolerance) | is_nearest, beside(at, meeting));
     let is_met = approach.is_hit() & later.less(tolerance);
     // A plane beyond a ridge passes over the ground that the vertex is on, and one beyond a valley under it.

@@ -245,7 +245,7 @@ impl<'a> Visitor<'a> {
             Some(hull) => (self.normal_map.apply(hull.plane(face).0), hull.corners(face)),
             None => {
                 let normal = self.normal_map.columns()[face as usize / 2];
-                (if face % 2 == 0 { normal } else { -normal }, &CUBOID_FACES[face as usize][..])
+                (if face.is_multiple_of(2) { normal } else { -normal }, &CUBOID_FACES[face as usize][..])
             }
         };
         (normal.normalized(), corners)

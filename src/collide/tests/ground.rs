@@ -207,3 +207,35 @@ fn a_crate_that_slides_over_a_groove_meets_only_the_floor() {
         );
     }
 }
+
+/// The valley's far side is `fold` radians steep, and the step takes the ball onto it.
+#[test]
+fn a_ball_that_rolls_into_a_gentle_valley_has_the_plane_ahead() {
+    for fold in [0.005, 0.02, 0.08] {
+        let (vertices, triangles) = grid(4, 1.0, |x, _| x.at_least(0.0) * fold);
+        let (floor, ball) = (Geometry::mesh(&vertices, &triangles, 0).unwrap(), Geometry::sphere(0.1).unwrap());
+        let (a, b) = (Placed::new(floor.shape(), Quat::IDENTITY), Placed::new(ball.shape(), Quat::IDENTITY));
+        let relative = RelativeMotion { shift: Vec3::X * 0.1, ..RelativeMotion::default() };
+        let (request, mut collision) =
+            (Request { size: 0.1, relative, ..Request::within(MARGIN) }, Collision::default());
+        collision.collide(a, b, Vec3::new(-0.02, 0.1, 0.4), &request, &mut PairCache::default());
+        let has = |slope: f32| collision.patches.iter().any(|it| (it.normal.x + slope * it.normal.y).abs() < 1e-3);
+        assert!(has(0.0) && has(fold), "{fold}: {:?}", collision.patches);
+    }
+}
+
+#[test]
+fn a_fast_ball_that_skims_a_floor_meets_no_edge() {
+    let ((vertices, triangles), mut random) = (grid(16, 0.25, |_, _| 0.0), Random::new(5));
+    let (floor, ball) = (Geometry::mesh(&vertices, &triangles, 0).unwrap(), Geometry::sphere(0.1).unwrap());
+    let (a, b) = (Placed::new(floor.shape(), Quat::IDENTITY), Placed::new(ball.shape(), Quat::IDENTITY));
+    let mut collision = Collision::default();
+    for _ in 0..2000 {
+        let shift = Vec3::new(random.range(-0.4, 0.4), random.range(-0.1, 0.0), random.range(-0.4, 0.4));
+        let place = Vec3::new(random.range(-1.0, 1.0), random.range(0.1, 0.2), random.range(-1.0, 1.0));
+        let relative = RelativeMotion { shift, ..RelativeMotion::default() };
+        let request = Request { size: 0.1, relative, ..Request::within(MARGIN) };
+        collision.collide(a, b, place, &request, &mut PairCache::default());
+        assert!(collision.patches.iter().all(|it| it.normal.y > 0.999), "{place:?} {shift:?}: {:?}", collision.patches);
+    }
+}
