@@ -5,7 +5,7 @@ use super::{SAFE_SHARE, Threat, is_far_heavier, sinking, yields};
 use crate::api::ContactFilter;
 use crate::broad::BroadPhase;
 use crate::collide::{Course, Goal, MovingShapes, Polytope, Strike};
-use crate::math::{Aabb, Point, Real};
+use crate::math::{Aabb, Point, Real, both};
 use crate::narrow::{self, Meeting};
 use crate::state::{IS_SENSOR, MotionState, STILL, State};
 
@@ -115,6 +115,9 @@ impl Search<'_> {
                 let other = self.obstacles[index];
                 let obstacle = state.bodies[state.colliders[other].body].active_motion();
                 let is_of_class = against.holds(state, motion, obstacle);
+                if !is_of_class && against != Against::Light {
+                    continue;
+                }
                 match state.pairing([other, own]) {
                     Some((colliders, IS_SENSOR)) if against == Against::Light => self.sensors.push(colliders),
                     Some((_, note)) if is_of_class && note & IS_SENSOR == 0 => {
@@ -218,7 +221,7 @@ impl Search<'_> {
 
     /// Those of two colliders while the body is on a leg.
     fn courses(&self, colliders: [u32; 2], leg: &Leg) -> [Course; 2] {
-        colliders.map(|collider| {
+        both(colliders, |collider| {
             let record = &self.state.colliders[collider];
             match record.body == self.body {
                 true => leg.course,

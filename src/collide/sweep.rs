@@ -3,7 +3,7 @@
 use super::impact::{Impact, STRIDE};
 use super::{ConvexPair, Course, Goal, MovingPair, Polytope, SKIN, Transform};
 use crate::geometry::{BoxSweep, Convex, Piece, Shape, Triangle};
-use crate::math::{Frame, Point, Quat, Real, Vec3};
+use crate::math::{Aabb, Frame, Point, Quat, Real, Vec3};
 
 /// See `for_each_visitor`.
 type Visit<'a> = dyn FnMut(&Piece, &Course, &Shape, &Course, &BoxSweep, f32) + 'a;
@@ -148,11 +148,20 @@ impl MovingShapes<'_> {
         let shift = host_course.rotation.unrotate(self.courses[1 - side].shift - host_course.shift);
         let length = shift.length();
         let direction = if length > 0.0 { (shift / length).to_f32() } else { Vec3::X };
-        visitor.pieces_in(&visitor.bounds(Quat::IDENTITY), &mut |piece| {
+        let all = if visitor.convex().is_some() { Aabb::EMPTY } else { visitor.bounds(Quat::IDENTITY) };
+        visitor.pieces_in(&all, &mut |piece| {
             let course = self.courses[1 - side].carry(&piece.frame);
+            // A host of one piece is not searched.
+            if host.convex().is_some() {
+                let sweep = BoxSweep { origin: Vec3::ZERO, direction, half: Vec3::ZERO };
+                return visit(piece, &course, host, host_course, &sweep, length as f32);
+            }
             let placed = host_course.view_of(&course, 0.0);
             let axes = placed.rotation.transposed().columns();
-            let extreme = |sign: f64| Point::from(axes.map(|axis| piece.convex.core.support(axis * sign).0.dot(axis)));
+            let extreme = |sign: f64| {
+                let along = |axis: Point| piece.convex.core.extent(axis * sign) * sign;
+                Point::new(along(axes[0]), along(axes[1]), along(axes[2]))
+            };
             let (lower, upper) = (extreme(-1.0), extreme(1.0));
             let (centre, half) = (placed.position + (lower + upper) * 0.5, (upper - lower) * 0.5);
             let in_world = host_course.position + host_course.rotation.rotate(centre);

@@ -182,7 +182,7 @@ impl Shape {
     }
 
     /// The triangle with a key from `corners_in`.
-    #[inline]
+    #[inline(always)]
     pub fn triangle_at(&self, key: u32) -> Option<Triangle> {
         match self {
             Shape::Mesh(mesh) => Some(mesh.triangle_at(key)),

@@ -81,6 +81,18 @@ impl Shape {
         Some(Convex { core, rounding: self.rounding() })
     }
 
+    /// How far a convex shape reaches along a unit direction.
+    #[inline(always)]
+    pub fn extent(&self, direction: Vec3) -> Option<f32> {
+        Some(match *self {
+            Shape::Sphere { radius } => radius,
+            Shape::Capsule { radius, half_length } => direction.y.abs() * half_length + radius,
+            Shape::Cuboid { half } => half.dot(direction.abs()),
+            Shape::Hull(ref hull) => hull.vertex(hull.support(direction)).dot(direction),
+            _ => self.convex().map(|convex| convex.core.extent(direction.to_f64()) as f32 + convex.rounding)?,
+        })
+    }
+
     /// The bounds of the turned shape, about its origin. They are tight for a convex one.
     #[inline]
     pub fn bounds(&self, rotation: Quat) -> Aabb {
@@ -174,7 +186,7 @@ impl Shape {
     }
 
     /// About half the thinnest width; for a surface, about half its typical edge.
-    #[inline]
+    #[inline(always)]
     pub fn inner_radius(&self) -> f32 {
         match *self {
             Shape::Sphere { radius } | Shape::Capsule { radius, .. } => radius,

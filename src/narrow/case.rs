@@ -3,7 +3,7 @@
 use super::{MARGIN, StepInput, surfaces};
 use crate::collide::{Placed, RelativeMotion, Request, SKIN};
 use crate::geometry::Shape;
-use crate::math::{Point, Real, Vec3, both};
+use crate::math::{Point, Pose, Real, Vec3, both};
 use crate::state::{ColliderRecord, MotionState, Pair, State, Travel};
 use std::f32::consts::TAU;
 
@@ -47,7 +47,10 @@ impl<'a> Case<'a> {
                     + bodies[side].rotation.rotate(motions[side].inertia.centre)
             }),
             shift: (travel[1].next - travel[0].next) * input.horizon,
-            spins: both([0, 1], |side| spin_of(motions[side], travel[side], input)),
+            spins: [
+                spin_of((colliders[0], &poses[0]), motions[0], travel[0], input),
+                spin_of((colliders[1], &poses[1]), motions[1], travel[1], input),
+            ],
             turn: (travel[0].next_turn + travel[1].next_turn) * input.horizon,
         };
         let doubt = |side: usize| if motions[side].is_unpredictable() { travel[side].next_turn } else { 0.0 };
@@ -56,7 +59,7 @@ impl<'a> Case<'a> {
         let is_solid = both(shapes, Shape::is_solid);
         let skin =
             if !is_solid[0] & motions[0].is_dynamic | !is_solid[1] & motions[1].is_dynamic { MESH_SKIN } else { 0.0 };
-        let size = shapes[0].inner_radius().at_least(MARGIN).at_most(shapes[1].inner_radius());
+        let size = size_of_pair(shapes);
         let margin = super::margin(size, input.fall) + skin;
         let request = Request {
             planes_turn: !motions[0].is_dynamic && relative.spins[0] != Vec3::ZERO,
@@ -83,9 +86,24 @@ impl<'a> Case<'a> {
     }
 }
 
-/// A ball's spin moves nothing, and more than a whole turn nothing new.
+/// See `Request::size`.
 #[inline(always)]
-fn spin_of(motion: &MotionState, travel: &Travel, input: &StepInput) -> Vec3 {
-    let spin = motion.velocity.angular * if travel.next_turn > 0.0 { input.step } else { 0.0 };
+pub(super) fn size_of_pair([a, b]: [&Shape; 2]) -> f32 {
+    a.inner_radius().at_least(MARGIN).at_most(b.inner_radius())
+}
+
+/// A ball's spin moves nothing, nor a capsule's about its own axis, and more than a whole turn nothing new.
+#[inline(always)]
+fn spin_of(
+    (collider, pose): (&ColliderRecord, &Pose),
+    motion: &MotionState,
+    travel: &Travel,
+    input: &StepInput,
+) -> Vec3 {
+    let mut spin = motion.velocity.angular * if travel.next_turn > 0.0 { input.step } else { 0.0 };
+    if matches!(collider.shape(), Shape::Capsule { .. }) && !collider.is_offset && motion.inertia.centre == Vec3::ZERO {
+        let axis = pose.rotation.to_matrix().y;
+        spin -= axis * axis.dot(spin);
+    }
     (if spin.length_squared() > TAU * TAU { spin.no_longer_than(TAU) } else { spin }) * input.horizon
 }

@@ -122,6 +122,10 @@ impl WorkerContext {
                 self.commit(cache, &PairResult::muted(index, pair.cache), &[]);
                 continue;
             }
+            if examine::stays_apart(state, &mut cache.pairs[index], input) {
+                continue;
+            }
+            let pair = &cache.pairs[index];
             // It is made where most will stay, which saves a copy.
             cases.push(Case::new(state, (index, pair), input));
             let (case, old) = (&cases[cases.len() - 1], cache.manifolds_of(pair).next());
@@ -210,8 +214,11 @@ impl WorkerContext {
 
     #[inline]
     fn commit(&mut self, cache: &mut Cache, outcome: &PairResult, touches: &[Touch]) {
-        let (first, mut recycling) = (self.new_manifolds.len() as u32, outcome.place.unwrap_or(Recycling::NEVER));
-        recycling.distance = outcome.place.map_or(0.0, |_| outcome.recycle_distance.at_least(0.0));
+        let (first, distance) = (self.new_manifolds.len() as u32, outcome.recycle_distance.at_least(0.0));
+        let recycling = match outcome.may_last {
+            true => examine::place_of(cache.state, &cache.pairs[outcome.pair], distance),
+            false => Recycling::NEVER,
+        };
         let WorkerContext { new_manifolds, has_changed_class, .. } = self;
         let dropped = manifolds::update(cache, outcome.pair, touches, &recycling, new_manifolds, has_changed_class);
         let (new_manifolds, pair) = (first..self.new_manifolds.len() as u32, &mut cache.pairs[outcome.pair]);

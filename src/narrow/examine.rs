@@ -1,6 +1,6 @@
 //! Collides one pair. It only reads the state, so pairs can be examined in any order.
 
-use super::case::Case;
+use super::case::{Case, size_of_pair};
 use super::manifolds::{Cache, Touch};
 use super::surfaces::{self, Meeting};
 use super::{MARGIN, StepInput};
@@ -8,7 +8,7 @@ use crate::api::{COLLIDER_CALLBACK, ContactEdit};
 use crate::collide::{Bearing, Collision, Finding, Floor, PairCache, Patch, Request};
 use crate::geometry::LEVEL_SLOPE;
 use crate::math::{Real, Vec3, both};
-use crate::state::{Manifold, Pair, Recycling, State, SurfaceEffect};
+use crate::state::{ColliderRecord, Manifold, NONE, Pair, Recycling, State, SurfaceEffect};
 use std::ops::Range;
 
 /// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The idea is
@@ -29,8 +29,8 @@ const WIDEST_CARRY: f32 = 0.5;
 pub(super) struct PairResult {
     pub pair: u32,
     pub recycle_distance: f32,
-    /// Where the bodies are, if their manifolds may be recycled. It has no distance yet.
-    pub place: Option<Recycling>,
+    /// Whether its manifolds may outlast the step. Otherwise where the bodies are is not worth noting.
+    pub may_last: bool,
     pub axis: Vec3,
     pub cache: PairCache,
     /// Where its touches are kept while it waits at a seam.
@@ -46,7 +46,7 @@ impl PairResult {
     #[inline(always)]
     pub fn muted(pair: u32, cache: PairCache) -> Self {
         let (recycle_distance, axis) = (Pair::MUTED, Vec3::ZERO);
-        PairResult { pair, recycle_distance, place: None, axis, cache, touches: 0..0, wakes: false, is_fast: false }
+        PairResult { pair, recycle_distance, may_last: false, axis, cache, touches: 0..0, wakes: false, is_fast: false }
     }
 }
 
@@ -66,11 +66,11 @@ pub(super) fn floor_of(manifold: &Manifold) -> Floor {
     Floor { normal: manifold.normal(), gap: manifold.gap(manifold.deepest()) }
 }
 
-#[inline]
-fn place_of(state: &State, pair: &Pair) -> Recycling {
+#[inline(always)]
+pub(super) fn place_of(state: &State, pair: &Pair, distance: f32) -> Recycling {
     let bodies = both(pair.colliders, |collider| state.colliders[collider].body);
     let offset = state.centre_of_mass(bodies[1]) - state.centre_of_mass(bodies[0]);
-    Recycling::new(offset, both(bodies, |body| state.bodies[body].pose.rotation), 0.0)
+    Recycling::new(offset, both(bodies, |body| state.bodies[body].pose.rotation), distance)
 }
 
 /// The recycle distance is charged for the way travelled. This gives a touching pair back what it spent on going to and
@@ -85,9 +85,31 @@ pub(super) fn recycle(state: &State, cache: &mut Cache, index: u32) -> bool {
         return false;
     }
     let reaches = both(pair.motions, |motion| state.motions[motion].core_reach);
-    let recycle_distance = recycling.distance - recycling.moved_by(&place_of(state, pair), reaches);
+    let recycle_distance = recycling.distance - recycling.moved_by(&place_of(state, pair, 0.0), reaches);
     cache.pairs[index].recycle_distance = recycle_distance;
     recycle_distance > coming
+}
+
+/// A pair that is apart is charged for all of its turning, of which little may have closed its gap. This measures that
+/// again along its axis, or for a new pair between its origins, and returns whether it outlasts the coming step.
+#[inline]
+pub(super) fn stays_apart(state: &State, pair: &mut Pair, input: &StepInput) -> bool {
+    if pair.first_manifold != NONE {
+        return false;
+    }
+    let colliders = both(pair.colliders, |collider| &state.colliders[collider]);
+    let [a, b] = both(colliders, |collider| collider.pose_on(&state.bodies[collider.body].pose));
+    let (shapes, offset) = (both(colliders, ColliderRecord::shape), b.position - a.position);
+    let axis = if pair.axis == Vec3::ZERO { offset.to_f32().normalized() } else { pair.axis };
+    let extents = (shapes[0].extent(a.rotation.unrotate(axis)), shapes[1].extent(b.rotation.unrotate(-axis)));
+    let (Some(first), Some(second)) = extents else { return false };
+    let gap = offset.dot(axis.to_f64()) as f32 - first - second - super::margin(size_of_pair(shapes), input.fall);
+    let [a, b] = both(pair.motions, |motion| &state.travel[motion as usize]);
+    let is_clear = gap > ((a.next - b.next).dot(axis).at_least(0.0) + a.next_turn + b.next_turn) * input.horizon;
+    if is_clear {
+        (pair.recycle_distance, pair.axis) = (gap, axis);
+    }
+    is_clear
 }
 
 impl Examiner {
@@ -179,10 +201,7 @@ impl Examiner {
         let recycle_distance =
             if (loaded < 3) & case.can_rock { recycle_distance.at_most(ROCKING_LAG) } else { recycle_distance };
         outcome.recycle_distance = if is_fleeting { Pair::EVERY_STEP } else { recycle_distance };
-        // Otherwise its manifolds will be used up by the time that anything asks.
-        if case.travel < 2.0 * outcome.recycle_distance {
-            outcome.place = Some(place_of(state, pair));
-        }
+        outcome.may_last = case.travel < 2.0 * outcome.recycle_distance;
         outcome.wakes = pair.recycle_distance == Pair::STALE
             && patches.iter().any(|patch| patch.deepest() < -WAKING_OVERLAP * margin);
         outcome.is_fast = case.travel > 0.5 * size;

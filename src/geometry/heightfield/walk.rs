@@ -43,7 +43,7 @@ impl Heightfield {
     }
 
     /// The triangle with a key from `corners_in`.
-    #[inline]
+    #[inline(never)]
     pub(in crate::geometry) fn triangle_at(&self, key: u32) -> Triangle {
         let cell = [key / 2 % self.tiles.cells[0], key / 2 / self.tiles.cells[0]];
         self.triangle(cell, key as usize % 2, &self.cell(cell).unwrap_or_default(), true)

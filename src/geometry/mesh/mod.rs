@@ -110,7 +110,7 @@ impl Mesh {
     }
 
     /// The triangle with a key from `corners_in`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn triangle_at(&self, key: u32) -> Triangle {
         self.triangle(key, self.corners(key))
     }
