@@ -106,6 +106,8 @@ pub(super) struct Frames {
     locked: [Vector<Pack>; 2],
     /// Whether any lane has a linear axis that is not locked.
     slides: bool,
+    /// How many axes a tree's solve needs: 3 for balls, 5 with hinges, and otherwise 6.
+    tree_axes: u8,
     start: [Quaternion<Pack>; 2],
     /// Whether any lane follows a path.
     has_path: bool,
@@ -124,6 +126,7 @@ impl Default for Frames {
             bases: Default::default(),
             locked: [Vector::new(one, one, one), Vector::default()],
             slides: false,
+            tree_axes: 3,
             start: [Quaternion::new(zero, zero, zero, one); 2],
             has_path: false,
             curve: path::Curve::default(),

@@ -100,6 +100,12 @@ impl JointBatch {
             let Some(index) = self.frames.filter(|_| !joint.is_plain_ball()) else { continue };
             let frames = &mut frames[index];
             frames.slides |= !joint.holds_origins();
+            let Vec3 { x: twist, y, z } = rolled(joint, bits(joint.locked_axes >> ANGULAR));
+            frames.tree_axes = frames.tree_axes.max(match frames.slides || twist > 0.0 {
+                true => 6,
+                false if y + z > 0.0 => 5,
+                false => 3,
+            });
             if let Some((_, curve)) = on_path {
                 frames.has_path = true;
                 lane.set(&mut frames.curve, curve);

@@ -75,17 +75,19 @@ impl Visitor<JointBatch> for Solve<'_> {
     fn visit_all<F: Lanes>(&mut self, _: usize, batches: &mut [JointBatch]) {
         for (index, batch) in batches.iter().enumerate() {
             for part in Part::<F>::all() {
-                match batch.frames {
-                    None => self.eliminate::<F, 3>(index, batch, part),
-                    Some(_) => self.eliminate::<F, 6>(index, batch, part),
+                match batch.frames.map_or(3, |frames| self.frames[frames as usize].tree_axes) {
+                    3 => self.eliminate::<F, 3>(index, batch, part),
+                    5 => self.eliminate::<F, 5>(index, batch, part),
+                    _ => self.eliminate::<F, 6>(index, batch, part),
                 }
             }
         }
         for (index, batch) in batches.iter_mut().enumerate().rev() {
             for part in Part::<F>::all() {
-                match batch.frames {
-                    None => self.substitute::<F, 3>(index, batch, part),
-                    Some(_) => self.substitute::<F, 6>(index, batch, part),
+                match batch.frames.map_or(3, |frames| self.frames[frames as usize].tree_axes) {
+                    3 => self.substitute::<F, 3>(index, batch, part),
+                    5 => self.substitute::<F, 5>(index, batch, part),
+                    _ => self.substitute::<F, 6>(index, batch, part),
                 }
             }
         }
@@ -93,7 +95,7 @@ impl Visitor<JointBatch> for Solve<'_> {
 }
 
 impl Solve<'_> {
-    /// `N` counts the axes that may be locked, the linear ones first.
+    /// `N` counts the axes that may be locked, the linear ones first and the twist last.
     #[inline(always)]
     fn eliminate<F: Lanes, const N: usize>(&mut self, index: usize, batch: &JointBatch, part: Part<F>) {
         let Family { rows, levers, sign } = Family::of(batch, part);
@@ -115,7 +117,7 @@ impl Solve<'_> {
         // What a unit impulse along each axis does to the parent, and to the speeds along all the axes.
         let (of_child, of_parent) = (child.responses(levers[0]), parent.responses(levers[1]));
         let mut at_anchor = of_parent;
-        for axis in 0..N {
+        for axis in 0..N.next_multiple_of(3) {
             at_anchor[axis] = Spatial::relative(&[of_child[axis] * -F::one(), of_parent[axis]], &levers);
         }
         let (mut responses, at_anchor) = (axes.combine(of_parent), axes.combine(at_anchor));
@@ -212,7 +214,9 @@ impl<F: Lanes> Axes<F> {
     fn of(frames: Option<&Frames>, part: Part<F>) -> Self {
         let Some(frames) = frames else { return Axes([None; 2]) };
         let ([linear, angular], locked) = (part.get(&frames.bases), part.get(&frames.locked));
-        Axes([if frames.slides { Some(masked(&linear, locked[0])) } else { None }, Some(masked(&angular, locked[1]))])
+        let (Mat3 { x, y, z }, keep) = (angular, locked[1]);
+        let angular = masked(&Mat3 { x: y, y: z, z: x }, Vector::new(keep.y, keep.z, keep.x));
+        Axes([if frames.slides { Some(masked(&linear, locked[0])) } else { None }, Some(angular)])
     }
 
     #[inline(always)]
