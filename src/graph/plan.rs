@@ -70,17 +70,41 @@ impl ClusterPlan<'_> {
 pub(crate) struct Plan {
     pub graph: Graph,
     layout: Layout,
+    /// Whether the last step changed any island's demand.
+    pub have_demands_changed: bool,
 }
 
 impl Plan {
     /// `choose` gives each island its effort.
     pub fn update(&mut self, state: &mut State, pool: &ThreadPool, choose: impl FnOnce(&mut Graph)) {
-        if state.graph_changed || state.contacts_changed {
+        let is_new = state.graph_changed || state.contacts_changed;
+        if is_new {
             self.graph.find_islands(state, pool);
-            choose(&mut self.graph);
-            self.layout.take_islands(&self.graph.islands, |island| island);
-            self.layout.build(state, &self.graph, [&self.graph.contacts, &self.graph.joints], pool);
-            (state.graph_changed, state.contacts_changed) = (false, false);
+        } else if self.have_demands_changed {
+            self.read_demands(state);
+        } else {
+            return;
+        }
+        choose(&mut self.graph);
+        let (Plan { graph, layout, .. }, way) = (self, |island: &Island| (kind_of(island), island.effort.direct));
+        if is_new || layout.islands.iter().any(|island| way(island) != way(&graph.islands[island.id as usize])) {
+            layout.take_islands(&graph.islands, |island| island);
+            layout.build(state, graph, [&graph.contacts, &graph.joints], pool);
+        } else {
+            for island in &mut layout.islands {
+                let Island { demand, effort, .. } = graph.islands[island.id as usize];
+                (island.demand, island.effort) = (demand, effort);
+            }
+        }
+        (state.graph_changed, state.contacts_changed) = (false, false);
+    }
+
+    /// A step leaves the same demand with all of an island's bodies.
+    fn read_demands(&mut self, state: &State) {
+        for placed in self.layout.islands.iter().filter(|island| !island.is_kinematic) {
+            let island = &mut self.graph.islands[placed.id as usize];
+            island.demand = state.motions[self.layout.motions[placed.motions.start]].demand;
+            island.effort = Effort::default();
         }
     }
 }

@@ -75,7 +75,7 @@ impl Solvers {
         }
         self.again = again;
         self.solve_clusters(state, (plan, &plan.graph.assemblies), kinematic, schedule, Attempt(Attempt::LAST));
-        state.contacts_changed |= take(&mut self.mishaps.get_mut().has_demand_changed);
+        plan.have_demands_changed = take(&mut self.mishaps.get_mut().has_demand_changed);
         &mut self.solvers[0]
     }
 

@@ -19,8 +19,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A blow passes at least this many bodies in a substep. What is left of it then does not bounce.
 const MOST_PASSES: u8 = 16;
-/// Enough for the points of a flat landing and its friction to agree to a part in a thousand.
-const ROUNDS: u32 = 8;
+/// The points of a landing and its friction take turns until they agree to this share. A flat one takes about so many.
+const AGREEMENT: f32 = 1e-3;
+const MOST_ROUNDS: u32 = 8;
 /// A hit this share of a substep after its end counts too, or rounding could let the solve stop it with no bounce.
 const EARLY: f32 = 1e-3;
 /// A point bears a load if its impulse in a substep is that of more than this many m/s. Less is rounding.
@@ -259,24 +260,32 @@ fn exchange<F: Lanes>(batch: &mut ContactBatch, part: Part<F>, impact: &Impact<F
     // The first round shares the blow equally, which is exact for a flat landing.
     let hits = impact.points.iter().fold(F::zero(), |count, &is_hit| count + F::select(is_hit, F::one(), F::zero()));
     let shared_mass = (hits * response.xx).inverse_or_zero();
-    for round in 0..ROUNDS {
+    let (mut is_open, mut friction) = (impact.is_hit, Vector::zero());
+    for round in 0..MOST_ROUNDS {
         let (mut terms, mut change) = (frame.normal_terms(&relative) + at_impact, Vector::zero());
         for ((point, impulse), is_hit) in batch.points[..batch.point_count].iter().zip(&mut impulses).zip(impact.points)
         {
             let excess = point.along_normal(part, terms + approach * part.get(&batch.restitution));
             let mass = if round == 0 { shared_mass } else { part.get(&point.mass) };
-            let new = F::select(is_hit, (*impulse - mass * excess).at_least(F::zero()), F::zero());
+            let new = F::select(is_hit & is_open, (*impulse - mass * excess).at_least(F::zero()), *impulse);
             let added = point.spread(part, new - std::mem::replace(impulse, new));
             (terms, change) = (if round == 0 { terms } else { terms + response.apply(added) }, change + added);
         }
         normal += change;
         let slip = frame.friction_terms(&relative) + part.get(&batch.friction.from_normal).apply(change);
-        let friction =
+        let rubbed =
             solve_friction(&mut Plain, None, &mut batch.friction, part, (slip, F::one()), normal.x.at_least(F::zero()));
-        apply(&mut struck, &masses, &frame.levers, &frame.to_world(change, friction));
-        relative = Spatial::relative(&struck, &frame.levers);
+        // A lane that is done must not depend on how long the others take.
+        let rubbed = Vector::select(is_open, rubbed, Vector::zero());
+        friction += rubbed;
+        apply(&mut struck, &masses, &frame.levers, &frame.to_world(change, rubbed));
+        let last = std::mem::replace(&mut relative, Spatial::relative(&struck, &frame.levers));
+        let energy = frame.to_world(change, rubbed).dot(&(relative - last));
+        is_open = is_open & (normal.x * normal.x * response.xx * F::splat(AGREEMENT * AGREEMENT)).less(energy);
+        if F::bits(is_open) == 0 {
+            break;
+        }
     }
-    let friction = part.get(&batch.friction.impulse);
     part.set(&mut batch.friction.impulse, cached);
 
     // With friction, Newton's law can add energy (Kane 1984). Such an impulse is cut to the size that adds none.

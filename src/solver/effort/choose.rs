@@ -249,7 +249,15 @@ fn level_of(island: &Island, locks: Locks, schedule: &Schedule) -> u8 {
     }
 }
 
-pub(super) fn most_urgent_level(island: &Island) -> u8 {
+/// Whether solving an island again could make it any stiffer. One that is too large for a direct solve has only levels.
+pub(super) fn has_room(island: &Island, schedule: &Schedule) -> bool {
+    let (level, constraints) = (island.effort.level, u64::from(island.constraints));
+    let next = ITERATED_WORK * constraints * u64::from(substeps_at(level + 1, schedule.substeps));
+    let is_at_bound = level > 0 && next > ISLAND_WORK && DIRECT_WORK * constraints > ISLAND_WORK;
+    !island.effort.is_over_budget && level < most_urgent_level(island) && !is_at_bound
+}
+
+fn most_urgent_level(island: &Island) -> u8 {
     BLOW_LEVEL.saturating_add(island.mass_octaves()).max(MOST_ITERATED_LEVEL)
 }
 

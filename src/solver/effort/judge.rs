@@ -1,7 +1,7 @@
 //! Finds the level that each island's error calls for, and rejects a step whose error is too great.
 
 use super::MOST_LEVEL;
-use super::choose::{is_adaptive, most_urgent_level};
+use super::choose::{has_room, is_adaptive};
 use super::error::{Errors, IslandError};
 use crate::graph::{Batch, ClusterPlan, Direct, Effort, Island};
 use crate::math::Real;
@@ -70,8 +70,7 @@ impl Solver {
         for (index, island) in plan.islands.iter().enumerate().filter(|(_, island)| is_adaptive(island, base)) {
             let found = judge.errors.of(index, base.step);
             let [error, coming] = found.errors[locks as usize];
-            let has_room = !island.effort.is_over_budget && island.effort.level < most_urgent_level(island);
-            let may_rise = may_reject && direct != Direct::All && has_room;
+            let may_rise = may_reject && direct != Direct::All && has_room(island, base);
             judge.is_rejected[index] =
                 may_rise && error.at_least(0.5 * coming) > INTOLERABLE * stiffness(island.effort.level);
             let mut demand = levels_for(island, &found, judge.is_rejected[index], base.step);
