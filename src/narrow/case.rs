@@ -48,8 +48,8 @@ impl<'a> Case<'a> {
             }),
             shift: (travel[1].next - travel[0].next) * input.horizon,
             spins: [
-                spin_of((colliders[0], &poses[0]), motions[0], travel[0], input),
-                spin_of((colliders[1], &poses[1]), motions[1], travel[1], input),
+                spin_of(colliders, &poses[0], motions[0], travel[0], input),
+                spin_of([colliders[1], colliders[0]], &poses[1], motions[1], travel[1], input),
             ],
             turn: (travel[0].next_turn + travel[1].next_turn) * input.horizon,
         };
@@ -92,16 +92,19 @@ pub(super) fn size_of_pair([a, b]: [&Shape; 2]) -> f32 {
     a.inner_radius().at_least(MARGIN).at_most(b.inner_radius())
 }
 
-/// A ball's spin moves nothing, nor a capsule's about its own axis, and more than a whole turn nothing new.
+/// A ball's spin moves nothing, and more than a whole turn nothing new. Nor does a capsule's about its own axis, which is
+/// worth taking out on a mesh, where a wide turn costs a search.
 #[inline(always)]
 fn spin_of(
-    (collider, pose): (&ColliderRecord, &Pose),
+    [collider, other]: [&ColliderRecord; 2],
+    pose: &Pose,
     motion: &MotionState,
     travel: &Travel,
     input: &StepInput,
 ) -> Vec3 {
     let mut spin = motion.velocity.angular * if travel.next_turn > 0.0 { input.step } else { 0.0 };
-    if matches!(collider.shape(), Shape::Capsule { .. }) && !collider.is_offset && motion.inertia.centre == Vec3::ZERO {
+    let is_rolling = matches!(collider.shape(), Shape::Capsule { .. }) && !other.shape().is_solid();
+    if is_rolling && !collider.is_offset && motion.inertia.centre == Vec3::ZERO {
         let axis = pose.rotation.to_matrix().y;
         spin -= axis * axis.dot(spin);
     }

@@ -228,13 +228,6 @@ impl<T: Real> ContactFrame<T> {
 }
 
 impl ContactBatch {
-    /// What a lane gave its second body in the last substep, once its give has been measured.
-    pub fn last_impulse(&self, lane: usize) -> Vector<f32> {
-        let lane = Part::lane(lane);
-        let normal = Vector::new(lane.get(&self.give.force), 0.0, 0.0);
-        lane.get(&self.frame).to_world(normal, lane.get(&self.friction.impulse)).linear
-    }
-
     /// Asks for what an iteration reads of the batch after this one, guessing that it has as many points.
     #[inline(always)]
     fn prefetch_next(&self) {

@@ -2,7 +2,7 @@
 
 use crate::graph::{Batch, ClusterPlan};
 use crate::jobs::ThreadPool;
-use crate::math::{Point, Real};
+use crate::math::Real;
 use crate::memory::refill;
 use crate::simd::Pack;
 use crate::solver::Schedule;
@@ -45,10 +45,6 @@ const TUMBLING_SECONDS: f32 = 0.5;
 /// are tuned.
 const SLIP_SPEEDS: [f32; 2] = [0.1, 1.5];
 const FEW_CONTACTS: f32 = 3.0;
-
-/// A kinematic body that squeezes an island against the level sets the overlap, and stiffer springs only push back
-/// harder. So what such bodies bear counts as load up to this many times their net force, which leaves room for levers.
-const MOST_SQUEEZE: f64 = 16.0;
 
 /// A substep keeps a wobble stable up to 2 radians (Hairer et al. 2006, symplectic Euler). This is the square of half
 /// of that.
@@ -169,15 +165,6 @@ pub(super) struct Errors {
     /// By row: how far its fastest contact slipped in the step, and the same with the bodies that it is joined to.
     slips: Vec<[f32; 2]>,
     totals: Totals,
-    /// By island, if any has a kinematic body: what the bodies that are not dynamic give it.
-    squeezes: Vec<Squeeze>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Squeeze {
-    net: Point,
-    total: f64,
-    is_driven: bool,
 }
 
 /// Where a lane's constraint is.
@@ -231,18 +218,6 @@ impl Errors {
             }
         });
         self.totals = totals;
-        refill(&mut self.squeezes, if plan.ghosts.is_empty() { 0 } else { plan.islands.len() }, Squeeze::default());
-        for batch in contacts.iter().take_while(|_| !plan.ghosts.is_empty()) {
-            for lane in 0..batch.plan.items().len() {
-                let (row, place) = (batch.plan.rows[0][lane] as usize, Place::of(&batch.plan, lane, island_of));
-                if !place.is_inner {
-                    let (squeeze, impulse) = (&mut self.squeezes[place.island], batch.last_impulse(lane));
-                    (squeeze.net, squeeze.total) =
-                        (squeeze.net + impulse.to_f64(), squeeze.total + f64::from(impulse.length()));
-                    squeeze.is_driven |= row != 0 && impulse != Default::default();
-                }
-            }
-        }
     }
 
     #[inline]
@@ -251,11 +226,9 @@ impl Errors {
             self.totals.sums[island];
         // By Castigliano's theorem, the sums over this are how far the loads have moved, on average.
         let per_load = support.at_least(largest_load).inverse_or_zero();
-        let squeeze = self.squeezes.get(island).filter(|squeeze| squeeze.is_driven);
-        let share = squeeze.map_or(1.0, |it| (MOST_SQUEEZE * it.net.length() / it.total).at_most(1.0));
         let with = |joints: &Error, when: usize| {
-            let sag = (joints.sag[when] + contacts.sag[when] * share) * per_load;
-            sag.at_least(joints.worst[when].into()).at_least(f64::from(contacts.worst[when]) * share)
+            let sag = (joints.sag[when] + contacts.sag[when]) * per_load;
+            sag.at_least(joints.worst[when].at_least(contacts.worst[when]).into())
         };
         let errors = [[with(&iterated, 0), with(&iterated, 1)], [with(&exact, 0), with(&exact, 1)]];
         IslandError { errors, visible, tumbling, is_slipping: slip > SLIP_SPEEDS[0] * step }

@@ -73,26 +73,6 @@ fn a_door_on_three_hinges_swings_freely_even_if_one_is_out_of_place() {
     }
 }
 
-/// A press that closes by some centimetres sets the overlap, so no effort could lessen it.
-#[test]
-fn a_jam_against_the_level_takes_little_effort() {
-    for (count, size, speed) in [(1, 0.3, 0.05), (3, 0.5, 0.1), (5, 0.2, 0.04)] {
-        let (mut stage, length) = (Stage::new(), count as f32 * size);
-        stage.add(ground(20.0));
-        stage.add(cuboid([1, 2, 2]).at([-0.5, 1.0, 0.0]).fixed());
-        for place in 0..count {
-            stage.add(cuboid([size; 3]).at([(place as f32 + 0.5) * size, 0.5 * size, 0.0]));
-        }
-        stage.add(cuboid([1, 2, 2]).at([length + 0.5, 1.0, 0.0]).kinematic().moving([-speed, 0.0, 0.0]));
-        stage.run_for(0.5);
-        stage.world.set_report_level(REPORT_ISLANDS).unwrap();
-        stage.watch(0.5, |stage| {
-            let reports = stage.world.island_reports();
-            assert!(reports.iter().all(|island| island.factorizations == 0 && island.iterations <= 32), "{reports:?}");
-        });
-    }
-}
-
 #[test]
 fn a_kinematic_ram_pushes_a_heavy_block_through_a_light_one_rigidly() {
     let mut stage = Stage::new();

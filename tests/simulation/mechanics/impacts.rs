@@ -95,8 +95,7 @@ fn a_weak_post_does_not_stop_a_car() {
 #[test]
 fn crates_that_a_walker_crushes_past_a_doorpost_are_not_shot_out() {
     let mut random = dolmen_scenes::Random::new(1);
-    let mut fastest = [0.0f64; 150];
-    for fastest in &mut fastest {
+    for trial in 0..150 {
         let mut stage = Stage::new();
         stage.add(ground(100.0));
         stage.add(cuboid([0.3, 3.0, 4.0]).at([2.0, 1.5, random.range(1.9, 2.3)]).fixed());
@@ -105,11 +104,7 @@ fn crates_that_a_walker_crushes_past_a_doorpost_are_not_shot_out() {
             let (size, heading) = (random.range(0.16, 0.5), turn(Vec3::Y, random.range(0.0, 3.0)));
             stage.add(cuboid([size; 3]).at([x, 0.5 * size, random.range(-0.1, 0.3)]).turned(heading))
         });
-        stage.watch(1.7, |stage| {
-            *fastest = crates.iter().map(|&it| stage.speed(it)).chain([*fastest]).max_by(f64::total_cmp).unwrap()
-        });
+        // A wedge multiplies the walker's speed, but not by ten.
+        stage.watch(1.7, |stage| assert!(crates.iter().all(|&it| stage.speed(it) < 30.0), "trial {trial}"));
     }
-    // A wedge multiplies the walker's speed, but by ten only if it is within 6 degrees of closed.
-    fastest.sort_by(f64::total_cmp);
-    assert!(fastest[147] < 30.0 && fastest[149] < 100.0, "{:?}", &fastest[140..]);
 }
