@@ -204,3 +204,20 @@ fn a_box_that_glides_over_many_loose_tiles_keeps_its_speed() {
         assert!((stage.velocity(slider) - [speed, 0.0, 0.0].point()).length() < 0.03, "run {run}");
     }
 }
+
+#[test]
+fn valleys_do_not_push_a_ball_on() {
+    for (radius, cell, steepness) in [(0.022, 0.047, 0.05), (0.3, 0.1, 0.1), (0.5, 0.2, 0.25), (0.05, 0.08, 0.3)] {
+        let (mut stage, rim) = (Stage::new(), 12.0 * cell);
+        let height = |x: f32, z: f32| steepness * (x * x + z * z) / rim;
+        stage.add(terrain(40, cell, height));
+        let start = [0.9 * rim, radius * 1.2 + height(0.9 * rim, 0.3 * rim), 0.3 * rim];
+        let ball = stage.add(sphere(radius).at(start).friction(0.0));
+        stage.run_for(1.0);
+        let head = |stage: &Stage| {
+            stage.position(ball).y - f64::from(radius) + stage.velocity(ball).length_squared() / (2.0 * GRAVITY)
+        };
+        let first = head(&stage);
+        stage.watch(30.0, |stage| assert!(head(stage) < 1.05 * first, "{} from {first}, {radius} m", head(stage)));
+    }
+}

@@ -247,10 +247,6 @@ impl Triangles {
             for part in Part::<F>::all() {
                 find_low_vertices(batch, part, visitor, vertices);
                 let mut is_rough = !F::splat(ALIKE).less(part.get(&batch.plane.normal).dot(up));
-                // A ball on triangles smaller than itself is on a fine curve.
-                let [a, b, c] = &batch.sides;
-                let longest = part.get(&a.length).at_least(part.get(&b.length)).at_least(part.get(&c.length));
-                is_rough = is_rough | longest.less(F::splat(visitor.rounding));
                 for index in 0..3 {
                     let root = part.get(&batch.sides[index].root);
                     let (is_sharp, sine) = (F::splat(SHARP).less(root * root), root + F::splat(Crease::ROOT_STEP));

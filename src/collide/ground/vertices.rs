@@ -113,8 +113,12 @@ fn meet<F: Lanes>(
     let (is_under, later) = ((aside + height.negative_part()).less(tolerance) | is_nearest, beside(at, meeting));
     let is_met = approach.is_hit() & later.less(tolerance);
     // A plane beyond a ridge passes over the ground that the vertex is on, and one beyond a valley under it.
-    let is_ahead = F::zero().less(approach.gap) & beside(at, place + motion).less(tolerance);
-    let is_beside = nearest.less(height) & aside.less(F::splat(visitor.margin)) & !approach.is_hit();
+    let is_past_valley = nearest.less(height);
+    let is_ahead = (F::zero().less(approach.gap) | is_past_valley) & beside(at, place + motion).less(tolerance);
+    // A vertex that sags loads both sides of a valley. If that held for longer as it left than as it came, it would be
+    // pushed on at each one.
+    let pace = F::select(F::zero().less(approach.gap), approach.closing - approach.gap, approach.closing.abs());
+    let is_beside = is_past_valley & aside.less(F::splat(visitor.margin)) & pace.less(F::splat(visitor.flush));
     let is_wanted = is_under & approach.counts_now(visitor) | is_met | is_ahead | is_beside;
     if visitor.rounding > 0.0 {
         // Over a ridge, a ball touches the edge and not the plane.
