@@ -19,6 +19,7 @@ mod motion;
 mod penetration;
 mod ray;
 mod reduce;
+mod rolling;
 mod round;
 mod seams;
 mod sift;

@@ -1,6 +1,6 @@
 //! One view of every convex piece: a core with a support function, grown by a radius.
 
-use super::{Hull, Revolved, Shape, Stretched, Tapered, turned};
+use super::{Hull, Revolved, Stretched, Tapered, turned};
 use crate::math::{Aabb, Mat3, Point, Real, Vec3};
 
 /// The corners of a box's faces toward +x, -x, +y and so on, counter-clockwise from outside.
@@ -59,6 +59,18 @@ impl Convex<'_> {
             _ => self.rounding,
         }
     }
+
+    /// How far a contact at `point` moves over the surface as its outward normal turns from one unit vector to another.
+    /// Nothing if the surface is not curved there.
+    #[inline]
+    pub fn roll(&self, point: Point, normals @ [from, to]: [Point; 2]) -> Option<Point> {
+        match self.core {
+            Core::Revolved(ref shape) => shape.roll(point, normals),
+            Core::Tapered(ref shape) => Some((to - from) * shape.radius_under(point, from)),
+            Core::Stretched(shape) => shape.roll(point, normals),
+            _ => (self.rounding > 0.0).then(|| (to - from) * f64::from(self.rounding)),
+        }
+    }
 }
 
 impl Core<'_> {
@@ -68,7 +80,7 @@ impl Core<'_> {
         match self {
             Core::Revolved(_) => normal().y.abs() < 1.0 - 1e-6,
             Core::Tapered(_) => true,
-            Core::Stretched(shape) => !matches!(shape.base.shape(), Shape::Hull(_) | Shape::Cuboid { .. }),
+            Core::Stretched(shape) => shape.base.shape().is_curved(),
             _ => false,
         }
     }

@@ -100,6 +100,17 @@ impl Revolved {
         self.rim(radial_at(index / 2), index % 2 == 1)
     }
 
+    /// Whether a disc does on a floor in this unit direction.
+    fn lies_flat(&self, direction: Point) -> bool {
+        let (tilt, radius) = (off_axis(direction), f64::from(self.radii[usize::from(direction.y >= 0.0)]));
+        tilt <= FLAT_SLOPE && tilt * radius <= FLAT_HEIGHT
+    }
+
+    /// A contact keeps to its circle about the axis.
+    pub(super) fn roll(&self, point: Point, [from, to]: [Point; 2]) -> Option<Point> {
+        (!self.lies_flat(from)).then(|| (radial(to) - radial(from)) * off_axis(point))
+    }
+
     /// A line of the side, or a polygon in a disc. Its corners stay put while it lies flat. Otherwise they turn with
     /// its lowest point and crowd around that, so that their chords are never far from the rim where it may touch.
     pub(super) fn face(&self, direction: Point, face: &mut Face) {
@@ -107,9 +118,8 @@ impl Revolved {
         if self.radii[usize::from(!is_lower)] == 0.0 || direction.y.abs() < self.side_normal(radial).dot(direction) {
             return face.corners.extend([(self.rim(radial, false), 0), (self.rim(radial, true), 1)]);
         }
-        let tilt = (direction.x * direction.x + direction.z * direction.z).sqrt();
         face.normal = Point::new(0.0, direction.y.signum(), 0.0);
-        face.is_curved = tilt > FLAT_SLOPE || tilt * f64::from(self.radii[usize::from(!is_lower)]) > FLAT_HEIGHT;
+        face.is_curved = !self.lies_flat(direction);
         let (first, turns) = if face.is_curved { (radial, &CROWDED) } else { (radial_at(0), &EVEN) };
         let sideways = Point::new(-first.z, 0.0, first.x) * if is_lower { 1.0 } else { -1.0 };
         let around = turns.iter().copied().chain(turns[1..8].iter().rev().map(|&(cosine, sine)| (cosine, -sine)));
@@ -118,9 +128,13 @@ impl Revolved {
     }
 }
 
+fn off_axis(vector: Point) -> f64 {
+    (vector.x * vector.x + vector.z * vector.z).sqrt()
+}
+
 /// The unit vector square to y that is nearest to `direction`.
 fn radial(direction: Point) -> Point {
-    let length = (direction.x * direction.x + direction.z * direction.z).sqrt();
+    let length = off_axis(direction);
     if length > 1e-100 {
         Point::new(direction.x / length, 0.0, direction.z / length)
     } else {

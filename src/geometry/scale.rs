@@ -97,6 +97,11 @@ impl Stretched {
         (self.matrix.apply(point + rounding_along(&base, direction)), index)
     }
 
+    pub(super) fn roll(&self, point: Point, normals: [Point; 2]) -> Option<Point> {
+        let normals = normals.map(|normal| self.matrix.apply_transposed(normal).normalized());
+        self.base().roll(self.inverse.apply(point), normals).map(|way| self.matrix.apply(way))
+    }
+
     pub(super) fn vertex(&self, index: u32) -> Point {
         self.matrix.apply(self.base().core.vertex(index))
     }

@@ -221,6 +221,19 @@ impl Shape {
         }
     }
 
+    /// Whether any of its surface is curved.
+    #[inline]
+    pub fn is_curved(&self) -> bool {
+        match self {
+            Shape::Sphere { .. } | Shape::Capsule { .. } | Shape::Revolved(_) | Shape::Tapered(_) => true,
+            Shape::Cuboid { .. } | Shape::Hull(_) | Shape::Plane { .. } | Shape::Mesh(_) | Shape::Heightfield(_) => {
+                false
+            }
+            Shape::Stretched(stretched) => stretched.base.shape().is_curved(),
+            Shape::Compound(compound) => compound.is_curved,
+        }
+    }
+
     /// A hash of the contents.
     pub fn fingerprint(&self) -> u64 {
         let print = Fingerprint::new(self.name());

@@ -38,6 +38,13 @@ impl Tapered {
             .map(|(radius, centre)| (f64::from(radius) * outward, centre + f64::from(radius) * upward))
     }
 
+    /// That of the ball inside that has this point, with this outward normal.
+    pub(super) fn radius_under(&self, point: Point, normal: Point) -> f64 {
+        let [lower, upper] = self.radii.map(f64::from);
+        let [low, high] = [(lower, 1), (upper, 0)].map(|(radius, end)| self.vertex(end).y + radius * normal.y);
+        lower + (upper - lower) * ((point.y - low) * (high - low).inverse_or_zero()).within(0.0, 1.0)
+    }
+
     pub(super) fn vertex(&self, index: u32) -> Point {
         Point::new(0.0, if index % 2 == 1 { -self.half_length } else { self.half_length }.into(), 0.0)
     }

@@ -26,7 +26,7 @@ pub(super) struct Case<'a> {
     pub has_ball: bool,
     /// Whether both shapes have.
     pub has_corners: bool,
-    /// Whether it is a body with a core, on a ground that does not give.
+    /// Whether it is a body with a core, on a ground that does not give, or either is a rocker.
     pub can_rock: bool,
     /// See `surfaces::is_plain`.
     pub is_plain: bool,
@@ -48,8 +48,8 @@ impl<'a> Case<'a> {
             }),
             shift: (travel[1].next - travel[0].next) * input.horizon,
             spins: [
-                spin_of(colliders, &poses[0], motions[0], travel[0], input),
-                spin_of([colliders[1], colliders[0]], &poses[1], motions[1], travel[1], input),
+                spin_of(colliders[0], &poses[0], motions[0], travel[0], input),
+                spin_of(colliders[1], &poses[1], motions[1], travel[1], input),
             ],
             turn: (travel[0].next_turn + travel[1].next_turn) * input.horizon,
         };
@@ -80,9 +80,21 @@ impl<'a> Case<'a> {
             request,
             has_ball: matches!(shapes[0], Shape::Sphere { .. }) | matches!(shapes[1], Shape::Sphere { .. }),
             has_corners: (shapes[0].rounding() + shapes[1].rounding() == 0.0) & is_solid[0] & is_solid[1],
-            can_rock: !motions[0].is_dynamic & (motions[1].core_reach > 0.0),
+            can_rock: match motions[0].is_dynamic {
+                true => is_rocker(colliders[0], motions[0]) | is_rocker(colliders[1], motions[1]),
+                false => motions[1].core_reach > 0.0,
+            },
             is_plain: surfaces::is_plain(state, colliders),
         }
+    }
+}
+
+/// Whether it may be curved, and its centre of mass below the centre of that curve, so that it rocks by itself.
+#[inline(always)]
+fn is_rocker(collider: &ColliderRecord, motion: &MotionState) -> bool {
+    match collider.shape() {
+        Shape::Sphere { .. } | Shape::Capsule { .. } => collider.is_offset | (motion.inertia.centre != Vec3::ZERO),
+        shape => shape.is_curved(),
     }
 }
 
@@ -92,19 +104,11 @@ pub(super) fn size_of_pair([a, b]: [&Shape; 2]) -> f32 {
     a.inner_radius().at_least(MARGIN).at_most(b.inner_radius())
 }
 
-/// A ball's spin moves nothing, and more than a whole turn nothing new. Nor does a capsule's about its own axis, which is
-/// worth taking out on a mesh, where a wide turn costs a search.
+/// A ball's spin moves nothing, and more than a whole turn nothing new. Nor does a capsule's about its own axis.
 #[inline(always)]
-fn spin_of(
-    [collider, other]: [&ColliderRecord; 2],
-    pose: &Pose,
-    motion: &MotionState,
-    travel: &Travel,
-    input: &StepInput,
-) -> Vec3 {
+fn spin_of(collider: &ColliderRecord, pose: &Pose, motion: &MotionState, travel: &Travel, input: &StepInput) -> Vec3 {
     let mut spin = motion.velocity.angular * if travel.next_turn > 0.0 { input.step } else { 0.0 };
-    let is_rolling = matches!(collider.shape(), Shape::Capsule { .. }) && !other.shape().is_solid();
-    if is_rolling && !collider.is_offset && motion.inertia.centre == Vec3::ZERO {
+    if matches!(collider.shape(), Shape::Capsule { .. }) && !collider.is_offset && motion.inertia.centre == Vec3::ZERO {
         let axis = pose.rotation.to_matrix().y;
         spin -= axis * axis.dot(spin);
     }

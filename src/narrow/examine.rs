@@ -8,7 +8,7 @@ use crate::api::{COLLIDER_CALLBACK, ContactEdit};
 use crate::collide::{Bearing, Collision, Finding, Floor, PairCache, Patch, Request};
 use crate::geometry::LEVEL_SLOPE;
 use crate::math::{Real, Vec3, both};
-use crate::state::{ColliderRecord, Manifold, NONE, Pair, Recycling, State, SurfaceEffect};
+use crate::state::{ColliderRecord, Locks, Manifold, NONE, Pair, Recycling, State, SurfaceEffect};
 use std::ops::Range;
 
 /// A manifold is reused until its bodies have moved by this share of the thinner one's inner radius. The idea is
@@ -17,8 +17,8 @@ use std::ops::Range;
 const REUSE_SHARE: f32 = 0.07;
 /// The same for one or two points between shapes with corners, which may lack a point that is just past a rim.
 const BRIEF_REUSE_SHARE: f32 = 0.02;
-/// A reused lever lags, and a pendulum whose pull lags swings up to about that distance. So a body that can rock on the
-/// ground reuses its manifold over only this many metres, which is less than keeps it awake.
+/// A reused lever lags, and a pendulum whose pull lags swings up to about that distance. So a body that can
+/// rock reuses its manifold over only this many metres, which is less than keeps it awake.
 const ROCKING_LAG: f32 = 5e-5;
 /// A sleeping body wakes if an edit makes it overlap something by this share of the margin.
 const WAKING_OVERLAP: f32 = 0.25;
@@ -207,6 +207,12 @@ impl Examiner {
         outcome.is_fast = case.travel > 0.5 * size;
         let apart = relative.pivots[1] - relative.pivots[0];
         self.touches.extend(patches.iter().map(|patch| Touch::new(*patch, apart)));
+        if case.can_rock & !is_fleeting && case.shapes.iter().any(|placed| placed.shape.is_curved()) {
+            let (level, b_from_a) = (state.motions[pair.motions[1]].demand.level(Locks::Exact), case.b_from_a.to_f32());
+            // When the substeps begin, on average. Two levels double their number.
+            let share = (0.5 - 0.5 / (input.substeps << (level / 2)) as f32) / input.horizon;
+            self.touches.iter_mut().for_each(|touch| touch.patch.roll_on(case.shapes, b_from_a, &relative, share));
+        }
         if *skin > 0.0 {
             self.touches.iter_mut().flat_map(|touch| &mut touch.patch.points).for_each(|point| point.gap -= skin);
         }

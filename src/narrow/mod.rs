@@ -47,7 +47,8 @@ pub(crate) fn margin(inner_radius: f32, fall: f32) -> f32 {
 pub(crate) struct StepInput<'a> {
     /// Seconds.
     pub step: f32,
-    /// How far a body at rest can fall in that time.
+    pub substeps: u32,
+    /// How far a body at rest can fall in a step.
     pub fall: f32,
     /// How many steps ahead a contact holds a body back. A relaxing iteration looks one substep past the end.
     pub horizon: f32,

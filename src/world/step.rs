@@ -84,12 +84,9 @@ impl World {
         stage.next(c"narrow phase");
         state.cache_key = CacheKey::new(params);
         let horizon = 1.0 + if schedule.relax_iterations > 0 { schedule.substep / dt } else { 0.0 };
-        scratch.narrow.update(
-            state,
-            broad,
-            &StepInput { step: dt, fall: swept_bounds.fall(), horizon, filter, simd: schedule.simd, old_pairs },
-            &schedule.pool,
-        );
+        let (substeps, fall, simd) = (schedule.substeps, swept_bounds.fall(), schedule.simd);
+        let input = StepInput { step: dt, substeps, fall, horizon, filter, simd, old_pairs };
+        scratch.narrow.update(state, broad, &input, &schedule.pool);
         scratch.watch.find_approaches(state, settings.hit_speed);
         report.end_stage(|step| &mut step.narrow_phase_seconds);
         stage.next(c"plan");

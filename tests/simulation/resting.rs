@@ -157,3 +157,40 @@ fn a_damped_ball_with_a_low_weight_stops_rocking() {
         assert!(!stage.is_awake(toy), "{drop}: {}", stage.speed(toy));
     }
 }
+
+#[test]
+fn a_body_that_rocks_undamped_does_not_swing_higher() {
+    let lying = turn(Vec3::Z, PI / 2.0);
+    let weighted = |shell: Part, size: f32| compound(&[shell, sphere(0.5 * size).at(Vec3::Y * (-0.4 * size))]);
+    for size in [0.03, 0.2, 1.5] {
+        let toys = [
+            weighted(sphere(size), size).turned(turn(Vec3::X, 0.4)),
+            weighted(cylinder(size, size).turned(lying), size).turned(turn(Vec3::X, 0.4)),
+            weighted(capsule(size, size).turned(lying), size).turned(turn(Vec3::X, 0.4)),
+            sphere(size).scaled([1.6, 1.0, 1.3]).turned(turn(Vec3::Z, 0.3)),
+            weighted(tapered_capsule([size, 0.8 * size], 0.2 * size), size).turned(turn(Vec3::Z, 0.3)),
+        ];
+        let floors =
+            [ground(80.0), grid(1, 80.0), cuboid([20.0 * size, size, 20.0 * size]).at([0.0, -0.5 * size, 0.0])];
+        for (index, (floor, toy)) in
+            floors.iter().flat_map(|floor| toys.iter().map(move |toy| (floor, toy))).enumerate()
+        {
+            let mut stage = Stage::new();
+            stage.add(plane().at([0.0, -size, 0.0]));
+            let toy = toy.clone().friction(1.0).at([0.0, 1.25 * size, 0.0]);
+            // Either may be the first of the pair.
+            let body = match index % 2 {
+                0 => [floor.clone(), toy].map(|part| stage.add(part))[1],
+                _ => [toy, floor.clone()].map(|part| stage.add(part))[0],
+            };
+            stage.run_for(2.0);
+            let swing = |stage: &mut Stage| {
+                let mut most = 0.0;
+                stage.watch(10.0, |stage| most = larger(most, stage.kinetic_energy(body)));
+                most / (stage.mass(body) * GRAVITY * f64::from(size))
+            };
+            let [first, _, last] = [(); 3].map(|()| swing(&mut stage));
+            assert!(last < 1.02 * first + 1e-6, "case {index} of {size} m: from {first} to {last}");
+        }
+    }
+}
