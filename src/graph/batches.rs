@@ -1,7 +1,7 @@
 //! Puts constraints into batches, in order of cluster, colour and region.
 
 use super::colours::{COLOURS, OVERFLOW, Palette};
-use super::islands::{CLASSES, Constraint, Direct, Effort};
+use super::islands::{CLASSES, Constraint, Effort};
 use super::trees::Parent;
 use crate::jobs::{CountingSort, Runs, ThreadPool};
 use crate::memory::refill;
@@ -85,12 +85,16 @@ struct Bins {
     first: u32,
     region_bits: u32,
     row_shift: u32,
-    /// By `Palette`: whether they go without colours. Trees have their own order, and a direct solve rounds by its order.
-    are_uncoloured: [bool; 2],
+    /// Their joints go without colours, in an order of their own.
     has_trees: bool,
 }
 
 impl Bins {
+    #[inline(always)]
+    fn is_uncoloured(self, palette: Palette) -> bool {
+        self.has_trees & matches!(palette, Palette::Joints)
+    }
+
     #[inline(always)]
     fn of(self, colour: usize, class: usize) -> usize {
         self.first as usize + ((colour * CLASSES + class) << self.region_bits)
@@ -111,7 +115,6 @@ impl Places {
                 first: self.bin_count as u32,
                 region_bits,
                 row_shift: row_bits - region_bits,
-                are_uncoloured: [effort.direct == Direct::All, effort.direct != Direct::None || has_trees],
                 has_trees,
             });
             self.bin_count += (COLOURS * CLASSES) << region_bits;
@@ -127,7 +130,7 @@ impl Places {
     #[inline(always)]
     fn bin(&self, constraint: &Constraint, palette: Palette) -> u32 {
         let (bins, [a, b]) = (self.bins[self.cluster_of[constraint.island as usize] as usize], self.rows(constraint));
-        if bins.are_uncoloured[palette as usize] {
+        if bins.is_uncoloured(palette) {
             return bins.of(OVERFLOW.into(), 0) as u32;
         }
         // A ghost's row is negative as a signed number.
@@ -200,10 +203,8 @@ impl Batches {
                 self.queue.clear();
                 self.queue
                     .extend(self.sorted.order[all].iter().map(|&index| (constraints[index as usize].rank, index)));
-                if !bins.are_uncoloured[palette as usize] {
+                if !bins.is_uncoloured(palette) {
                     self.order_in_rounds(constraints, places, 1 << (bins.row_shift + bins.region_bits));
-                } else if !bins.has_trees {
-                    self.queue.sort_unstable();
                 }
                 count = self.pack_queue(constraints, places, count);
             }

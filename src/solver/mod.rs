@@ -84,7 +84,7 @@ impl Solver {
         (self.direct.factorizations, self.direct.failures) = (0, 0);
         match (schedule.params.solver, effort.direct) {
             (SOLVER_AUTO, Direct::None) => self.iterate_substeps(plan, schedule),
-            (SOLVER_AUTO, _) => self.direct_substeps(plan, schedule),
+            (SOLVER_AUTO, _) => self.direct_substeps(state, plan, schedule),
             _ => self.method_substeps(plan, schedule),
         }
         self.joints.finish(&self.bodies, schedule);

@@ -71,10 +71,10 @@ fn swing_speed(state: &Records, joint: &JointRecord) -> f32 {
 
 impl Solver {
     /// The substeps of a cluster that is one island.
-    pub(super) fn direct_substeps(&mut self, plan: ClusterPlan, schedule: &Schedule) {
+    pub(super) fn direct_substeps(&mut self, state: &Records, plan: ClusterPlan, schedule: &Schedule) {
         let effort = plan.islands[0].effort;
         let iterates_contacts = effort.direct == Direct::Joints;
-        self.readout.list_island(plan, !iterates_contacts);
+        self.readout.list_island(state, plan, !iterates_contacts);
         self.direct.is_on_curves = true;
         for left in (0..schedule.substeps).rev() {
             self.contacts.bounce(&mut self.bodies, schedule);

@@ -6,6 +6,7 @@ mod rows;
 
 use super::bodies::Bodies;
 use super::problem::{FIXED, LinkKind, Problem, Six};
+use super::records::Records;
 use super::{Schedule, Solver};
 use crate::graph::{Batch, ClusterPlan};
 use crate::simd::{Pack, Part};
@@ -147,8 +148,13 @@ impl Readout {
     }
 
     /// Lists the joints of a cluster that is one island, perhaps its contacts too, and the bodies of those.
-    pub fn list_island(&mut self, plan: ClusterPlan, has_contacts: bool) {
+    pub fn list_island(&mut self, state: &Records, plan: ClusterPlan, has_contacts: bool) {
         self.list_links(plan, has_contacts);
+        // A factorization rounds by their order, and other islands decide that within a colour.
+        self.sources.sort_unstable_by_key(|source| {
+            let item = source.batch_in(plan).items()[usize::from(source.lane)];
+            (source.is_contact, if source.is_contact { state.manifolds[item].serial } else { item })
+        });
         self.select(0..0);
         for index in 0..self.sources.len() {
             let source = self.sources[index];
