@@ -14,9 +14,10 @@ use std::ops::{Deref, Range};
 /// Small islands share a cluster until it has this many bodies and constraints, whose rows about fill a
 /// second-level cache.
 const CLUSTER_SIZE: usize = 1024;
-/// An island of one body counts this many times. It needs few colours, so a smaller cluster fills its batches as well, and
-/// threads get more to share. Measured: 2 costs one thread nothing that shows, and 4 a seventh of such a solve.
-const LONE_WEIGHT: usize = 2;
+/// Among several workers, clusters are made smaller until each has this many to take, as they end up to one apart.
+const CLUSTERS_A_WORKER: usize = 4;
+/// But no smaller than this, where about a third of the lanes are empty.
+const LEAST_CLUSTER_SIZE: usize = 128;
 /// More than `Effort::level` can be.
 const LEVELS: u32 = 16;
 const KINDS: usize = 8 * LEVELS as usize;
@@ -164,7 +165,7 @@ impl Layout {
 
     fn build(&mut self, state: &State, graph: &Graph, [contacts, joints]: [&[Constraint]; 2], pool: &ThreadPool) {
         self.find_places(graph);
-        self.form_clusters(graph);
+        self.form_clusters(graph, pool.worker_count());
         self.place_motions(state, graph);
         self.place_passengers(state, graph);
         self.contacts.fill(Palette::Contacts, contacts, &self.places, pool);
@@ -175,6 +176,12 @@ impl Layout {
     fn find_places(&mut self, graph: &Graph) {
         refill(&mut self.place_of, graph.islands.len(), NONE);
         (0..).zip(&self.islands).for_each(|(place, island)| self.place_of[island.id as usize] = place);
+    }
+
+    /// How many ways of solving its clusters have.
+    pub fn kind_count(&self) -> usize {
+        let kind = |cluster: &Cluster| kind_of(&self.islands[cluster.islands.start]);
+        self.clusters.chunk_by(|a, b| kind(a) == kind(b)).count()
     }
 
     pub fn of(&self, cluster: &Cluster) -> ClusterPlan<'_> {
@@ -192,21 +199,26 @@ impl Layout {
     }
 
     /// Leaves each island's range empty, at its start.
-    fn form_clusters(&mut self, graph: &Graph) {
+    fn form_clusters(&mut self, graph: &Graph, workers: usize) {
+        let sizes = self.islands.iter().map(|island| island.motions.len() + island.constraints as usize);
+        let full = match workers {
+            1 => CLUSTER_SIZE,
+            _ => (sizes.sum::<usize>() / (CLUSTERS_A_WORKER * workers)).clamp(LEAST_CLUSTER_SIZE, CLUSTER_SIZE),
+        };
         self.clusters.clear();
         refill(&mut self.places.cluster_of, graph.islands.len(), NONE);
         let (mut placed, mut size, mut kind) = (0, 0, None);
         for (index, island) in self.islands.iter_mut().enumerate() {
             let is_new_kind = kind.replace(kind_of(island)) != kind;
             let (count, constraints) = (island.motions.len(), island.constraints as usize);
-            let is_alone = island.effort.direct != Direct::None || count + constraints >= CLUSTER_SIZE;
-            if size >= CLUSTER_SIZE || is_alone || is_new_kind {
+            let is_alone = island.effort.direct != Direct::None || count + constraints >= full;
+            if size >= full || is_alone || is_new_kind {
                 self.clusters.push(Cluster { islands: index..index, motions: placed..placed, ..Cluster::default() });
                 size = 0;
             }
             island.motions = placed..placed;
             placed += count;
-            size += (count + constraints) * if count == 1 { LONE_WEIGHT } else { 1 };
+            size += count + constraints;
             let last = self.clusters.len() - 1;
             self.places.cluster_of[island.id as usize] = last as u32;
             self.clusters[last].islands.end = index + 1;

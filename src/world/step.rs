@@ -55,7 +55,7 @@ impl World {
             CONTROLLED * (self.state.characters.len() + self.state.vehicles.len()).min(self.state.awake.len());
         if self.state.awake.len() + self.state.active_pairs.len() + controlled + self.scratch.narrow.pieces
             > SMALL_WORLD
-            || self.plan.clusters.len() > 2
+            || self.plan.kind_count() > 2
         {
             schedule.pool = workers.0.clone();
         }
