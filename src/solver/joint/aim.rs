@@ -171,10 +171,11 @@ impl Axis {
         let (is_shut, has_none) = (upper.less_or_equal(lower), F::splat(NO_LIMIT).less_or_equal(upper));
         let is_inside = F::zero().less(F::select(is_low, error, -error)) & !is_shut;
 
-        let pull = F::splat(MAX_PULL_SPEED);
-        let hard =
-            F::select(is_inside, -error / substep, (error * F::splat(-schedule.joint.bias_rate)).within(-pull, pull));
         let firm = F::select(is_inside, F::zero(), as_firm_as_locks(mass, crowding, schedule));
+        // What its load does not explain comes back at the pace of level 0. See `easing.rs`.
+        let (pulled, given) = (error * F::splat(-schedule.joint.bias_rate), firm * part.get(&self.rows[LIMIT].impulse));
+        let pull = (given.abs() + pulled.abs() * F::splat(schedule.push_out_share)).at_most(F::splat(MAX_PULL_SPEED));
+        let hard = F::select(is_inside, -error / substep, pulled.within(-pull, pull));
         let restitution = part.get(&self.limit.restitution);
         let is_hit = is_inside & (ahead.less(lower) | upper.less(ahead));
         let bounces = is_hit & F::zero().less(restitution) & F::splat(schedule.world.bounce_speed).less(speed.abs());

@@ -137,3 +137,26 @@ fn a_motor_that_holds_a_load_does_not_creep() {
     stage.run_for(30.0);
     assert_close(stage.position(ram), Vec3::ZERO, 5e-4);
 }
+
+#[test]
+fn a_limit_throws_no_harder_in_an_island_that_is_made_stiffer() {
+    let [plain, stiffer] = [ACCURACY_NEVER, ACCURACY_AUTO].map(|accuracy| {
+        let mut stage = Stage::new();
+        stage.world.set_report_level(REPORT_ISLANDS).unwrap();
+        stage.add(ground(40.0));
+        // Enough cubes bear the slab for iterations to be cheaper than a direct solve.
+        let places = (0..128).map(|n| [1.05 * f64::from(n % 8), 0.5 + f64::from(n / 64), 1.05 * f64::from(n / 8 % 8)]);
+        places.for_each(|place| _ = stage.add(cube().at(place).mass(1.0)));
+        let slab = stage.add(cuboid([9.0, 1.0, 9.0]).at([3.7, 2.5, 3.7]).mass(3000.0));
+        stage.edit_body(slab, |def| def.accuracy = accuracy);
+        let vane = stage.add(cuboid([1.0, 0.1, 0.1]).at([3.7, 3.5, 3.7]).mass(1.0));
+        let hinge = stage.hinge(slab, vane, [3.7, 3.5, 3.7], Vec3::Y);
+        stage.run_for(1.0);
+        stage.limit_hinge(hinge, 0.5, 1.0);
+        stage.step();
+        let report = stage.world.step_report();
+        assert_eq!((report.accurate_islands, report.factorizations), ((accuracy == ACCURACY_AUTO).into(), 0));
+        stage.hinge_angle(hinge)
+    });
+    assert_share(stiffer, plain, 0.15);
+}
