@@ -5,7 +5,7 @@ use super::manifolds::{Cache, Touch};
 use super::surfaces::{self, Meeting};
 use super::{MARGIN, StepInput};
 use crate::api::{COLLIDER_CALLBACK, ContactEdit};
-use crate::collide::{Bearing, Collision, Finding, Floor, PairCache, Patch, Request};
+use crate::collide::{Bearing, Collision, Finding, Floor, PairCache, Patch, Request, Rocker};
 use crate::geometry::LEVEL_SLOPE;
 use crate::math::{Real, Vec3, both};
 use crate::state::{ColliderRecord, Locks, Manifold, NONE, Pair, Recycling, State, SurfaceEffect};
@@ -198,8 +198,15 @@ impl Examiner {
         let is_brief = (first.count < 3) & case.has_corners;
         let recycle_distance = (if is_brief { BRIEF_REUSE_SHARE } else { REUSE_SHARE } * size).at_most(MARGIN);
         let recycle_distance = recycle_distance.at_most(finding.reuse).at_most(LEVEL_SLOPE * lever);
-        let recycle_distance =
-            if (loaded < 3) & case.can_rock { recycle_distance.at_most(ROCKING_LAG) } else { recycle_distance };
+        let hangs = patches.iter().any(|patch| {
+            let [first, second] = patch.hangs(&patch.points[0], relative.pivots);
+            first & (relative.spins[0] != Vec3::ZERO) & !request.planes_turn | second
+        });
+        let recycle_distance = if (loaded < 3) & (case.can_rock | hangs) {
+            recycle_distance.at_most(ROCKING_LAG)
+        } else {
+            recycle_distance
+        };
         outcome.recycle_distance = if is_fleeting { Pair::EVERY_STEP } else { recycle_distance };
         outcome.may_last = case.travel < 2.0 * outcome.recycle_distance;
         outcome.wakes = pair.recycle_distance == Pair::STALE
@@ -207,11 +214,9 @@ impl Examiner {
         outcome.is_fast = case.travel > 0.5 * size;
         let apart = relative.pivots[1] - relative.pivots[0];
         self.touches.extend(patches.iter().map(|patch| Touch::new(*patch, apart)));
-        if case.can_rock & !is_fleeting && case.shapes.iter().any(|placed| placed.shape.is_curved()) {
-            let (level, b_from_a) = (state.motions[pair.motions[1]].demand.level(Locks::Exact), case.b_from_a.to_f32());
-            // When the substeps begin, on average. Two levels double their number.
-            let share = (0.5 - 0.5 / (input.substeps << (level / 2)) as f32) / input.horizon;
-            self.touches.iter_mut().for_each(|touch| touch.patch.roll_on(case.shapes, b_from_a, &relative, share));
+        let rolls = || case.can_rock && case.shapes.iter().any(|placed| placed.shape.is_curved());
+        if !is_fleeting && (hangs || rolls()) {
+            self.rock(state, (case, pair), input);
         }
         if *skin > 0.0 {
             self.touches.iter_mut().flat_map(|touch| &mut touch.patch.points).for_each(|point| point.gap -= skin);
@@ -234,6 +239,25 @@ impl Examiner {
             self.judge(state, pair, *margin, input, &mut outcome);
         }
         outcome
+    }
+
+    /// Gives the touches the levers that they have when the substeps begin, on average.
+    #[inline(never)]
+    fn rock(&mut self, state: &State, (case, pair): (&Case, &Pair), input: &StepInput) {
+        let Request { relative, planes_turn, .. } = &case.request;
+        // Two levels double the substeps.
+        let substeps = input.substeps << (state.motions[pair.motions[1]].demand.level(Locks::Exact) / 2);
+        let share = (0.5 - 0.5 / substeps as f32) / input.horizon;
+        let spins = [if *planes_turn { Vec3::ZERO } else { relative.spins[0] }, relative.spins[1]];
+        let sides = both([0, 1], |side| Rocker {
+            placed: case.shapes[side],
+            origin: [-case.b_from_a.to_f32(), Vec3::ZERO][side],
+            pivot: relative.pivots[side],
+            spin: spins[side] * share,
+        });
+        for touch in &mut self.touches {
+            touch.apart += touch.patch.rock(&sides);
+        }
     }
 
     /// Gives each touch what its materials and the callback say, or removes it.

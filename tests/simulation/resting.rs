@@ -158,6 +158,17 @@ fn a_damped_ball_with_a_low_weight_stops_rocking() {
     }
 }
 
+/// Nothing drives it, so its greatest kinetic energy must not grow from the first ten seconds to the third.
+#[track_caller]
+fn assert_keeps_swing(stage: &mut Stage, body: Body, size: f32) {
+    let [first, _, last] = [(); 3].map(|()| {
+        let mut most = 0.0;
+        stage.watch(10.0, |stage| most = larger(most, stage.kinetic_energy(body)));
+        most / (stage.mass(body) * GRAVITY * f64::from(size))
+    });
+    assert!(last < 1.02 * first + 1e-6, "{size} m: from {first} to {last}");
+}
+
 #[test]
 fn a_body_that_rocks_undamped_does_not_swing_higher() {
     let lying = turn(Vec3::Z, PI / 2.0);
@@ -184,13 +195,49 @@ fn a_body_that_rocks_undamped_does_not_swing_higher() {
                 _ => [toy, floor.clone()].map(|part| stage.add(part))[0],
             };
             stage.run_for(2.0);
-            let swing = |stage: &mut Stage| {
-                let mut most = 0.0;
-                stage.watch(10.0, |stage| most = larger(most, stage.kinetic_energy(body)));
-                most / (stage.mass(body) * GRAVITY * f64::from(size))
-            };
-            let [first, _, last] = [(); 3].map(|()| swing(&mut stage));
-            assert!(last < 1.02 * first + 1e-6, "case {index} of {size} m: from {first} to {last}");
+            assert_keeps_swing(&mut stage, body, size);
+        }
+    }
+}
+
+#[test]
+fn a_frame_that_hangs_on_a_peg_does_not_swing_higher() {
+    for size in [0.05, 0.3, 2.0] {
+        let (thick, lying) = (0.04 * size, turn(Vec3::X, PI / 2.0));
+        let bars = [cuboid([2.0 * thick, size, 2.0 * thick]), capsule(thick, 0.5 * size), cylinder(thick, 0.5 * size)];
+        let pegs = [cuboid([thick, size, thick]), capsule(0.5 * thick, 0.5 * size)];
+        for (bar, peg) in bars.iter().flat_map(|bar| pegs.iter().map(move |peg| (bar, peg))) {
+            for kind in [BODY_STATIC, BODY_DYNAMIC] {
+                let mut stage = Stage::new();
+                let peg = peg.clone().turned(turn(Vec3::Z, PI / 4.0) * lying).friction(1.0);
+                stage.add(
+                    peg.kind(kind).locked(LOCK_X | LOCK_Y | LOCK_Z | LOCK_ANGULAR_X | LOCK_ANGULAR_Y | LOCK_ANGULAR_Z),
+                );
+                let side = |n: u8| turn(Vec3::Z, PI / 2.0 * f32::from(n));
+                let sides =
+                    [0, 1, 2, 3].map(|n| bar.clone().turned(side(n)).at(side(n).rotate(Vec3::X * (0.5 * size))));
+                let tilt = turn(Vec3::Z, 0.1);
+                let place = tilt.rotate(Vec3::Y * (1.75 * thick - 0.5 * size));
+                let frame = stage.add(compound(&sides).friction(1.0).turned(tilt).at(place));
+                stage.run_for(1.0);
+                assert_keeps_swing(&mut stage, frame, size);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_plank_that_rocks_on_a_log_does_not_swing_higher() {
+    for size in [0.1, 1.0, 4.0] {
+        // The log is so long that its own origin is far from the plank.
+        let logs = [cylinder(0.5 * size, 30.0 * size), capsule(0.5 * size, 30.0 * size), sphere(0.5 * size)];
+        for (log, along) in logs.into_iter().zip([25.0 * size, 25.0 * size, 0.0]) {
+            let mut stage = Stage::new();
+            stage.add(log.turned(turn(Vec3::X, PI / 2.0)).at([0.0, 0.0, along]).friction(1.0).fixed());
+            let plank = cuboid([size, 0.1 * size, size]).at([0.0, 0.55 * size, 0.0]).friction(1.0);
+            let plank = stage.add(plank.spinning([0.0, 0.0, 0.5 / size.sqrt()]));
+            stage.run_for(1.0);
+            assert_keeps_swing(&mut stage, plank, size);
         }
     }
 }
