@@ -125,6 +125,13 @@ impl Solver {
             self.direct.is_on_curves = false;
             self.read_listed(schedule);
             self.solve_problem(0.0, left, schedule);
+            // The vast loads in such a loop give its links inertia, and with that the energy of a spin that they kept.
+            let left = allowance - self.direct.factorizations;
+            if left >= LEAST_FACTORIZATIONS && self.direct.newton.is_pumped(&self.readout.problem) {
+                self.read_listed(schedule);
+                self.readout.problem.bodies.iter_mut().for_each(|body| body.velocity[3..].fill(0.0));
+                self.solve_problem(0.0, left, schedule);
+            }
         }
         self.direct.factorizations - before
     }

@@ -179,3 +179,40 @@ fn a_chain_in_a_pile_reports_the_forces_that_move_its_links() {
         assert!((force(above) - force(below) - needed).length() < 0.05 * needed.length());
     }
 }
+
+/// Bars in space that branch along one line, with braces that close loops. Returns their greatest gain in energy.
+fn tumble_braced_bars(seed: u64) -> f64 {
+    let (mut stage, mut random) = (Stage::new(), Random::new(seed));
+    stage.set_gravity(Vec3::ZERO);
+    let (spin, thickness) = (random.vector(-1.5, 1.5), random.range(0.08, 0.2));
+    let add_bar = |stage: &mut Stage, from: Vec3, to: Vec3| {
+        let (middle, length) = ((from + to) * 0.5, (to - from).length());
+        let bar = cuboid([length, thickness, thickness]).mass(length).group(1);
+        stage.add(bar.at(middle).moving(spin.cross(middle - Vec3::X * 1.5)).spinning(spin))
+    };
+    let mut ends = vec![(Vec3::X * 0.3, add_bar(&mut stage, Vec3::ZERO, Vec3::X * 0.3))];
+    for count in 1..30 {
+        let (from, parent) = ends[if random.below(4) == 0 { random.below(count) } else { count - 1 }];
+        let to = from + Vec3::X * random.range(0.2, 0.4);
+        ends.push((to, add_bar(&mut stage, from, to)));
+        stage.ball(parent, ends[count].1, from);
+    }
+    for [first, second] in [(); 3].map(|()| [random.pick(&ends), random.pick(&ends)]) {
+        if (first.0 - second.0).length() > 0.2 {
+            let brace = add_bar(&mut stage, first.0, second.0);
+            [first, second].into_iter().for_each(|(end, bar)| _ = stage.ball(bar, brace, end));
+        }
+    }
+    let (first, mut most) = (stage.energy(), 0.0);
+    stage.watch(8.0, |stage| most = larger(most, stage.energy() / first - 1.0));
+    most
+}
+
+/// Nothing does work on them. These seeds turn a loop through a pose in which it locks.
+#[test]
+fn a_loop_that_locks_does_not_double_its_energy() {
+    for seed in [561, 718, 845, 1485] {
+        let gain = tumble_braced_bars(seed);
+        assert!(gain < 0.5, "seed {seed} gains {gain}");
+    }
+}

@@ -11,6 +11,26 @@ const RIGHTFUL_SHARES: [f64; 2] = [1e-4, 1e-2];
 /// Whether `parts` of the targets have added more energy than following curves can, beyond the work that the rest of
 /// the targets ask for.
 pub(super) fn is_pumped_by(problem: &Problem, model: &Model, parts: &[f64]) -> bool {
+    let Balance { free, gain, by_parts, rightful } = balance(problem, model, parts);
+    gain.at_most(by_parts) > rightful && free > 0.0
+}
+
+/// Whether more has been added than following any curve could.
+pub(super) fn is_pumped(problem: &Problem, model: &Model) -> bool {
+    let Balance { free, gain, .. } = balance(problem, model, &[]);
+    gain > RIGHTFUL_SHARES[1] * free && free > 0.0
+}
+
+/// In joules.
+struct Balance {
+    free: f64,
+    /// Beyond that, and the work that is asked for.
+    gain: f64,
+    by_parts: f64,
+    rightful: f64,
+}
+
+fn balance(problem: &Problem, model: &Model, parts: &[f64]) -> Balance {
     let (mut free, mut solved, mut rightful) = (0.0, 0.0, 0.0);
     for (body, mass) in problem.bodies.iter().zip(&model.bodies) {
         let energy = |velocity: &Six| {
@@ -22,11 +42,11 @@ pub(super) fn is_pumped_by(problem: &Problem, model: &Model, parts: &[f64]) -> b
         rightful += before * turn.length_squared().within(RIGHTFUL_SHARES[0], RIGHTFUL_SHARES[1]);
     }
     let (mut by_parts, mut asked) = (0.0, 0.0);
-    for (row, part) in problem.rows.iter().zip(parts) {
+    for (row, part) in problem.rows.iter().zip(parts.iter().chain(std::iter::repeat(&0.0))) {
         by_parts += row.impulse * part;
         asked += (row.impulse * (row.target - part)).at_least(0.0);
     }
-    (solved - free - asked).at_most(by_parts) > rightful && free > 0.0
+    Balance { free, gain: solved - free - asked, by_parts, rightful }
 }
 
 /// For a solve that was cut short: keeps the largest share of its impulses that adds no energy beyond the work that the

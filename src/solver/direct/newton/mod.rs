@@ -115,6 +115,11 @@ impl Newton {
         energy::is_pumped_by(problem, &self.model, parts)
     }
 
+    /// After a solve that followed no curves: whether it has added energy all the same.
+    pub fn is_pumped(&self, problem: &Problem) -> bool {
+        energy::is_pumped(problem, &self.model)
+    }
+
     fn keep_velocities(&self, problem: &mut Problem) {
         for (body, velocity) in problem.bodies.iter_mut().zip(&self.system.velocities) {
             body.velocity = *velocity;
