@@ -33,6 +33,12 @@ pub(crate) struct Batch {
     pub second_parents: u8,
 }
 
+impl AsRef<Batch> for Batch {
+    fn as_ref(&self) -> &Batch {
+        self
+    }
+}
+
 impl Batch {
     /// The manifold or joint in each lane that is used.
     #[inline(always)]

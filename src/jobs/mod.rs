@@ -9,6 +9,7 @@ mod locks;
 mod marks;
 #[cfg(debug_assertions)]
 mod ownership;
+mod rounds;
 mod scheduler;
 mod shared;
 mod slices;
@@ -22,6 +23,7 @@ pub use marks::Profiler;
 pub(crate) use marks::Zone;
 #[cfg(debug_assertions)]
 pub(crate) use ownership::WriteLog;
+pub(crate) use rounds::{MOST_ROUNDS, Rounds};
 pub(crate) use shared::{Block, Disjoint, Fork, Shared, forks};
 pub(crate) use slices::{Runs, Slices};
 pub(crate) use sort::CountingSort;
@@ -108,12 +110,39 @@ impl ThreadPool {
         };
         match &self.0 {
             Some(state) if count > grain => {
-                state.run(count.div_ceil(grain), &|worker, block| {
-                    run(worker, block * grain, count.min((block + 1) * grain))
-                });
+                let work = |worker: usize, block: usize| run(worker, block * grain, count.min((block + 1) * grain));
+                state.run(|scheduler| scheduler.run(count.div_ceil(grain), &work));
             }
             _ if count > 0 => run(0, 0, count),
             _ => {}
+        }
+    }
+
+    /// Calls `work(first, chunk, views)` on each seat's share of each round of `items`. With `waits`, a round ends before
+    /// the next begins, and only the blocks of one round need be disjoint.
+    #[inline]
+    pub fn for_rounds<T: Send, V: Fork>(
+        &self,
+        (items, views): (&mut [T], Disjoint<V>),
+        (rounds, seats): (&Rounds, usize),
+        waits: bool,
+        work: impl Fn(usize, &mut [T], V) + Sync,
+    ) {
+        assert!(rounds.items() == items.len() && (1..=self.worker_count()).contains(&seats));
+        let items = items.lend();
+        let run = |round: usize, seat: usize| {
+            let range = rounds.share(round, seat, if waits && rounds.is_in_order(round) { 1 } else { seats });
+            if !range.is_empty() {
+                // SAFETY: each share is run once, and no two overlap.
+                let chunk = unsafe { <&mut [T]>::chunk(&items, range.clone(), false) };
+                work(range.start, chunk, views.fork_for(if waits { round } else { 0 }, range.start));
+            }
+        };
+        let run_seat = |_, seat: usize| (0..rounds.count()).for_each(|round| run(round, seat));
+        match &self.0 {
+            Some(state) if waits => state.run(|scheduler| scheduler.run_rounds(rounds.count(), seats, &run)),
+            Some(state) => state.run(|scheduler| scheduler.run(seats, &run_seat)),
+            None => run_seat(0, 0),
         }
     }
 }

@@ -11,9 +11,10 @@ const SLOTS: usize = 1 << 16;
 /// imagined. Its size is fixed because a step must not allocate.
 static CLAIMS: [RwLock<Claim>; SLOTS] = [const { RwLock::new(Claim::NONE) }; SLOTS];
 
+/// Leaves a number for each of its rounds.
 pub(super) fn next_stage() -> u64 {
     static STAGES: AtomicU64 = AtomicU64::new(1);
-    STAGES.fetch_add(1, Relaxed)
+    STAGES.fetch_add(super::MOST_ROUNDS as u64, Relaxed)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

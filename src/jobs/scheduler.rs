@@ -1,6 +1,7 @@
 //! How threads share out the blocks of a stage.
 
 use super::marks::{Marker, Zone};
+use super::rounds::Seats;
 use super::{Instant, Mutex};
 use crate::simd::in_standard_mode;
 use std::any::Any;
@@ -21,7 +22,7 @@ const PATIENCE: Duration = Duration::from_millis(2);
 /// On a cache line of its own, so that writing it does not slow those who read its neighbours.
 #[derive(Default)]
 #[repr(align(128))]
-struct Apart<T>(T);
+pub(super) struct Apart<T>(pub T);
 
 #[derive(Default)]
 struct Queue {
@@ -31,17 +32,27 @@ struct Queue {
     is_taken: AtomicBool,
 }
 
+/// What worker 0 writes for the others to see.
+#[derive(Default)]
+struct Offer {
+    /// Counts the stages.
+    stage: AtomicUsize,
+    /// Points at the stage's `Work`, on the caller's stack.
+    work: AtomicPtr<()>,
+    /// The same for an errand that no thread has taken.
+    errand: AtomicPtr<()>,
+}
+
 #[derive(Default)]
 pub(super) struct Scheduler {
     queues: Box<[Apart<Queue>]>,
-    /// Counts the stages.
-    stage: Apart<AtomicUsize>,
-    unfinished: Apart<AtomicUsize>,
-    /// Points at the stage's `Work`, on the caller's stack.
-    work: AtomicPtr<()>,
-    /// The same for an errand that no thread has taken, and whether one has yet to end.
-    errand: AtomicPtr<()>,
-    has_errand: AtomicBool,
+    seats: Seats,
+    offer: Apart<Offer>,
+    /// Counts the blocks that workers other than 0 have done.
+    finished: Apart<AtomicUsize>,
+    /// Whether a stage, and an errand, has yet to end.
+    has_stage: Apart<AtomicBool>,
+    has_errand: Apart<AtomicBool>,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
     has_panicked: AtomicBool,
     marker: Option<Arc<Marker>>,
@@ -53,7 +64,8 @@ pub(super) struct Scheduler {
 
 impl Scheduler {
     pub fn new(worker_count: usize, marker: Option<Arc<Marker>>) -> Self {
-        Scheduler { queues: (0..worker_count).map(|_| Apart::default()).collect(), marker, ..Scheduler::default() }
+        let queues = (0..worker_count).map(|_| Apart::default()).collect();
+        Scheduler { queues, seats: Seats::new(worker_count), marker, ..Scheduler::default() }
     }
 
     pub fn worker_count(&self) -> usize {
@@ -62,30 +74,58 @@ impl Scheduler {
 
     /// Runs a stage from worker 0. A panic in any block is passed on from here, once all have ended.
     pub fn run(&self, blocks: usize, work: Work) {
-        assert_eq!(self.unfinished.0.swap(blocks, Relaxed), 0, "stages do not nest");
-        self.work.store((&raw const work).cast_mut().cast(), Relaxed);
+        self.share_out(blocks, &|worker, block| self.run_block(block, || work(worker, block)));
+    }
+
+    /// The same for a stage in rounds. `work` takes the numbers of a round and a seat.
+    pub fn run_rounds(&self, rounds: usize, seats: usize, work: Work) {
+        self.seats.clear(seats);
+        self.share_out(seats, &|_, own| {
+            self.seats.sit(own, seats, rounds, |round, seat| self.run_block(seat, || work(round, seat)));
+        });
+    }
+
+    /// `work` must not unwind.
+    fn share_out(&self, blocks: usize, work: Work) {
+        assert!(!self.has_stage.0.swap(true, Relaxed), "stages do not nest");
+        let before = self.finished.0.load(Relaxed);
+        self.offer.0.work.store((&raw const work).cast_mut().cast(), Relaxed);
         let end_of = |workers: usize| (blocks * workers).div_ceil(self.worker_count()) as u64;
         for (index, queue) in self.queues.iter().enumerate() {
             queue.0.blocks.store(end_of(index) << 32 | end_of(index + 1), Release);
         }
-        self.stage.0.fetch_add(1, Release);
-        self.take_blocks(0);
-        let mut spins = 0;
-        while self.unfinished.0.load(Acquire) != 0 {
+        self.count_stage();
+        let (left, mut spins) = (blocks - self.take_blocks(0), 0);
+        while self.finished.0.load(Acquire).wrapping_sub(before) != left {
             pause(&mut spins);
         }
+        self.has_stage.0.store(false, Relaxed);
         self.pass_on_panic();
+    }
+
+    #[inline]
+    fn count_stage(&self) {
+        let stage = &self.offer.0.stage;
+        stage.store(stage.load(Relaxed).wrapping_add(1), Release);
+    }
+
+    #[inline(always)]
+    fn run_block(&self, block: usize, work: impl Fn()) {
+        self.attempt(|| match &self.marker {
+            Some(marker) => marker.profiler.run_block(block, &work),
+            None => work(),
+        });
     }
 
     /// Offers an errand from worker 0, does `work`, and returns once both are done.
     pub fn beside(&self, errand: Work, work: impl FnOnce()) {
-        assert!(!self.has_errand.swap(true, Relaxed), "errands do not nest");
-        self.errand.store((&raw const errand).cast_mut().cast(), Release);
-        self.stage.0.fetch_add(1, Release);
+        assert!(!self.has_errand.0.swap(true, Relaxed), "errands do not nest");
+        self.offer.0.errand.store((&raw const errand).cast_mut().cast(), Release);
+        self.count_stage();
         let outcome = catch_unwind(AssertUnwindSafe(work));
         self.take_errand(0);
         let mut spins = 0;
-        while self.has_errand.load(Acquire) {
+        while self.has_errand.0.load(Acquire) {
             pause(&mut spins);
         }
         self.pass_on_panic();
@@ -94,7 +134,7 @@ impl Scheduler {
 
     fn take_errand(&self, worker: usize) {
         let take = |errand: *mut ()| (!errand.is_null()).then(std::ptr::null_mut);
-        let Ok(errand) = self.errand.fetch_update(Acquire, Relaxed, take) else { return };
+        let Ok(errand) = self.offer.0.errand.fetch_update(Acquire, Relaxed, take) else { return };
         // SAFETY: `beside` stored the pointer, and does not return until `has_errand` is cleared below.
         let errand = unsafe { *errand.cast::<Work>() };
         self.attempt(|| {
@@ -104,7 +144,7 @@ impl Scheduler {
                 None => errand(worker, 0),
             }
         });
-        self.has_errand.store(false, Release);
+        self.has_errand.0.store(false, Release);
     }
 
     #[inline]
@@ -126,7 +166,7 @@ impl Scheduler {
         };
         let (mut seen, mut spins, mut idle_since) = (None, 0, None);
         while self.is_open.load(Relaxed) {
-            let stage = Some(self.stage.0.load(Acquire));
+            let stage = Some(self.offer.0.stage.load(Acquire));
             if stage != seen {
                 (seen, spins, idle_since) = (stage, 0, None);
                 in_standard_mode(|| {
@@ -141,28 +181,29 @@ impl Scheduler {
         self.queues[worker].0.is_taken.store(false, Release);
     }
 
-    fn take_blocks(&self, worker: usize) {
-        let (mut done, mut zone) = (0, None);
+    /// Returns how many it did.
+    fn take_blocks(&self, worker: usize) -> usize {
+        let mut total = 0;
         for owner in (worker..self.worker_count()).chain(0..worker) {
+            let (mut done, mut zone) = (0, None);
             while let Some(block) = self.queues[owner].0.take(owner == worker) {
-                // SAFETY: `run` stored the pointer before it offered this block, and does not return until the block is
-                // counted as done below.
-                let work = unsafe { *self.work.load(Relaxed).cast::<Work>() };
-                self.attempt(|| {
-                    zone.get_or_insert_with(|| Zone::join(self.marker.as_ref().filter(|_| worker != 0)));
-                    match &self.marker {
-                        Some(marker) => marker.profiler.run_block(block, &|| work(worker, block)),
-                        None => work(worker, block),
-                    }
-                });
+                // SAFETY: `share_out` stored the pointer before it offered this block, and does not return until the
+                // block is counted as done below.
+                let work = unsafe { *self.offer.0.work.load(Relaxed).cast::<Work>() };
+                if done == 0 && worker != 0 {
+                    self.attempt(|| zone = Some(Zone::join(self.marker.as_ref())));
+                }
+                work(worker, block);
                 done += 1;
             }
+            if done > 0 && worker != 0 {
+                // While blocks are unfinished the step cannot return, so the profiler is never called after it.
+                self.attempt(|| drop(zone));
+                self.finished.0.fetch_add(done, Release);
+            }
+            total += done;
         }
-        if done > 0 {
-            // While blocks are unfinished the step cannot return, so the profiler is never called after it.
-            self.attempt(|| drop(zone));
-            self.unfinished.0.fetch_sub(done, Release);
-        }
+        total
     }
 
     #[inline(always)]
@@ -188,7 +229,7 @@ impl Queue {
 }
 
 /// Returns whether the wait has grown long.
-fn pause(spins: &mut u32) -> bool {
+pub(super) fn pause(spins: &mut u32) -> bool {
     *spins = (*spins + 1).min(SPINS);
     if *spins < SPINS {
         std::hint::spin_loop()
@@ -203,7 +244,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_block_and_errand_runs_once_and_a_panic_reaches_the_caller() {
+    fn every_block_round_and_errand_runs_once_and_a_panic_reaches_the_caller() {
         let scheduler = Scheduler::new(3, None);
         scheduler.is_open.store(true, Relaxed);
         std::thread::scope(|scope| {
@@ -225,6 +266,16 @@ mod tests {
                     }
                     assert!(runs.iter().all(|runs| runs.load(Relaxed) == 1));
                 }
+                for (rounds, seats) in (1..12).zip((1..=3).cycle()).cycle().take(2000) {
+                    let runs: Vec<_> = (0..rounds).map(|_| AtomicUsize::new(0)).collect();
+                    scheduler.run_rounds(rounds, seats, &|round, seat| {
+                        assert!(round == 0 || runs[round - 1].load(Relaxed) == (1 << seats) - 1);
+                        runs[round].fetch_add(1 << seat, Relaxed);
+                    });
+                    assert!(runs.iter().all(|runs| runs.load(Relaxed) == (1 << seats) - 1));
+                }
+                let fail_once = |round, seat| assert!((round, seat) != (2, 1));
+                assert!(catch_unwind(AssertUnwindSafe(|| scheduler.run_rounds(5, 3, &fail_once))).is_err());
                 assert!(catch_unwind(AssertUnwindSafe(|| scheduler.run(9, &|_, block| assert!(block != 7)))).is_err());
                 assert!(catch_unwind(AssertUnwindSafe(|| scheduler.beside(&|_, _| panic!(), || {}))).is_err());
                 assert!(catch_unwind(AssertUnwindSafe(|| scheduler.beside(&|_, _| {}, || panic!()))).is_err());

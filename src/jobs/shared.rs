@@ -198,6 +198,16 @@ impl<'a, V: Fork> Disjoint<'a, V> {
             stage: super::ownership::next_stage(),
         }
     }
+
+    /// For a block of a round, which may use what those of other rounds write.
+    #[inline(always)]
+    pub(super) fn fork_for(&self, _round: usize, _block: usize) -> V {
+        self.views.fork(Block {
+            #[cfg(debug_assertions)]
+            owner: Some(Owner { stage: self.stage + _round as u64, block: _block }),
+            lifetime: PhantomData,
+        })
+    }
 }
 
 impl<V: Fork> Slices for Disjoint<'_, V> {

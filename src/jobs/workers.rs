@@ -3,7 +3,7 @@
 use super::ThreadPool;
 use super::clock::Instant;
 use super::marks::{Marker, Profiler, Zone};
-use super::scheduler::{Scheduler, Work};
+use super::scheduler::Scheduler;
 use super::{Mutex, RwLock};
 use crate::memory::{Purpose, with_purpose};
 use std::cell::Cell;
@@ -194,10 +194,11 @@ impl PoolState {
         &self.scheduler
     }
 
-    pub fn run(&self, blocks: usize, work: Work) {
+    #[inline]
+    pub fn run(&self, stage: impl FnOnce(&Scheduler)) {
         let scheduler = self.open();
         let start = self.is_timed.load(Relaxed).then(Instant::now);
-        scheduler.run(blocks, work);
+        stage(scheduler);
         if let Some(start) = start {
             self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         }

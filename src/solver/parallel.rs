@@ -4,7 +4,8 @@
 use super::records::Records;
 use super::{Schedule, Solver};
 use crate::graph::Batch;
-use crate::jobs::{Disjoint, Fork, Slices};
+use crate::graph::colours::COLOURS;
+use crate::jobs::{Disjoint, Fork, MOST_ROUNDS, Rounds, Slices};
 use crate::simd::Visitor;
 
 /// The batches in a block of work, and the bodies: a few microseconds' worth. Under a quarter of that takes less time than
@@ -13,6 +14,8 @@ pub(super) const BATCH_GRAIN: usize = 16;
 pub(super) const BODY_GRAIN: usize = 256;
 /// The same for work that only adds a row or two for each body.
 pub(super) const ROW_GRAIN: usize = 512;
+/// A colour of fewer batches takes one worker less time than a wait for the others does.
+const LEAST_SHARED: usize = 8;
 
 impl Schedule {
     /// Calls `work(solver, index, records)` for each of so many clusters, which may use its own records, and read those
@@ -47,27 +50,46 @@ impl Schedule {
         self.pool.for_chunks((batches, views), grain, |first, (chunk, views)| work(first, chunk, views));
     }
 
-    /// The same for a pass.
+    /// The same for a pass. Each worker takes the batches that it has in `by_colour`, which are in its cache.
     #[inline]
-    pub(super) fn each<B: Send>(&self, batches: &mut [B], mut pass: impl Visitor<B> + Fork) {
-        let grain = self.pool.even_grain(batches.len(), BATCH_GRAIN);
-        self.each_chunk(batches, grain, &mut pass, |first, chunk, pass| self.simd.pass_from(first, chunk, pass));
+    pub(super) fn each<B: AsRef<Batch> + Send>(&self, batches: &mut [B], pass: impl Visitor<B> + Fork) {
+        self.share(self.cut(batches), batches, false, pass);
+    }
+
+    /// The same for batches that have yet to be given their plans.
+    #[inline]
+    pub(super) fn each_of<B: Send>(&self, plan: &[Batch], batches: &mut [B], pass: impl Visitor<B> + Fork) {
+        self.share(self.cut(plan), batches, false, pass);
     }
 
     /// Runs a pass that also writes the rows of each constraint's two bodies, a colour at a time.
     #[inline]
-    pub(super) fn by_colour<B: AsRef<Batch> + Send>(&self, batches: &mut [B], mut pass: impl Visitor<B> + Fork) {
-        let mut first = 0;
-        while let Some(batch) = batches.get(first) {
-            let count = if self.pool.worker_count() == 1 { batches.len() } else { batch.as_ref().independent as usize };
-            let end = batches.len().min(first + count);
-            // SAFETY: the batches of a colour share no row but row 0, which is never written. A lone worker takes them
-            // in order.
-            let colour = (&mut batches[first..end], unsafe { Disjoint::new(&mut pass) });
-            self.pool.for_chunks(colour, self.pool.even_grain(end - first, BATCH_GRAIN), |start, (chunk, pass)| {
-                self.simd.pass_from(first + start, chunk, pass);
-            });
-            first = end;
-        }
+    pub(super) fn by_colour<B: AsRef<Batch> + Send>(&self, batches: &mut [B], pass: impl Visitor<B> + Fork) {
+        self.share(self.cut(batches).filter(Rounds::has_shares), batches, true, pass);
+    }
+
+    #[inline]
+    fn share<B: Send>(&self, rounds: Option<Rounds>, batches: &mut [B], waits: bool, mut pass: impl Visitor<B> + Fork) {
+        let Some(rounds) = &rounds else { return self.simd.pass(batches, pass) };
+        let seats = (batches.len() / BATCH_GRAIN).min(self.pool.worker_count());
+        // SAFETY: a constraint is in one batch. Only a pass that waits writes the rows of bodies, and the batches of a
+        // colour share no row but row 0, which is never written.
+        let batches = (batches, unsafe { Disjoint::new(&mut pass) });
+        self.pool
+            .for_rounds(batches, (rounds, seats), waits, |first, chunk, pass| self.simd.pass_from(first, chunk, pass));
+    }
+
+    /// A round for each colour. Nothing if one worker had better take all.
+    #[inline]
+    fn cut(&self, batches: &[impl AsRef<Batch>]) -> Option<Rounds> {
+        const { assert!(2 * COLOURS <= MOST_ROUNDS) };
+        (self.pool.worker_count() > 1 && batches.len() >= 2 * BATCH_GRAIN).then(|| {
+            let mut rounds = Rounds::default();
+            while let Some(first) = batches.get(rounds.items()) {
+                let count = first.as_ref().independent as usize;
+                rounds.push(count, count < LEAST_SHARED);
+            }
+            rounds
+        })
     }
 }

@@ -35,7 +35,8 @@ impl Contacts {
         // Without cached forces, the guess stands in every step, and must not favour the corner that has sunk furthest.
         let level = if schedule.params.count(PARAM_CACHE) == CACHE_OFF { 0.0 } else { f32::MIN };
         let (batches, rare) = self.with_rare();
-        schedule.each(
+        schedule.each_of(
+            plan,
             batches,
             Prepare {
                 plan,
