@@ -16,6 +16,8 @@ struct Avx2(__m256);
 
 #[target_feature(enable = "avx2")]
 pub(super) fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+    // LLVM aligns the stack only for a local that needs it, and would otherwise spill registers across cache lines.
+    std::hint::black_box(&mut std::mem::MaybeUninit::<Pack>::uninit());
     kernel.run::<Avx2>()
 }
 

@@ -53,43 +53,56 @@ impl Schedule {
     /// The same for a pass. Each worker takes the batches that it has in `by_colour`, which are in its cache.
     #[inline]
     pub(super) fn each<B: AsRef<Batch> + Send>(&self, batches: &mut [B], pass: impl Visitor<B> + Fork) {
-        self.share(self.cut(batches), batches, false, pass);
+        match self.seats_for(batches.len()) {
+            1 => self.simd.pass(batches, pass),
+            _ => self.share(&colours_of(batches), batches, false, pass),
+        }
     }
 
     /// The same for batches that have yet to be given their plans.
     #[inline]
     pub(super) fn each_of<B: Send>(&self, plan: &[Batch], batches: &mut [B], pass: impl Visitor<B> + Fork) {
-        self.share(self.cut(plan), batches, false, pass);
+        match self.seats_for(batches.len()) {
+            1 => self.simd.pass(batches, pass),
+            _ => self.share(&colours_of(plan), batches, false, pass),
+        }
     }
 
     /// Runs a pass that also writes the rows of each constraint's two bodies, a colour at a time.
     #[inline]
     pub(super) fn by_colour<B: AsRef<Batch> + Send>(&self, batches: &mut [B], pass: impl Visitor<B> + Fork) {
-        self.share(self.cut(batches).filter(Rounds::has_shares), batches, true, pass);
+        if self.seats_for(batches.len()) > 1 {
+            let rounds = colours_of(batches);
+            if rounds.has_shares() {
+                return self.share(&rounds, batches, true, pass);
+            }
+        }
+        self.simd.pass(batches, pass);
     }
 
     #[inline]
-    fn share<B: Send>(&self, rounds: Option<Rounds>, batches: &mut [B], waits: bool, mut pass: impl Visitor<B> + Fork) {
-        let Some(rounds) = &rounds else { return self.simd.pass(batches, pass) };
-        let seats = (batches.len() / BATCH_GRAIN).min(self.pool.worker_count());
+    fn seats_for(&self, batches: usize) -> usize {
+        (batches / BATCH_GRAIN).clamp(1, self.pool.worker_count())
+    }
+
+    #[inline]
+    fn share<B: Send>(&self, rounds: &Rounds, batches: &mut [B], waits: bool, mut pass: impl Visitor<B> + Fork) {
+        let seats = self.seats_for(batches.len());
         // SAFETY: a constraint is in one batch. Only a pass that waits writes the rows of bodies, and the batches of a
         // colour share no row but row 0, which is never written.
         let batches = (batches, unsafe { Disjoint::new(&mut pass) });
         self.pool
             .for_rounds(batches, (rounds, seats), waits, |first, chunk, pass| self.simd.pass_from(first, chunk, pass));
     }
+}
 
-    /// A round for each colour. Nothing if one worker had better take all.
-    #[inline]
-    fn cut(&self, batches: &[impl AsRef<Batch>]) -> Option<Rounds> {
-        const { assert!(2 * COLOURS <= MOST_ROUNDS) };
-        (self.pool.worker_count() > 1 && batches.len() >= 2 * BATCH_GRAIN).then(|| {
-            let mut rounds = Rounds::default();
-            while let Some(first) = batches.get(rounds.items()) {
-                let count = first.as_ref().independent as usize;
-                rounds.push(count, count < LEAST_SHARED);
-            }
-            rounds
-        })
+/// A round for each.
+fn colours_of(batches: &[impl AsRef<Batch>]) -> Rounds {
+    const { assert!(2 * COLOURS <= MOST_ROUNDS) };
+    let mut rounds = Rounds::default();
+    while let Some(first) = batches.get(rounds.items()) {
+        let count = first.as_ref().independent as usize;
+        rounds.push(count, count < LEAST_SHARED);
     }
+    rounds
 }

@@ -49,12 +49,14 @@ impl Contacts {
 
     /// Notes which of so many rows have a loaded contact.
     pub(super) fn find_props(&mut self, rows: usize) {
-        refill(&mut self.props, rows, 0.0);
+        refill(&mut self.props, rows, false);
         for batch in &self.storage[..self.count] {
+            let mut are_loaded = [false; LANES];
             for point in &batch.points[..batch.point_count] {
-                for lane in (0..LANES).filter(|&lane| point.impulse.0[lane] > LOADED * point.mass.0[lane]) {
-                    batch.plan.rows.iter().for_each(|rows| self.props[rows[lane] as usize] = 1.0);
-                }
+                (0..LANES).for_each(|lane| are_loaded[lane] |= point.impulse.0[lane] > LOADED * point.mass.0[lane]);
+            }
+            for (&row, &is_loaded) in batch.plan.rows.iter().flat_map(|rows| rows.iter().zip(&are_loaded)) {
+                self.props[row as usize] |= is_loaded;
             }
         }
     }
@@ -95,7 +97,7 @@ struct Bounce<'a> {
     velocities: Shared<'a, Pack>,
     displacements: Shared<'a, Pack>,
     constants: &'a [Constants],
-    props: &'a [f32],
+    props: &'a [bool],
     struck: Shared<'a, u8>,
     schedule: &'a Schedule,
     is_hit: &'a AtomicBool,
@@ -188,7 +190,8 @@ impl Pass<ContactBatch> for Bounce<'_> {
                 // one.
                 for side in 0..2 {
                     let shift = moved[side].shift - (velocities[side].linear - before[side].linear) * impact.time;
-                    let is_propped = F::zero().less(part.get(&Pack(rows[side].map(|row| self.props[row as usize]))));
+                    let is_propped =
+                        F::zero().less(part.get(&Pack(rows[side].map(|row| self.props[row as usize].into()))));
                     let is_driven = before[side].linear.length_squared().less(velocities[side].linear.length_squared());
                     let shift = Vector::select(impact.is_hit & !(is_propped & is_driven), shift, moved[side].shift);
                     scatter_rows(

@@ -60,12 +60,13 @@ impl Iteration {
     /// The least speed at which a point with this gap may open. An open gap may close, but no more than that.
     #[inline(always)]
     pub fn target<F: Real>(&self, gap: F, per_substep: F) -> F {
-        if self.softness.bias_rate == 0.0 {
-            return gap.at_least(F::zero()) * -per_substep;
-        }
+        self.push_out(gap) - gap.at_least(F::zero()) * per_substep
+    }
+
+    #[inline(always)]
+    fn push_out<F: Real>(&self, gap: F) -> F {
         let overlap = (-gap - F::splat(self.slop)).at_least(F::zero());
-        let push_out = (overlap * F::splat(self.softness.bias_rate)).at_most(F::splat(self.max_push_out_speed));
-        push_out - gap.at_least(F::zero()) * per_substep
+        (overlap * F::splat(self.softness.bias_rate)).at_most(F::splat(self.max_push_out_speed))
     }
 }
 
@@ -130,6 +131,10 @@ struct Solve<'a, R, const OPTIONAL: bool> {
     displacements: &'a [Pack],
     iteration: Iteration,
     per_substep: f32,
+    /// What the iteration's numbers call for. Comparing floats for each point would hold up its arithmetic.
+    is_biased: bool,
+    is_soft: bool,
+    is_gentle: bool,
     prefetches: bool,
     rule: R,
     options: Option<(&'a Options, &'a [Extras])>,
@@ -153,6 +158,9 @@ impl<'a, R, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
             displacements,
             iteration,
             per_substep: 1.0 / schedule.substep,
+            is_biased: iteration.softness.bias_rate != 0.0,
+            is_soft: iteration.softness.impulse_scale > 0.0,
+            is_gentle: iteration.push_out_share < 1.0,
             prefetches,
             rule,
             options: None,
@@ -220,7 +228,7 @@ impl<R: Rule, const OPTIONAL: bool> Solve<'_, R, OPTIONAL> {
         let terms = frame.normal_terms(&relative);
         progress.friction = frame.friction_terms(&relative);
 
-        let Round { mut normal, mut load, mut are_struck } = self.round(index, batch, part, terms, None);
+        let Round { mut normal, mut load, mut are_struck, .. } = self.round(index, batch, part, terms, None);
         for _ in 1..MOST_ROUNDS {
             if F::bits(are_struck) == 0 || !self.iteration.settles_impacts {
                 break;
@@ -263,12 +271,23 @@ impl<R: Rule, const OPTIONAL: bool> Solve<'_, R, OPTIONAL> {
     }
 }
 
+/// What each point of a round starts from.
+#[derive(Clone, Copy)]
+struct Turn<F: Lanes> {
+    index: usize,
+    part: Part<F>,
+    terms: Vector<F>,
+    wanted: Option<F::Mask>,
+}
+
 /// One turn of each of a manifold's points.
 struct Round<F: Lanes> {
-    /// What it adds to the impulse on the normal terms.
+    /// What it adds to the impulse at each, and on the normal terms.
+    passed: [F; MAX_POINTS],
     normal: Vector<F>,
     load: F,
-    /// Whether more than one was struck. One alone has nothing to disagree with.
+    /// Whether any was struck, and more than one. One alone has nothing to disagree with.
+    is_struck: F::Mask,
     are_struck: F::Mask,
 }
 
@@ -281,8 +300,7 @@ impl<'a, R: Rule, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
         }
     }
 
-    /// Only in the lanes that are `wanted`, if those are given. All that does not wait on the point before is summed
-    /// first, since that wait is most of an iteration's time.
+    /// Only in the lanes that are `wanted`, if those are given.
     #[inline(always)]
     fn round<F: Lanes>(
         &mut self,
@@ -292,62 +310,84 @@ impl<'a, R: Rule, const OPTIONAL: bool> Solve<'a, R, OPTIONAL> {
         terms: Vector<F>,
         wanted: Option<F::Mask>,
     ) -> Round<F> {
-        let (iteration, options, never) = (&self.iteration, self.options(index), F::one().less(F::zero()));
-        let mut round = Round { normal: Vector::zero(), load: F::zero(), are_struck: never };
-        let (mut passed, mut is_struck) = ([F::zero(); MAX_POINTS], never);
-        // A constant bound lets the compiler unroll this.
-        for place in 0..MAX_POINTS {
-            if place >= batch.point_count {
-                break;
-            }
-            let point = &mut batch.points[place];
-            let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
-            let (old, mut is_rigid) = (part.get(&point.impulse), F::zero().less(gap));
-            let mut target = iteration.target(gap, F::splat(self.per_substep));
-            if let Some((options, extras)) = options {
-                target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
-            }
-            if batch.is_bouncy {
-                let rebound = part.get(&self.rare[index].rebounds[place]);
-                if iteration.is_relaxing {
-                    // Slowing a body now would take the speed out of its bounce.
-                    let will_bounce =
-                        F::zero().less(part.get(&batch.restitution)) & is_rigid & old.less_or_equal(F::zero());
-                    target = F::select(will_bounce, F::splat(-NO_POINT), target);
+        let (never, turn) = (F::one().less(F::zero()), Turn { index, part, terms, wanted });
+        let passed = [F::zero(); MAX_POINTS];
+        let mut round = Round { normal: Vector::zero(), load: F::zero(), is_struck: never, are_struck: never, passed };
+        // The compiler would not unroll a loop, and so would pass each impulse to the next point through memory.
+        self.solve_point::<F, 0>(batch, &turn, &mut round);
+        if batch.point_count > 1 {
+            self.solve_point::<F, 1>(batch, &turn, &mut round);
+            if batch.point_count > 2 {
+                self.solve_point::<F, 2>(batch, &turn, &mut round);
+                if batch.point_count > 3 {
+                    self.solve_point::<F, 3>(batch, &turn, &mut round);
                 }
-                target = F::select(F::zero().less(rebound), rebound, target);
-                is_rigid = is_rigid | F::zero().less(rebound);
             }
-            let (mut mass, mut kept) = (part.get(&point.mass), old);
-            if iteration.softness.impulse_scale > 0.0 {
-                let mass_scale = F::select(is_rigid, F::one(), F::one() - part.get(&batch.impulse_scale));
-                (mass, kept) = (mass * mass_scale, old * mass_scale);
-            } else if iteration.is_relaxing {
-                mass = mass * part.get(&batch.relaxations[0]);
-            }
-            let mut speed = point.along_normal(part, terms);
-            for (coupling, &passed) in point.couplings[..place].iter().zip(&passed) {
-                speed = speed + part.get(coupling) * passed;
-            }
-            let mut relaxed = (kept + mass * target) - mass * speed;
-            if iteration.push_out_share < 1.0 {
-                let gentle = iteration.target(gap * F::splat(iteration.push_out_share), F::zero());
-                let (gentle, mass) = (F::select(is_rigid, target, gentle), part.get(&point.mass));
-                relaxed = relaxed.at_most((old + mass * gentle) - mass * speed);
-            }
-            let aim = self.rule.aim(part, old, relaxed);
-            let mut new = aim.value.at_least(F::zero());
-            if let Some(wanted) = wanted {
-                new = F::select(wanted, new, old);
-            }
-            passed[place] = self.rule.update(aim.only_if(gap.less(F::splat(0.5 * NO_POINT))), new - old).passed;
-            part.set(&mut point.impulse, new);
-            round.normal += point.spread(part, passed[place]);
-            round.load = round.load + new;
-            let is_hit = (mass * F::splat(STRUCK)).less(passed[place].abs());
-            (is_struck, round.are_struck) = (is_struck | is_hit, round.are_struck | is_struck & is_hit);
         }
         round
+    }
+
+    /// All that does not wait on the point before is summed first, since that wait is most of an iteration's time.
+    #[inline(always)]
+    fn solve_point<F: Lanes, const PLACE: usize>(
+        &mut self,
+        batch: &mut ContactBatch,
+        turn: &Turn<F>,
+        round: &mut Round<F>,
+    ) {
+        let (Turn { index, part, terms, wanted }, iteration, point) =
+            (*turn, &self.iteration, &mut batch.points[PLACE]);
+        let gap = part.get(&point.gap) + point.along_normal(part, part.get(&batch.opening));
+        let (old, mut is_rigid) = (part.get(&point.impulse), F::zero().less(gap));
+        let closing = gap.at_least(F::zero()) * F::splat(-self.per_substep);
+        let mut target = if self.is_biased { iteration.push_out(gap) + closing } else { closing };
+        if let Some((options, extras)) = self.options(index) {
+            target = options.stabilized(target, gap, point.along_normal(part, part.get(&extras.rebound)));
+        }
+        if batch.is_bouncy {
+            let rebound = part.get(&self.rare[index].rebounds[PLACE]);
+            if iteration.is_relaxing {
+                // Slowing a body now would take the speed out of its bounce.
+                let will_bounce =
+                    F::zero().less(part.get(&batch.restitution)) & is_rigid & old.less_or_equal(F::zero());
+                target = F::select(will_bounce, F::splat(-NO_POINT), target);
+            }
+            target = F::select(F::zero().less(rebound), rebound, target);
+            is_rigid = is_rigid | F::zero().less(rebound);
+        }
+        let (mut mass, mut kept) = (part.get(&point.mass), old);
+        if self.is_soft {
+            let mass_scale = F::select(is_rigid, F::one(), F::one() - part.get(&batch.impulse_scale));
+            (mass, kept) = (mass * mass_scale, old * mass_scale);
+        } else if iteration.is_relaxing {
+            mass = mass * part.get(&batch.relaxations[0]);
+        }
+        let mut speed = point.along_normal(part, terms);
+        for (coupling, &passed) in point.couplings.iter().zip(&round.passed).take(PLACE) {
+            speed = speed + part.get(coupling) * passed;
+        }
+        let mut relaxed = (kept + mass * target) - mass * speed;
+        if self.is_gentle {
+            let gentle = iteration.push_out(gap * F::splat(iteration.push_out_share));
+            let (gentle, mass) = (F::select(is_rigid, target, gentle), part.get(&point.mass));
+            relaxed = relaxed.at_most((old + mass * gentle) - mass * speed);
+        }
+        let aim = self.rule.aim(part, old, relaxed);
+        let mut new = aim.value.at_least(F::zero());
+        if let Some(wanted) = wanted {
+            new = F::select(wanted, new, old);
+        }
+        let passed = self.rule.update(aim.only_if(gap.less(F::splat(0.5 * NO_POINT))), new - old).passed;
+        part.set(&mut point.impulse, new);
+        let (spread, is_hit) = (point.spread(part, passed), (mass * F::splat(STRUCK)).less(passed.abs()));
+        round.passed[PLACE] = passed;
+        if PLACE == 0 {
+            (round.normal, round.load, round.is_struck) = (spread, new, is_hit);
+        } else {
+            (round.normal, round.load) = (round.normal + spread, round.load + new);
+            (round.is_struck, round.are_struck) =
+                (round.is_struck | is_hit, round.are_struck | round.is_struck & is_hit);
+        }
     }
 }
 

@@ -33,8 +33,8 @@ pub(super) struct Contacts {
     storage: Vec<ContactBatch>,
     count: usize,
     has_bouncy: bool,
-    /// If so, by row: 1 for a body that has a loaded contact, and otherwise 0.
-    props: Vec<f32>,
+    /// If so, by row: whether the body has a loaded contact.
+    props: Vec<bool>,
     /// By row: the last pass of bounces that changed its velocity in this substep, from 1.
     struck: Vec<u8>,
     /// By row: the sums of `crowding`.

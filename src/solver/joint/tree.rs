@@ -115,12 +115,12 @@ impl Solve<'_> {
         let mut wanted = axes.components(wanted);
 
         // What a unit impulse along each axis does to the parent, and to the speeds along all the axes.
-        let (of_child, of_parent) = (child.responses(levers[0]), parent.responses(levers[1]));
-        let mut at_anchor = of_parent;
+        let (mut at_anchor, mut responses) = (child.responses(levers[0]), parent.responses(levers[1]));
         for axis in 0..N.next_multiple_of(3) {
-            at_anchor[axis] = Spatial::relative(&[of_child[axis] * -F::one(), of_parent[axis]], &levers);
+            at_anchor[axis] = Spatial::relative(&[at_anchor[axis] * -F::one(), responses[axis]], &levers);
         }
-        let (mut responses, at_anchor) = (axes.combine(of_parent), axes.combine(at_anchor));
+        axes.combine(&mut responses, N);
+        axes.combine(&mut at_anchor, N);
         let mut matrix = [[F::zero(); 6]; N];
         for axis in 0..N {
             matrix[axis] = axes.components(at_anchor[axis]);
@@ -242,19 +242,25 @@ impl<F: Lanes> Axes<F> {
         Spatial { linear, angular }
     }
 
-    /// Turns what impulses along the world's axes do into what those along these do.
+    /// Turns what impulses along the world's axes do into what those along the first `count` of these do.
     #[inline(always)]
-    fn combine(&self, mut responses: [Spatial<F>; 6]) -> [Spatial<F>; 6] {
-        for (basis, first) in self.0.iter().zip([0, 3]) {
-            let (Some(basis), [x, y, z]) = (basis, [responses[first], responses[first + 1], responses[first + 2]])
-            else {
-                continue;
-            };
-            for (response, axis) in responses[first..].iter_mut().zip(basis.columns()) {
-                *response = x * axis.x + y * axis.y + z * axis.z;
+    fn combine(&self, responses: &mut [Spatial<F>; 6], count: usize) {
+        #[inline(always)]
+        fn turn<F: Real>(basis: &Mat3<F>, responses: &mut [Spatial<F>], count: usize) {
+            let [x, y, z] = [responses[0], responses[1], responses[2]];
+            responses[0] = x * basis.x.x + y * basis.x.y + z * basis.x.z;
+            responses[1] = x * basis.y.x + y * basis.y.y + z * basis.y.z;
+            if count > 2 {
+                responses[2] = x * basis.z.x + y * basis.z.y + z * basis.z.z;
             }
         }
-        responses
+        // Only joints that need all six can slide.
+        if let (Some(basis), 6) = (&self.0[0], count) {
+            turn(basis, &mut responses[..3], 3);
+        }
+        if let Some(basis) = &self.0[1] {
+            turn(basis, &mut responses[3..], count - 3);
+        }
     }
 }
 
