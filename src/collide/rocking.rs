@@ -4,7 +4,7 @@
 //! the pull of a pendulum, and a pull that lags swings it ever higher. A body that tips on a corner is no pendulum.
 
 use super::{Patch, PatchPoint, Placed};
-use crate::geometry::{Convex, Piece};
+use crate::geometry::{Convex, Piece, Shape};
 use crate::math::{Aabb, Frame, Point, Quat, Vec3, both};
 
 /// A point of a patch is on its shape but for rounding, which is under this share of its distance from the origin.
@@ -85,6 +85,10 @@ impl Rocker<'_> {
     #[inline]
     fn surface_at(&self, place: Vec3, normals: [Vec3; 3]) -> Surface {
         let Placed { shape, rotation } = self.placed;
+        // These are alike in all frames and places.
+        if let Shape::Sphere { radius } | Shape::Capsule { radius, .. } = *shape {
+            return Surface { ways: Some(both([1, 2], |to| (normals[to] - normals[0]) * radius)), is_flat: false };
+        }
         let point = rotation.unrotate(place - self.origin);
         if let Some(convex) = shape.convex() {
             return Surface::of(convex, rotation, point.to_f64(), normals);

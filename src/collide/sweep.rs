@@ -3,7 +3,7 @@
 use super::impact::{Impact, STRIDE};
 use super::{ConvexPair, Course, Goal, MovingPair, Polytope, SKIN, Transform};
 use crate::geometry::{BoxSweep, Convex, Piece, Shape, Triangle};
-use crate::math::{Aabb, Frame, Point, Quat, Real, Vec3};
+use crate::math::{Frame, Point, Real, Vec3};
 
 /// See `for_each_visitor`.
 type Visit<'a> = dyn FnMut(&Piece, &Course, &Shape, &Course, &BoxSweep, f32) + 'a;
@@ -148,8 +148,7 @@ impl MovingShapes<'_> {
         let shift = host_course.rotation.unrotate(self.courses[1 - side].shift - host_course.shift);
         let length = shift.length();
         let direction = if length > 0.0 { (shift / length).to_f32() } else { Vec3::X };
-        let all = if visitor.convex().is_some() { Aabb::EMPTY } else { visitor.bounds(Quat::IDENTITY) };
-        visitor.pieces_in(&all, &mut |piece| {
+        visitor.all_pieces(&mut |piece| {
             let course = self.courses[1 - side].carry(&piece.frame);
             // A host of one piece is not searched.
             if host.convex().is_some() {

@@ -1,8 +1,8 @@
 //! One way to walk the convex pieces of any shape.
 
 use super::shape::turned_half;
-use super::{Child, Convex, Core, Locality, NO_MATERIAL, Shape, Triangle, triangle};
-use crate::math::{Aabb, Frame, Real, Region, Vec3};
+use super::{Child, Convex, Core, Crease, Locality, NO_MATERIAL, Shape, Triangle, triangle};
+use crate::math::{Aabb, Frame, Quat, Real, Region, Vec3};
 use crate::simd::prefetch;
 
 /// Which part of a shape something is on.
@@ -89,6 +89,14 @@ impl<'a> Piece<'a> {
 }
 
 impl Shape {
+    #[inline]
+    pub fn all_pieces(&self, visit: &mut dyn FnMut(&Piece)) {
+        match self.convex() {
+            Some(convex) => visit(&Piece::whole(convex)),
+            None => self.pieces_in(&self.bounds(Quat::IDENTITY), visit),
+        }
+    }
+
     /// Visits every piece that may overlap `bounds`, which is in the shape's frame.
     pub fn pieces_in(&self, bounds: &Aabb, visit: &mut dyn FnMut(&Piece)) {
         match *self {
@@ -189,6 +197,22 @@ impl Shape {
             Shape::Heightfield(field) => Some(field.triangle_at(key)),
             _ => None,
         }
+    }
+
+    /// Its creases, index and material. One with two sides is seen from the side that `front` points to.
+    #[inline(always)]
+    pub fn creases_at(&self, key: u32, front: Vec3) -> Option<([Crease; 3], u32, u16)> {
+        #[inline(never)]
+        fn of_triangle(shape: &Shape, key: u32, front: Vec3) -> Option<([Crease; 3], u32, u16)> {
+            let triangle = shape.triangle_at(key)?;
+            let is_behind = triangle.two_sided && triangle.area().to_f32().dot(front) < 0.0;
+            Some((if is_behind { triangle.reversed() } else { triangle }.creases, triangle.index, triangle.material))
+        }
+        match self {
+            Shape::Mesh(mesh) => mesh.stored_creases(key),
+            _ => None,
+        }
+        .or_else(|| of_triangle(self, key, front))
     }
 
     /// Like `pieces_along`, for a mesh or heightfield. A sweep with no size may be given flat creases for true ones.

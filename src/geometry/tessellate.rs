@@ -45,7 +45,7 @@ impl Shape {
 
     /// The corners of coarser triangles, counter-clockwise from outside, for a shape that has bounds.
     pub fn facets(&self, visit: &mut dyn FnMut([Vec3; 3])) {
-        self.pieces_in(&self.bounds(Quat::IDENTITY), &mut |piece| {
+        self.all_pieces(&mut |piece| {
             convex::<FORCE_SEGMENTS>(&piece.convex, &mut |triangle| {
                 visit(triangle.corners.map(|corner| piece.frame.to_parent(corner)))
             });

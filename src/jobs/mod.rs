@@ -55,9 +55,14 @@ impl ThreadPool {
     /// The size of block for so many items that differ in cost, from an eighth of `most` to all of it.
     #[inline]
     pub fn grain(&self, count: usize, most: usize) -> usize {
+        self.grain_within(count, most.div_ceil(8), most)
+    }
+
+    #[inline]
+    pub fn grain_within(&self, count: usize, least: usize, most: usize) -> usize {
         /// Workers end about half a block apart.
         const BLOCKS_A_WORKER: usize = 10;
-        (count / (BLOCKS_A_WORKER * self.worker_count())).clamp(most.div_ceil(8), most)
+        (count / (BLOCKS_A_WORKER * self.worker_count())).clamp(least, most)
     }
 
     /// The same for items that cost alike, from a quarter of `most`: the largest that gives each worker as many blocks.

@@ -77,20 +77,23 @@ impl WorkerContext {
         slots: Range<usize>,
         input: &StepInput,
     ) {
-        let (mut needs, mut due) = ([0; HANDFUL], [0; HANDFUL]);
+        let (mut needs, mut due, mut count) = ([0; HANDFUL], [0; 2 * HANDFUL], 0);
         for first in slots.clone().step_by(HANDFUL) {
             let (needs, active) = (&mut needs[..HANDFUL.min(slots.end - first)], &state.active_pairs[first..]);
             input.simd.run(Triage { broad, cache, first, needs });
-            let mut count = 0;
             for (&needs, &pair) in needs.iter().zip(active) {
-                due[count % HANDFUL] = pair;
+                due[count % (2 * HANDFUL)] = pair;
                 count += usize::from(needs & COLLIDING != 0);
                 if needs & (DESTROYING | WAKING) != 0 {
                     let wakes = needs & DESTROYING != 0 && cache.pairs[pair].first_manifold != NONE;
                     self.notices.push(Notice { turn: self.turn_of(&cache.pairs[pair]), pair, needs, wakes });
                 }
             }
-            let due = &due[..count];
+            // Few are due in each handful, and the later rounds of their search would leave most lanes empty.
+            if count < HANDFUL && first + HANDFUL < slots.end {
+                continue;
+            }
+            let due = &due[..take(&mut count)];
             if input.is_crowded() {
                 due.iter().for_each(|&pair| triage::fetch::<0>(state, cache, pair));
                 due.iter().for_each(|&pair| triage::fetch::<1>(state, cache, pair));

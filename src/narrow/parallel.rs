@@ -19,7 +19,7 @@ pub(super) fn for_active_pairs(
     work: impl Fn(&mut WorkerContext, &mut Cache, Range<usize>) + Sync,
 ) {
     state.pairs.items_mut().announce(state.active_pairs[slots.clone()].iter().copied());
-    let grain = pool.grain(slots.len(), HANDFUL);
+    let grain = pool.grain_within(slots.len(), HANDFUL / 8, 4 * HANDFUL);
     with_cache(state, |cache| {
         // SAFETY: no pair is on the list twice, and no manifold or contact has two pairs. `World::validate` checks
         // both.

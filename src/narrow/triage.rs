@@ -12,7 +12,7 @@ pub(super) const DESTROYING: u8 = 1;
 pub(super) const COLLIDING: u8 = 2;
 pub(super) const WAKING: u8 = 4;
 
-/// Pairs are looked at this many at a time, so that they are still in the first-level cache when they are collided.
+/// Pairs are looked at this many at a time, and collided up to twice as many, so that they stay in the cache.
 pub(super) const HANDFUL: usize = 128;
 /// How many pairs ahead memory is asked for.
 const AHEAD: usize = 24;

@@ -3,7 +3,7 @@
 use super::{Touch, View};
 use crate::collide::{Closest, ConvexPair, Course, Goal, MovingPair, Polytope, shortest_way_out};
 use crate::geometry::{BoxSweep, Piece, Shape, Triangle};
-use crate::math::{Aabb, Point, Pose, Quat, Real, Vec3};
+use crate::math::{Aabb, Point, Pose, Real, Vec3};
 
 /// A cast stops at most this far short of a surface, in metres.
 const TOLERANCE: f64 = 2e-6;
@@ -30,8 +30,7 @@ impl Probe<'_> {
 
     fn for_each_piece(&self, shift: Point, mut visit: impl FnMut(&Piece, &Course)) {
         let course = Course::straight(self.pose.rotation, self.pose.position, shift);
-        self.shape
-            .pieces_in(&self.shape.bounds(Quat::IDENTITY), &mut |piece| visit(piece, &course.carry(&piece.frame)));
+        self.shape.all_pieces(&mut |piece| visit(piece, &course.carry(&piece.frame)));
     }
 }
 

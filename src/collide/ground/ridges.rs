@@ -1,15 +1,12 @@
 //! The visitor's edges across the ground's ridges.
 
 use super::peaks;
-use super::spots::{Approach, Spots};
+use super::spots::{Approach, PARALLEL, Spots};
 use super::triangles::{Batch, Side, Triangles};
 use super::visitor::{FaceSet, Vertices, Visitor, members};
 use crate::collide::clip::{CROSSING, edge_id};
 use crate::math::Vector;
 use crate::simd::{Lanes, Part};
-
-/// Edges that are within this sine of parallel cross nowhere in particular. Their ends have spots of their own.
-const PARALLEL: f32 = 1e-3;
 
 /// Also finds the spots on the peaks that ridges lead to.
 #[inline(always)]

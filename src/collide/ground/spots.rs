@@ -7,8 +7,9 @@ use crate::collide::clip::is_vertex_of_b;
 use crate::math::{Mat3, Real, Vec3, Vector};
 use crate::simd::{LANES, Lanes, Pack, Part};
 
-/// Planes at a smaller angle than this, in radians, are one. It is well above the rounding of a normal.
-const PARALLEL: f32 = 1e-3;
+/// Planes at a smaller angle than this, in radians, are one, and such edges cross nowhere in particular. It is well above
+/// the rounding of a normal.
+pub(super) const PARALLEL: f32 = 1e-3;
 
 /// As many triangles as meet at a corner of a regular mesh.
 const MOST_PLANES: usize = 6;

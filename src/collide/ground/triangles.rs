@@ -115,18 +115,23 @@ impl Triangles {
     #[inline]
     pub fn gather(&mut self, ground: &Shape, region: &Region, origin: Vec3) -> Locality {
         let (storage, mut count, (is_mirrored, is_two_sided)) = (&mut self.storage, 0, ground.winding());
-        let locality = ground.corners_in(region, &mut self.keys, |key, corners, is_near| {
-            if count / LANES == storage.len() {
-                storage.push(Batch { first: count as u32, ..Batch::default() });
-            }
-            let [a, mut b, mut c] = [corners[0] - origin, corners[1] - origin, corners[2] - origin];
-            if if is_two_sided { (b - a).cross(c - a).dot(a) > 0.0 } else { is_mirrored } {
-                (b, c) = (c, b);
-            }
-            // One that is not wanted is written over by the next, which is quicker than a branch.
-            storage[count / LANES].put(count % LANES, key, [a, b, c]);
-            count += usize::from(is_near);
-        });
+        let locality = ground.corners_in(
+            region,
+            &mut self.keys,
+            #[inline(always)]
+            |key, corners, is_near| {
+                if count / LANES == storage.len() {
+                    storage.push(Batch { first: count as u32, ..Batch::default() });
+                }
+                let [a, mut b, mut c] = [corners[0] - origin, corners[1] - origin, corners[2] - origin];
+                if if is_two_sided { (b - a).cross(c - a).dot(a) > 0.0 } else { is_mirrored } {
+                    (b, c) = (c, b);
+                }
+                // One that is not wanted is written over by the next, which is quicker than a branch.
+                storage[count / LANES].put(count % LANES, key, [a, b, c]);
+                count += usize::from(is_near);
+            },
+        );
         self.use_first(count);
         self.tolerance = Triangle::CRACK as f32 + COARSEST + Triangle::ROUNDING * origin.abs().largest();
         locality
@@ -234,14 +239,10 @@ impl Triangles {
             Vector::<F>::broadcast(Part::lane(first.used.trailing_zeros() as usize % LANES).get(&first.plane.normal));
         for batch in self.batches_mut() {
             for lane in lanes_of(batch.used) {
-                let mut triangle = ground.triangle_at(batch.keys[lane])?;
-                if triangle.two_sided && triangle.area().to_f32().dot(Part::lane(lane).get(&batch.plane.normal)) < 0.0 {
-                    triangle = triangle.reversed();
-                }
-                for (side, crease) in batch.sides.iter_mut().zip(triangle.creases) {
-                    side.root.0[lane] = crease.root();
-                }
-                (batch.indices[lane], batch.materials[lane]) = (triangle.index, triangle.material);
+                let (creases, index, material) =
+                    ground.creases_at(batch.keys[lane], Part::lane(lane).get(&batch.plane.normal))?;
+                batch.sides.iter_mut().zip(creases).for_each(|(side, crease)| side.root.0[lane] = crease.root());
+                (batch.indices[lane], batch.materials[lane]) = (index, material);
             }
             (batch.low, batch.near) = (0, 0);
             for part in Part::<F>::all() {

@@ -1,12 +1,13 @@
 //! One round of conservative advancement: finds each pair's closest features, and whether the plane between them will
 //! do.
 
-use super::cores::{Cores, Placement};
+use super::cores::{Cores, Placement, Scan};
 use super::distance::{Closest, closest};
 use super::task::{Answer, Chunk, Fate, Search, Task};
 use crate::collide::job::TOUCHING;
 use crate::math::Vector;
 use crate::simd::{Kernel, Lanes};
+use std::cell::RefCell;
 
 pub(super) struct Approach<'t, 'a> {
     pub tasks: &'t mut [Task<'a>],
@@ -20,16 +21,17 @@ impl Kernel for Approach<'_, '_> {
 
     #[inline(always)]
     fn run<F: Lanes>(mut self) {
+        let scan = RefCell::default();
         for order in self.order.chunks(F::WIDTH) {
-            self.advance::<F>(&Chunk::new(order));
+            self.advance::<F>(&Chunk::new(order), &scan);
         }
     }
 }
 
 impl Approach<'_, '_> {
     #[inline(always)]
-    fn advance<F: Lanes>(&mut self, chunk: &Chunk) {
-        let (cores, search) = (Cores::<F>::new(self.tasks, chunk), chunk.search::<F>(self.tasks));
+    fn advance<F: Lanes>(&mut self, chunk: &Chunk, scan: &RefCell<Scan>) {
+        let (cores, search) = (Cores::<F>::new(self.tasks, chunk, scan), chunk.search::<F>(self.tasks));
         let (zero, terms, rest) = (F::zero(), &cores.terms, F::one() - search.time);
         let [host, b_in_a] = cores.placed_at(if self.is_first { None } else { Some(search.time) });
         let mut guess = search.normal;

@@ -30,12 +30,12 @@ pub(super) struct Cores<'a, F> {
     pub hull_lanes: [u32; 2],
     pub hulls: [[Option<&'a Hull>; LANES]; 2],
     /// Scratch space. The lanes that a scan leaves out hold leftovers.
-    pub scan: RefCell<Scan>,
+    pub scan: &'a RefCell<Scan>,
 }
 
 impl<'a, F: Lanes> Cores<'a, F> {
     #[inline(always)]
-    pub fn new(tasks: &[Task<'a>], chunk: &Chunk) -> Self {
+    pub fn new(tasks: &[Task<'a>], chunk: &Chunk, scan: &'a RefCell<Scan>) -> Self {
         let sides: [Side<F>; 2] = [chunk.side(tasks, 0), chunk.side(tasks, 1)];
         let mut hulls = [[None; LANES]; 2];
         for (side, hulls) in hulls.iter_mut().enumerate() {
@@ -44,7 +44,7 @@ impl<'a, F: Lanes> Cores<'a, F> {
             }
         }
         let hull_lanes = [F::bits(F::zero().less(sides[0].is_hull)), F::bits(F::zero().less(sides[1].is_hull))];
-        Cores { sides, terms: chunk.terms(tasks), hull_lanes, hulls, scan: RefCell::new(Scan::new()) }
+        Cores { sides, terms: chunk.terms(tasks), hull_lanes, hulls, scan }
     }
 
     #[inline(always)]
@@ -176,6 +176,7 @@ pub(super) fn loaded<F: Lanes>(packs: &Vector<Pack>) -> Vector<F> {
 }
 
 /// Finds the best item of a list for each lane. Each list is first brought down to eight, and then all of them to one.
+#[derive(Default)]
 pub(super) struct Scan {
     scores: [Pack; LANES],
     /// The first index in the pack that each came from.
@@ -183,11 +184,6 @@ pub(super) struct Scan {
 }
 
 impl Scan {
-    #[inline(always)]
-    fn new() -> Self {
-        Scan { scores: [Pack::ZERO; LANES], firsts: [Pack::ZERO; LANES] }
-    }
-
     /// `score` gets each pack with the index of its first item.
     #[inline(always)]
     pub fn run<F: Lanes, T>(&mut self, lane: usize, packs: &[T], score: impl Fn(Part<F>, F, &T) -> F) {

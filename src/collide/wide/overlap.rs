@@ -206,32 +206,45 @@ impl<F: Real> Overlap<F> {
         *closest = closest.only_if((closest.gap + allowance).less(deepest));
         deepest = closest.gap.at_most(deepest);
 
-        let (mut kept, repeat) = ([self.spots[CANDIDATES - 1]; 4], self.tolerance * self.tolerance * F::splat(9.0));
+        let (mut first, repeat) = (self.spots[CANDIDATES - 1], self.tolerance * self.tolerance * F::splat(9.0));
         let (mut worths, mut distances) = ([F::zero(); CANDIDATES], [F::splat(f32::MAX); CANDIDATES]);
         for (index, (spot, worth)) in self.spots.iter().zip(&mut worths).enumerate().rev() {
-            kept[0] = Spot::select(spot.gap.less_or_equal(deepest + allowance), spot, &kept[0]);
+            first = Spot::select(spot.gap.less_or_equal(deepest + allowance), spot, &first);
             // Tipping brings a point down in proportion to its distance. A vertex stays while the crossings come and
             // go.
             let weight = tilting / (tilting + (spot.gap - deepest));
             *worth =
                 F::select(spot.is_there(), weight * weight * F::splat(if index < 4 { 1.1 } else { 1.0 }), F::zero());
         }
-        let mut best = F::zero();
-        for count in 1..=4 {
-            let (last, mut next) = (kept[count - 1].place, Spot { gap: F::splat(ABSENT), ..kept[0] });
-            best = F::zero();
-            for ((spot, distance), worth) in self.spots.iter().zip(&mut distances).zip(worths) {
-                *distance = flat_square(spot.place - last).at_most(*distance);
-                let score = F::select(repeat.less(*distance), *distance * worth, F::zero());
-                if count < 4 {
-                    next = Spot::select(best.less(score), spot, &next);
-                }
-                best = (score * F::splat(1.02)).at_least(best);
-            }
-            if count < 4 {
-                kept[count] = next;
-            }
+        let mut furthest = Furthest { spots: &self.spots, worths: &worths, distances: &mut distances, repeat };
+        let second = furthest.after(&first, &first).0;
+        let third = furthest.after(&second, &first).0;
+        let fourth = furthest.after(&third, &first).0;
+        let has_more = furthest.after(&fourth, &first).1;
+        ([first, second, third, fourth], has_more)
+    }
+}
+
+/// Picks spots one by one.
+struct Furthest<'a, F> {
+    spots: &'a [Spot<F>; CANDIDATES],
+    worths: &'a [F; CANDIDATES],
+    /// The square of each one's distance from the nearest that was picked, and that under which it only repeats it.
+    distances: &'a mut [F; CANDIDATES],
+    repeat: F,
+}
+
+impl<F: Real> Furthest<'_, F> {
+    /// The next spot, and whether there is one. An absent one has the place of `first`.
+    #[inline(always)]
+    fn after(&mut self, last: &Spot<F>, first: &Spot<F>) -> (Spot<F>, F::Mask) {
+        let (mut next, mut best) = (Spot { gap: F::splat(ABSENT), ..*first }, F::zero());
+        for ((spot, distance), &worth) in self.spots.iter().zip(&mut *self.distances).zip(self.worths) {
+            *distance = flat_square(spot.place - last.place).at_most(*distance);
+            let score = F::select(self.repeat.less(*distance), *distance * worth, F::zero());
+            next = Spot::select(best.less(score), spot, &next);
+            best = (score * F::splat(1.02)).at_least(best);
         }
-        (kept, F::zero().less(best))
+        (next, F::zero().less(best))
     }
 }

@@ -1,6 +1,6 @@
 //! Makes the patch of each pair that touches, at the time at which its search ended.
 
-use super::cores::{Cores, Placement, ROUNDING};
+use super::cores::{Cores, Placement, ROUNDING, Scan};
 use super::faces::Quad;
 use super::overlap::{Limits, Overlap, Spot};
 use super::task::{Answer, Chunk, Fate, Search, Task};
@@ -10,6 +10,7 @@ use crate::collide::reduce::UNSEEN_SINKING;
 use crate::geometry::LEVEL_SLOPE;
 use crate::math::{Mat3, Vector};
 use crate::simd::{Kernel, Lanes};
+use std::cell::RefCell;
 
 /// A face within this sine of the normal that was found is taken for its source, and has the more exact one.
 const SAME_NORMAL: f32 = 1e-3;
@@ -27,15 +28,16 @@ impl Kernel for Patches<'_, '_> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
+        let scan = RefCell::default();
         for order in self.order.chunks(F::WIDTH) {
-            make::<F>(self.tasks, self.answers, &Chunk::new(order));
+            make::<F>(self.tasks, self.answers, &Chunk::new(order), &scan);
         }
     }
 }
 
 #[inline(always)]
-fn make<F: Lanes>(tasks: &mut [Task], answers: &mut [Answer], chunk: &Chunk) {
-    let (cores, search) = (Cores::<F>::new(tasks, chunk), chunk.search::<F>(tasks));
+fn make<F: Lanes>(tasks: &mut [Task], answers: &mut [Answer], chunk: &Chunk, scan: &RefCell<Scan>) {
+    let (cores, search) = (Cores::<F>::new(tasks, chunk, scan), chunk.search::<F>(tasks));
     let ([a, b], terms, zero) = (&cores.sides, &cores.terms, F::zero());
     let [host, b_in_a] = cores.placed_at(Some(search.time));
     let has_faces = zero.less((a.half.y + a.is_hull).at_most(b.half.y + b.is_hull));

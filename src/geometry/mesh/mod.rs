@@ -100,13 +100,25 @@ impl Mesh {
             corners: [a.to_f64(), b.to_f64(), c.to_f64()],
             creases,
             index,
-            material: self.data.materials.get(index as usize).copied().unwrap_or(NO_MATERIAL),
+            material: self.material(index),
             two_sided: self.data.two_sided,
         };
         match self.scale {
             None => triangle,
             Some(scale) => scaled(&triangle, scale),
         }
+    }
+
+    /// The creases, index and material of that triangle, if they do not depend on its corners.
+    #[inline(always)]
+    pub(super) fn stored_creases(&self, key: u32) -> Option<([Crease; 3], u32, u16)> {
+        let Record { index, creases, .. } = self.data.triangles[key as usize];
+        (self.scale.is_none() && !self.data.two_sided).then(|| (creases, index, self.material(index)))
+    }
+
+    #[inline(always)]
+    fn material(&self, index: u32) -> u16 {
+        self.data.materials.get(index as usize).copied().unwrap_or(NO_MATERIAL)
     }
 
     /// The triangle with a key from `corners_in`.
