@@ -3,10 +3,10 @@
 use super::obstacles::{Against, Search, TimeOfImpact};
 use super::path::{self, Leg};
 use super::{CorrectedPose, SweepRequest, Threat};
-use crate::api::{ContactFilter, EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE};
+use crate::api::{ContactFilter, EVENT_SENSOR_ENTER, EVENT_SENSOR_LEAVE, Velocity};
 use crate::broad::BroadPhase;
 use crate::collide::{Course, Polytope};
-use crate::math::{Point, Real};
+use crate::math::{Point, Real, Vec3};
 use crate::narrow;
 use crate::state::{HAS_BEGUN, State};
 
@@ -28,6 +28,8 @@ struct Detour {
     when: f64,
     obstacle: u32,
     end: Course,
+    /// The obstacle's normal, if the body's centre was stopped in spite of a contact with it.
+    failed_contact: Option<Point>,
 }
 
 impl CcdContext {
@@ -61,7 +63,7 @@ impl CcdContext {
             Some(pushed) => search.detour(&whole(path::between(&start, &pushed.end)), Against::Heavy),
             None => search.detour(legs, Against::Heavy),
         };
-        if let Some(Detour { stop, when, obstacle, end }) = detour.as_mut() {
+        if let Some(Detour { stop, when, obstacle, end, .. }) = detour.as_mut() {
             for class in [Against::Immovable, Against::Static] {
                 let rest = Leg { course: path::between(stop, end), times: [*when, 1.0] };
                 if !class.holds(state, motion, state.bodies[*obstacle].active_motion())
@@ -79,7 +81,14 @@ impl CcdContext {
             }
             None => search.keep_met_sensors(legs),
         }
-        detour.map(|detour| CorrectedPose { motion: due.motion, place: detour.end })
+        detour.map(|Detour { end, obstacle, failed_contact, .. }| {
+            let braking = failed_contact.map_or(Vec3::ZERO, |normal| {
+                let Velocity { linear, angular } = state.motions[state.bodies[obstacle].active_motion()].velocity;
+                let carried = linear + angular.cross((origin + end.pivot - state.centre_of_mass(obstacle)).to_f32());
+                normal.to_f32() * (carried - motion.velocity.linear).dot(normal.to_f32()).at_least(0.0)
+            });
+            CorrectedPose { motion: due.motion, place: end, braking }
+        })
     }
 
     /// Reports the sensors that a bullet has both entered and left since they were last looked at.
@@ -105,6 +114,8 @@ impl Search<'_> {
         let when = leg.times[0] + (leg.times[1] - leg.times[0]) * time;
         let carrier = path::during(&path::last_course(self.state, body, self.origin), [when, 1.0]);
         let (mut end, mut normal) = (path::carried(&stop, &carrier), carrier.turn(1.0).rotate(normal));
+        let is_immovable = !self.state.motions[self.state.bodies[body].active_motion()].is_dynamic;
+        let failed_contact = (had_speculative_contact && is_of_centre && is_immovable).then_some(normal);
         let mut way = path::between(&end, &goal);
         let is_jointed = self.state.is_jointed(self.body);
         for slide in 0..if had_speculative_contact || is_jointed { SLIDES } else { 0 } {
@@ -118,6 +129,6 @@ impl Search<'_> {
             let Some(next) = next.filter(|next| next.had_speculative_contact) else { break };
             (normal, way.shift) = (next.normal, way.shift * (1.0 - next.time));
         }
-        Some(Detour { stop, when, obstacle: body, end })
+        Some(Detour { stop, when, obstacle: body, end, failed_contact })
     }
 }

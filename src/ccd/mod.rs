@@ -68,6 +68,8 @@ type Threat = [u32; 2];
 struct CorrectedPose {
     motion: u32,
     place: Course,
+    /// What its velocity gains. A speed that contacts cannot stop would otherwise press it on in every step.
+    braking: Vec3,
 }
 
 /// For a body that has just been solved. Its prediction must still be the one from before the step.
@@ -177,7 +179,7 @@ fn may_have_failed(state: &State, pair: u32) -> bool {
     curving > depth || manifolds.any(|it| it.gap(it.deepest()) < -depth)
 }
 
-fn place(state: &mut State, &CorrectedPose { motion: index, ref place }: &CorrectedPose) {
+fn place(state: &mut State, &CorrectedPose { motion: index, ref place, braking }: &CorrectedPose) {
     let (body, motion) = (state.motions[index].body, &state.motions[index]);
     let (origin, spin, turn) = (state.centre_of_mass(body), motion.velocity.angular, motion.last_turn);
     let pose = &mut state.bodies[body].pose;
@@ -187,6 +189,7 @@ fn place(state: &mut State, &CorrectedPose { motion: index, ref place }: &Correc
     // The spin turns back with the body. About another of its axes, the same spin would have another energy.
     (state.motions[index].velocity.angular, state.motions[index].last_turn) =
         (back.rotate(spin), (back * turn).normalized());
+    state.motions[index].velocity.linear += braking;
     state.note_welds_of(body);
     state.travel[index as usize].last += place.pivot.to_f32();
     state.for_each_collider(body, |state, collider| {

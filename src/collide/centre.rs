@@ -39,8 +39,11 @@ impl MovingPair<'_> {
         let height = |point: Point| (point - triangle.corners[0]).dot(front);
         let (lost, half_way) =
             if triangle.two_sided { (0.0, 0.5 * self.pieces[1].thickness()) } else { (-SKIN, -0.5 * SKIN) };
-        // One that is deeper already may sink by a tenth of what is left, so that it can slide.
-        let level = (lost + 0.9 * (height(from) - lost)).at_most(half_way);
+        // One that is deeper already may sink a little, so that it can slide. That is a tenth of what is left at half way,
+        // and then ever less of it: a fixed share would bring what is pressed on to within rounding in a second.
+        let left = height(from) - lost;
+        let share = (left * (half_way - lost).inverse_or_zero()).at_most(1.0);
+        let level = (height(from) - 0.1 * left * share * share * share).at_most(half_way);
         let mut walls = [(front, triangle.corners[0].dot(front) + level); 4];
         for (edge, wall) in walls[..3].iter_mut().enumerate() {
             let [start, end] = triangle.edge(edge);

@@ -154,6 +154,11 @@ impl MovingPair<'_> {
                 if goal.keeps_apart && closest.distance > 0.0 {
                     target = (0.9 * closest.distance).at_most(-goal.distance);
                     goal.tolerance = goal.tolerance.at_most(0.05 * target);
+                } else if goal.keeps_apart {
+                    // One that is inside sinks ever less, or step by step it would pass the middle and be pushed through.
+                    let share = (1.0 + 2.0 * closest.distance / (a.thickness() + b.thickness())).at_least(0.1);
+                    target = closest.distance - deepening * share * share * share;
+                    goal.tolerance = goal.tolerance.at_most(0.2 * (closest.distance - target));
                 }
                 let is_deep = closest.distance < (2.0 * goal.distance).at_least(-0.5 * (a.thickness() + b.thickness()));
                 if is_deep && !goal.keeps_apart {

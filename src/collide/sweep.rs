@@ -70,14 +70,16 @@ impl MovingShapes<'_> {
                 let whole = pair.first_impact(until, goal, scratch);
                 // To stop a thin piece where it touches already would hold it there for ever.
                 let is_stuck = is_thin && piece.triangle.is_some() && whole.time == 0.0;
-                let is_of_centre = is_stuck || !is_strike(&whole);
-                let impact = match piece.triangle {
-                    _ if !is_of_centre => Some(whole),
-                    Some(triangle) if is_thin => pair.impact_in_skin(triangle, until),
-                    _ => whole
-                        .began_past_goal
+                let is_whole = !is_stuck && is_strike(&whole);
+                let of_centre = match piece.triangle {
+                    // One that has pierced a triangle beside its edge overlaps it little, wherever its centre goes.
+                    Some(triangle) if is_thin => {
+                        pair.impact_in_skin(triangle, if is_whole { whole.time } else { until })
+                    }
+                    _ => (!is_whole && whole.began_past_goal)
                         .then(|| pair.impact_of_centre(usize::from(!swapped), until, goal, scratch)),
                 };
+                let (is_of_centre, impact) = (of_centre.is_some(), of_centre.or(is_whole.then_some(whole)));
                 let Some(impact) = impact.filter(is_strike) else { return so_far };
                 let (rotation, position) = piece_course.at(impact.time);
                 let mut strike = Strike {

@@ -26,6 +26,7 @@ mod mass;
 mod materials;
 mod mechanics;
 mod mesh_bodies;
+mod needles;
 mod network;
 mod paths;
 mod queries;
