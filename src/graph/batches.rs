@@ -4,7 +4,7 @@ use super::colours::{COLOURS, OVERFLOW, Palette};
 use super::islands::{CLASSES, Constraint, Effort};
 use super::trees::Parent;
 use crate::jobs::{CountingSort, Runs, ThreadPool};
-use crate::memory::refill;
+use crate::memory::{make_room, refill};
 use crate::simd::LANES;
 use crate::state::{Locks, NONE};
 use std::ops::Range;
@@ -216,6 +216,8 @@ impl Batches {
             }
             self.ranges.push(first..count);
         }
+        // Each colour may need one more in the next step.
+        make_room(&mut self.list, count, COLOURS);
         self.list.resize(count, Batch::default());
     }
 

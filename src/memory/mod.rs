@@ -5,7 +5,7 @@
 
 mod scratch;
 
-pub(crate) use scratch::{recycled, refill};
+pub(crate) use scratch::{make_room, recycled, refill};
 
 use crate::error::{Cause, Error, Result};
 use std::cell::Cell;

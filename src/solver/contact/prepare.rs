@@ -3,8 +3,10 @@
 use super::{ContactBatch, ContactFrame, Contacts, RareRows};
 use crate::api::{CACHE_OFF, PARAM_CACHE};
 use crate::graph::Batch;
+use crate::graph::colours::COLOURS;
 use crate::jobs::{Shared, forks};
 use crate::math::{Mat3, Sym3, Vector};
+use crate::memory::make_room;
 use crate::simd::{LANES, Lanes, Pack, Part, Pass};
 use crate::solver::Schedule;
 use crate::solver::bodies::Bodies;
@@ -26,6 +28,7 @@ impl Contacts {
     pub fn prepare(&mut self, state: &Records, plan: &[Batch], repeats: &[Pack], bodies: &Bodies, schedule: &Schedule) {
         self.count = plan.len();
         if self.storage.len() < self.count {
+            make_room(&mut self.storage, self.count, COLOURS);
             self.storage.resize_with(self.count, ContactBatch::default);
         }
         if self.rare.len() < self.count {
