@@ -84,10 +84,11 @@ pub(crate) fn prepare(
     character.velocity = velocity;
 
     set_walks_freely(state, character.body, !is_engaged);
+    let held = ground.filter(|&ground| is_engaged && !character.whirls(state, ground, setting.step));
     if is_engaged || state.joints[character.joint].is_enabled {
-        foothold::stand_on(state, character.joint, ground.filter(|_| is_engaged));
+        foothold::stand_on(state, character.joint, held);
     }
-    if is_engaged && ground.is_some() {
+    if held.is_some() {
         // Ground that can be kicked away takes no more than friction would give it.
         let friction = state
             .colliders

@@ -10,12 +10,21 @@ const HEAVY: f32 = 9.0;
 /// How fast a walker lets such ground add to its speed, in m/s². It is tuned: at 10, a block that tumbles
 /// underfoot speeds a walker up by a quarter.
 const ADAPTING: f32 = 1.5;
+/// In radians a step. A point that turns so far strays from its tangent by an eighth of its lever.
+const WHIRLING: f32 = 0.5;
 
 impl Character {
     /// Whether a body would be slowed visibly by carrying it off.
     pub(super) fn would_slow(&self, state: &State, body: u32) -> bool {
         role_of(state, body) == Role::Dynamic
             && HEAVY * self.def.mass * state.motions[state.bodies[body].motion].inertia.inverse_mass > 1.0
+    }
+
+    /// Whether a light body turns too fast to be a foothold. That is fixed in it for the step, so it would work like a crank,
+    /// and throw the character. Their contact bears it instead.
+    pub(super) fn whirls(&self, state: &State, body: u32, step: f32) -> bool {
+        let spin = state.motions[state.bodies[body].active_motion()].velocity.angular;
+        self.would_slow(state, body) && spin.length() * step > WHIRLING
     }
 
     /// Whether its ground may be running ahead of `drift`.
